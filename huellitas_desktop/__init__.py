@@ -1,0 +1,1 @@
+"""Huellitas Desktop: gets a shop's messy files into its database."""

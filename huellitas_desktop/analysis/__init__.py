@@ -1,0 +1,1 @@
+"""Figures worked out from rows, for the window and the command line alike."""

@@ -1,0 +1,33 @@
+"""`huellitas export`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from huellitas_desktop.cli import terminal
+from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services.exporting import export
+from huellitas_desktop.services.settings import open_workspace
+
+
+@click.command("export", help=_("Write the stored rows of one kind, as CSV on standard output."))
+@click.argument("kind", type=terminal.KIND)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=_("A file to write instead: .csv, .xlsx or .json."),
+)
+@terminal.database_option
+def export_command(kind: str, output: Path | None, db: str | None) -> None:
+    with terminal.working() as progress:
+        count = export(open_workspace(db), KINDS[kind], output or sys.stdout.buffer, progress)
+        sys.stdout.flush()
+    if output:
+        sentence = ngettext(
+            "{count} row written to {path}", "{count} rows written to {path}", count
+        )
+        terminal.say(sentence.format(count=count, path=output))

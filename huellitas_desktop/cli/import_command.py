@@ -1,0 +1,120 @@
+"""`huellitas import`."""
+
+import codecs
+import datetime
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.cli.terminal import Exit
+from huellitas_desktop.core import limits
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.recipe import NO_HEADER, DateOrder, Only, Quotes, Recipe, Repeats
+from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.services.importing import import_source
+from huellitas_desktop.services.settings import open_workspace
+from huellitas_desktop.sources import Source
+from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.sources.pasted import PastedSource
+
+_MOST_SHOWN = 20
+
+
+def _pairs(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in given):
+        raise click.BadParameter(_("Write it as FIELD=VALUE."))
+    return {name.strip(): value for name, _sign, value in (pair.partition("=") for pair in given)}
+
+
+def _header_row(_context: Any, _option: Any, given: str | None) -> int | None:
+    if given is None or given == "none":
+        return NO_HEADER if given else None
+    if not re.fullmatch("[1-9][0-9]{0,8}", given):
+        raise click.BadParameter(_("Give a line number, or none."))
+    return int(given)
+
+
+def _separator(_context: Any, _option: Any, given: str | None) -> str | None:
+    given = "\t" if given in ("tab", "\\t") else given
+    if given is not None and (len(given) != 1 or given in '"\r\n '):
+        raise click.BadParameter(_("Give one character, or tab."))
+    return given
+
+
+def _encoding(_context: Any, _option: Any, given: str | None) -> str | None:
+    try:
+        "".encode(given or "utf-8")
+        return given and codecs.lookup(given).name.removesuffix("-sig")
+    except LookupError as error:
+        raise click.BadParameter(_("Give a name such as utf-8, windows-1252 or cp850.")) from error
+
+
+def _choice(options: Any) -> dict[str, Any]:
+    return {
+        "type": click.Choice([option.value for option in options]),
+        "callback": lambda _context, _option, given: given and options(given),
+    }
+
+
+@click.command("import", help=_("Import a file, or standard input if FILE is -."))
+@click.argument("file")
+@click.option("--kind", type=terminal.KIND, help=_("What the file holds."))
+@click.option("--dry-run", is_flag=True, help=_("Show what would happen, and write nothing."))
+@terminal.json_option
+@click.option("--sheet", metavar="NAME", help=_("The workbook's sheet."))
+@click.option("--header-row", metavar="N|none", callback=_header_row, help=_("The header's line."))
+@click.option("--separator", metavar="CHAR", callback=_separator, help=_("What separates cells."))
+@click.option("--encoding", metavar="NAME", callback=_encoding, help=_("The text's encoding."))
+@click.option("--quotes", **_choice(Quotes), help=_("Whether a quoted cell may span lines."))
+@click.option("--decimal", type=click.Choice([".", ","]), help=_("The decimal mark."))
+@click.option("--date-order", **_choice(DateOrder), help=_("Day first, or month first."))
+@click.option(
+    "--map",
+    "columns",
+    metavar="FIELD=HEADER|#N",
+    multiple=True,
+    callback=_pairs,
+    help=_("A field's column. With nothing after =, it has none."),
+)
+@click.option(
+    "--set",
+    "constants",
+    metavar="FIELD=VALUE",
+    multiple=True,
+    callback=_pairs,
+    help=_("One value for every row."),
+)
+@click.option(
+    "--empty", "empty_words", metavar="WORD", multiple=True, help=_("A word that means empty.")
+)
+@click.option("--repeats", **_choice(Repeats), help=_("Which of the rows with one key to keep."))
+@click.option("--only", **_choice(Only), help=_("Only add new rows, or only update stored ones."))
+@click.option("--clear-empty", is_flag=True, help=_("An empty cell erases the stored value."))
+@click.option("--keep-all-lines", is_flag=True, help=_("Take no line for a total or a title."))
+@click.option("--allow-renames", is_flag=True, help=_("Accept a wholly new name for a product."))
+@terminal.database_option
+def import_command(file: str, dry_run: bool, as_json: bool, db: str | None, **answers: Any) -> None:
+    recipe, source = Recipe(**answers), _source(file)
+    with terminal.working() as progress:
+        try:
+            run = import_source(open_workspace(db), source, recipe, progress, dry_run=dry_run)
+        except Exception as error:  # --json promises an object even so
+            now = datetime.datetime.now(datetime.UTC)
+            run = Run(source.name, "", now, Status.FAILED, message=terminal.explain(error))
+    for line in runs.as_lines(run, _MOST_SHOWN):
+        terminal.say(line)
+    if as_json:
+        terminal.print_json(runs.as_json(run))
+    if run.status not in (Status.LOADED, Status.DRY_RUN):
+        sys.exit(Exit.NOTHING_WRITTEN)
+    sys.exit(Exit.ROWS_HELD if run.counts.held else Exit.DONE)
+
+
+def _source(file: str) -> Source:
+    if file == "-":
+        return PastedSource(sys.stdin.buffer.read(limits.FILE_BYTES.most + 1))
+    return FileSource(Path(file))

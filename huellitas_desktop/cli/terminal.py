@@ -1,0 +1,85 @@
+"""What all commands share: exit statuses, messages, progress and Ctrl+C."""
+
+import json
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+
+import click
+
+from huellitas_desktop.core.errors import Cancelled, Refusal
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services.faults import save_report
+
+KIND = click.Choice(list(KINDS))
+database_option = click.option(
+    "--db", metavar="URL", help=_("Another database: sqlite:///shop.db or postgresql://…")
+)
+json_option = click.option("--json", "as_json", is_flag=True, help=_("Print the result as JSON."))
+
+
+class Exit(IntEnum):
+    DONE = 0
+    NOTHING_WRITTEN = 1
+    ROWS_HELD = 3
+
+
+def say(text: object) -> None:
+    click.echo(str(text), err=True)
+
+
+def print_text(text: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(text.encode(encoding, "replace").decode(encoding))
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, Cancelled):
+        return _("Cancelled.")
+    if isinstance(error, Refusal):
+        return str(error)
+    sentence = _("Something went wrong in the program ({error}). Please send us {report}.")
+    return sentence.format(error=type(error).__name__, report=save_report(error))
+
+
+@contextmanager
+def working() -> Iterator[Progress]:
+    """Shows progress on a terminal, makes Ctrl+C a Cancel, and ends any error as a message."""
+    try:
+        with _progress() as progress:
+            stops = (signal.SIGINT, signal.SIGTERM)
+            before = [signal.signal(stop, lambda *_: progress.cancel()) for stop in stops]
+            try:
+                yield progress
+            finally:
+                for stop, handler in zip(stops, before, strict=True):
+                    signal.signal(stop, handler)
+    except BrokenPipeError:  # as with `| head`; the interpreter must not try to flush again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(Exit.DONE)
+    except Exception as error:
+        say(explain(error))
+        sys.exit(Exit.NOTHING_WRITTEN)
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield Progress()
+        return
+    import rich.console
+    import rich.progress
+
+    console = rich.console.Console(stderr=True)
+    with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=1)
+        yield Progress(lambda label, done: bar.update(task, description=label, completed=done or 0))

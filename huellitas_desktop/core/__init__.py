@@ -1,0 +1,1 @@
+"""The central types. No Qt, no database, no network."""

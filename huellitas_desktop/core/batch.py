@@ -1,0 +1,179 @@
+"""Rows on their way from a file to the database."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.core.columns import Column, Integers, Mask, differs, first_filled
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.problems import Cause, Problem, Severity
+from huellitas_desktop.core.table import Table
+
+if TYPE_CHECKING:
+    from huellitas_desktop.core.rule import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """One cause, on any number of rows. With no rows, it records a check that passed."""
+
+    cause: Cause
+    field: str | None
+    rows: Integers
+    """Positions in the batch."""
+    details: Mapping[str, "str | Column"]
+    """A column has a value for every row of the batch."""
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """The cells of one field that one rule changed."""
+
+    rule: "Rule"
+    field: str
+    rows: Integers
+    before: Column
+    after: Column
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    kind: Kind
+    table: Table
+    columns: Mapping[str, int]
+    """Where in the table each mapped field is."""
+    original: pd.DataFrame
+    """The untouched text of each field that the file or the user provides."""
+    values: pd.DataFrame
+    own_export: bool = False
+    findings: tuple[Finding, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    rules: tuple["Rule", ...] = ()
+    """Those applied so far."""
+    assumed: Mapping[str, Mask] = field(default_factory=dict)
+    """Where a field's value is ours rather than the file's, and so weaker than a stored one."""
+    unreadable: Mask | None = None
+    """Rows whose cells cannot be trusted to be in their columns."""
+    stored: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The stored row with each row's key; `run_id` is empty where there is none."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, name: str) -> Column:
+        return self.values[name]
+
+    @property
+    def lines(self) -> Integers:
+        return self.values.index.to_numpy()
+
+    def provides(self, name: str) -> bool:
+        return name in self.original
+
+    def nowhere(self) -> Mask:
+        return np.zeros(len(self), dtype=bool)
+
+    def is_assumed(self, name: str) -> Mask:
+        return self.assumed.get(name, self.nowhere())
+
+    def rows_with(self, *severities: Severity) -> Mask:
+        rows = self.nowhere()
+        for finding in self.findings:
+            if finding.cause.severity in severities:
+                rows[finding.rows] = True
+        return rows
+
+    @cached_property
+    def aside(self) -> Mask:
+        """Rows that later steps ignore."""
+        rows = self.rows_with(Severity.SKIPPED, Severity.DUPLICATE)
+        return rows if self.unreadable is None else rows | self.unreadable
+
+    @cached_property
+    def held(self) -> Mask:
+        return self.rows_with(Severity.HELD) & ~self.rows_with(Severity.SKIPPED, Severity.DUPLICATE)
+
+    @property
+    def sound(self) -> Mask:
+        """Rows that nothing has stopped so far."""
+        return ~self.aside & ~self.held
+
+    def faulty(self, name: str) -> Mask:
+        """Rows held for their value in this field."""
+        rows = self.nowhere()
+        for finding in self.findings:
+            if finding.field == name and finding.cause.severity is Severity.HELD:
+                rows[finding.rows] = True
+        return rows
+
+    @property
+    def is_new(self) -> Mask:
+        return self.stored["run_id"].isna().to_numpy()
+
+    def merged(self, name: str) -> Column:
+        """The field as it would be stored: an empty cell leaves the stored value alone."""
+        return first_filled(self[name], self.stored[name])
+
+    def with_values(self, name: str, values: Column) -> "Batch":
+        """Replaces a column without recording it as a change, as when text becomes numbers."""
+        return replace(self, values=self.values.assign(**{name: values}))
+
+    def change(self, name: str, values: Column, *, assumed: bool = False) -> "Batch":
+        """Replaces a column, and records the cells that changed for the rule being applied."""
+        before = self[name]
+        changed = differs(before, values) & ~self.aside
+        if not changed.any():
+            return self
+        rows = np.flatnonzero(changed)
+        effect = Effect(self.rules[-1], name, rows, before[changed], values[changed])
+        marks = {**self.assumed, name: self.is_assumed(name) | changed} if assumed else self.assumed
+        return replace(
+            self.with_values(name, values), effects=(*self.effects, effect), assumed=marks
+        )
+
+    def flag(
+        self, cause: Cause, where: Mask, field: str | None = None, /, **details: "str | Column"
+    ) -> "Batch":
+        rows = np.flatnonzero(where & ~self.aside)
+        finding = Finding(cause, field, rows, details if len(rows) else {})
+        return replace(self, findings=(*self.findings, finding))
+
+    def rows_changed_by(self, rule: "Rule") -> Integers:
+        changed = self.nowhere()
+        for effect in self.effects:
+            if effect.rule is rule:
+                changed[effect.rows] = True
+        return np.flatnonzero(changed)
+
+    @cached_property
+    def reported(self) -> list[Finding]:
+        """The findings worth telling: a row left out has only its reason, a held one no notices."""
+        left_out = self.rows_with(Severity.SKIPPED, Severity.DUPLICATE)
+        quiet = {Severity.HELD: left_out, Severity.NOTICE: left_out | self.held}
+        return [
+            replace(finding, rows=finding.rows[~quiet[finding.cause.severity][finding.rows]])
+            if finding.cause.severity in quiet
+            else finding
+            for finding in self.findings
+        ]
+
+    def problems(self, finding: Finding, rows: Integers) -> Iterator[Problem]:
+        """Spells out some of a finding's rows."""
+        if finding.field is None:
+            values = self.table.first_cell
+        elif self.provides(finding.field):
+            values = self.original[finding.field]
+        else:
+            values = None
+        parts: dict[str, Any] = {"value": "" if values is None else values, **finding.details}
+        lists = {
+            name: [part] * len(rows) if isinstance(part, str) else part.iloc[rows].tolist()
+            for name, part in parts.items()
+        }
+        for at, line in enumerate(self.lines[rows].tolist()):
+            details = {name: str(items[at]) for name, items in lists.items()}
+            yield Problem(finding.cause.code, line, finding.field, details.pop("value"), details)

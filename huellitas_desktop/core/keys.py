@@ -1,0 +1,74 @@
+"""Row keys. Stored rows are found by these, so their form can only change with a migration."""
+
+import base64
+import hashlib
+
+import pandas as pd
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.columns import Column, Integers
+from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.numbers import written
+
+KEY = "row_key"
+SEPARATOR = "\x1f"
+"""Never in tidy text, and below every letter, so keys sort as their parts would."""
+_LONGEST = 500  # characters; PostgreSQL indexes at most about 2,700 bytes
+
+
+def plain_name(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _part(kind: Kind, rows: pd.DataFrame, name: str) -> Column:
+    field_type = kind[name].type
+    if field_type is FieldType.TEXT:
+        return col.map_distinct(rows[name], plain_name)
+    return written(rows[name], field_type)
+
+
+def document_keys(kind: Kind, rows: pd.DataFrame) -> Column:
+    return col.joined([_part(kind, rows, name) for name in kind.key], SEPARATOR)
+
+
+def item_keys(kind: Kind, rows: pd.DataFrame) -> Column:
+    """The item, followed by the rest of the row's content where it has no id."""
+    items = rows["sku"]
+    if not col.filled(items).all():
+        items = col.first_filled(items, _part(kind, rows, "name"))
+    if kind.keyed_by_content_without:
+        with_id = col.filled(rows[kind.keyed_by_content_without])
+        if not with_id.all():
+            rest = [name for name in kind.names if name not in (*kind.key, "sku", "name")]
+            content = col.joined([items, *(_part(kind, rows, name) for name in rest)], SEPARATOR)
+            items = items.where(with_id, content)
+    return items
+
+
+def line_keys(documents: Column, items: Column, occurrences: Integers) -> Column:
+    numbers = pd.Series(occurrences, index=items.index)
+    positions, values = numbers.factorize()
+    # A digit count in front makes 10 sort after 9.
+    ordinals = col.texts(f"{len(str(value))}{value}" for value in values.tolist())
+    return col.joined([documents, items, col.spread(ordinals, positions, items.index)], SEPARATOR)
+
+
+def bounded(keys: Column) -> Column:
+    def cut(key: str) -> str:
+        return key[: _LONGEST - 64] + hashlib.sha256(key.encode()).hexdigest()
+
+    return col.map_distinct(keys, cut, col.mask(keys.str.len() > _LONGEST))
+
+
+def stable_sku(identity: str) -> str:
+    """The code given to a product that has none: the same for the same product, everywhere."""
+    return "HD-" + base64.b32encode(hashlib.sha256(identity.encode()).digest())[:10].decode()
+
+
+def describe(kind: Kind, rows: pd.DataFrame) -> Column:
+    """Keys as people read them."""
+    parts = [rows[name] for name in kind.key]
+    if kind.has_lines:
+        parts.append(col.first_filled(rows["sku"], rows["name"]))
+    text = col.replaced(col.joined(parts, SEPARATOR), f"^{SEPARATOR}+|{SEPARATOR}+$", "")
+    return col.replaced(text, f"{SEPARATOR}+", " / ")

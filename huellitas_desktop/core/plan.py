@@ -1,0 +1,117 @@
+"""What a load would add, change and hold."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Integers, Mask
+from huellitas_desktop.core.keys import KEY, describe
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.numbers import written
+from huellitas_desktop.core.problems import Problem, Severity
+from huellitas_desktop.core.run import MOST_LISTED, Change, Counts
+
+
+class Outcome(IntEnum):
+    """In the order of the fields of `Counts`."""
+
+    ADDED = 0
+    UPDATED = 1
+    UNCHANGED = 2
+    DUPLICATE = 3
+    SKIPPED = 4
+    HELD = 5
+
+
+_LISTED = slice(MOST_LISTED)
+ACCEPTED = (Outcome.ADDED, Outcome.UPDATED, Outcome.UNCHANGED)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    batch: Batch
+    rows: pd.DataFrame
+    """Every row of the batch as it would be stored, with its key."""
+    outcomes: Integers
+    """Exactly one `Outcome` for each row, which is why the counts always add up."""
+
+    @property
+    def kind(self) -> Kind:
+        return self.batch.kind
+
+    def where(self, *outcomes: Outcome) -> Mask:
+        return np.isin(self.outcomes, outcomes)
+
+    @property
+    def accepted(self) -> Mask:
+        return self.where(*ACCEPTED)
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts(*np.bincount(self.outcomes, minlength=len(Outcome)).tolist())
+
+    @property
+    def all_held(self) -> bool:
+        return self.counts.held > 0 and not self.accepted.any()
+
+    @property
+    def matched_runs(self) -> list[int]:
+        """The earlier runs whose rows this file holds too."""
+        return sorted(self.batch.stored["run_id"][self.accepted].dropna().unique().tolist())
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two plans of one file only if they would do the same."""
+        digest = hashlib.sha256(self.outcomes.tobytes())
+        updated = self.where(Outcome.UPDATED)
+        for frame in (self.rows[updated], self.batch.stored[self.kind.names][updated]):
+            digest.update(pd.util.hash_pandas_object(frame).to_numpy().tobytes())
+        return digest.hexdigest()
+
+    @cached_property
+    def changed_cells(self) -> tuple[Integers, Integers]:
+        """The row and the field, by position, of every stored value that would change."""
+        updated = np.flatnonzero(self.where(Outcome.UPDATED))
+        old, new = self.batch.stored.iloc[updated], self.rows.iloc[updated]
+        changed = np.column_stack([col.differs(old[name], new[name]) for name in self.kind.names])
+        rows, fields = np.nonzero(changed)
+        return updated[rows], fields
+
+    def changes(self, part: slice = _LISTED) -> list[Change]:
+        rows, fields = (positions[part] for positions in self.changed_cells)
+        old, new = self.batch.stored.iloc[rows], self.rows.iloc[rows]
+        keys, names = describe(self.kind, new).tolist(), new["name"].tolist()
+        before, after = (
+            [written(side[field.name], field.type).tolist() for field in self.kind.fields]
+            for side in (old, new)
+        )
+        return [
+            Change(keys[at], self.kind.names[field], before[field][at], after[field][at], names[at])
+            for at, field in enumerate(fields.tolist())
+        ]
+
+    def problems(self, most: int = MOST_LISTED) -> list[Problem]:
+        """The gravest first, then by line."""
+        found = [
+            problem
+            for finding in self.batch.reported
+            for problem in self.batch.problems(finding, finding.rows[:most])
+        ]
+        order = list(Severity)
+        found.sort(key=lambda problem: (order.index(problem.cause.severity), problem.line))
+        return found[:most]
+
+    @cached_property
+    def _key_order(self) -> Integers:
+        order: Integers = pc.sort_indices(col.arrow(self.rows[KEY])).to_numpy()
+        return order
+
+    def in_key_order(self, *outcomes: Outcome) -> pd.DataFrame:
+        return self.rows.iloc[self._key_order[self.where(*outcomes)[self._key_order]]]

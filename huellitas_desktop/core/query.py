@@ -1,0 +1,31 @@
+"""Which stored rows to show, and in what order."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from huellitas_desktop.core.i18n import N_
+
+
+class Condition(Enum):
+    CONTAINS = N_("contains")
+    EQUALS = N_("is")
+    AT_LEAST = N_("is at least")
+    AT_MOST = N_("is at most")
+    EMPTY = N_("is empty")
+    FILLED = N_("is not empty")
+
+
+@dataclass(frozen=True)
+class Filter:
+    field: str
+    condition: Condition
+    value: str | int = ""
+    """In the field's stored form."""
+
+
+@dataclass(frozen=True)
+class Query:
+    search: str = ""
+    filters: tuple[Filter, ...] = ()
+    sort: str | None = None
+    descending: bool = False

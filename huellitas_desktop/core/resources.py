@@ -1,0 +1,16 @@
+"""Finds the files shipped in `resources/`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the folder inside the package; a checkout has it beside the package.
+RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
+
+
+@cache
+def vocabulary(name: str) -> dict[str, Any]:
+    """One of the word lists kept as data in `resources/vocabulary/`."""
+    return tomllib.loads((RESOURCES / "vocabulary" / f"{name}.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,110 @@
+"""What happened in one import."""
+
+import datetime
+from dataclasses import asdict, astuple, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from huellitas_desktop.core.i18n import N_, _
+from huellitas_desktop.core.problems import Problem
+
+MOST_LISTED = 1_000
+
+
+class Status(StrEnum):
+    LOADED = "loaded"
+    DRY_RUN = "dry-run"
+    REFUSED = "refused"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+    RUNNING = "running"
+
+    @property
+    def label(self) -> str:
+        return _(_STATUS_TITLES[self])
+
+
+_STATUS_TITLES = {
+    Status.LOADED: N_("Loaded"),
+    Status.DRY_RUN: N_("Dry run"),
+    Status.REFUSED: N_("Refused"),
+    Status.FAILED: N_("Failed"),
+    Status.CANCELLED: N_("Cancelled"),
+    Status.INTERRUPTED: N_("Interrupted"),
+    Status.RUNNING: N_("Running"),
+}
+COUNT_TITLES = {
+    "read": N_("Read"),
+    "added": N_("Added"),
+    "updated": N_("Updated"),
+    "unchanged": N_("Unchanged"),
+    "duplicates": N_("Duplicates"),
+    "skipped": N_("Skipped"),
+    "held": N_("Held"),
+}
+
+
+@dataclass(frozen=True)
+class Counts:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    duplicates: int = 0
+    skipped: int = 0
+    held: int = 0
+
+    @property
+    def read(self) -> int:
+        return sum(astuple(self))
+
+    def to_json(self) -> dict[str, int]:
+        return {"read": self.read, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    field: str
+    old: str
+    new: str
+    name: str
+    """The item's, since people do not know keys by heart."""
+
+
+@dataclass(frozen=True)
+class LeftOutRow:
+    """A held or skipped row, kept in the database with its cells."""
+
+    line: int
+    held: bool
+    cells: list[str]
+    problems: list[Problem]
+
+
+@dataclass
+class Run:
+    source: str
+    who: str
+    started: datetime.datetime
+    status: Status = Status.RUNNING
+    id: int | None = None
+    kind: str | None = None
+    source_hash: str | None = None
+    seconds: float = 0.0
+    counts: Counts = field(default_factory=Counts)
+    message: str = ""
+    """Why nothing was loaded."""
+    recipe: dict[str, Any] = field(default_factory=dict)
+    headers: list[str] = field(default_factory=list)
+    columns: dict[str, int] = field(default_factory=dict)
+    """Which column fed each field."""
+    notes: list[str] = field(default_factory=list)
+    """What was concluded about the file's form, and why."""
+    problems: list[Problem] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    backup: str | None = None
+    log: str | None = None
+
+    def stop_clock(self) -> None:
+        self.seconds = (datetime.datetime.now(datetime.UTC) - self.started).total_seconds()

@@ -1,0 +1,113 @@
+"""A file's cells as text: first as they lie on the sheet, then under their headers."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.core.columns import Column, Integers, Mask, filled, first_filled, tidied
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.text import shorten
+
+
+class CellType(IntEnum):
+    TEXT = 0
+    NUMBER = 1
+    """Written with a decimal point and no grouping, whatever the file's text cells do."""
+    DATE = 2
+    ERROR = 3
+    UNSAVED_FORMULA = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    name: str
+    cells: pd.DataFrame
+    """Columns are numbered from 0; the index holds the user's own line numbers."""
+    types: pd.DataFrame | None = None
+    """A `CellType` for each cell, in formats that have them."""
+    widths: "Column | None" = None
+    """How many cells each line had, in formats where a stray separator can shift them."""
+    spans: tuple[tuple[int, int, int], ...] = ()
+    """Cells merged sideways: line, first column, last column."""
+    hidden: bool = False
+    keyed: bool = False
+    """The first row holds the keys of records, so it is certainly the header."""
+
+
+@dataclass(frozen=True)
+class QuoteDoubt:
+    """A quoted cell whose inner lines look like records."""
+
+    first_line: int
+    last_line: int
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    format: str
+    sheets: tuple[Sheet, ...]
+    encoding: str | None = None
+    separator: str | None = None
+    quote_doubt: QuoteDoubt | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The rows below the header, without empty lines."""
+
+    sheet: Sheet
+    header_line: int
+    headers: tuple[str, ...]
+    cells: pd.DataFrame
+    other_table: Integers
+    """For each row, the line where the different table that it belongs to starts, or 0."""
+    _tidy: dict[int, Column] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def text(self, column: int) -> Column:
+        if column not in self._tidy:
+            self._tidy[column] = tidied(self.cells[column])
+        return self._tidy[column]
+
+    def is_type(self, column: int | None, cell_type: CellType) -> Mask:
+        if column is None or self.sheet.types is None:
+            return np.zeros(len(self), dtype=bool)
+        return np.asarray(self.sheet.types[column].loc[self.cells.index] == cell_type)
+
+    def title(self, column: int) -> str:
+        """The column's name in messages."""
+        return shorten(self.headers[column], 40) or str(
+            Message(N_("Column {number}"), number=column + 1)
+        )
+
+    def sample(self, column: int, most: int = 200) -> list[str]:
+        """Filled values from all along the column."""
+        text = self.text(column)
+        values = text[filled(text)]
+        return list(values.iloc[:: max(1, len(values) // most)].tolist()[:most])
+
+    @cached_property
+    def visible_columns(self) -> list[int]:
+        """Those with a header or a value."""
+        return [
+            at for at, header in enumerate(self.headers) if header or filled(self.text(at)).any()
+        ]
+
+    @cached_property
+    def filled_cells(self) -> Integers:
+        """How many cells of each row hold something."""
+        counts = np.zeros(len(self), dtype=np.int64)
+        for column in range(len(self.headers)):
+            counts += filled(self.text(column))
+        return counts
+
+    @cached_property
+    def first_cell(self) -> Column:
+        """Each row's leftmost value."""
+        return first_filled(*map(self.text, range(len(self.headers))))

@@ -1,0 +1,60 @@
+"""The catalogue."""
+
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import Field, FieldType, Kind, Need
+from huellitas_desktop.rules.brand_name import BrandName
+from huellitas_desktop.rules.category_path import CategoryPath
+from huellitas_desktop.rules.estimated_price import EstimatesYield
+from huellitas_desktop.rules.find_product import FindProduct
+from huellitas_desktop.rules.first_image import FirstImage
+from huellitas_desktop.rules.html_text import HtmlText
+from huellitas_desktop.rules.real_prices import RealPrices
+from huellitas_desktop.rules.required import ProductNeeds
+from huellitas_desktop.rules.same_product import SameProduct
+from huellitas_desktop.rules.stock_count import StockCount
+from huellitas_desktop.rules.stock_phrases import StockPhrases
+from huellitas_desktop.rules.stored_currency import StoredCurrency
+
+PRODUCTS = Kind(
+    name="products",
+    title=N_("Products"),
+    description=N_("A catalogue, a price list or a stock count"),
+    fields=(
+        Field("sku", N_("Code"), FieldType.CODE, vital=True),
+        Field("name", N_("Name"), vital=True),
+        Field("variant", N_("Variant")),
+        Field("price", N_("Price"), FieldType.MONEY, currency="currency", vital=True),
+        Field("currency", N_("Currency"), FieldType.CURRENCY, vital=True),
+        Field("price_estimated", N_("Price is estimated"), FieldType.YES_NO, default=0),
+        Field("cost", N_("Cost"), FieldType.MONEY, currency="cost_currency", vital=True),
+        Field("cost_currency", N_("Cost currency"), FieldType.CURRENCY),
+        Field("stock", N_("Stock"), FieldType.QUANTITY, vital=True),
+        Field("counted_on", N_("Counted on"), FieldType.DATE),
+        Field("min_stock", N_("Minimum stock"), FieldType.QUANTITY),
+        Field("category", N_("Category"), shown_when_empty=N_("General")),
+        Field("subcategory", N_("Subcategory")),
+        Field("brand", N_("Brand")),
+        Field("barcode", N_("Barcode"), FieldType.CODE),
+        Field("supplier", N_("Supplier")),
+        Field("image", N_("Image")),
+        Field("description", N_("Description")),
+        Field("active", N_("Active"), FieldType.YES_NO, default=1),
+    ),
+    key=("sku",),
+    needs=(Need(N_("a name or a code"), (("name",), ("sku",), ("description",), ("barcode",))),),
+    rules=(
+        BrandName("brand"),
+        FirstImage("image"),
+        StockPhrases("stock"),
+        CategoryPath(),
+        HtmlText("description"),
+        RealPrices(),
+        FindProduct(),
+        SameProduct(),
+        ProductNeeds(),
+        EstimatesYield(),
+        StoredCurrency(),
+        StockCount(),
+    ),
+    units="stock",
+)

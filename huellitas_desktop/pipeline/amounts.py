@@ -1,0 +1,146 @@
+"""Reads money and quantities, deciding the decimal mark from the whole file's evidence."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column, Mask
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import Field, FieldType
+from huellitas_desktop.core.numbers import MARKS, Numbers, read_numbers, written
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.core.recipe import Answer, Recipe
+from huellitas_desktop.core.resources import vocabulary
+from huellitas_desktop.core.table import CellType
+from huellitas_desktop.pipeline.evidence import (
+    Example,
+    column_title,
+    evidence_in,
+    pooled,
+    unmapped_columns,
+)
+from huellitas_desktop.pipeline.lexicon import is_among
+
+MARK_NAMES = {".": N_("Decimal point"), ",": N_("Decimal comma")}
+
+
+class _Reading:
+    """One column's numbers, and what they say about the decimal mark."""
+
+    def __init__(
+        self, batch: Batch, text: Column, column: int | None, title: str, of: FieldType
+    ) -> None:
+        self.text, self.title = text, title
+        self.numbers: Numbers = read_numbers(text, of)
+        self.typed = batch.table.is_type(column, CellType.NUMBER)
+        written_out = ~self.typed & ~batch.aside
+        self.ambiguous = self.numbers.ambiguous & written_out
+        settled = {mark: self.numbers.settles(mark) & written_out for mark in MARKS}
+        self.evidence = evidence_in(text, settled, title)
+
+
+def read_amounts(
+    batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: Progress
+) -> tuple[Batch, dict[str, Column]]:
+    """Also returns, for each money field, the currency written beside each amount."""
+    readings = {}
+    for field in batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY):
+        progress.check()
+        if batch.provides(field.name):
+            column, title = batch.columns.get(field.name), column_title(batch, field.name)
+            readings[field] = _Reading(batch, batch[field.name], column, title, field.type)
+        else:
+            batch = batch.with_values(field.name, col.no_integers(batch.values.index))
+    for field, reading in readings.items():
+        mark = _decide(batch, field, readings, recipe, notes)
+        batch = _store(batch, field, reading, mark)
+    return batch, {f.name: r.numbers.currency for f, r in readings.items() if f.currency}
+
+
+def _decide(
+    batch: Batch,
+    field: Field,
+    readings: dict[Field, _Reading],
+    recipe: Recipe,
+    notes: list[Conclusion],
+) -> str | None:
+    """The mark for the column's ambiguous values; None where the column shows both."""
+    reading = readings[field]
+    evidence = reading.evidence
+    if recipe.decimal and reading.ambiguous.any():
+        return recipe.decimal
+    if not evidence and reading.ambiguous.any():
+        evidence = pooled(other.evidence for other in readings.values())
+        evidence = evidence or pooled(_other_columns(batch))
+        if not evidence and _is_as_we_wrote_it(batch, readings):
+            return "."
+        if len(evidence) != 1:
+            raise Asked(_question(field, reading))
+    if len(evidence) != 1:
+        return None
+    ((mark, example),) = evidence.items()
+    sentence = N_("{mark} in “{name}”: line {line} has {value}.")
+    if example.column != reading.title:
+        sentence = N_("{mark} in “{name}”: line {line} has {value} in “{column}”.")
+    text = Message(sentence, mark=Message(MARK_NAMES[mark]), name=reading.title, **vars(example))
+    notes.append(Conclusion(Topic.VALUES, text))
+    return mark
+
+
+def _is_as_we_wrote_it(batch: Batch, readings: dict[Field, _Reading]) -> bool:
+    """Our exports have 1.125 only as a quantity; anything else was saved again by a spreadsheet."""
+    return batch.own_export and not any(
+        (field.currency and reading.ambiguous.any()) or col.matches(reading.text, ",").any()
+        for field, reading in readings.items()
+    )
+
+
+def _other_columns(batch: Batch) -> Iterator[dict[str, Example]]:
+    """Only where the header says that they are numbers: a code like 12.50 proves nothing."""
+    table = batch.table
+    for at in unmapped_columns(batch):
+        if is_among(table.headers[at], vocabulary("headers")["other_numbers"]):
+            yield _Reading(batch, table.text(at), at, table.title(at), FieldType.MONEY).evidence
+
+
+def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Batch:
+    numbers = reading.numbers
+    by_comma = ~numbers.fits["."] | (reading.ambiguous & (mark == ","))
+    unclear = reading.ambiguous & (mark is None)
+    values = col.emptied(numbers.values["."].mask(by_comma, numbers.values[","]), unclear)
+    is_number = numbers.fits["."] | numbers.fits[","]
+    rounded: Mask = np.where(by_comma, numbers.rounded[","], numbers.rounded["."])
+    batch = batch.flag(problems.NOT_A_NUMBER, ~is_number & ~numbers.empty, field.name)
+    batch = batch.flag(problems.MIXED_DECIMALS, unclear, field.name)
+    too_large = is_number & ~unclear & ~col.filled(values)
+    batch = batch.flag(problems.NUMBER_TOO_LARGE, too_large, field.name)
+    batch = batch.flag(problems.ROUNDED, rounded, field.name)
+    return batch.with_values(field.name, values)
+
+
+def _question(field: Field, reading: _Reading) -> Question:
+    example = Example.first(reading.text, reading.ambiguous, reading.title)
+    rows = np.flatnonzero(reading.ambiguous)[:200]
+    rows = rows[~reading.text.iloc[rows].duplicated().to_numpy()][:3]
+    choices = []
+    for mark in MARKS:
+        # Shown with the mark of the choice and no grouping, which nobody can misread.
+        values = written(reading.numbers.values[mark].iloc[rows], field.type).tolist()
+        pairs = zip(reading.text.iloc[rows].tolist(), values, strict=True)
+        readings = tuple(f"{text} → {_plainly(value, mark)}" for text, value in pairs)
+        choices.append(Choice(Message(MARK_NAMES[mark]), Answer("decimal", mark), readings))
+    sentence = N_(
+        "In “{column}”, {value} (line {line}) can be read two ways, and nothing in the file "
+        "settles it. Which is right?"
+    )
+    return Question(
+        "which-decimal", Topic.VALUES, Message(sentence, **vars(example)), tuple(choices)
+    )
+
+
+def _plainly(value: str, mark: str) -> str:
+    return value.removesuffix(".00").replace(".", mark)

@@ -1,0 +1,67 @@
+"""Gives every amount its currency: from a column, a symbol, a header or, last, the shop."""
+
+from dataclasses import replace
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.currency import UNCLEAR, currency_of
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import FieldType
+from huellitas_desktop.core.numbers import EMPTY
+from huellitas_desktop.core.question import Conclusion, Topic
+
+
+def settle_currencies(
+    batch: Batch,
+    symbols: dict[str, Column],
+    headers: dict[str, str],
+    shop_currency: str,
+    notes: list[Conclusion],
+) -> Batch:
+    index = batch.values.index
+    columns = {f.name: _codes(batch[f.name]) for f in batch.kind.of_type(FieldType.CURRENCY)}
+    any_assumed = False
+    for name, stated in columns.items():
+        amounts = [a for a in symbols if batch.kind[a].currency == name]
+        priced = batch.nowhere()
+        for amount in amounts:
+            priced |= col.filled(batch[amount])
+        if batch.provides(name):
+            batch = batch.flag(
+                problems.UNKNOWN_CURRENCY, priced & col.mask(stated == UNCLEAR), name
+            )
+        for amount in amounts:
+            present = col.filled(batch[amount]) & ~batch.faulty(name)
+            for found in (col.repeated(headers[amount], index), symbols[amount]):
+                clear = present & col.filled(found) & col.mask(found != UNCLEAR)
+                clash = clear & col.filled(stated) & col.mask(found != stated)
+                batch = batch.flag(
+                    problems.TWO_CURRENCIES, clash, amount, found=found, expected=stated
+                )
+                stated = col.first_filled(stated, col.emptied(found, ~clear))
+        if not batch.provides(name):  # a file's one currency column speaks for its costs too
+            stated = col.first_filled(stated, columns["currency"])
+        for amount in amounts:
+            vague = col.mask(symbols[amount] == UNCLEAR) | (headers[amount] == UNCLEAR)
+            vague = (vague & ~col.filled(stated)) | (
+                col.mask(stated == UNCLEAR) & ~batch.faulty(name)
+            )
+            batch = batch.flag(problems.UNKNOWN_CURRENCY, vague & col.filled(batch[amount]), amount)
+        assumed = priced & ~col.filled(stated)
+        any_assumed |= bool(assumed.any())
+        currency = col.emptied(stated.mask(assumed, shop_currency), ~priced)
+        batch = replace(batch.with_values(name, currency), assumed={**batch.assumed, name: assumed})
+    if any_assumed:
+        sentence = N_("Amounts that name no currency are in {currency}, the shop's own.")
+        notes.append(Conclusion(Topic.VALUES, Message(sentence, currency=shop_currency)))
+    return batch
+
+
+def _codes(text: Column) -> Column:
+    def code(spelling: str) -> str:
+        found = currency_of(spelling)
+        return UNCLEAR if found is None else found
+
+    return col.map_distinct(col.emptied(text, col.matches(text, EMPTY)), code)

@@ -1,0 +1,138 @@
+"""Reads dates, deciding the order of day and month once for each column."""
+
+import datetime
+from collections.abc import Iterator
+
+import numpy as np
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column, Mask
+from huellitas_desktop.core.dates import Dates, read_dates
+from huellitas_desktop.core.formats import long_date
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import FieldType
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.core.recipe import Answer, DateOrder, Recipe
+from huellitas_desktop.core.table import CellType
+from huellitas_desktop.pipeline.evidence import (
+    Example,
+    column_title,
+    evidence_in,
+    pooled,
+    unmapped_columns,
+)
+
+ORDER_NAMES = {DateOrder.DAY_FIRST: N_("Day first"), DateOrder.MONTH_FIRST: N_("Month first")}
+_SERIAL = r"^[2-6]\d{4}([.,]\d+)?$"
+
+
+class _Reading:
+    """One column's dates, and what they say about the order."""
+
+    def __init__(self, batch: Batch, text: Column, title: str) -> None:
+        self.text, self.title = text, title
+        self.dates: Dates = read_dates(text)
+        self.ambiguous = self.dates.ambiguous & ~batch.aside
+        self.settled = {order: self.dates.settles(order) & ~batch.aside for order in DateOrder}
+        self.evidence = evidence_in(text, self.settled, title)
+
+
+def read_days(batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: Progress) -> Batch:
+    readings = {}
+    for field in batch.kind.of_type(FieldType.DATE):
+        progress.check()
+        if batch.provides(field.name):
+            readings[field.name] = _Reading(
+                batch, batch[field.name], column_title(batch, field.name)
+            )
+    for name, reading in readings.items():
+        order = recipe.date_order or _decide(batch, reading, list(readings.values()), notes)
+        batch = _store(batch, name, reading, order)
+    return batch
+
+
+def _decide(
+    batch: Batch, reading: _Reading, readings: list[_Reading], notes: list[Conclusion]
+) -> DateOrder:
+    evidence = reading.evidence
+    if not evidence:
+        if not reading.ambiguous.any():
+            return DateOrder.DAY_FIRST  # both orders read every value alike
+        evidence = pooled(other.evidence for other in readings) or pooled(_other_columns(batch))
+    if len(evidence) != 1:
+        raise Asked(_question(reading))
+    ((order, example),) = evidence.items()
+    sentence = N_("{order} in “{name}”: line {line} has {value}.")
+    if example.column != reading.title:
+        sentence = N_("{order} in “{name}”: line {line} has {value} in “{column}”.")
+    text = Message(sentence, order=Message(ORDER_NAMES[order]), name=reading.title, **vars(example))
+    notes.append(Conclusion(Topic.VALUES, text))
+    return order
+
+
+def _other_columns(batch: Batch) -> Iterator[dict[DateOrder, Example]]:
+    table = batch.table
+    for at in unmapped_columns(batch):
+        sample = col.texts(table.sample(at))
+        # Slashes or a full year: 15-10-20 alone may be a size or a fertiliser.
+        if (
+            len(sample)
+            and col.matches(sample, r"^\d\d?(/\d\d?/\d\d|[-.]\d\d?[-.]\d{4})").mean() > 0.8
+        ):
+            yield _Reading(batch, table.text(at), table.title(at)).evidence
+
+
+def _store(batch: Batch, name: str, reading: _Reading, order: DateOrder) -> Batch:
+    values = reading.dates.values[order]
+    unread = ~col.filled(values) & ~reading.dates.empty
+    other_order = unread & np.logical_or(*reading.settled.values())
+    serial = unread & col.matches(reading.text, _SERIAL) if unread.any() else unread
+    batch = batch.flag(problems.NOT_A_DATE, unread & ~other_order & ~serial, name)
+    batch = batch.flag(problems.WRONG_DATE_ORDER, other_order, name)
+    batch = batch.flag(problems.SERIAL_DATE, serial, name)
+    typed = batch.table.is_type(batch.columns.get(name), CellType.DATE)
+    if typed.any():
+        batch = batch.flag(
+            problems.SWAPPED_DATE, _maybe_swapped(values, typed, reading, order), name
+        )
+    return batch.with_values(name, values)
+
+
+def _maybe_swapped(values: Column, typed: Mask, reading: _Reading, order: DateOrder) -> Mask:
+    """A spreadsheet set to the other order converts just the dates that it can, and wrongly."""
+    early = col.matches(values, r"-(0\d|1[012])$")
+    telltale = typed.sum() > 2 and early[typed].all() and not reading.ambiguous.any()
+    return typed & bool(telltale and reading.settled[order].sum() > 2)
+
+
+def _question(reading: _Reading) -> Question:
+    shown = (
+        reading.ambiguous if reading.ambiguous.any() else np.logical_or(*reading.settled.values())
+    )
+    rows = np.flatnonzero(shown)[:200]
+    rows = rows[~reading.text.iloc[rows].duplicated().to_numpy()][:3]
+    choices = []
+    for order in DateOrder:
+        days = reading.dates.values[order].iloc[rows].tolist()
+        readings = tuple(
+            f"{text} → {long_date(datetime.date.fromisoformat(day)) if day else '✗'}"
+            for text, day in zip(reading.text.iloc[rows].tolist(), days, strict=True)
+        )
+        choices.append(Choice(Message(ORDER_NAMES[order]), Answer("date_order", order), readings))
+    if reading.evidence:
+        one, other = reading.evidence.values()
+        sentence = N_(
+            "“{column}” has dates both ways: {value} (line {line}) and {other} (line "
+            "{other_line}). Which order is right? Rows that do not fit it are held."
+        )
+        text = Message(sentence, **vars(one), other=other.value, other_line=other.line)
+    else:
+        sentence = N_(
+            "In “{column}”, {value} (line {line}) can be read two ways, and nothing in the file "
+            "settles it. Which is right?"
+        )
+        text = Message(sentence, **vars(Example.first(reading.text, shown, reading.title)))
+    return Question("which-date-order", Topic.VALUES, text, tuple(choices))

@@ -1,0 +1,64 @@
+"""Lays each row over the stored one, and gives it its outcome."""
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.keys import KEY
+from huellitas_desktop.core.kind import Field, FieldType
+from huellitas_desktop.core.plan import Outcome, Plan
+from huellitas_desktop.core.problems import Severity
+from huellitas_desktop.core.recipe import Only, Recipe
+
+# Without these a row would not be one, or could not be exported and imported again.
+_NEVER_CLEARED = ("sku", "name", "total")
+
+
+def restrict(batch: Batch, recipe: Recipe) -> Batch:
+    if recipe.only is Only.UPDATE:
+        return batch.flag(problems.NOT_STORED, batch.is_new & batch.sound)
+    if recipe.only is Only.ADD:
+        return batch.flag(problems.ALREADY_STORED, ~batch.is_new)
+    return batch
+
+
+def make_plan(batch: Batch, recipe: Recipe) -> Plan:
+    kind, is_new = batch.kind, batch.is_new
+    rows = {field.name: _merged(batch, field, recipe) for field in kind.fields}
+    if recipe.clear_empty:
+        for currency in kind.of_type(FieldType.CURRENCY):
+            amounts = [col.filled(rows[f.name]) for f in kind.fields if f.currency == currency.name]
+            rows[currency.name] = col.emptied(rows[currency.name], ~np.any(amounts, axis=0))
+        if "counted_on" in rows:
+            rows["counted_on"] = col.emptied(rows["counted_on"], ~col.filled(rows["stock"]))
+            rows["price_estimated"] = rows["price_estimated"].where(col.filled(rows["price"]), 0)
+
+    changed = batch.nowhere()
+    if not is_new.all():
+        for name, values in rows.items():
+            changed |= col.differs(batch.stored[name], values)
+    outcomes = np.select(
+        [
+            batch.rows_with(Severity.SKIPPED),
+            batch.rows_with(Severity.DUPLICATE),
+            batch.held,
+            is_new,
+            changed,
+        ],
+        [Outcome.SKIPPED, Outcome.DUPLICATE, Outcome.HELD, Outcome.ADDED, Outcome.UPDATED],
+        Outcome.UNCHANGED,
+    )
+    return Plan(batch, pd.DataFrame({KEY: batch[KEY], **rows}, copy=False), outcomes)
+
+
+def _merged(batch: Batch, field: Field, recipe: Recipe) -> Column:
+    name = field.name
+    clearable = name not in _NEVER_CLEARED and field.default is None
+    clearable &= field.type is not FieldType.CURRENCY and name != "counted_on"
+    values = batch.merged(name)
+    if recipe.clear_empty and clearable and batch.provides(name):
+        values = col.emptied(values, ~col.filled(batch[name]))
+    return values if field.default is None else values.fillna(field.default)

@@ -1,0 +1,56 @@
+"""Tells a file's kind from its headers, where they settle it."""
+
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.core.recipe import Answer, Recipe
+from huellitas_desktop.core.table import Table
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.pipeline.columns import ColumnMap, map_columns
+from huellitas_desktop.pipeline.doubts import MAP_OPTIONS
+from huellitas_desktop.pipeline.lexicon import Rank
+
+
+def recognise(table: Table, recipe: Recipe, notes: list[Conclusion]) -> Kind:
+    if recipe.kind:
+        return KINDS[recipe.kind]
+    named = {*recipe.columns, *recipe.constants}
+    kinds = [kind for kind in KINDS.values() if named.issubset(kind.names)] or list(KINDS.values())
+    maps = {kind: map_columns(table, kind, recipe) for kind in kinds}
+    kind = next((kind for kind, found in maps.items() if found.own_export or found.rules), None)
+    kind = kind or _clear_winner(maps, recipe)
+    if kind is None:
+        raise Asked(_question(table, any(found.matches for found in maps.values())))
+    text = Message(N_("The headers say that these are: {kind}."), kind=kind.label)
+    notes.append(Conclusion(Topic.FILE, text))
+    return kind
+
+
+def _clear_winner(maps: dict[Kind, ColumnMap], recipe: Recipe) -> Kind | None:
+    """The kind that explains a column more than any other possible one, and no fewer than any."""
+    scores, possible = {}, []
+    for kind, found in maps.items():
+        ranks = [match.rank for match in found.matches.values()]
+        scores[kind] = len(found.ties) + sum(0.5 if rank is Rank.WEAK else 1 for rank in ranks)
+        fields = {*found.matches, *found.ties, *found.pressing, *recipe.constants}
+        if all(need.met_by(fields) for need in kind.needs):
+            possible.append(kind)
+    for kind in possible:
+        rivals = (other for other in maps if other is not kind)
+        if all(scores[kind] >= scores[other] + (other in possible) for other in rivals):
+            return kind
+    return None
+
+
+def _question(table: Table, any_known: bool) -> Question:
+    if any_known:
+        sentence = N_("The headers ({headers}) do not settle what this file holds. What is it?")
+    else:
+        sentence = N_("No column was recognised, so say what this file holds. What is it?")
+    choices = tuple(
+        Choice(kind.label, Answer("kind", kind.name), (_(kind.description),))
+        for kind in KINDS.values()
+    )
+    text = Message(sentence, headers=shorten(", ".join(filter(None, table.headers)), 80))
+    return Question("which-kind", Topic.FILE, text, choices, "" if any_known else MAP_OPTIONS)

@@ -1,0 +1,112 @@
+"""Gives each row its key, and settles rows that share one."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import keys, problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column, Integers, Mask
+from huellitas_desktop.core.recipe import Recipe, Repeats
+
+
+def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
+    """Held rows take part, so that a faulty line's twin never takes its place."""
+    kind = batch.kind
+    documents = keys.document_keys(kind, batch.values)
+    if not kind.has_lines:
+        live = ~batch.aside & col.filled(documents)
+        batch = _one_for_each_key(batch, col.group_numbers([documents]), live, recipe.repeats)
+        return batch.with_values(keys.KEY, keys.bounded(col.emptied(documents, ~live)))
+
+    items = keys.item_keys(kind, batch.values)
+    tickets = col.group_numbers([documents])
+    same_key = col.group_numbers([pd.Series(tickets, index=items.index), items])
+    numbered = ~batch.aside
+    for name in kind.key:
+        numbered &= ~batch.faulty(name)
+    if kind.keyed_by_content_without:
+        numbered &= col.filled(batch[kind.keyed_by_content_without])
+
+    if recipe.repeats in (Repeats.FIRST, Repeats.LAST):
+        batch = _one_for_each_key(batch, same_key, numbered, recipe.repeats)
+    elif recipe.repeats is None and not batch.own_export:
+        with_item = numbered & col.filled(items)
+        if len(np.unique(same_key[with_item])) > len(np.unique(tickets[with_item])):
+            batch = _repeated_tickets(batch, tickets, same_key, numbered)
+        else:
+            batch = _one_for_each_key(batch, same_key, numbered, None)
+
+    counted = pd.Series(~batch.aside).groupby(same_key).cumsum().to_numpy(dtype=np.int64)
+    line_keys = keys.line_keys(documents, items, counted)
+    return batch.with_values(keys.KEY, keys.bounded(col.emptied(line_keys, batch.aside)))
+
+
+def _shared(groups: Integers, among: Mask) -> Mask:
+    return np.asarray(among & (np.bincount(groups[among], minlength=len(groups))[groups] > 1))
+
+
+def _contents(batch: Batch, rows: Integers) -> Integers:
+    """Equal numbers for rows with equal values. Held rows are compared by their text too."""
+    values = batch.values.iloc[rows]
+    sound = ~batch.held[rows]
+    texts = [col.emptied(text, sound) for _name, text in batch.original.iloc[rows].items()]
+    return col.group_numbers([*(values[name] for name in batch.kind.names), *texts])
+
+
+def _flag(batch: Batch, cause: problems.Cause, rows: Integers, others: Integers) -> Batch:
+    """Flags rows, each pointing to another row's line."""
+    where, lines = batch.nowhere(), np.zeros(len(batch), dtype=np.int64)
+    where[rows], lines[rows] = True, batch.lines[others]
+    other: Column = pd.Series(lines)
+    return batch.flag(cause, where, other=other)
+
+
+def _first_of(rows: Integers, groups: Integers, which: Any = "first") -> Integers:
+    return np.asarray(pd.Series(rows).groupby(groups).transform(which), dtype=np.int64)
+
+
+def _one_for_each_key(batch: Batch, key: Integers, among: Mask, keep: Repeats | None) -> Batch:
+    rows = np.flatnonzero(_shared(key, among))
+    key, contents = key[rows], _contents(batch, rows)
+    if keep in (Repeats.FIRST, Repeats.LAST):
+        kept = _first_of(rows, key, keep.value)
+        same = contents == contents[np.searchsorted(rows, kept)]
+        batch = _flag(batch, problems.REPEAT_DROPPED, rows[~same], kept[~same])
+    else:
+        kept = _first_of(rows, key)
+        unlike_first = contents != contents[np.searchsorted(rows, kept)]
+        same = ~np.isin(key, key[unlike_first])
+        rivals = pd.Series(rows).where(unlike_first).groupby(key).transform("first").fillna(0)
+        others = np.where(unlike_first, kept, rivals.to_numpy(dtype=np.int64))
+        batch = _flag(batch, problems.CONFLICT, rows[~same], others[~same])
+    repeat = same & (rows != kept) & ~batch.held[rows]
+    return _flag(batch, problems.DUPLICATE, rows[repeat], kept[repeat])
+
+
+def _repeated_tickets(batch: Batch, tickets: Integers, key: Integers, among: Mask) -> Batch:
+    """An item may be on a ticket twice; only a whole ticket of several lines is a repeat."""
+    twins = _shared(key, among)
+    rows = np.flatnonzero(twins)
+    contents = np.full(len(batch), -1)
+    contents[rows] = _contents(batch, rows)
+    whole = rows[~np.isin(tickets[rows], tickets[among & ~twins])]
+    whole = whole[np.argsort(tickets[whole], kind="stable")]
+    repeats, originals = [rows[:0]], [rows[:0]]
+    for ticket in np.split(whole, np.flatnonzero(np.diff(tickets[whole])) + 1):
+        period = _period(contents[ticket].tolist())
+        if period > 1:
+            repeats.append(ticket[period:])
+            originals.append(np.resize(ticket[:period], len(ticket) - period))
+    batch = _flag(batch, problems.DUPLICATE, np.concatenate(repeats), np.concatenate(originals))
+    first = _first_of(rows, contents[rows])
+    return _flag(batch, problems.TWICE_ON_TICKET, rows[rows != first], first[rows != first])
+
+
+def _period(lines: list[int]) -> int:
+    """The length of the shortest run that, repeated, makes up all the lines."""
+    count = len(lines)
+    sizes = (size for size in range(1, count // 2 + 1) if count % size == 0)
+    return next((size for size in sizes if lines[size:] == lines[:-size]), count)

@@ -1,0 +1,59 @@
+"""One file under one recipe, as far as the pipeline has taken it."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.errors import Failure, Refusal
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.plan import Plan
+from huellitas_desktop.core.question import Asked, Conclusion, Question
+from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.core.table import Document, Table
+from huellitas_desktop.pipeline.columns import ColumnMap
+
+
+@dataclass(frozen=True)
+class Upload:
+    """The bytes are read once, so what is loaded is what was previewed."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+
+@dataclass(eq=False)
+class Study:
+    upload: Upload
+    recipe: Recipe
+    document: Document | None = None
+    table: Table | None = None
+    kind: Kind | None = None
+    columns: ColumnMap | None = None
+    batch: Batch | None = None
+    plan: Plan | None = None
+    conclusions: list[Conclusion] = field(default_factory=list)
+    obstacle: Refusal | None = None
+    """What stopped it short of a plan."""
+
+    @property
+    def question(self) -> Question | None:
+        return self.obstacle.question if isinstance(self.obstacle, Asked) else None
+
+    @property
+    def is_unreadable(self) -> bool:
+        """The file itself was refused, before there was any table to ask about."""
+        refused = self.obstacle is not None and not isinstance(self.obstacle, Failure)
+        return refused and self.table is None
+
+    def again(self, recipe: Recipe) -> "Study":
+        """A fresh study of the same file, which is parsed anew only if it has to be."""
+        same = all(
+            getattr(recipe, name) == getattr(self.recipe, name)
+            for name in ("separator", "encoding", "quotes")
+        )
+        return Study(self.upload, recipe, self.document if same else None)

@@ -1,0 +1,54 @@
+"""Turns a batch's text into typed values, holding the rows where it cannot."""
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.kind import FieldType
+from huellitas_desktop.core.numbers import EMPTY
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.question import Conclusion
+from huellitas_desktop.core.resources import vocabulary
+from huellitas_desktop.core.rule import Context
+from huellitas_desktop.core.table import CellType
+from huellitas_desktop.core.text import fold
+from huellitas_desktop.pipeline.amounts import read_amounts
+from huellitas_desktop.pipeline.columns import ColumnMap, header_currency
+from huellitas_desktop.pipeline.currencies import settle_currencies
+from huellitas_desktop.pipeline.days import read_days
+
+
+def read_values(
+    batch: Batch, found: ColumnMap, context: Context, notes: list[Conclusion], progress: Progress
+) -> Batch:
+    batch = _hold_broken_cells(batch)
+    batch, symbols = read_amounts(batch, context.recipe, notes, progress)
+    batch = read_days(batch, context.recipe, notes, progress)
+    batch = _read_yes_or_no(batch)
+    headers = {name: header_currency(batch.table, batch.kind, found, name) for name in symbols}
+    return settle_currencies(batch, symbols, headers, context.shop_currency, notes)
+
+
+def _hold_broken_cells(batch: Batch) -> Batch:
+    errors = vocabulary("values")["cell_errors"]
+    for name, column in batch.columns.items():
+        text = batch[name]
+        error = batch.table.is_type(column, CellType.ERROR) & col.filled(text)
+        if col.matches(text, "^#").any():
+            error |= col.mask(text.str.lower().isin(errors)) | col.matches(text, "^####+$")
+        formula = batch.table.is_type(column, CellType.UNSAVED_FORMULA) & col.filled(text)
+        batch = batch.flag(problems.CELL_ERROR, error, name)
+        batch = batch.flag(problems.UNSAVED_FORMULA, formula, name)
+        batch = batch.with_values(name, col.emptied(text, error | formula))
+    return batch
+
+
+def _read_yes_or_no(batch: Batch) -> Batch:
+    words = vocabulary("values")
+    for field in batch.kind.of_type(FieldType.YES_NO):
+        text = col.map_distinct(batch[field.name], fold)
+        yes, no = (col.mask(text.isin(words[answer])) for answer in ("yes", "no"))
+        if batch.provides(field.name):
+            unknown = ~yes & ~no & ~col.matches(text, EMPTY)
+            batch = batch.flag(problems.NOT_YES_OR_NO, unknown, field.name)
+        batch = batch.with_values(field.name, col.no_integers(text.index).mask(yes, 1).mask(no, 0))
+    return batch

@@ -1,0 +1,58 @@
+"""Turns bytes into sheets of text. The content decides the format, never the file's name."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bs4.dammit import UnicodeDammit
+
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.core.table import Document
+from huellitas_desktop.readers import delimited, html_table, json_records, workbook
+from huellitas_desktop.readers.apart import read_apart
+
+# NUL is left out: fixed-width exports pad their text with it.
+_CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1e\ufffd]")
+
+
+def read_document(
+    data: bytes, recipe: Recipe, judge: Callable[[Sequence[str]], int], progress: Progress
+) -> Document:
+    """`judge` says how many of a row's cells are known headers."""
+    if workbook.is_workbook(data):
+        return read_apart(workbook.read, data, progress)
+    decoded = UnicodeDammit(
+        data,
+        known_definite_encodings=[recipe.encoding] if recipe.encoding else None,
+        user_encodings=["utf-8", "windows-1252"],
+    )
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding
+    _check_is_text(text, encoding, recipe)
+    if recipe.separator is None and json_records.is_json(text):
+        sheets = read_apart(json_records.read, text, progress)
+        return Document("JSON", sheets, encoding)
+    if recipe.separator is None and html_table.is_markup(text):
+        return Document("HTML", read_apart(html_table.read, text, progress), encoding)
+    return delimited.read(text, encoding, recipe, judge, progress)
+
+
+def _check_is_text(text: str, encoding: str | None, recipe: Recipe) -> None:
+    start = text[:4096]
+    if not text or text.isspace():
+        sentence = N_("The file is empty. Save or export it again, and check that it has rows.")
+        raise Refusal("empty-file", Message(sentence))
+    if recipe.encoding and encoding != recipe.encoding.lower():
+        sentence = N_("The file is not written in {encoding}. Choose another encoding.")
+        raise Refusal("wrong-encoding", Message(sentence, encoding=recipe.encoding))
+    if (
+        start.startswith(("%PDF", "{\\rtf"))
+        or len(_CONTROL.findall(start)) > len(start) / 50
+        or start.count("\0") > len(start) * 0.4
+    ):
+        sentence = N_(
+            "This is not a table that can be read: it looks like a picture, a PDF or a program's "
+            "own file. Save or export the table as CSV (UTF-8) or as an Excel workbook."
+        )
+        raise Refusal("not-a-table", Message(sentence))

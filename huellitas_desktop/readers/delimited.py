@@ -1,0 +1,149 @@
+"""CSV and its relatives."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.core import limits
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import Quotes, Recipe
+from huellitas_desktop.core.table import Document, QuoteDoubt, Sheet
+from huellitas_desktop.readers.grid import Grid
+
+SEPARATORS = ("\t", ";", "|", ",")
+"""In a tie the earlier wins: a comma is the likeliest to be inside a value."""
+
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=\r|\n)', re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_FIGURES = re.compile(r"[\s$(\"-]*\d[\d\s.,/:)\"-]*")
+_SAMPLE = 200_000  # characters
+_BLOCK = 1 << 20
+_CHUNK = 2_000  # rows
+
+csv.field_size_limit(limits.CELL_BYTES.most)
+
+Record = tuple[int, int, list[str]]
+"""First line, last line, cells."""
+
+
+def read(
+    text: str,
+    encoding: str | None,
+    recipe: Recipe,
+    judge: Callable[[Sequence[str]], int],
+    progress: Progress,
+) -> Document:
+    declared = _SEP_LINE.match(text)
+    if declared:
+        text = text[declared.end() :]  # its line end stays, and with it the line numbers
+    if '"' not in text:  # every line is a record, so too many can be refused without parsing
+        limits.ROWS.check(text.rstrip().count("\n"))
+    separator = recipe.separator or (declared[1] if declared else _find_separator(text, judge))
+
+    grid = Grid()
+    lines: list[int] = []
+    widths: list[int] = []
+    doubt = None
+    records = _records(_lines(text, progress), separator, recipe.quotes)
+    try:
+        while chunk := list(islice(records, _CHUNK)):
+            rows = [cells for _first, _last, cells in chunk]
+            grid.extend(rows)
+            lines += [first for first, _last, _cells in chunk]
+            widths += map(len, rows)
+            if recipe.quotes is None and doubt is None:
+                doubt = _swallowed_records(chunk, separator)
+    except csv.Error as error:  # not strict, the reader raises for an oversized cell alone
+        raise limits.CELL_BYTES.refusal() from error
+    cells = grid.frame(lines)
+    sheet = Sheet("", cells, widths=pd.Series(np.asarray(widths), index=cells.index))
+    return Document("CSV", (sheet,), encoding, separator, doubt)
+
+
+def _lines(text: str, progress: Progress) -> Iterator[str]:
+    """Goes block by block: one `StringIO` would hold four bytes for every character."""
+    start = 0
+    while start < len(text):
+        progress.step(_("Reading the file"), start / len(text))
+        cut = _LINE_END.search(text, start + _BLOCK)
+        end = cut.end() if cut else len(text)
+        yield from io.StringIO(text[start:end], newline="")
+        start = end
+
+
+def _records(lines: Iterator[str], separator: str, quotes: Quotes | None) -> Iterator[Record]:
+    if quotes is Quotes.SINGLE_LINE:
+        for number, line in enumerate(lines, 1):
+            yield number, number, _split_line(line, separator)
+        return
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    last = 0
+    for cells in reader:
+        first, last = last + 1, reader.line_num
+        yield first, last, cells
+
+
+def _split_line(line: str, separator: str) -> list[str]:
+    line = line.rstrip("\r\n")
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True), [])
+    except csv.Error:
+        return line.split(separator)
+
+
+def _find_separator(text: str, judge: Callable[[Sequence[str]], int]) -> str:
+    """The one that gives the most known headers, then the most lines as wide as that header."""
+
+    def merit(separator: str) -> tuple[int, int]:
+        lines = io.StringIO(text[:_SAMPLE], newline="")
+        rows = [cells for _f, _l, cells in islice(_records(lines, separator, None), 200) if cells]
+        known = [judge(row[: limits.COLUMNS.most]) for row in rows[:60]]
+        widths = Counter(len(row) for row in rows)
+        if max(known, default=0):
+            return max(known), widths[len(rows[known.index(max(known))])]
+        return 0, max((count for width, count in widths.items() if width > 1), default=0)
+
+    return max(SEPARATORS, key=merit)
+
+
+def _swallowed_records(chunk: list[Record], separator: str) -> QuoteDoubt | None:
+    """The first cell of several lines that, taken line by line, would be ordinary records."""
+    suspects = [record for record in chunk if record[0] != record[1]]
+    if not suspects:
+        return None
+    whole = [cells for first, last, cells in chunk if first == last and len(cells) > 1]
+    widths = Counter(map(len, whole)).most_common(2)
+    for first, last, cells in suspects:
+        lines = [line for line in _LINE_END.split(_as_written(cells, separator)) if line.strip()]
+        rows = [_split_line(line, separator) for line in lines]
+        for width, _count in widths:
+            alike = [row for row in whole if len(row) == width][1:20]
+            fitting = sum(_looks_like(row, width, alike) for row in rows[1:])
+            if len(rows[0]) >= width and fitting and fitting * 2 >= len(rows) - 1:
+                return QuoteDoubt(first, last, tuple(lines[:4]))
+    return None
+
+
+def _as_written(cells: list[str], separator: str) -> str:
+    return separator.join(
+        f'"{cell}"' if separator in cell and not _LINE_END.search(cell) else cell for cell in cells
+    )
+
+
+def _looks_like(row: list[str], width: int, others: list[list[str]]) -> bool:
+    """As wide as the other rows, with figures wherever they all have figures."""
+    if len(row) != width:
+        return False
+    columns = zip(row, *others, strict=True)
+    return all(
+        _FIGURES.fullmatch(cell) or not cell.strip()
+        for cell, *rest in columns
+        if rest and all(map(_FIGURES.fullmatch, rest))
+    )

@@ -1,0 +1,38 @@
+"""What a workbook shows its user that the fast parser does not report."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+Place = tuple[int, int]
+"""Row and column, from 0."""
+Range = tuple[Place, Place]
+
+
+def number_text(number: float) -> str:
+    """A number cell with the 15 digits that a spreadsheet keeps."""
+    if abs(number) >= 1e15:
+        exact = abs(number) < 2**53 and number % 10 != 0  # Excel zeroes every digit past the 15th
+        return f"{number:.0f}" if exact else f"{number:.14E}"
+    return f"{Decimal(f'{number + 0.0:.15g}'):f}"
+
+
+@dataclass(frozen=True)
+class Look:
+    """The part of a number format that carries meaning."""
+
+    digits: int = 0
+    """Zeros pad the number to this width, as in codes."""
+    currency: str = ""
+
+    def applied_to(self, number: str) -> str:
+        if self.currency:
+            return f"{number} {self.currency}"
+        return number.zfill(self.digits) if number.isdigit() else number
+
+
+@dataclass
+class Details:
+    formulas: dict[Place, str] = field(default_factory=dict)
+    """Those with no saved value."""
+    looks: dict[Place, Look] = field(default_factory=dict)
+    merges: list[Range] = field(default_factory=list)

@@ -1,0 +1,44 @@
+"""Gathers rows of uneven length into a sheet's columns, within the limits."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from huellitas_desktop.core import limits
+from huellitas_desktop.core.columns import Column, texts
+
+
+class Grid:
+    def __init__(self) -> None:
+        self._columns: list[list[pa.Array]] = []
+        self._rows = 0
+
+    def extend(self, rows: Sequence[Sequence[str]]) -> None:
+        limits.ROWS.check(self._rows + len(rows) - 1)  # one is the header
+        most = limits.COLUMNS.most
+        if max(map(len, rows), default=0) > most:
+            if any(any(row[most:]) for row in rows):
+                raise limits.COLUMNS.refusal()
+            rows = [row[:most] for row in rows]
+        columns = [pa.array(cells, pa.large_string()) for cells in zip_longest(*rows, fillvalue="")]
+        for column in columns:
+            limits.CELL_BYTES.check(pc.max(pc.binary_length(column)).as_py())
+        self._columns += [[_blank(self._rows)] for _ in columns[len(self._columns) :]]
+        for chunks, column in zip_longest(self._columns, columns):
+            chunks.append(_blank(len(rows)) if column is None else column)
+        self._rows += len(rows)
+
+    def frame(self, lines: Sequence[int]) -> pd.DataFrame:
+        index = pd.Index(np.asarray(lines, dtype=np.int64))
+        columns: dict[int, Column] = {}
+        while self._columns:  # one at a time, so the chunks are freed as they are joined
+            columns[len(columns)] = texts(pa.concat_arrays(self._columns.pop(0)), index)
+        return pd.DataFrame(columns, index=index, copy=False)
+
+
+def _blank(rows: int) -> pa.Array:
+    return pa.repeat(pa.scalar("", pa.large_string()), rows)

@@ -1,0 +1,124 @@
+"""A JSON list of objects, or JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.core import limits
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.table import CellType, Sheet
+from huellitas_desktop.readers.grid import Grid
+
+_START = re.compile(r'\s*(\[\s*[\[{\]]|\[\s*("[^"\n]*"|\d+)\s*,|\{\s*["}])')
+_GAP = re.compile(r"[\s,]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class _Number:
+    """A number as it was written: a float would drop digits."""
+
+    text: str
+
+
+_DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=str)
+
+
+def is_json(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def read(text: str) -> tuple[Sheet, ...]:
+    try:
+        lines, records = [], []
+        for line, record in _values(text):
+            _check_depth(record, 1)
+            lines.append(line)
+            records.append(record)
+            limits.ROWS.check(len(records))
+    except RecursionError as error:
+        raise limits.JSON_DEPTH.refusal() from error
+    except json.JSONDecodeError as error:
+        sentence = N_("The JSON is broken or cut short on line {line}. Export the file again.")
+        raise Refusal("not-a-table", Message(sentence, line=error.lineno)) from error
+    if not all(isinstance(record, dict) for record in records):
+        sentence = N_("The JSON is not a list of objects. Export it with one object for each row.")
+        raise Refusal("not-a-table", Message(sentence))
+    if len(records) == 1 and text.lstrip().startswith("{"):
+        # A wrapper such as {"products": [...]}: each of its lists is a sheet.
+        lists = {key: value for key, value in records[0].items() if _is_records(value)}
+        if lists:
+            return tuple(_sheet(key, value, []) for key, value in lists.items())
+    return (_sheet("", records, lines),)
+
+
+def _is_records(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+
+
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each top-level value, or each item of the top-level list, with its line."""
+
+    def skip(position: int) -> int:
+        gap = _GAP.match(text, position)
+        return gap.end() if gap else position
+
+    at = skip(0)
+    in_list = text.startswith("[", at)
+    at, line, counted = skip(at + in_list), 1, 0
+    while at < len(text) or in_list:
+        if in_list and text.startswith("]", at):
+            if skip(at + 1) < len(text):
+                raise json.JSONDecodeError("Extra data", text, at + 1)
+            return
+        line, counted = line + text.count("\n", counted, at), at
+        value, at = _DECODER.raw_decode(text, at)
+        yield line, value
+        at = skip(at)
+
+
+def _check_depth(value: object, depth: int) -> None:
+    if isinstance(value, dict | list):
+        limits.JSON_DEPTH.check(depth + 1)
+        for inner in value.values() if isinstance(value, dict) else value:
+            if isinstance(inner, dict | list):
+                _check_depth(inner, depth + 1)
+
+
+def _sheet(name: str, records: list[dict[str, Any]], lines: list[int]) -> Sheet:
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    limits.COLUMNS.check(len(keys))
+    if len(set(lines)) < len(records):  # several on one line: their positions tell them apart
+        lines = list(range(1, len(records) + 1))
+    grid = Grid()
+    grid.extend([[_text(key) for key in keys]])
+    grid.extend([[_text(record.get(key)) for key in keys] for record in records])
+    cells = grid.frame([0, *lines])
+    types = np.zeros(cells.shape, dtype=np.int8)
+    for at, key in enumerate(keys):
+        numbers = [isinstance(record.get(key), _Number) for record in records]
+        types[1:, at] = np.where(numbers, CellType.NUMBER, CellType.TEXT)
+    return Sheet(name, cells, pd.DataFrame(types, cells.index), keyed=True)
+
+
+def _text(value: object) -> str:
+    if value is None or value == []:
+        return ""
+    return _SURROGATE.sub("\ufffd", value if isinstance(value, str) else _dump(value))
+
+
+def _dump(value: object) -> str:
+    if isinstance(value, _Number):
+        return value.text
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_dump, value)) + "]"
+    if isinstance(value, dict):
+        pairs = (f"{_dump(key)}: {_dump(inner)}" for key, inner in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,144 @@
+"""XLSX, XLS and ODS."""
+
+import datetime
+import io
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import python_calamine as calamine
+from lxml.etree import XMLSyntaxError
+
+from huellitas_desktop.core import limits
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.table import CellType, Document, Sheet
+from huellitas_desktop.readers import ods_details, xlsx_details
+from huellitas_desktop.readers.details import Details, Range, number_text
+from huellitas_desktop.readers.grid import Grid
+
+_ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
+_CELL_TYPES = {
+    int: CellType.NUMBER,
+    float: CellType.NUMBER,
+    datetime.date: CellType.DATE,
+    datetime.datetime: CellType.DATE,
+    calamine.CellError: CellType.ERROR,
+}
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _COMPOUND_FILE))
+
+
+def read(data: bytes) -> Document:
+    try:
+        form, details = _inspect(data)
+        with _open(data, form) as book:
+            sheets = tuple(
+                _read_sheet(book, about, details.get(about.name, Details()), form)
+                for about in book.sheets_metadata
+                if about.typ == calamine.SheetTypeEnum.WorkSheet
+            )
+    except calamine.PasswordError as error:
+        sentence = N_("The workbook has a password. Save a copy without one, and import that.")
+        raise Refusal("password", Message(sentence)) from error
+    except BaseException as error:
+        damage = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, XMLSyntaxError, OSError)
+        unsupported = (KeyError, ValueError, NotImplementedError, RuntimeError, EOFError)
+        # Calamine's panics arrive as a BaseException whose class cannot be imported.
+        if not isinstance(error, damage + unsupported) and "Panic" not in type(error).__name__:
+            raise
+        sentence = N_(
+            "The file is damaged, or is an archive or a document rather than a workbook. Open it "
+            "in a spreadsheet and save it again as an Excel workbook or as CSV."
+        )
+        raise Refusal("not-a-table", Message(sentence)) from error
+    return Document(form, sheets)
+
+
+def _inspect(data: bytes) -> tuple[str, dict[str, Details]]:
+    if not data.startswith(_ZIP):
+        return "XLSX" if _ENCRYPTED_XLSX in data else "XLS", {}
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.FILE_BYTES.check(sum(member.file_size for member in archive.infolist()))
+        if "content.xml" not in archive.namelist():
+            return "XLSX", xlsx_details.inspect(archive)
+        encrypted = b"encryption-data" in archive.read("META-INF/manifest.xml")
+        return "ODS", {} if encrypted else ods_details.inspect(archive)
+
+
+def _open(data: bytes, form: str) -> calamine.CalamineWorkbook:
+    try:
+        return calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except calamine.CalamineError:
+        # Calamine says why, a password for instance, only when a name tells it the format.
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"book.{form.lower()}")
+            path.write_bytes(data)
+            calamine.CalamineWorkbook.from_path(path).close()
+        raise
+
+
+def _read_sheet(
+    book: calamine.CalamineWorkbook, about: calamine.SheetMetadata, details: Details, form: str
+) -> Sheet:
+    sheet = book.get_sheet_by_name(about.name, load_merged_cells=form != "ODS")
+    last_row, last_column = sheet.end or (-1, -1)
+    for row, column in details.formulas:
+        last_row, last_column = max(last_row, row), max(last_column, column)
+    limits.COLUMNS.check(last_column + 1)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows += [[] for _ in range(last_row + 1 - len(rows))]
+    for cells in rows:
+        cells += [""] * (last_column + 1 - len(cells))
+
+    types = np.zeros((len(rows), last_column + 1), dtype=np.int8)
+    for at, cells in enumerate(rows):
+        types[at] = [_CELL_TYPES.get(type(cell), 0) for cell in cells]
+        rows[at] = [cell if type(cell) is str else _text(cell) for cell in cells]
+    for (row, column), formula in details.formulas.items():
+        rows[row][column], types[row, column] = formula, CellType.UNSAVED_FORMULA
+    for (row, column), look in details.looks.items():
+        if row < len(rows) and column <= last_column and types[row, column] == CellType.NUMBER:
+            rows[row][column] = look.applied_to(rows[row][column])
+    merges = details.merges if form == "ODS" else sheet.merged_cell_ranges
+    spans = _fill_down(rows, types, merges)
+
+    grid, remaining = Grid(), iter(rows)
+    while chunk := list(islice(remaining, 10_000)):
+        grid.extend(chunk)
+    frame = grid.frame(range(1, len(rows) + 1))
+    hidden = about.visible != calamine.SheetVisibleEnum.Visible
+    return Sheet(about.name, frame, pd.DataFrame(types, frame.index), spans=spans, hidden=hidden)
+
+
+def _fill_down(
+    rows: list[list[str]], types: Any, merges: Sequence[Range]
+) -> tuple[tuple[int, int, int], ...]:
+    """Fills each merged range's first column. Sideways depends on the headers, so it waits."""
+    spans = []
+    for (top, left), (bottom, right) in merges:
+        if top < len(rows) and left < len(rows[top]):
+            for row in range(top, min(bottom + 1, len(rows))):
+                rows[row][left], types[row, left] = rows[top][left], types[top, left]
+                if right > left:
+                    spans.append((row + 1, left, right))
+    return tuple(spans)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, float):
+        return number_text(cell)
+    if isinstance(cell, calamine.CellError):
+        return cell.value or "#ERROR!"
+    return str(cell)

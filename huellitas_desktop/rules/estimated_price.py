@@ -1,0 +1,27 @@
+"""Estimated prices against real ones."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.rule import Context, Rule, Stage
+
+
+@dataclass(frozen=True)
+class EstimatesYield(Rule):
+    name = "estimates-yield"
+    stage = Stage.STORED
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Never replace a real price with an estimate"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        stored = batch.stored
+        has_real_price = col.filled(stored["price"]) & col.mask(stored["price_estimated"] == 0)
+        needless = has_real_price & col.mask(batch["price_estimated"] == 1)
+        batch = batch.change("price", col.emptied(batch["price"], needless))
+        batch = batch.with_values("currency", col.emptied(batch["currency"], needless))
+        marks = col.emptied(batch["price_estimated"].fillna(0), ~col.filled(batch["price"]))
+        return batch.with_values("price_estimated", marks)

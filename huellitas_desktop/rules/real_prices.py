@@ -1,0 +1,30 @@
+"""Catalogue prices that are no prices."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.rule import Context, Rule, Stage
+
+
+@dataclass(frozen=True)
+class RealPrices(Rule):
+    name = "real-prices"
+    stage = Stage.VALUES
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Take a price of 0 as no price, and hold a negative one"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        for field in batch.kind.of_type(FieldType.MONEY):
+            amount = batch[field.name]
+            zero = col.mask(amount == 0)
+            batch = batch.flag(problems.NEGATIVE_PRICE, col.mask(amount < 0), field.name)
+            batch = batch.flag(problems.ZERO_PRICE, zero, field.name)
+            batch = batch.change(field.name, col.emptied(amount, zero))
+            if field.currency:
+                batch = batch.with_values(field.currency, col.emptied(batch[field.currency], zero))
+        return batch

@@ -1,0 +1,63 @@
+"""What each kind of row cannot do without."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Mask
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.rule import Context, Rule, Stage
+
+
+def _lacks(batch: Batch, *names: str) -> Mask:
+    """Where all these are empty. A cell that could not be read has its own problem already."""
+    empty = ~batch.nowhere()
+    for name in names:
+        empty &= ~col.filled(batch[name]) & ~batch.faulty(name)
+    return empty
+
+
+@dataclass(frozen=True)
+class OrderNeeds(Rule):
+    name = "order-needs"
+    stage = Stage.VALUES
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Require an order or delivery note, an item and a quantity"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        batch = batch.flag(problems.MISSING_DOCUMENT, _lacks(batch, "order_id", "delivery_note"))
+        batch = batch.flag(problems.MISSING_ITEM, _lacks(batch, "sku", "name"))
+        return batch.flag(problems.MISSING, _lacks(batch, "quantity"), "quantity")
+
+
+@dataclass(frozen=True)
+class SaleNeeds(Rule):
+    name = "sale-needs"
+    stage = Stage.VALUES
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Require an amount, and a number where the file numbers its sales"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        if batch.provides("sale_id") and not batch.own_export:
+            batch = batch.flag(problems.MISSING, _lacks(batch, "sale_id"), "sale_id")
+        no_amount = _lacks(batch, "total", "quantity") | _lacks(batch, "total", "price")
+        batch = batch.flag(problems.MISSING_AMOUNT, no_amount)
+        return batch.flag(problems.UNDATED, _lacks(batch, "date"), "date")
+
+
+@dataclass(frozen=True)
+class ProductNeeds(Rule):
+    name = "product-needs"
+    stage = Stage.STORED
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Require a name for a new product, or else take its description"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        if not batch.provides("name"):
+            batch = batch.change("name", col.emptied(batch["description"], ~batch.is_new))
+        return batch.flag(problems.MISSING, batch.is_new & _lacks(batch, "name"), "name")

@@ -1,0 +1,54 @@
+"""A stored code that arrives with another product's name."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.resources import vocabulary
+from huellitas_desktop.core.rule import Context, Rule, Stage
+from huellitas_desktop.core.text import words
+
+
+@dataclass(frozen=True)
+class SameProduct(Rule):
+    name = "same-product"
+    stage = Stage.STORED
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Hold a row whose code is stored under an unrelated name"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        if context.recipe.allow_renames:
+            return batch
+        field, stored = "name", batch.stored["name"]
+        known = stored
+        if not batch.provides("name") and (batch.provides("price") or batch.provides("cost")):
+            # A price list that calls its names descriptions.
+            field, known = "description", col.joined([stored, batch.stored["description"]], " ")
+        names = batch[field]
+        unrelated = ~batch.is_new & col.filled(names) & col.mask(names != stored)
+        pairs = zip(names[unrelated].tolist(), known[unrelated].tolist(), strict=True)
+        unrelated[np.flatnonzero(unrelated)] = [not related(*pair) for pair in pairs]
+        return batch.flag(problems.UNRELATED_NAME, unrelated, field, stored=stored, name=names)
+
+
+def related(one: str, other: str) -> bool:
+    """They share a word that matters, allowing for abbreviation and misspelling."""
+    first, second = words(one), words(other)
+    if fuzz.ratio("".join(first), "".join(second)) >= 80:
+        return True
+    fillers = vocabulary("values")["name_fillers"]
+    first, second = (
+        [word for word in name if len(word) > 2 and not word[0].isdigit() and word not in fillers]
+        or name
+        for name in (first, second)
+    )
+    return any(
+        a.startswith(b) or b.startswith(a) or fuzz.ratio(a, b) > 80 for a in first for b in second
+    )

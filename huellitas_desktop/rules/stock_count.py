@@ -1,0 +1,27 @@
+"""The day on which stock was counted."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.rule import Context, Rule, Stage
+
+
+@dataclass(frozen=True)
+class StockCount(Rule):
+    name = "stock-count"
+    stage = Stage.STORED
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Date a new stock figure today, unless the file dates it"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        counted = col.filled(batch["stock"])
+        is_new_count = counted & col.differs(batch.stored["stock"], batch["stock"])
+        today = col.repeated(context.today.isoformat(), batch.values.index)
+        dates = col.emptied(batch["counted_on"], ~counted)
+        return batch.change(
+            "counted_on", col.first_filled(dates, col.emptied(today, ~is_new_count))
+        )

@@ -1,0 +1,32 @@
+"""Amounts that would change currency without anyone having said so."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.rule import Context, Rule, Stage
+
+
+@dataclass(frozen=True)
+class StoredCurrency(Rule):
+    name = "stored-currency"
+    stage = Stage.STORED
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Hold an amount that may not be in the stored currency"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        for field in batch.kind.of_type(FieldType.MONEY):
+            if field.currency is None:
+                continue
+            stored, new = batch.stored[field.currency], batch[field.currency]
+            other = col.filled(stored) & col.filled(new) & col.mask(stored != new) & ~batch.held
+            given = col.filled(batch[field.name])
+            unsaid = given & batch.is_assumed(field.currency)
+            left_behind = ~given & col.filled(batch.stored[field.name])
+            where = other & (unsaid | left_behind)
+            batch = batch.flag(problems.STORED_CURRENCY, where, field.name, stored=stored, new=new)
+        return batch

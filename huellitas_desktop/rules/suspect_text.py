@@ -1,0 +1,33 @@
+"""Text that is loaded as it stands, but is probably not what was meant."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.resources import vocabulary
+from huellitas_desktop.core.rule import Context, Rule, Stage
+
+# The replacement character, or a Spanish letter's UTF-8 read as Windows-1252.
+_GARBLED = "\ufffd|Ã[¡©³º±¼‰“š‘]"
+
+
+@dataclass(frozen=True)
+class SuspectText(Rule):
+    name = "suspect-text"
+    stage = Stage.TEXT
+    for_own_exports = False
+
+    def sentence(self, kind: Kind) -> Message:
+        return Message(N_("Point out garbled letters, and words that may mean empty"))
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        placeholder = "(?i)^({})$".format("|".join(vocabulary("values")["placeholders"]))
+        for field in batch.kind.of_type(FieldType.TEXT, FieldType.CODE):
+            if field.name in batch.columns:
+                text = batch[field.name]
+                batch = batch.flag(problems.PLACEHOLDER, col.matches(text, placeholder), field.name)
+                batch = batch.flag(problems.GARBLED, col.matches(text, _GARBLED), field.name)
+        return batch

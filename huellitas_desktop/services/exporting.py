@@ -1,0 +1,54 @@
+"""Writes stored rows to a file or a stream."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import pandas as pd
+
+from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.destinations import csv_file, write_file
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.store import rows
+from huellitas_desktop.store.connection import open_database
+
+
+def export(
+    workspace: Workspace,
+    kind: Kind,
+    target: Path | BinaryIO,
+    progress: Progress,
+    keys: Column | None = None,
+) -> int:
+    """All rows, or those with the keys given, in key order. Returns how many were written."""
+    written = 0
+
+    def counted(chunks: Iterable[pd.DataFrame], total: int) -> Iterator[pd.DataFrame]:
+        nonlocal written
+        for chunk in chunks:
+            progress.step(_("Exporting"), written / max(total, 1))
+            written += len(chunk)
+            yield chunk
+
+    with (
+        open_database(workspace.address, progress, create=False) as database,
+        rows.snapshot(database),
+    ):
+        if keys is None:
+            chunks = counted(
+                rows.in_key_order(database, kind, progress), rows.count(database, kind)
+            )
+        else:
+            found = rows.beside(database, kind, keys.sort_values(), progress).dropna(
+                subset="run_id"
+            )
+            parts = progress.chunks(_("Exporting"), len(found))
+            chunks = counted((found.iloc[part] for part in parts), len(found))
+        if isinstance(target, Path):
+            write_file(target, kind, chunks)
+        else:
+            csv_file.write(target, kind, chunks)
+    return written

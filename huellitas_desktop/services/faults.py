@@ -1,0 +1,27 @@
+"""Reports of faults in the program itself."""
+
+import datetime
+import platform
+import traceback
+from importlib import metadata
+
+from huellitas_desktop.services.settings import home_folder
+
+
+def report_of(error: BaseException) -> str:
+    """With no variables' values, and so no passwords."""
+    version = metadata.version("huellitas-desktop")
+    heading = (
+        f"Huellitas Desktop {version}, Python {platform.python_version()}, {platform.platform()}"
+    )
+    return "".join([heading, "\n\n", *traceback.format_exception(error)])
+
+
+def save_report(error: BaseException) -> str:
+    """Returns the report's path or, if it cannot be written, the error's own text."""
+    path = home_folder() / f"fault_{datetime.datetime.now():%Y-%m-%d_%H-%M-%S}.txt"
+    try:
+        path.write_text(report_of(error), encoding="utf-8", errors="replace")
+    except OSError:
+        return repr(error)
+    return str(path)

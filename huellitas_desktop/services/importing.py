@@ -1,0 +1,187 @@
+"""Previews a file, loads it, and records the run however it ends."""
+
+import datetime
+import getpass
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+import peewee as pw
+
+from huellitas_desktop import pipeline
+from huellitas_desktop.core.errors import Cancelled, Failure, Refusal
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.plan import Plan
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.core.run import Counts, Run, Status
+from huellitas_desktop.pipeline.study import Study, Upload
+from huellitas_desktop.services import run_files
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.sources import Source
+from huellitas_desktop.store import rows, runs
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.lock import writer_lock
+
+_ALL_HELD = N_("Every row was held, so nothing was loaded. Correct the rows and import again.")
+
+
+def begin(source: Source, recipe: Recipe) -> Study:
+    return Study(Upload(source.name, source.fetch()), recipe)
+
+
+def preview(workspace: Workspace, study: Study, progress: Progress) -> Study:
+    """Takes the study as far as it goes, and writes nothing. What stops it is its `obstacle`."""
+    try:
+        with open_database(workspace.address, progress, create=False) as database:
+            context = pipeline.context_for(study, database, workspace.settings.currency)
+            batch = pipeline.clean(study, context, progress)
+            with rows.snapshot(database):
+                study.plan = pipeline.compare(batch, database, context, progress)
+    except Refusal as obstacle:
+        study.obstacle = obstacle
+    return study
+
+
+def import_source(
+    workspace: Workspace,
+    source: Source,
+    recipe: Recipe,
+    progress: Progress,
+    *,
+    dry_run: bool = False,
+) -> Run:
+    """A whole import with nobody to ask: a question is a refusal."""
+    run = _new_run(source.name, recipe)
+    with _ending(workspace, run, record=not dry_run):
+        study = begin(source, recipe)
+        with open_database(workspace.address, progress, create=not dry_run) as database:
+            context = pipeline.context_for(study, database, workspace.settings.currency)
+            try:
+                batch = pipeline.clean(study, context, progress)
+            finally:
+                _describe(run, study)
+            if dry_run:
+                with rows.snapshot(database):
+                    _take_plan(
+                        run, pipeline.compare(batch, database, context, progress), Status.DRY_RUN
+                    )
+            else:
+                with writer_lock(database, progress):
+                    plan = pipeline.compare(batch, database, context, progress)
+                    _load(workspace, run, study, plan, database, progress)
+    return run
+
+
+def load_reviewed(workspace: Workspace, study: Study, progress: Progress) -> Run | Study:
+    """Loads exactly the plan that was shown.
+
+    If the data has changed since, nothing is written, and the result is the new plan's study.
+    """
+    assert study.batch is not None
+    assert study.plan is not None
+    run = _new_run(study.upload.name, study.recipe)
+    _describe(run, study)
+    with (
+        _ending(workspace, run, record=True),
+        open_database(workspace.address, progress, create=True) as database,
+        writer_lock(database, progress),
+    ):
+        context = pipeline.context_for(study, database, workspace.settings.currency)
+        plan = pipeline.compare(study.batch, database, context, progress)
+        if plan.digest != study.plan.digest:
+            return replace(study, plan=plan)
+        _load(workspace, run, study, plan, database, progress)
+    return run
+
+
+def record_refusal(workspace: Workspace, source: str, refusal: Refusal) -> None:
+    """For a file that the wizard could not even open."""
+    with _ending(workspace, _new_run(source, Recipe()), record=True):
+        raise refusal
+
+
+def _new_run(source: str, recipe: Recipe) -> Run:
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        user = "?"
+    now = datetime.datetime.now(datetime.UTC)
+    return Run(source, f"{user}@{platform.node()}", now, kind=recipe.kind, recipe=recipe.to_json())
+
+
+def _describe(run: Run, study: Study) -> None:
+    run.source_hash = study.upload.hash
+    run.kind = study.kind.name if study.kind else run.kind
+    run.headers = list(study.table.headers) if study.table is not None else []
+    run.notes = [str(conclusion.text) for conclusion in study.conclusions]
+    if study.batch is not None:
+        run.columns = dict(study.batch.columns)
+
+
+def _take_plan(run: Run, plan: Plan, status: Status) -> None:
+    run.counts, run.problems, run.changes = plan.counts, plan.problems(), plan.changes()
+    run.status = Status.REFUSED if plan.all_held else status
+    run.message = str(Message(_ALL_HELD)) if plan.all_held else ""
+    run.stop_clock()
+
+
+def _load(
+    workspace: Workspace,
+    run: Run,
+    study: Study,
+    plan: Plan,
+    database: pw.Database,
+    progress: Progress,
+) -> None:
+    runs.mark_interrupted(database)
+    run_id = runs.save(database, run)
+    if not plan.all_held:
+        # First, so that the cleaned rows are on disk even if the load then fails.
+        progress.step(_("Saving the backup"))
+        run_files.write_backup(workspace, run, plan, progress)
+    with database.atomic():
+        pipeline.load(plan, study.upload, run_id, database, progress)
+        progress.check()
+        _take_plan(run, plan, Status.LOADED)
+        run_files.write_log(workspace, run, plan)
+        runs.save(database, run)
+
+
+@contextmanager
+def _ending(workspace: Workspace, run: Run, *, record: bool) -> Iterator[None]:
+    """Turns whatever stops a run into its status. Only a fault of our own is raised again."""
+    try:
+        yield
+        return
+    except Cancelled:
+        stop = Status.CANCELLED, _("Cancelled. Nothing was loaded.")
+    except Refusal as refusal:
+        stop = Status.FAILED if isinstance(refusal, Failure) else Status.REFUSED, str(refusal)
+    except Exception as error:
+        if record:
+            _record_stop(workspace, run, Status.FAILED, f"{type(error).__name__}: {error}")
+        raise
+    if record:
+        _record_stop(workspace, run, *stop)
+    else:
+        run.status, run.message = stop
+
+
+def _record_stop(workspace: Workspace, run: Run, status: Status, message: str) -> None:
+    committed = replace(run)
+    run.status, run.message = status, message.replace("\0", "")
+    run.counts, run.problems, run.changes = Counts(), [], []
+    run.stop_clock()
+    # On a connection of its own, since the run's may be what failed.
+    with suppress(Failure), open_database(workspace.address, Progress(), create=True) as database:
+        if run.id is not None and runs.find(database, run.id)[0].status is Status.LOADED:
+            vars(run).update(vars(committed))  # the commit went through; only its reply was lost
+            return
+        runs.save(database, run)
+        run_files.write_log(workspace, run, None)
+        runs.save(database, run)
+        return
+    with suppress(Failure):
+        run_files.write_log(workspace, run, None)

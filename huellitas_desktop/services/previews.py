@@ -1,0 +1,76 @@
+"""The whole-file figures that the wizard shows, worked out before they reach the window."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from huellitas_desktop.analysis.prices import Spread, amount_fields, spreads
+from huellitas_desktop.analysis.totals import Totals, totals
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.batch import Finding
+from huellitas_desktop.core.columns import Integers
+from huellitas_desktop.core.plan import Outcome, Plan
+from huellitas_desktop.core.problems import Cause, Severity
+from huellitas_desktop.core.rule import Rule
+from huellitas_desktop.pipeline.study import Study
+
+Quality = tuple[int, int, int]
+"""How many cells are valid, faulty and empty."""
+
+
+@dataclass(frozen=True, eq=False)
+class ProblemGroup:
+    cause: Cause
+    field: str | None
+    findings: list[Finding]
+    rows: Integers
+
+
+@dataclass(eq=False)
+class Preview:
+    study: Study
+    column_quality: dict[int, Quality] = field(default_factory=dict)
+    field_quality: dict[str, Quality] = field(default_factory=dict)
+    """Only the fields worth showing: those that the file provides or a rule fills."""
+    groups: list[ProblemGroup] = field(default_factory=list)
+    changed_by: list[tuple[Rule, Integers]] = field(default_factory=list)
+    spreads: list[Spread] = field(default_factory=list)
+    totals: Totals | None = None
+
+
+def preview_of(study: Study) -> Preview:
+    preview, table, plan = Preview(study), study.table, study.plan
+    if table is not None:
+        for column in table.visible_columns:
+            filled = int(col.filled(table.text(column)).sum())
+            preview.column_quality[column] = filled, 0, len(table) - filled
+    if plan is not None:
+        _add_plan(preview, plan)
+    return preview
+
+
+def _add_plan(preview: Preview, plan: Plan) -> None:
+    batch, kind = plan.batch, plan.kind
+    counted = ~plan.where(Outcome.SKIPPED, Outcome.DUPLICATE)
+    for name in kind.names:
+        faulty = batch.faulty(name) & counted
+        valid, wrong = int((col.filled(batch[name]) & counted & ~faulty).sum()), int(faulty.sum())
+        if batch.provides(name) or wrong or (valid and kind[name].default is None):
+            quality = preview.field_quality[name] = valid, wrong, int(counted.sum()) - valid - wrong
+            if name in batch.columns:
+                preview.column_quality[batch.columns[name]] = quality
+
+    grouped: dict[tuple[Cause, str | None], list[Finding]] = {}
+    for finding in batch.reported:
+        if len(finding.rows):
+            grouped.setdefault((finding.cause, finding.field), []).append(finding)
+    for (cause, about), findings in grouped.items():
+        rows = np.unique(np.concatenate([finding.rows for finding in findings]))
+        preview.groups.append(ProblemGroup(cause, about, findings, rows))
+    preview.groups.sort(key=lambda g: (list(Severity).index(g.cause.severity), -len(g.rows)))
+
+    preview.changed_by = [(rule, batch.rows_changed_by(rule)) for rule in batch.rules]
+    preview.spreads = spreads(batch.values[amount_fields(kind)][plan.accepted])
+    preview.totals = totals(kind, plan.rows[plan.where(Outcome.ADDED, Outcome.UPDATED)])
+    # Cached on first use, which had better be here than on the window's thread.
+    _ = plan.counts, plan.changed_cells, plan.digest, batch.table.first_cell

@@ -1,0 +1,98 @@
+"""The backup and the log that a run leaves on this computer."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from huellitas_desktop.analysis.totals import totals
+from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.plan import ACCEPTED, Outcome, Plan
+from huellitas_desktop.core.problems import SEVERITY_TITLES, Cause
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.run import COUNT_TITLES, MOST_LISTED, Run
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.destinations import write_file
+from huellitas_desktop.services.settings import Workspace
+
+
+def _folder(workspace: Workspace, run: Run) -> Path:
+    # Not the run's number: one computer may use several databases, which each count from 1.
+    return workspace.home / "runs" / f"{run.started.astimezone():%Y-%m-%d_%H-%M-%S_%f}"
+
+
+def write_backup(workspace: Workspace, run: Run, plan: Plan, progress: Progress) -> None:
+    path, rows = _folder(workspace, run) / "cleaned.csv", plan.in_key_order(*ACCEPTED)
+    chunks = (rows.iloc[part] for part in progress.chunks(_("Saving the backup"), len(rows)))
+    write_file(path, plan.kind, chunks, make_folder=True)
+    run.backup = str(path)
+
+
+def write_log(workspace: Workspace, run: Run, plan: Plan | None) -> None:
+    path = _folder(workspace, run) / "run.log"
+    lines = [*_heading(workspace, run), *(_body(run, plan) if plan else ())]
+    with writing(path, make_folder=True) as partial:
+        partial.write_text("\n".join(lines) + "\n", encoding="utf-8", errors="replace")
+    run.log = str(path)
+
+
+def _entry(label: str, value: object) -> str:
+    return f"  {label + ':':<16} {value}"
+
+
+def _heading(workspace: Workspace, run: Run) -> Iterator[str]:
+    yield _("Run {number}: {status}").format(number=run.id or "-", status=run.status.label)
+    yield _entry(_("File"), run.source)
+    yield _entry(_("Kind"), run.kind or "-")
+    yield _entry(_("Database"), workspace.address)
+    yield _entry(_("Who"), run.who)
+    yield _entry(_("Started"), f"{run.started.astimezone():%Y-%m-%d %H:%M:%S %z}")
+    yield _entry(_("Time taken"), f"{run.seconds:.2f} s")
+    if run.backup:
+        yield _entry(_("Backup"), run.backup)
+    if run.message:
+        yield from ("", run.message)
+    if run.notes:
+        yield from ("", _("How the file was read"), *(f"  {note}" for note in run.notes))
+
+
+def _body(run: Run, plan: Plan) -> Iterator[str]:
+    kind, batch = plan.kind, plan.batch
+    for name, column in batch.columns.items():
+        yield f"  {batch.table.title(column)} → {kind[name].label}"
+
+    yield from ("", _("Rows"))
+    for name, count in run.counts.to_json().items():
+        yield _entry(_(COUNT_TITLES[name]), count)
+    for title, outcomes in (
+        (_("Loaded (added or updated)"), (Outcome.ADDED, Outcome.UPDATED)),
+        (_("Already stored"), (Outcome.UNCHANGED,)),
+    ):
+        rows = plan.where(*outcomes)
+        if rows.any() or Outcome.ADDED in outcomes:
+            sums = totals(kind, plan.rows[rows])
+            value = ", ".join(f"{amount} {currency}" for currency, amount in sums.value.items())
+            yield from ("", title, _entry(_("Rows"), rows.sum()), _entry(_("Units"), sums.units))
+            yield _entry(_("Value") if kind.has_lines else _("Stock value"), value or "-")
+
+    yield from ("", _("Rules, and the rows that each changed"))
+    for rule in batch.rules:
+        yield f"  {len(batch.rows_changed_by(rule)):>8}  {rule.sentence(kind)}"
+
+    yield from ("", _("Checks"))
+    found: Counter[Cause] = Counter()
+    for finding in batch.reported:
+        found[finding.cause] += len(finding.rows)
+    for cause, count in found.items():
+        result = f"{_(SEVERITY_TITLES[cause.severity])}: {count}" if count else _("passed")
+        yield f"  {result:<16} {_(cause.title)}"
+
+    if run.problems:
+        yield from ("", _("Problems (up to {most})").format(most=MOST_LISTED))
+        for problem in run.problems:
+            yield f"  {problem.describe(kind)}"
+    if run.changes:
+        yield from ("", _("Changes (up to {most})").format(most=MOST_LISTED))
+        for change in run.changes:
+            old, new = shorten(change.old) or "-", shorten(change.new) or "-"
+            yield f"  {shorten(change.key)}, {kind[change.field].label}: {old} → {new}"

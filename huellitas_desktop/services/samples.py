@@ -1,0 +1,10 @@
+"""The invented files that a newcomer can try."""
+
+from pathlib import Path
+
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.resources import RESOURCES
+
+
+def sample_of(kind: Kind) -> Path:
+    return next((RESOURCES / "samples").glob(f"sample_{kind.name}.*"))

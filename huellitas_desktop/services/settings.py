@@ -1,0 +1,100 @@
+"""This computer's settings, and the workspace that they and the environment make."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+
+import platformdirs
+
+from huellitas_desktop.core.address import Address, LocalFile, Server, parse_address
+from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.services import passwords
+
+SETTINGS_VERSION = 1
+_DEFAULT_DATABASE = "huellitas.db"
+
+
+@dataclass(frozen=True)
+class Settings:
+    database: str | None = None
+    """An address with no password, or None for the file in the home folder."""
+    currency: str = "ARS"
+    theme: str = "system"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    home: Path
+    settings: Settings
+    address: Address
+
+    @property
+    def default_database(self) -> LocalFile:
+        return LocalFile(self.home / _DEFAULT_DATABASE)
+
+
+def home_folder() -> Path:
+    chosen = os.environ.get("HUELLITAS_HOME")
+    folder = Path(chosen) if chosen else platformdirs.user_data_path("huellitas", appauthor=False)
+    return folder.expanduser().absolute()
+
+
+def settings_path(home: Path) -> Path:
+    return home / "settings.json"
+
+
+def database_override() -> str | None:
+    return os.environ.get("HUELLITAS_DB") or None
+
+
+def offered_database() -> str | None:
+    """Another program's variable: offered in Settings, never used unasked."""
+    return os.environ.get("DATABASE_URL") or None
+
+
+def open_workspace(database: str | None = None) -> Workspace:
+    home = home_folder()
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        sentence = N_("The folder {path} cannot be used: {reason}. Set HUELLITAS_HOME to another.")
+        raise Failure("home", Message(sentence, path=home, reason=error.strerror)) from error
+    settings = _read(settings_path(home))
+    workspace = Workspace(home, settings, LocalFile(home / _DEFAULT_DATABASE))
+    if url := database or database_override():
+        return replace(workspace, address=parse_address(url))
+    address = parse_address(settings.database) if settings.database else workspace.address
+    if isinstance(address, Server):
+        address = replace(address, password=passwords.recall(address))
+    return replace(workspace, address=address)
+
+
+def _read(path: Path) -> Settings:
+    try:
+        stored = json.loads(path.read_bytes())
+        known = {field.name for field in fields(Settings)}
+        return Settings(**{name: value for name, value in stored.items() if name in known})
+    except FileNotFoundError:
+        return Settings()
+    except (OSError, ValueError, AttributeError) as error:
+        # Falling back to the defaults would send the shop's next file to the wrong database.
+        sentence = N_("The settings in {path} cannot be read. Delete that file and set them again.")
+        raise Failure("settings", Message(sentence, path=path)) from error
+
+
+def save_settings(workspace: Workspace, settings: Settings) -> Workspace:
+    with writing(settings_path(workspace.home)) as partial:
+        text = json.dumps({"version": SETTINGS_VERSION, **asdict(settings)}, indent=2)
+        partial.write_text(text, encoding="utf-8")
+    return replace(workspace, settings=settings)
+
+
+def switch_database(workspace: Workspace, address: Address) -> tuple[Workspace, bool]:
+    """Also says whether the password, if there is one, will be known next time."""
+    url = None if address == workspace.default_database else address.url
+    workspace = save_settings(workspace, replace(workspace.settings, database=url))
+    remembered = not isinstance(address, Server) or passwords.remember(address)
+    return replace(workspace, address=address), remembered

@@ -1,0 +1,46 @@
+"""A file on this computer."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from huellitas_desktop.core import limits
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.sources import Source
+
+
+@dataclass(frozen=True)
+class FileSource(Source):
+    path: Path
+
+    @property
+    def name(self) -> str:
+        # A name in another encoding arrives with surrogates, which no database accepts.
+        return os.fsencode(self.path.name or self.path).decode(errors="replace")
+
+    def fetch(self) -> bytes:
+        try:
+            if self.path.is_dir():
+                raise self._refusal("not-a-file", N_("“{name}” is a folder. Choose a file in it."))
+            limits.FILE_BYTES.check(self.path.stat().st_size)
+            with self.path.open("rb") as file:
+                # A pipe or a device reports no size, so the read itself is bounded too.
+                data = file.read() if self.path.is_file() else file.read(limits.FILE_BYTES.most + 1)
+        except FileNotFoundError as error:
+            sentence = N_("“{name}” was not found. Check its name and folder, or choose it again.")
+            raise self._refusal("missing-file", sentence) from error
+        except PermissionError as error:
+            sentence = N_(
+                "“{name}” is locked, or you are not allowed to read it. Close it in any other "
+                "program, such as Excel, and try again."
+            )
+            raise self._refusal("locked-file", sentence) from error
+        except OSError as error:
+            sentence = N_("“{name}” could not be read: {reason}. Copy it here and try again.")
+            raise self._refusal("unreadable-file", sentence, reason=error.strerror) from error
+        limits.FILE_BYTES.check(len(data))
+        return data
+
+    def _refusal(self, code: str, sentence: str, **values: object) -> Refusal:
+        return Refusal(code, Message(sentence, name=self.name, **values))

@@ -1,0 +1,1 @@
+"""The database: models, migrations, bulk loads and queries, on SQLite and PostgreSQL."""

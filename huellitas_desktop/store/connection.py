@@ -1,0 +1,112 @@
+"""Opens a database, and words whatever goes wrong with it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import peewee as pw
+import psycopg
+
+from huellitas_desktop.core.address import Address, LocalFile, Server
+from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.store import migrations
+from huellitas_desktop.store.lock import writer_lock
+
+DATABASE_ERRORS = (pw.PeeweeException, sqlite3.Error, psycopg.Error)
+CONNECT_SECONDS = 8
+BUSY_SECONDS = 15
+
+
+@contextmanager
+def open_database(address: Address, progress: Progress, *, create: bool) -> Iterator[pw.Database]:
+    """A connection for the calling thread, at today's schema.
+
+    Without `create`, a database that has none of our tables is left so, and reads as empty.
+    """
+    database = _define(address, create)
+    try:
+        database.connect()
+        if isinstance(address, Server):
+            _prepare_session(database)
+        version = migrations.version_of(database)
+        if version == 0 and not create:
+            database = _scratch(database)
+        elif version < len(migrations.STEPS):
+            with writer_lock(database, progress):
+                if isinstance(database, pw.SqliteDatabase):
+                    database.execute_sql("PRAGMA journal_mode = WAL")
+                migrations.migrate(database)
+        yield database
+    except DATABASE_ERRORS as error:
+        raise failure(address, error) from None  # the driver's own text may quote the address
+    finally:
+        with suppress(*DATABASE_ERRORS):
+            database.close()
+
+
+def _define(address: Address, create: bool) -> pw.Database:
+    if isinstance(address, LocalFile):
+        absent = address.path.parent.is_dir() and not address.path.exists()
+        path = ":memory:" if absent and not create else str(address.path)
+        return pw.SqliteDatabase(path, timeout=BUSY_SECONDS, pragmas={"cache_size": -64_000})
+    parameters = {
+        "host": address.host,
+        "port": address.port,
+        "dbname": address.database,
+        "user": address.user,
+        "password": address.password,
+        "connect_timeout": CONNECT_SECONDS,
+        "keepalives_idle": 30,
+        "keepalives_interval": 10,
+        "keepalives_count": 3,
+        "application_name": "huellitas",
+        **dict(address.options),
+    }
+    given: dict[str, Any] = {name: value for name, value in parameters.items() if value}
+    name = address.database or address.user or "postgres"
+    return pw.PostgresqlDatabase(name, prefer_psycopg3=True, encoding="utf8", **given)
+
+
+def _prepare_session(database: pw.Database) -> None:
+    database.execute_sql("SET datestyle = ISO; SET tcp_keepalives_idle = 30")
+    # So that a killed counter frees the lock at once. Servers before 14, or on Windows, lack it.
+    with suppress(pw.PeeweeException):
+        database.execute_sql("SET client_connection_check_interval = 1000")
+
+
+def _scratch(database: pw.Database) -> pw.Database:
+    """Empty tables that last only as long as the connection."""
+    if isinstance(database, pw.SqliteDatabase):
+        database.close()
+        database = pw.SqliteDatabase(":memory:")
+    else:
+        database.execute_sql("SET search_path = pg_temp")
+    for step in migrations.STEPS:
+        step(database)
+    return database
+
+
+def failure(address: Address, error: BaseException) -> Failure:
+    reason = " ".join(str(error).strip().split("\n")[0].split()).rpartition("FATAL: ")[2]
+    reason = reason.rpartition("failed: ")[2] if reason.startswith("connection") else reason
+    code = "database"
+    if isinstance(address, Server):
+        reason = reason.replace(address.password, "…") if address.password else reason
+        code = "password" if "password" in reason else code
+        sentence = N_(
+            "The database at {address} could not be used: {reason}. Check that the server is on "
+            "and the network is up, then check the address, user and password."
+        )
+    elif "locked" in reason:
+        sentence = N_(
+            "The database {address} is locked by another program. Close it and try again."
+        )
+    else:
+        sentence = N_(
+            "The database {address} could not be used: {reason}. Check that it is a Huellitas "
+            "database, and that its folder exists and has free space."
+        )
+    return Failure(code, Message(sentence, address=address, reason=reason.rstrip(".")))

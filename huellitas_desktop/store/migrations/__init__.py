@@ -1,0 +1,38 @@
+"""Brings a database to today's schema, step by step.
+
+A step is a module with `up(database)`. It never imports the models, which move on without it.
+"""
+
+from collections.abc import Callable
+
+import peewee as pw
+
+from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.store.migrations import m0001_first_tables
+from huellitas_desktop.store.models import Schema, table_name
+
+STEPS: list[Callable[[pw.Database], None]] = [m0001_first_tables.up]
+
+
+def version_of(database: pw.Database) -> int:
+    """How many steps the database has had. One from a newer release is refused."""
+    if not database.table_exists(table_name(Schema)):
+        return 0
+    version = int(Schema.select(pw.fn.MAX(Schema.version)).scalar(database) or 0)
+    if version > len(STEPS):
+        sentence = N_(
+            "This database was last used by a newer Huellitas Desktop, and was left untouched. "
+            "Update the program on this computer."
+        )
+        raise Failure("newer-database", Message(sentence))
+    return version
+
+
+def migrate(database: pw.Database) -> None:
+    """The caller holds the writer lock."""
+    done = version_of(database)
+    for version, step in enumerate(STEPS[done:], done + 1):
+        with database.atomic():
+            step(database)
+            Schema.insert(version=version).execute(database)

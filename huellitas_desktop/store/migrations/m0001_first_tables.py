@@ -1,0 +1,68 @@
+"""Products, orders and sales with their journals; runs; originals."""
+
+import peewee as pw
+
+from huellitas_desktop.store.migrations.tables import create_rows_table, create_table
+
+
+def up(database: pw.Database) -> None:
+    create_table(database, "hd_schema", "version", integer="version")
+    create_table(
+        database,
+        "hd_run",
+        "id",
+        auto="id",
+        text="status kind? source source_hash? who message backup? log? recipe details",
+        timestamp="started",
+        double="seconds",
+        integer="added updated unchanged duplicates skipped held",
+    )
+    create_table(database, "hd_run_match", "run_id earlier_run_id", integer="run_id earlier_run_id")
+    create_table(
+        database,
+        "hd_run_effect",
+        "run_id position",
+        integer="run_id position",
+        text="rule field",
+        blob="lines",
+    )
+    create_table(
+        database,
+        "hd_left_out",
+        "run_id line",
+        integer="run_id line",
+        boolean="held",
+        text="cells problems",
+    )
+    create_table(
+        database,
+        "hd_original",
+        "source_hash position",
+        text="source_hash",
+        integer="position size",
+        blob="data",
+    )
+    create_rows_table(
+        database,
+        "hd_product",
+        text="sku? name? variant? currency? cost_currency? category? subcategory? brand? barcode? "
+        "supplier? image? description?",
+        bigint="price? cost? stock? min_stock?",
+        date="counted_on?",
+        boolean="price_estimated? active?",
+    )
+    create_rows_table(
+        database,
+        "hd_order_line",
+        text="supplier? order_id? delivery_note? sku? name? last_name? first_name? category? "
+        "publication? currency?",
+        date="order_date? shipment_date?",
+        bigint="quantity? price? total?",
+    )
+    create_rows_table(
+        database,
+        "hd_sale_line",
+        text="store? sale_id? sku? name? customer_id? currency? payment_method? customer_type?",
+        date="date?",
+        bigint="quantity? price? total?",
+    )

@@ -1,0 +1,192 @@
+"""Today's schema. A test holds the migrations to it.
+
+The models are bound to no database, since one process may use several: bind each query.
+Money is in cents and quantities in millionths, because SQLite has no exact decimals.
+"""
+
+import peewee as pw
+
+from huellitas_desktop.core.kind import Kind
+
+
+class Schema(pw.Model):
+    version = pw.IntegerField(primary_key=True)
+
+    class Meta:
+        table_name = "hd_schema"
+
+
+class Stamped(pw.Model):
+    """A row carries the run and the line that last changed it."""
+
+    row_key = pw.TextField()
+    run_id = pw.IntegerField()
+    line = pw.IntegerField()
+    sku = pw.TextField(null=True)
+    name = pw.TextField(null=True)
+    price = pw.BigIntegerField(null=True)
+    currency = pw.TextField(null=True)
+
+    class Meta:
+        primary_key = pw.CompositeKey("row_key")
+
+
+class Product(Stamped):
+    variant = pw.TextField(null=True)
+    price_estimated = pw.BooleanField(null=True)
+    cost = pw.BigIntegerField(null=True)
+    cost_currency = pw.TextField(null=True)
+    stock = pw.BigIntegerField(null=True)
+    counted_on = pw.DateField(null=True)
+    min_stock = pw.BigIntegerField(null=True)
+    category = pw.TextField(null=True)
+    subcategory = pw.TextField(null=True)
+    brand = pw.TextField(null=True)
+    barcode = pw.TextField(null=True)
+    supplier = pw.TextField(null=True)
+    image = pw.TextField(null=True)
+    description = pw.TextField(null=True)
+    active = pw.BooleanField(null=True)
+
+    class Meta:
+        table_name = "hd_product"
+
+
+class OrderLine(Stamped):
+    supplier = pw.TextField(null=True)
+    order_id = pw.TextField(null=True)
+    delivery_note = pw.TextField(null=True)
+    order_date = pw.DateField(null=True)
+    shipment_date = pw.DateField(null=True)
+    last_name = pw.TextField(null=True)
+    first_name = pw.TextField(null=True)
+    category = pw.TextField(null=True)
+    publication = pw.TextField(null=True)
+    quantity = pw.BigIntegerField(null=True)
+    total = pw.BigIntegerField(null=True)
+
+    class Meta:
+        table_name = "hd_order_line"
+
+
+class SaleLine(Stamped):
+    store = pw.TextField(null=True)
+    sale_id = pw.TextField(null=True)
+    date = pw.DateField(null=True)
+    customer_id = pw.TextField(null=True)
+    quantity = pw.BigIntegerField(null=True)
+    total = pw.BigIntegerField(null=True)
+    payment_method = pw.TextField(null=True)
+    customer_type = pw.TextField(null=True)
+
+    class Meta:
+        table_name = "hd_sale_line"
+
+
+def _journal_of(model: type[Stamped]) -> type[Stamped]:
+    """The same columns, holding each row as it was before a run changed it."""
+
+    class Journal(model):  # type: ignore[misc, valid-type]
+        replaced_by = pw.IntegerField()
+
+        class Meta:
+            table_name = f"{table_name(model)}_journal"
+            primary_key = pw.CompositeKey("replaced_by", "row_key")
+
+    return Journal
+
+
+class RunRecord(pw.Model):
+    id = pw.AutoField()
+    status = pw.TextField()
+    kind = pw.TextField(null=True)
+    source = pw.TextField()
+    source_hash = pw.TextField(null=True)
+    who = pw.TextField()
+    started = pw.DateTimeField()  # UTC
+    seconds = pw.DoubleField()
+    added = pw.IntegerField()
+    updated = pw.IntegerField()
+    unchanged = pw.IntegerField()
+    duplicates = pw.IntegerField()
+    skipped = pw.IntegerField()
+    held = pw.IntegerField()
+    message = pw.TextField()
+    backup = pw.TextField(null=True)
+    log = pw.TextField(null=True)
+    recipe = pw.TextField()  # JSON
+    details = pw.TextField()  # JSON: headers, conclusions, the first problems and changes
+
+    class Meta:
+        table_name = "hd_run"
+
+
+class RunMatch(pw.Model):
+    """The run's file held rows that an earlier run had stored."""
+
+    run_id = pw.IntegerField()
+    earlier_run_id = pw.IntegerField()
+
+    class Meta:
+        table_name = "hd_run_match"
+        primary_key = pw.CompositeKey("run_id", "earlier_run_id")
+
+
+class RunEffect(pw.Model):
+    """The lines on which a rule changed a field."""
+
+    run_id = pw.IntegerField()
+    position = pw.IntegerField()
+    rule = pw.TextField()  # JSON
+    field = pw.TextField()
+    lines = pw.BlobField()  # zlib, of the steps between lines as little-endian 32-bit integers
+
+    class Meta:
+        table_name = "hd_run_effect"
+        primary_key = pw.CompositeKey("run_id", "position")
+
+
+class LeftOut(pw.Model):
+    """A row that was held or skipped."""
+
+    run_id = pw.IntegerField()
+    line = pw.IntegerField()
+    held = pw.BooleanField()
+    cells = pw.TextField()  # JSON
+    problems = pw.TextField()  # JSON
+
+    class Meta:
+        table_name = "hd_left_out"
+        primary_key = pw.CompositeKey("run_id", "line")
+
+
+class OriginalChunk(pw.Model):
+    source_hash = pw.TextField()
+    position = pw.IntegerField()
+    size = pw.IntegerField()
+    data = pw.BlobField()  # zstd
+
+    class Meta:
+        table_name = "hd_original"
+        primary_key = pw.CompositeKey("source_hash", "position")
+
+
+def table_name(model: type[pw.Model]) -> str:
+    return str(model._meta.table_name)
+
+
+_ROWS: dict[str, type[Stamped]] = {"products": Product, "orders": OrderLine, "sales": SaleLine}
+_JOURNALS = {name: _journal_of(model) for name, model in _ROWS.items()}
+MODELS = (
+    *(Schema, RunRecord, RunMatch, RunEffect, LeftOut, OriginalChunk),
+    *_ROWS.values(),
+    *_JOURNALS.values(),
+)
+
+
+def rows_of(kind: Kind) -> type[Stamped]:
+    return _ROWS[kind.name]
+
+
+def journal_of(kind: Kind) -> type[Stamped]:
+    return _JOURNALS[kind.name]

@@ -1,0 +1,141 @@
+"""The record of each run."""
+
+import datetime
+import json
+import zlib
+from dataclasses import asdict, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.plan import Outcome, Plan
+from huellitas_desktop.core.problems import Problem, Severity
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.run import Change, Counts, LeftOutRow, Run, Status
+from huellitas_desktop.store import bulk
+from huellitas_desktop.store.lock import writer_lock
+from huellitas_desktop.store.models import LeftOut, RunEffect, RunMatch, RunRecord, table_name
+
+_PLAIN = ("kind", "source", "source_hash", "who", "seconds", "message", "backup", "log")
+
+
+def save(database: pw.Database, run: Run) -> int:
+    """Inserts the run, giving it its id, or updates it."""
+    details = {
+        "headers": run.headers,
+        "columns": run.columns,
+        "notes": run.notes,
+        "problems": [problem.to_json() for problem in run.problems],
+        "changes": [asdict(change) for change in run.changes],
+    }
+    record = {
+        **{name: getattr(run, name) for name in _PLAIN},
+        **asdict(run.counts),
+        "status": run.status.value,
+        "started": run.started.astimezone(datetime.UTC).replace(tzinfo=None),
+        "recipe": json.dumps(run.recipe),
+        "details": json.dumps(details),
+    }
+    if run.id is None:
+        run.id = int(
+            RunRecord.insert(record).bind(database).returning(RunRecord.id).tuples().execute()[0][0]
+        )
+    else:
+        RunRecord.update(record).where(RunRecord.id == run.id).execute(database)
+    return run.id
+
+
+def mark_interrupted(database: pw.Database) -> None:
+    """A run is running only while it holds the lock; the caller holds it now."""
+    running = RunRecord.status == Status.RUNNING.value
+    RunRecord.update(status=Status.INTERRUPTED.value).where(running).execute(database)
+
+
+def find(
+    database: pw.Database, run_id: int | None = None, *, most: int | None = None, whole: bool = True
+) -> list[Run]:
+    """Newest first. Unless `whole`, without their problems and changes."""
+    if RunRecord.select().where(RunRecord.status == Status.RUNNING.value).exists(database):
+        with writer_lock(database, None) as nobody_is_loading:
+            if nobody_is_loading:
+                mark_interrupted(database)
+    columns = [f for f in RunRecord._meta.sorted_fields if whole or f is not RunRecord.details]
+    query = RunRecord.select(*columns).order_by(RunRecord.id.desc()).limit(most)
+    if run_id is not None:
+        query = query.where(RunRecord.id == run_id)
+    return [_run(record) for record in query.dicts().execute(database)]
+
+
+def _run(record: dict[str, Any]) -> Run:
+    details = json.loads(record.get("details", "{}"))
+    return Run(
+        id=record["id"],
+        status=Status(record["status"]),
+        started=record["started"].replace(tzinfo=datetime.UTC),
+        counts=Counts(**{count.name: record[count.name] for count in fields(Counts)}),
+        recipe=json.loads(record["recipe"]),
+        headers=details.get("headers", []),
+        columns=details.get("columns", {}),
+        notes=details.get("notes", []),
+        problems=[Problem(**problem) for problem in details.get("problems", [])],
+        changes=[Change(**change) for change in details.get("changes", [])],
+        **{name: record[name] for name in _PLAIN},
+    )
+
+
+def save_trail(database: pw.Database, run_id: int, plan: Plan) -> None:
+    """What undoing and tracing need: whose rows the run met, and what each rule changed."""
+    matches = [(run_id, earlier) for earlier in plan.matched_runs]
+    for some in pw.chunked(matches, 400):
+        RunMatch.insert_many(some, [RunMatch.run_id, RunMatch.earlier_run_id]).execute(database)
+    for position, effect in enumerate(plan.batch.effects):
+        steps = np.diff(plan.batch.lines[effect.rows], prepend=0).astype("<i4")
+        RunEffect.insert(
+            run_id=run_id,
+            position=position,
+            rule=json.dumps(effect.rule.to_json()),
+            field=effect.field,
+            lines=zlib.compress(steps.tobytes()),
+        ).execute(database)
+
+
+def save_left_out(database: pw.Database, run_id: int, plan: Plan, progress: Progress) -> None:
+    batch = plan.batch
+    positions = np.flatnonzero(plan.where(Outcome.HELD, Outcome.SKIPPED))
+    reasons = [f for f in batch.reported if f.cause.severity in (Severity.HELD, Severity.SKIPPED)]
+    for part in progress.chunks(_("Keeping held rows"), len(positions)):
+        rows = positions[part]
+        problems: dict[int, list[Any]] = {line: [] for line in batch.lines[rows].tolist()}
+        for finding in reasons:
+            for problem in batch.problems(finding, np.intersect1d(finding.rows, rows)):
+                problems[problem.line].append(problem.to_json())
+        cells = batch.table.cells.iloc[rows].to_numpy().tolist()
+        records = {
+            "run_id": run_id,
+            "line": batch.lines[rows],
+            "held": (plan.outcomes[rows] == Outcome.HELD).astype(int),
+            "cells": col.texts(map(json.dumps, cells)),
+            "problems": col.texts(map(json.dumps, problems.values())),
+        }
+        bulk.insert(database, table_name(LeftOut), pd.DataFrame(records))
+
+
+def left_out(database: pw.Database, run_id: int, most: int | None = None) -> list[LeftOutRow]:
+    """Held rows first."""
+    query = LeftOut.select().where(LeftOut.run_id == run_id)
+    return [
+        LeftOutRow(
+            row["line"],
+            row["held"],
+            json.loads(row["cells"]),
+            [Problem(**problem) for problem in json.loads(row["problems"])],
+        )
+        for row in query.order_by(LeftOut.held.desc(), LeftOut.line)
+        .limit(most)
+        .dicts()
+        .execute(database)
+    ]

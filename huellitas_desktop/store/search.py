@@ -1,0 +1,79 @@
+"""Finds stored rows by words and filters."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.keys import KEY
+from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.query import Condition, Filter, Query
+from huellitas_desktop.core.text import fold, tidy
+from huellitas_desktop.store import bulk
+from huellitas_desktop.store.models import rows_of
+
+_COMPARISONS = {Condition.EQUALS: "=", Condition.AT_LEAST: ">=", Condition.AT_MOST: "<="}
+Clause = tuple[str, list[Any]]
+
+
+def find(database: pw.Database, kind: Kind, query: Query, names: Sequence[str]) -> pd.DataFrame:
+    """The key and the named fields of every row that fits, in key order."""
+    clauses = [_filter(database, kind, wanted) for wanted in query.filters]
+    searched = [f.name for f in kind.fields if not f.type.is_integer and f.name != "image"]
+    for word in tidy(query.search).split():
+        options = [_like(database, kind, name, word, whole=False) for name in searched]
+        clauses.append(_combined("OR", options))
+    where, values = _combined("AND", clauses) if clauses else ("true", [])
+    rest = f"WHERE {where} ORDER BY {KEY}"
+    return bulk.select(database, rows_of(kind), list(dict.fromkeys([KEY, *names])), rest, values)
+
+
+def _combined(word: str, clauses: list[Clause]) -> Clause:
+    text = f" {word} ".join(text for text, _values in clauses)
+    return f"({text})", [value for _text, values in clauses for value in values]
+
+
+def _filter(database: pw.Database, kind: Kind, wanted: Filter) -> Clause:
+    field = kind[wanted.field]
+    if wanted.condition in (Condition.EMPTY, Condition.FILLED):
+        return f'"{field.name}" IS {"NOT " * (wanted.condition is Condition.FILLED)}NULL', []
+    if field.type.is_integer or field.type is FieldType.DATE:
+        value = bool(wanted.value) if field.type is FieldType.YES_NO else wanted.value
+        return f'"{field.name}" {_COMPARISONS[wanted.condition]} {database.param}', [value]
+    whole = wanted.condition is Condition.EQUALS
+    return _like(database, kind, field.name, tidy(str(wanted.value)), whole=whole)
+
+
+def _like(database: pw.Database, kind: Kind, name: str, text: str, *, whole: bool) -> Clause:
+    """Matches without case or accents, which neither database's LIKE does.
+
+    Each letter becomes the set of its forms, so the match runs inside the database and no folded
+    copy of the text has to be stored.
+    """
+    column, values = f'CAST("{name}" AS TEXT)', []
+    if shown := kind[name].shown_when_empty:
+        column, values = f"COALESCE({column}, {database.param})", [_(shown)]
+    sqlite = isinstance(database, pw.SqliteDatabase)
+    pattern = "".join(_letter(letter, sqlite) for letter in text)
+    if sqlite:
+        return f"{column} GLOB ?", [*values, pattern if whole else f"*{pattern}*"]
+    return f"{column} ~ %s", [*values, f"^{pattern}$" if whole else pattern]
+
+
+def _letter(letter: str, sqlite: bool) -> str:
+    if letter.isalpha():
+        return f"[{_forms().get(fold(letter), letter)}]"
+    if sqlite:
+        return f"[{letter}]" if letter in "*?[" else letter
+    return f"\\{letter}" if letter.isascii() and not letter.isdigit() else letter
+
+
+@cache
+def _forms() -> dict[str, str]:
+    forms: dict[str, str] = {}
+    for letter in filter(str.isalpha, map(chr, range(0x530))):  # Latin, Greek and Cyrillic
+        forms[fold(letter)] = forms.get(fold(letter), "") + letter
+    return forms

@@ -1,0 +1,68 @@
+"""Stored values as the cells of a grid."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import pandas as pd
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Field, FieldType, Kind
+from huellitas_desktop.core.problems import Severity
+from huellitas_desktop.core.run import Change
+from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.theme import Tone
+
+SEVERITY_TONES = {
+    Severity.HELD: Tone.BAD,
+    Severity.SKIPPED: Tone.QUIET,
+    Severity.DUPLICATE: Tone.QUIET,
+    Severity.NOTICE: Tone.WARNING,
+}
+
+
+def heading_of(field: Field) -> Heading:
+    return Heading(str(field.label), numeric=field.type.is_number)
+
+
+def cells_of(rows: pd.DataFrame, fields: Sequence[Field]) -> list[list[Cell]]:
+    columns = [[_cell(value, field) for value in rows[field.name].tolist()] for field in fields]
+    return [list(cells) for cells in zip(*columns, strict=True)]
+
+
+def _cell(value: object, field: Field) -> Cell:
+    text = formats.shown(value, field.type)
+    if not text and field.shown_when_empty:
+        return Cell(_(field.shown_when_empty), faint=True)
+    return Cell(text)
+
+
+def change_headings() -> list[Heading]:
+    titles = (
+        _("Item"),
+        _("Name"),
+        _("What changes"),
+        _("Stored value"),
+        _("New value"),
+        _("Difference"),
+    )
+    return [Heading(title) for title in titles]
+
+
+def change_row(kind: Kind, change: Change) -> Row:
+    field = kind[change.field]
+    old, new = (formats.shown_from_export(text, field.type) for text in (change.old, change.new))
+    difference = ""
+    if field.type is FieldType.MONEY and change.old and change.new and Decimal(change.old):
+        difference = formats.percent_change(Decimal(change.new) / Decimal(change.old) - 1)
+    before = Cell(old) if old else Cell(_("(empty)"), faint=True)
+    after = Cell(new, Tone.CHANGED) if new else Cell(_("(erased)"), Tone.WARNING)
+    about = Cell(change.key), Cell(change.name), Cell(str(field.label))
+    return Row("", [*about, before, after, Cell(difference)])
+
+
+def quality_note(quality: tuple[int, int, int]) -> str:
+    valid, faulty, empty = map(formats.number, quality)
+    return _("Valid: {valid}. Faulty: {faulty}. Empty: {empty}.").format(
+        valid=valid, faulty=faulty, empty=empty
+    )

@@ -1,0 +1,66 @@
+"""A run's or a plan's counts, as a row of tiles."""
+
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.analysis.totals import Totals
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import N_, _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.run import COUNT_TITLES, Counts, Status
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import card, column, label, picture, refill, row, tooltip
+
+COUNT_TONES = {"added": Tone.GOOD, "updated": Tone.CHANGED, "held": Tone.BAD}
+STATUS_TONES = {
+    Status.LOADED: Tone.GOOD,
+    Status.DRY_RUN: Tone.INFO,
+    Status.RUNNING: Tone.INFO,
+    Status.REFUSED: Tone.WARNING,
+    Status.CANCELLED: Tone.QUIET,
+    Status.FAILED: Tone.BAD,
+    Status.INTERRUPTED: Tone.BAD,
+}
+_MEANINGS = {
+    "read": N_("Rows in the file. Each is counted under exactly one of the other headings."),
+    "added": N_("New to the database."),
+    "updated": N_("Already stored, with some value different."),
+    "unchanged": N_("Already stored, exactly so."),
+    "duplicates": N_("Exact repeats within the file, loaded once."),
+    "skipped": N_("Rightly left out, such as a totals line."),
+    "held": N_("Not loaded, because something in the row must be corrected."),
+}
+
+
+class CountTiles(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._tiles = row()
+        self.setLayout(self._tiles)
+
+    def show_counts(self, counts: Counts) -> None:
+        tiles = []
+        for name, count in counts.to_json().items():
+            tone = COUNT_TONES.get(name) if count else None
+            figure = label(formats.number(count), "figure", wrap=False)
+            figure.setEnabled(bool(count))
+            mark = [picture(tone.icon, 18)] if tone else []
+            title = row(*mark, label(_(COUNT_TITLES[name]), "muted", wrap=False), None, spacing=5)
+            tile = card(column(figure, title, spacing=0), 9)
+            tile.setToolTip(tooltip(_(_MEANINGS[name])))
+            tiles.append(tile)
+        refill(self._tiles, *tiles)
+
+
+def totals_sentence(kind: Kind, totals: Totals | None) -> str:
+    if totals is None or not (totals.units or totals.value):
+        return ""
+    units = formats.number(totals.units)
+    value = " + ".join(f"{formats.money(amount)} {code}" for code, amount in totals.value.items())
+    parts = [_("Units: {units}").format(units=units)] if totals.units else []
+    if value:
+        parts.append(
+            (_("Value: {value}") if kind.has_lines else _("Stock value: {value}")).format(
+                value=value
+            )
+        )
+    return _("Added or updated rows · {figures}").format(figures=" · ".join(parts))

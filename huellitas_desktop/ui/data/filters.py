@@ -1,0 +1,94 @@
+"""The filters above the stored rows."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Field, FieldType, Kind
+from huellitas_desktop.core.query import Condition, Filter
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.ui.value_editor import ValueEditor
+from huellitas_desktop.ui.widgets import Picker, button, card, column, label, refill, row
+
+
+def _conditions(field: Field) -> list[Condition]:
+    if field.type is FieldType.YES_NO:
+        return [Condition.EQUALS]
+    ordered = field.type.is_number or field.type is FieldType.DATE
+    first = [Condition.AT_LEAST, Condition.AT_MOST] if ordered else [Condition.CONTAINS]
+    return [*first, Condition.EQUALS, Condition.EMPTY, Condition.FILLED]
+
+
+class FilterBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, kind: Kind) -> None:
+        super().__init__()
+        self.filters: tuple[Filter, ...] = ()
+        self._kind = kind
+        self._field = Picker(_("Column to filter"), self._field_chosen).fit()
+        self._condition = Picker(_("Condition"), self._condition_chosen).fit()
+        self._value = ValueEditor(_("Value"))
+        self._value.setMinimumWidth(180)
+        self._value.entered.connect(self._add)
+        self._complaint = label(look="muted")
+        apply = button(_("Apply"), self._add, look="primary")
+        parts = (self._field, self._condition, self._value, apply, self._complaint)
+        close = button(_("Close"), self._close)
+        self._editor = card(row(*parts, close, grow=self._complaint), 8)
+        self._chips = row(spacing=6)
+        self.setLayout(column(self._editor, self._chips, spacing=6))
+        self.reset(kind)
+
+    def reset(self, kind: Kind) -> None:
+        self._kind, self.filters = kind, ()
+        self._field.offer([(field.label, field) for field in kind.fields])
+        self._field_chosen()
+        self._close()
+
+    def edit(self) -> None:
+        self.show()
+        self._editor.show()
+        self._field.setFocus()
+
+    def _close(self) -> None:
+        self._editor.hide()
+        chips = []
+        for one in self.filters:
+            chip = button(self._sentence(one), partial(self._remove, one), "close")
+            chip.setToolTip(_("Remove this filter"))
+            chips.append(chip)
+        refill(self._chips, *chips, None)
+        self.setVisible(bool(chips))
+
+    def _field_chosen(self) -> None:
+        field = self._field.value
+        self._condition.offer([(_(one.value), one) for one in _conditions(field)])
+        self._value.edit(field.type)
+        self._condition_chosen()
+
+    def _condition_chosen(self) -> None:
+        self._value.setVisible(self._condition.value not in (Condition.EMPTY, Condition.FILLED))
+        self._complaint.clear()
+
+    def _add(self) -> None:
+        value = "" if self._value.isHidden() else self._value.stored_value()
+        if value is None:
+            self._complaint.setText(self._value.advice())
+            return
+        self.filters += (Filter(self._field.value.name, self._condition.value, value),)
+        self._close()
+        self.changed.emit()
+
+    def _remove(self, unwanted: Filter) -> None:
+        self.filters = tuple(one for one in self.filters if one is not unwanted)
+        self._close()
+        self.changed.emit()
+
+    def _sentence(self, one: Filter) -> str:
+        field = self._kind[one.field]
+        value = shorten(formats.shown(one.value, field.type), 24)
+        return f"{field.label} {_(one.condition.value)} {value}".strip()

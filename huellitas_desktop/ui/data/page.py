@@ -1,0 +1,207 @@
+"""Search, sort, filter and export what is stored."""
+
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabBar
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.core.kind import Field, Kind
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.query import Query
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services import browsing
+from huellitas_desktop.services.browsing import Listing
+from huellitas_desktop.services.exporting import export
+from huellitas_desktop.ui import dialogs, theme
+from huellitas_desktop.ui.cells import cells_of, heading_of
+from huellitas_desktop.ui.data.filters import FilterBar
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid_model import PAGE, Row
+from huellitas_desktop.ui.page import Page
+from huellitas_desktop.ui.price_chart import PriceChart
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.states import States, in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import Notice, button, caption, column, label, row, stacked
+
+_TYPING_PAUSE_MS = 250
+_MOST_FETCHES = 3
+
+
+class DataPage(Page):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__(shop)
+        self.listing: Listing | None = None
+        self._fields: list[Field] = []
+        self._sort: tuple[str | None, bool] = None, False
+        self._fetching: list[slice] = []
+        self._kinds = QTabBar()
+        self._kinds.setAccessibleName(_("Kind"))
+        for kind in KINDS.values():
+            self._kinds.addTab(caption(kind.label))
+        self._kinds.currentChanged.connect(self._start_afresh)
+
+        self._search = QLineEdit()
+        self._search.setPlaceholderText(_("Search"))
+        self._search.setAccessibleName(_("Search"))
+        self._search.setClearButtonEnabled(True)
+        self._search.addAction(theme.icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
+        self._search.setMaximumWidth(360)
+        self._pause = QTimer(self)
+        self._pause.setSingleShot(True)
+        self._pause.timeout.connect(self.refresh)
+        self._search.textChanged.connect(lambda: self._pause.start(_TYPING_PAUSE_MS))
+        QShortcut(QKeySequence.StandardKey.Find, self, self._search.setFocus)
+        self._filters = FilterBar(self.kind)
+        self._filters.changed.connect(self.refresh)
+        self._all_columns = QCheckBox(_("Show empty columns"))
+        self._all_columns.toggled.connect(self.refresh)
+        self._export = button(_("Export…"), self._choose_export, "tray-arrow-up")
+        self._count, self._notice = label(look="muted", wrap=False), Notice()
+
+        self.grid, self.chart = Grid(_("Stored rows")), PriceChart()
+        header = self.grid.horizontalHeader()
+        header.setSectionsClickable(True)
+        header.sectionPressed.disconnect()
+        header.sectionClicked.connect(self._sort_by)
+        QShortcut(
+            QKeySequence("Alt+S"), self, lambda: self._sort_by(self.grid.currentIndex().column())
+        )
+        self.chart.outlier_clicked.connect(self.grid.go_to)
+        self._states = States(stacked(self.grid, self.chart))
+        self._states.loading()
+
+        add_filter = button(_("Filter"), self._filters.edit, "filter-outline")
+        tools = row(self._search, add_filter, self._count, None, self._all_columns, self._export)
+        tools.setStretchFactor(self._search, 3)
+        top = row(label(_("Data"), "title", wrap=False), self._kinds, None, spacing=24)
+        self.lay_out(
+            column(top, tools, self._filters, self._notice, self._states, grow=self._states)
+        )
+
+    @property
+    def kind(self) -> Kind:
+        return list(KINDS.values())[self._kinds.currentIndex()]
+
+    def present(self, subject: object) -> None:
+        if isinstance(subject, Kind):
+            self._kinds.setCurrentIndex(list(KINDS).index(subject.name))
+            self._start_afresh()
+
+    def refresh(self) -> None:
+        self._pause.stop()
+        self._export.setEnabled(False)
+        self._notice.hide()
+        workspace, kind = self.shop.workspace, self.kind
+        query = Query(self._search.text(), self._filters.filters, *self._sort)
+
+        def work(progress: Progress) -> tuple[Listing, pd.DataFrame]:
+            found = browsing.listing(workspace, kind, query, progress)
+            return found, browsing.page(workspace, kind, found.keys.iloc[:PAGE], progress)
+
+        self.shop.tasks.start("data", _("Looking for rows"), work, self._show, self._failed)
+
+    def _start_afresh(self) -> None:
+        self._sort = None, False
+        self._search.clear()
+        self._filters.reset(self.kind)
+        self._states.loading()
+        self.refresh()
+
+    def _sort_by(self, column: int) -> None:
+        if 0 <= column < len(self._fields):
+            name = self._fields[column].name
+            self._sort = name, self._sort == (name, False)
+            self.refresh()
+
+    def _failed(self, error: Exception) -> None:
+        self._count.clear()
+        self._states.failed(error, self.shop, self.refresh)
+
+    def _show(self, result: tuple[Listing, pd.DataFrame]) -> None:
+        found, first_page = result
+        self.listing, shown = found, len(found.keys)
+        everything = self._all_columns.isChecked()
+        self._fields = [f for f in found.kind.fields if everything or f.name in found.used_fields]
+        self._drop_fetches(keep=0)
+
+        def fetch(rows: slice) -> list[Row] | None:
+            if rows.start == 0:
+                return self._rows(rows, first_page)
+            self._fetch_later(found, rows)
+            return None
+
+        self.grid.show_pages([heading_of(field) for field in self._fields], shown, fetch)
+        names, (name, descending) = [field.name for field in self._fields], self._sort
+        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
+        self.grid.horizontalHeader().setSortIndicatorShown(name in names)
+        self.grid.horizontalHeader().setSortIndicator(
+            names.index(name) if name in names else -1, order
+        )
+        self.chart.show_spreads(found.spreads)
+
+        sentence = ngettext("{stored} row", "{stored} rows", found.stored)
+        if shown < found.stored:
+            sentence = ngettext("{shown} of {stored} row", "{shown} of {stored} rows", found.stored)
+        self._count.setText(
+            sentence.format(shown=formats.number(shown), stored=formats.number(found.stored))
+        )
+        self._export.setEnabled(bool(shown))
+        self._export.setText(_("Export these…") if shown < found.stored else _("Export…"))
+        if shown:
+            self._states.show_content()
+        elif found.stored:
+            show_all = _("Show all rows"), self._start_afresh
+            self._states.explain(
+                "magnify", _("Nothing matches"), _("Try fewer words or filters."), show_all
+            )
+        else:
+            start = _("Import a file"), partial(self.shop.go, Place.IMPORT)
+            self._states.explain(
+                "table-off", _("Nothing here yet"), _(found.kind.description), start
+            )
+
+    def _rows(self, rows: slice, values: pd.DataFrame) -> list[Row]:
+        cells = enumerate(cells_of(values, self._fields), rows.start + 1)
+        return [Row(str(number), one) for number, one in cells]
+
+    def _fetch_later(self, found: Listing, rows: slice) -> None:
+        def done(values: pd.DataFrame) -> None:
+            self._fetching.remove(rows)
+            self.grid.rows.deliver(rows, self._rows(rows, values))
+
+        # Dragging the scroll bar passes over thousands of pages: only the last few matter.
+        self._drop_fetches(keep=_MOST_FETCHES - 1)
+        self._fetching.append(rows)
+        work = partial(browsing.page, self.shop.workspace, found.kind, found.keys.iloc[rows])
+        self.shop.tasks.start(f"page {rows.start}", _("Fetching rows"), work, done, self._failed)
+
+    def _drop_fetches(self, keep: int) -> None:
+        while len(self._fetching) > keep:
+            rows = self._fetching.pop(0)
+            self.shop.tasks.forget(f"page {rows.start}")
+            self.grid.rows.deliver(rows, None)
+
+    def _choose_export(self) -> None:
+        if self.listing and (path := dialogs.choose_export(self, self.listing.kind.name)):
+            found = self.listing
+            keys = found.keys if len(found.keys) < found.stored else None
+            self.shop.tasks.start(
+                f"export {path}",
+                _("Exporting"),
+                lambda progress: export(self.shop.workspace, found.kind, path, progress, keys),
+                partial(self._exported, path),
+                lambda error: self._notice.say(Tone.WARNING, in_words(error)),
+            )
+
+    def _exported(self, path: Path, count: int) -> None:
+        sentence = ngettext(
+            "{count} row written to {path}", "{count} rows written to {path}", count
+        )
+        folder = _("Open the folder"), partial(dialogs.open_outside, self, path.parent)
+        self._notice.say(Tone.GOOD, sentence.format(count=formats.number(count), path=path), folder)

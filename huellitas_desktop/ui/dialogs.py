@@ -1,0 +1,96 @@
+"""Everything that opens over the window, or outside it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QMessageBox,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.services.faults import report_of
+from huellitas_desktop.ui.widgets import button, column, label
+
+_TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.json *.jsonl *.html *.htm"
+
+
+def choose_table(parent: QWidget) -> Path | None:
+    kinds = f"{_('Tables')} ({_TABLES});;{_('All files')} (*)"
+    name, _kind = QFileDialog.getOpenFileName(parent, _("Choose a file to import"), "", kinds)
+    return Path(name) if name else None
+
+
+def choose_export(parent: QWidget, stem: str) -> Path | None:
+    suffixes = {"CSV (*.csv)": "csv", "Excel (*.xlsx)": "xlsx", "JSON (*.json)": "json"}
+    dialog = QFileDialog(parent, _("Export"), str(Path.home() / stem), ";;".join(suffixes))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix("csv")
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+def choose_database(parent: QWidget, current: str) -> Path | None:
+    name, _kind = QFileDialog.getSaveFileName(
+        parent,
+        _("Choose a database file, or name a new one"),
+        current,
+        f"{_('Databases')} (*.db *.sqlite);;{_('All files')} (*)",
+        options=QFileDialog.Option.DontConfirmOverwrite,
+    )
+    return Path(name) if name else None
+
+
+def tell(parent: QWidget | None, text: str) -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Huellitas Desktop", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
+    box.deleteLater()
+
+
+def open_outside(parent: QWidget, path: str | Path) -> None:
+    """In whichever program the system has for it."""
+    if not Path(path).exists():
+        sentence = _("{path} is not on this computer. Look on the one that ran the import.")
+        tell(parent, sentence.format(path=path))
+    elif not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
+        tell(parent, _("No program is set up to open it. It is at {path}").format(path=path))
+
+
+def show_text(parent: QWidget, title: str, about: str, text: str) -> None:
+    dialog = QDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    view = QPlainTextEdit()
+    view.setPlainText(text)
+    view.setReadOnly(True)
+    view.setAccessibleName(title)
+    view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    copy = button(_("Copy"), lambda: QGuiApplication.clipboard().setText(text))
+    buttons.addButton(copy, QDialogButtonBox.ButtonRole.ActionRole)
+    buttons.rejected.connect(dialog.reject)
+    layout = column(label(about, "muted"), view, buttons)
+    layout.setContentsMargins(14, 14, 14, 14)
+    dialog.setLayout(layout)
+    dialog.resize(860, 560)
+    dialog.open()
+
+
+def show_log(parent: QWidget, path: str) -> None:
+    try:
+        show_text(parent, _("Log"), path, Path(path).read_text(encoding="utf-8"))
+    except (OSError, UnicodeError):
+        open_outside(parent, path)
+
+
+def report_fault(parent: QWidget, error: BaseException) -> None:
+    about = _("This is a fault in the program. Your data is safe. Please send us this report.")
+    show_text(parent, _("Something went wrong"), about, report_of(error))

@@ -1,0 +1,81 @@
+"""The ways to start an import: drop, choose, paste, or try a sample."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QWidget
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services.samples import sample_of
+from huellitas_desktop.sources import Source
+from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.sources.pasted import PastedSource
+from huellitas_desktop.ui import dialogs, theme
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.widgets import button, card, column, label, panel, picture, row
+
+
+def sources_in(content: QMimeData | None) -> list[Source]:
+    """What a drop or the clipboard holds: files, or else cells."""
+    if content is None:
+        return []
+    files = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+    if files:
+        return [FileSource(path) for path in files]
+    return [PastedSource(content.text().encode())] if content.text().strip() else []
+
+
+def choose_file(parent: QWidget, shop: Shop) -> None:
+    if path := dialogs.choose_table(parent):
+        shop.go(Place.IMPORT, [FileSource(path)])
+
+
+def paste(parent: QWidget, shop: Shop) -> None:
+    if sources := sources_in(QGuiApplication.clipboard().mimeData()):
+        shop.go(Place.IMPORT, sources)
+    else:
+        advice = _("There is nothing to paste. Copy the cells, with their headers, and try again.")
+        dialogs.tell(parent, advice)
+
+
+def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
+    texts = (
+        label(_("Drop a file here"), "title"),
+        label(_("Excel, CSV, ODS or JSON. You see every change before it is made."), "muted"),
+    )
+    for text in texts:
+        text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    buttons = (
+        button(_("Choose a file…"), partial(choose_file, parent, shop), "folder-open", "primary"),
+        button(_("Paste cells"), partial(paste, parent, shop), "content-paste"),
+    )
+    QShortcut(QKeySequence.StandardKey.Paste, buttons[1], buttons[1].click)
+    icon = row(None, picture(theme.icon("tray-arrow-down", theme.CHART), 40), None)
+    return panel(column(None, icon, *texts, row(None, *buttons, None), None), "drop", 16)
+
+
+def samples(shop: Shop) -> QFrame:
+    cards = [
+        card(
+            column(
+                label(kind.label, "heading"),
+                label(_(kind.description), "muted"),
+                None,
+                row(
+                    button(
+                        _("Try the {kind} sample").format(kind=str(kind.label).lower()),
+                        partial(shop.go, Place.IMPORT, [FileSource(sample_of(kind))]),
+                    ),
+                    None,
+                ),
+            )
+        )
+        for kind in KINDS.values()
+    ]
+    about = label(
+        _("No file at hand? These invented ones are a little dirty, like real ones."), "muted"
+    )
+    return panel(column(about, row(*cards, spacing=12)))

@@ -1,0 +1,111 @@
+"""One run: its counts, the rows that it left out and why, and what it changed."""
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.problems import SEVERITY_TITLES, Severity
+from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.ui.cells import SEVERITY_TONES, change_headings, change_row
+from huellitas_desktop.ui.counts import STATUS_TONES
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.run_files import file_buttons
+from huellitas_desktop.ui.widgets import Notice, column, label, refill, row, scrolling
+
+
+class RunDetails(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._title, self._about = label(look="heading"), label(look="muted")
+        self._buttons, self._message, self._tabs = row(), Notice(), QTabWidget()
+        self.left_out = Grid(_("Held and skipped rows"))
+        self.changes = Grid(_("Changes"), whole_rows=True)
+        self._notices = Grid(_("Notices"))
+        self._notes = label()
+        for page in (
+            self.left_out,
+            self.changes,
+            self._notices,
+            scrolling(column(self._notes, None)),
+        ):
+            self._tabs.addTab(page, "")
+        self._tabs.setTabText(3, _("How it was read"))
+        heading = column(self._title, self._about, spacing=0)
+        top = row(heading, self._buttons, grow=heading)
+        self.setLayout(column(top, self._message, self._tabs, grow=self._tabs))
+
+    def show_run(self, run: Run, left_out: list[LeftOutRow]) -> None:
+        self._title.setText(
+            _("Run {number}: {source}").format(number=run.id, source=shorten(run.source))
+        )
+        about = _("{when}, by {who}, in {seconds} s").format(
+            when=formats.moment(run.started),
+            who=run.who,
+            seconds=formats.number(round(run.seconds, 1)),
+        )
+        self._about.setText(about)
+        refill(self._buttons, *file_buttons(self, run))
+        self._message.say(STATUS_TONES[run.status], run.message).setVisible(bool(run.message))
+        self._notes.setText("\n".join(run.notes))
+        counts = [0, 0, 0]
+        if run.kind:
+            kind = KINDS[run.kind]
+            counts = [
+                self._show_left_out(run, kind, left_out),
+                self._show_changes(run, kind),
+                self._show_notices(run, kind),
+            ]
+        totals = (run.counts.held + run.counts.skipped, *counts[1:])
+        for at, title in enumerate((_("Held and skipped rows"), _("Changes"), _("Notices"))):
+            count = formats.number(counts[at])
+            if counts[at] < totals[at] or (at and counts[at] == MOST_LISTED):
+                count = _("first {count}").format(count=count)
+            self._tabs.setTabText(at, f"{title} ({count})")
+            self._tabs.setTabVisible(at, bool(counts[at]))
+        self._tabs.setTabVisible(3, bool(run.notes))
+        self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 3))
+
+    def _show_left_out(self, run: Run, kind: Kind, left_out: list[LeftOutRow]) -> int:
+        columns = [
+            at
+            for at, header in enumerate(run.headers)
+            if header or any(one.cells[at] for one in left_out)
+        ]
+
+        def as_row(one: LeftOutRow) -> Row:
+            severity = Severity.HELD if one.held else Severity.SKIPPED
+            faulty = {run.columns.get(problem.field or "") for problem in one.problems}
+            tone = SEVERITY_TONES[severity]
+            reason = Cell(" ".join(problem.message(kind) for problem in one.problems))
+            cells = (Cell(one.cells[at], tone if at in faulty else None) for at in columns)
+            return Row(str(one.line), [Cell(_(SEVERITY_TITLES[severity]), tone), reason, *cells])
+
+        headings = [Heading(_("Outcome")), Heading(_("Reason"), wide=True)]
+        headings += [Heading(run.headers[at]) for at in columns]
+        self.left_out.show_pages(
+            headings, len(left_out), lambda rows: list(map(as_row, left_out[rows]))
+        )
+        return len(left_out)
+
+    def _show_changes(self, run: Run, kind: Kind) -> int:
+        def as_rows(rows: slice) -> list[Row]:
+            return [change_row(kind, change) for change in run.changes[rows]]
+
+        self.changes.show_pages(change_headings(), len(run.changes), as_rows)
+        return len(run.changes)
+
+    def _show_notices(self, run: Run, kind: Kind) -> int:
+        rows = [
+            Row(
+                str(problem.line),
+                [Cell(problem.message(kind), SEVERITY_TONES[problem.cause.severity])],
+            )
+            for problem in run.problems
+            if problem.cause.severity in (Severity.NOTICE, Severity.DUPLICATE)
+        ]
+        self._notices.show_rows([Heading(_("Notice"), wide=True)], rows)
+        return len(rows)

@@ -1,0 +1,82 @@
+"""Every run, newest first."""
+
+from functools import partial
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.run import COUNT_TITLES, Run
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services import history
+from huellitas_desktop.ui.counts import STATUS_TONES
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.history.details import RunDetails
+from huellitas_desktop.ui.page import Page
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.states import States
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import column, label, stacked
+
+_MOST_ROWS = 10_000
+
+
+class HistoryPage(Page):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__(shop)
+        self.runs: list[Run] = []
+        self._wanted: int | None = None
+        self.grid, self.details = Grid(_("Runs"), whole_rows=True), RunDetails()
+        self.grid.selectionModel().currentRowChanged.connect(self._open_current)
+        self._states = States(stacked(self.grid, self.details, (280, 360)))
+        self._states.loading()
+        self.lay_out(
+            column(label(_("History"), "title"), self._states, spacing=12, grow=self._states)
+        )
+
+    def present(self, subject: object) -> None:
+        self._wanted = subject if isinstance(subject, int) else None
+
+    def refresh(self) -> None:
+        work = partial(history.list_runs, self.shop.workspace)
+        self.shop.tasks.start("history", _("Reading the history"), work, self._show, self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        self._states.failed(error, self.shop, self.refresh)
+
+    def _show(self, runs: list[Run]) -> None:
+        self.runs = runs
+        headings = [Heading(_("Run"), numeric=True)]
+        headings += map(Heading, (_("When"), _("File"), _("Kind"), _("Status")))
+        headings += (Heading(_(title), numeric=True) for title in COUNT_TITLES.values())
+        self.grid.show_pages(headings, len(runs), lambda rows: list(map(_as_row, runs[rows])))
+        if not runs:
+            start = _("Import a file"), partial(self.shop.go, Place.IMPORT)
+            about = _("Every import is listed here, with its backup and its log.")
+            self._states.explain("history", _("Nothing has been imported yet"), about, start)
+            return
+        self._states.show_content()
+        self.grid.go_to(next((at for at, run in enumerate(runs) if run.id == self._wanted), 0))
+        self._wanted = None
+
+    def _open_current(self) -> None:
+        position = self.grid.currentIndex().row()
+        if position >= 0 and (run_id := self.runs[position].id):
+            workspace = self.shop.workspace
+            self.shop.tasks.start(
+                "run",
+                _("Reading the history"),
+                lambda progress: history.one_run(workspace, run_id, progress, _MOST_ROWS),
+                lambda found: self.details.show_run(*found),
+                self._failed,
+            )
+
+
+def _as_row(run: Run) -> Row:
+    about = str(run.id), formats.moment(run.started), run.source
+    kind = str(KINDS[run.kind].label) if run.kind else ""
+    counts = (
+        Cell(formats.number(count), Tone.BAD if name == "held" and count else None, faint=not count)
+        for name, count in run.counts.to_json().items()
+    )
+    status = Cell(run.status.label, STATUS_TONES[run.status])
+    return Row("", [*map(Cell, about), Cell(kind), status, *counts])

@@ -1,0 +1,85 @@
+"""Home: what is stored, what needs attention, and a place to drop a file."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.services.overview import Overview, overview
+from huellitas_desktop.ui.counts import STATUS_TONES
+from huellitas_desktop.ui.drop_zone import drop_zone, samples
+from huellitas_desktop.ui.page import Page
+from huellitas_desktop.ui.price_chart import PriceChart
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.states import States
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import (
+    Notice,
+    button,
+    card,
+    column,
+    label,
+    refill,
+    row,
+    scrolling,
+)
+
+
+class HomePage(Page):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__(shop)
+        self._title = label(_("Home"), "title")
+        self._attention, self._tiles = column(spacing=6), row(spacing=12)
+        self._samples, self.chart = samples(shop), PriceChart()
+        zone = drop_zone(self, shop)
+        content = column(self._attention, self._tiles, zone, self._samples, self.chart, spacing=12)
+        content.setStretchFactor(zone, 1)
+        content.setStretchFactor(self.chart, 2)
+        self._states = States(scrolling(content))
+        self._states.loading()
+        self.lay_out(column(self._title, self._states, spacing=12, grow=self._states))
+
+    def refresh(self) -> None:
+        work = partial(overview, self.shop.workspace)
+        failed = partial(self._states.failed, shop=self.shop, retry=self.refresh)
+        self.shop.tasks.start("home", _("Opening the database"), work, self._show, failed)
+
+    def _show(self, found: Overview) -> None:
+        is_empty = not any(found.stored.values())
+        self._title.setText(_("Welcome to Huellitas") if is_empty else _("Home"))
+        self._samples.setVisible(is_empty)
+        refill(self._attention, *map(self._notice, found.unfinished))
+        refill(
+            self._tiles, *(() if is_empty else (self._tile(*one) for one in found.stored.items()))
+        )
+        self.chart.show_spreads(found.prices)
+        self._states.show_content()
+
+    def _tile(self, kind: Kind, count: int) -> QWidget:
+        figures = column(
+            label(formats.number(count), "figure"), label(kind.label, "muted"), spacing=0
+        )
+        see = button(_("See"), partial(self.shop.go, Place.DATA, kind))
+        see.setAccessibleName(_("See {kind}").format(kind=kind.label))
+        return card(row(figures, see, grow=figures))
+
+    def _notice(self, run: Run) -> QWidget:
+        tone, held = STATUS_TONES[run.status], run.counts.held
+        sentence = _("“{source}” was not loaded ({when}).")
+        if run.status is Status.LOADED:
+            tone = Tone.WARNING
+            sentence = ngettext(
+                "{count} row of “{source}” was held ({when}).",
+                "{count} rows of “{source}” were held ({when}).",
+                held,
+            )
+        text = sentence.format(
+            count=formats.number(held), source=shorten(run.source), when=formats.moment(run.started)
+        )
+        return Notice().say(
+            tone, text, (_("See why"), partial(self.shop.go, Place.HISTORY, run.id))
+        )

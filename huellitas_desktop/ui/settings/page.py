@@ -1,0 +1,155 @@
+"""Which database to use, the shop's currency, and how the window looks."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import babel.numbers
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.address import Address, parse_address
+from huellitas_desktop.core.currency import currency_codes
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.services import settings
+from huellitas_desktop.services.browsing import stored_counts
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.ui import dialogs
+from huellitas_desktop.ui.page import Page
+from huellitas_desktop.ui.settings.database_form import DatabaseForm
+from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.states import in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import (
+    Notice,
+    Picker,
+    button,
+    card,
+    column,
+    form,
+    label,
+    panel,
+    row,
+    scrolling,
+)
+
+
+class SettingsPage(Page):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__(shop)
+        workspace = shop.workspace
+        self._form, self.outcome = DatabaseForm(), Notice()
+        self._form.fill(workspace.default_database)
+        self._form.fill(workspace.address)
+        self._form.edited.connect(self.outcome.hide)
+        buttons = row(
+            button(_("Test connection"), partial(self._with_address, self._test), "connection"),
+            button(_("Use this database"), partial(self._with_address, self._use), look="primary"),
+            None,
+        )
+        database = column(
+            label(_("Database"), "heading"),
+            *self._hints(),
+            self._form,
+            buttons,
+            self.outcome,
+            spacing=10,
+        )
+
+        names = partial(babel.numbers.get_currency_name, locale=formats.locale())
+        codes = sorted({*currency_codes(), workspace.settings.currency})
+        self._currency = Picker(_("Currency"), self._save)
+        self._currency.offer(
+            [(f"{code} · {names(code)}", code) for code in codes], workspace.settings.currency
+        )
+        themes = [(_("As the system"), "system"), (_("Light"), "light"), (_("Dark"), "dark")]
+        self._theme = Picker(_("Appearance"), self._save).offer(themes, workspace.settings.theme)
+        preferences = column(
+            label(_("Shop"), "heading"),
+            form((_("Currency"), self._currency), (_("Appearance"), self._theme)),
+            label(
+                _("A price with no currency, or with a bare $, is in the shop's currency."), "muted"
+            ),
+        )
+        place = label(workspace.home, "muted")
+        open_home = button(
+            _("Open the folder"),
+            partial(dialogs.open_outside, self, workspace.home),
+            "folder-outline",
+        )
+        files = column(label(_("Backups and logs"), "heading"), row(place, open_home, grow=place))
+
+        cards = panel(column(card(database), card(preferences), card(files), None, spacing=12))
+        cards.setMaximumWidth(820)
+        beside = row(cards, grow=cards)
+        beside.addStretch()
+        content = scrolling(beside)
+        self.lay_out(column(label(_("Settings"), "title"), content, spacing=12, grow=content))
+
+    def _hints(self) -> list[Notice]:
+        hints = []
+        if settings.database_override():
+            text = _("HUELLITAS_DB is set, and chooses the database each time the program starts.")
+            hints.append(Notice().say(Tone.INFO, text))
+        if url := settings.offered_database():
+            with suppress(Refusal):
+                address = parse_address(url)
+                text = _("DATABASE_URL points to {address}.").format(address=address)
+                hints.append(
+                    Notice().say(
+                        Tone.INFO, text, (_("Fill it in"), partial(self._form.fill, address))
+                    )
+                )
+        return hints
+
+    def _with_address(self, action: Callable[[Address], None]) -> None:
+        self.outcome.hide()
+        try:
+            action(self._form.address())
+        except Refusal as refusal:
+            self._failed(refusal)
+
+    def _failed(self, error: Exception) -> None:
+        self.outcome.say(Tone.BAD, in_words(error))
+
+    def _test(self, address: Address) -> None:
+        def done(counts: dict[Kind, int]) -> None:
+            held = ", ".join(
+                f"{kind.label}: {formats.number(count)}" for kind, count in counts.items()
+            )
+            found = held if any(counts.values()) else _("It has no data yet")
+            self.outcome.say(Tone.GOOD, _("The connection works. {found}.").format(found=found))
+
+        work = partial(stored_counts, address)
+        self.shop.tasks.start("connection", _("Connecting"), work, done, self._failed)
+
+    def _use(self, address: Address) -> None:
+        workspace = self.shop.workspace
+
+        def work(progress: Progress) -> tuple[Workspace, bool]:
+            stored_counts(address, progress)
+            progress.check()
+            return settings.switch_database(workspace, address)
+
+        def done(result: tuple[Workspace, bool]) -> None:
+            switched, password_kept = result
+            self.shop.use(switched)
+            text = _("Now using {address}.").format(address=address)
+            if not password_kept:
+                text += " " + _(
+                    "This computer has no keyring, so the password is asked for each time."
+                )
+            self.outcome.say(Tone.GOOD if password_kept else Tone.WARNING, text)
+
+        self.shop.tasks.start("connection", _("Connecting"), work, done, self._failed)
+
+    def _save(self) -> None:
+        workspace = self.shop.workspace
+        chosen = replace(workspace.settings, currency=self._currency.value, theme=self._theme.value)
+        try:
+            self.shop.use(settings.save_settings(workspace, chosen))
+        except Refusal as refusal:
+            self._failed(refusal)

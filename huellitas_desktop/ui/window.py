@@ -1,0 +1,84 @@
+"""The main window."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+    QShortcut,
+)
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.ui import dialogs, drop_zone, theme
+from huellitas_desktop.ui.busy import BusyBar
+from huellitas_desktop.ui.data.page import DataPage
+from huellitas_desktop.ui.history.page import HistoryPage
+from huellitas_desktop.ui.home import HomePage
+from huellitas_desktop.ui.page import Page
+from huellitas_desktop.ui.settings.page import SettingsPage
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.sidebar import Sidebar
+from huellitas_desktop.ui.widgets import column, panel, row
+from huellitas_desktop.ui.wizard.page import WizardPage
+
+_PAGES: dict[Place, type[Page]] = {
+    Place.HOME: HomePage,
+    Place.IMPORT: WizardPage,
+    Place.DATA: DataPage,
+    Place.HISTORY: HistoryPage,
+    Place.SETTINGS: SettingsPage,
+}
+
+
+class Window(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.shop = Shop(workspace, self)
+        self._apply_theme()
+        self.setWindowTitle("Huellitas Desktop")
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        self.pages: dict[Place, Page] = {}
+        self._stack, self._sidebar = QStackedWidget(), Sidebar(self.shop)
+        content = column(self._stack, BusyBar(self.shop.tasks), spacing=0, grow=self._stack)
+        self.setCentralWidget(panel(row(self._sidebar, content, spacing=0, grow=content)))
+        self.shop.go_to.connect(self._go)
+        self.shop.workspace_changed.connect(self._apply_theme)
+        self.shop.tasks.fault.connect(partial(dialogs.report_fault, self))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        QShortcut(
+            QKeySequence.StandardKey.Open, self, partial(drop_zone.choose_file, self, self.shop)
+        )
+        self.shop.go(Place.HOME)
+
+    def _go(self, place: Place, subject: object) -> None:
+        if place not in self.pages:  # built on first use, so that the window opens sooner
+            self.pages[place] = _PAGES[place](self.shop)
+            self._stack.addWidget(self.pages[place])
+        if subject is not None:
+            self.pages[place].present(subject)
+        self._stack.setCurrentWidget(self.pages[place])
+        self._sidebar.mark(place)
+
+    def _apply_theme(self) -> None:
+        theme.apply_theme(self.shop.workspace.settings.theme)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # never a move: the file stays the user's
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.shop.go(Place.IMPORT, drop_zone.sources_in(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        self.shop.tasks.shut_down()
+        super().closeEvent(event)

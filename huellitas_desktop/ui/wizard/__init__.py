@@ -1,0 +1,1 @@
+"""The import wizard: File, Columns, Clean, Review, Result."""

@@ -1,0 +1,73 @@
+"""How numbers and dates were read, and the answers given so far, to take back at will."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.problems import CAUSES
+from huellitas_desktop.core.question import Topic
+from huellitas_desktop.core.recipe import Answer, DateOrder, Quotes, Recipe
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.services.previews import Preview
+from huellitas_desktop.ui.widgets import Picker, button, column, form, refill, scrolling, tooltip
+from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.step import show_conclusions
+
+
+class AnswersPanel(QWidget):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self._decimal = Picker(_("Unclear numbers"), lambda: self._answer("decimal", self._decimal))
+        self._order = Picker(_("Dates"), lambda: self._answer("date_order", self._order))
+        self._conclusions, self._given = column(spacing=6), column(spacing=4)
+        pickers = form((_("Unclear numbers"), self._decimal), (_("Dates"), self._order))
+        self.setLayout(
+            column(scrolling(column(self._conclusions, pickers, self._given, None, spacing=12)))
+        )
+
+    def _answer(self, setting: str, picker: Picker) -> None:
+        self._draft.answer(Answer(setting, picker.value))
+
+    def show_preview(self, preview: Preview) -> None:
+        recipe, by_evidence = preview.study.recipe, (_("As the file shows"), None)
+        marks = [by_evidence, (_("Decimal point"), "."), (_("Decimal comma"), ",")]
+        orders = [
+            by_evidence,
+            (_("Day first"), DateOrder.DAY_FIRST),
+            (_("Month first"), DateOrder.MONTH_FIRST),
+        ]
+        self._decimal.offer(marks, recipe.decimal)
+        self._order.offer(orders, recipe.date_order)
+        show_conclusions(self._conclusions, preview, Topic.VALUES)
+        buttons = []
+        for title, without in _answers(recipe):
+            buttons.append(button(title, partial(self._draft.revise, without), "close"))
+            buttons[-1].setToolTip(tooltip(_("Take this answer back")))
+        refill(self._given, *buttons)
+
+
+def _answers(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
+    """Each remedy in force, and the recipe without it."""
+    for word in recipe.empty_words:
+        rest = tuple(other for other in recipe.empty_words if other != word)
+        yield (
+            _("Treat “{word}” as empty").format(word=shorten(word, 20)),
+            replace(recipe, empty_words=rest),
+        )
+    remedies = {answer: title for cause in CAUSES.values() for title, answer in cause.remedies}
+    for answer, title in remedies.items():
+        if answer.setting != "decimal" and getattr(recipe, answer.setting) == answer.value:
+            yield (
+                _(title),
+                recipe.answered(Answer(answer.setting, getattr(Recipe(), answer.setting))),
+            )
+    if recipe.quotes:
+        stray = recipe.quotes is Quotes.SINGLE_LINE
+        yield (
+            _("Every line is a row") if stray else _("Cells may span lines"),
+            replace(recipe, quotes=None),
+        )

@@ -1,0 +1,117 @@
+"""Step 2: which column feeds each field."""
+
+from PySide6.QtWidgets import QGridLayout, QLabel
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Field, FieldType, Kind
+from huellitas_desktop.core.question import Topic
+from huellitas_desktop.core.recipe import NO_COLUMN, Answer
+from huellitas_desktop.core.table import Table
+from huellitas_desktop.pipeline.columns import ColumnMap, reference_to
+from huellitas_desktop.services.previews import Preview
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.value_editor import ValueEditor
+from huellitas_desktop.ui.widgets import Picker, card, column, label, refill, row, scrolling
+from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
+from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
+
+_SAME_VALUE = "same value"
+
+
+class _FieldRow:
+    """One field's controls."""
+
+    def __init__(self, field: Field, draft: Draft, layout: QGridLayout) -> None:
+        self._field, self._draft = field, draft
+        self._table: Table | None = None
+        self._picker = Picker(str(field.label), self._chosen)
+        self._value = ValueEditor(_("{field} for every row").format(field=field.label))
+        self._value.edited.connect(self._typed)
+        self._mark, self._hint = QLabel(), label(look="muted")
+        self._mark.setFixedWidth(18)
+        title = label(field.label, wrap=False)
+        title.setBuddy(self._picker)
+        at = layout.rowCount()
+        for position, part in enumerate((title, self._picker, self._mark)):
+            layout.addWidget(part, at, position)
+        layout.addWidget(self._value, at + 1, 1)
+        layout.addWidget(self._hint, at + 2, 1, 1, 2)
+
+    def show(self, table: Table, found: ColumnMap) -> None:
+        self._table, name = table, self._field.name
+        constant, match = self._draft.recipe.constants.get(name), found.matches.get(name)
+        options: list[tuple[str, object]] = [("—", None)]
+        options += [(_column_name(table, at), at) for at in table.visible_columns]
+        options.append((_("Same value for every row…"), _SAME_VALUE))
+        self._picker.offer(options, _SAME_VALUE if constant is not None else match and match.column)
+        self._value.edit(self._field.type, constant or "")
+        self._value.setVisible(constant is not None)
+
+        tone, hint = Tone.GOOD if match or constant else None, ""
+        if doubtful := found.ties.get(name) or found.doubts.get(name):
+            names = ", ".join(f"“{table.title(at)}”" for at in doubtful)
+            tone, hint = Tone.QUESTION, _("Doubtful: it might be {names}.").format(names=names)
+        elif name == "date" and tone is None:
+            tone, hint = (
+                Tone.WARNING,
+                _("To date these sales, choose the same value for every row."),
+            )
+        self._mark.clear()
+        if tone:
+            self._mark.setPixmap(tone.icon.pixmap(18, 18))
+        self._hint.setText(hint)
+        self._hint.setVisible(bool(hint))
+
+    def _chosen(self) -> None:
+        choice = self._picker.value
+        self._value.setVisible(choice == _SAME_VALUE)
+        if choice == _SAME_VALUE:
+            self._value.setFocus()
+            if self._field.type in (FieldType.DATE, FieldType.YES_NO):
+                self._typed()
+        elif self._table is not None:
+            reference = NO_COLUMN if choice is None else reference_to(self._table, choice)
+            self._draft.answer(Answer("columns", reference, self._field.name))
+
+    def _typed(self) -> None:
+        if self._picker.value == _SAME_VALUE and (text := self._value.text().strip()):
+            self._draft.answer(Answer("constants", text, self._field.name))
+
+
+def _column_name(table: Table, column: int) -> str:
+    repeated = table.headers[column] and table.headers.count(table.headers[column]) > 1
+    return f"{table.title(column)} (#{column + 1})" if repeated else table.title(column)
+
+
+class ColumnsStep(Step):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self._kind: Kind | None = None
+        self._rows: list[_FieldRow] = []
+        self._fields, self._conclusions = column(), column(spacing=4)
+        self._fields.setContentsMargins(0, 0, 6, 0)
+        form = scrolling(column(self._fields, None))
+        side = card(column(label(_("Where each value comes from"), "heading"), form))
+        side.setFixedWidth(SIDE_WIDTH + 30)
+        self.grid = Grid(_("The file's rows"))
+        main = column(self.grid, self._conclusions, grow=self.grid)
+        self.setLayout(row(side, main, spacing=12, grow=main))
+
+    def show_preview(self, preview: Preview) -> None:
+        table, kind = preview.study.table, preview.study.kind
+        if table is None or kind is None:
+            return
+        found = preview.study.columns or ColumnMap()
+        if kind is not self._kind:
+            layout = QGridLayout()
+            layout.setVerticalSpacing(2)
+            layout.setColumnStretch(1, 1)
+            self._kind, self._rows = kind, [_FieldRow(f, self.draft, layout) for f in kind.fields]
+            refill(self._fields, layout)
+        for field_row in self._rows:
+            field_row.show(table, found)
+        show_conclusions(self._conclusions, preview, Topic.COLUMNS)
+
+        show_raw_rows(self.grid, preview)

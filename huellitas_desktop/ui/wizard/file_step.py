@@ -1,0 +1,114 @@
+"""Step 1: the file as it lies, what was concluded about it, and the way to say otherwise."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QSpinBox
+
+from huellitas_desktop.core.i18n import N_, _
+from huellitas_desktop.core.question import Topic
+from huellitas_desktop.core.recipe import NO_HEADER, Answer
+from huellitas_desktop.core.table import Table
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.pipeline.sheets import SEPARATOR_NAMES
+from huellitas_desktop.services.previews import Preview
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import Picker, card, column, form, label, row, scrolling
+from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
+
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "windows-1252": N_("Windows (Western)"),
+    "utf-16le": "UTF-16",
+    "cp850": N_("DOS (Western)"),
+    "mac-roman": N_("Old Macintosh"),
+}
+
+
+class FileStep(Step):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self._pickers = {
+            setting: Picker(title, partial(self._chosen, setting))
+            for setting, title in (
+                ("kind", _("It holds")),
+                ("sheet", _("Sheet")),
+                ("separator", _("Separator")),
+                ("encoding", _("Encoding")),
+            )
+        }
+        self._header = QSpinBox()
+        self._header.setSpecialValueText(_("No header"))
+        self._header.setKeyboardTracking(False)
+        self._header.valueChanged.connect(lambda line: draft.answer(Answer("header_row", line)))
+        controls = [(picker.accessibleName(), picker) for picker in self._pickers.values()]
+        self._form = form(*controls[:2], (_("Header on line"), self._header), *controls[2:])
+        self._conclusions = column(spacing=6)
+        heading = label(_("How the file is read"), "heading")
+        side = card(
+            column(scrolling(column(heading, self._form, self._conclusions, None, spacing=12)))
+        )
+        side.setFixedWidth(SIDE_WIDTH)
+        self.grid = Grid(_("The file's lines"))
+        self.setLayout(row(side, self.grid, spacing=12, grow=self.grid))
+
+    def _chosen(self, setting: str) -> None:
+        self.draft.answer(Answer(setting, self._pickers[setting].value))
+
+    def show_preview(self, preview: Preview) -> None:
+        study, recipe = preview.study, preview.study.recipe
+        document, table = study.document, study.table
+        kinds = [(kind.label, kind.name) for kind in KINDS.values()]
+        self._offer("kind", kinds, study.kind.name if study.kind else recipe.kind, True)
+        sheets = [(sheet.name, sheet.name) for sheet in document.sheets] if document else []
+        undecided = table is None or (study.question and study.question.code == "which-sheet")
+        sheet = recipe.sheet if undecided or table is None else table.sheet.name
+        self._offer("sheet", sheets, sheet, len(sheets) > 1)
+        separators = [(_(name).capitalize(), mark) for mark, name in SEPARATOR_NAMES.items()]
+        separator = document.separator if document else recipe.separator
+        self._offer("separator", separators, separator, separator is not None)
+        encodings = [(_(title), name) for name, title in _ENCODINGS.items()]
+        encoding = document.encoding if document else recipe.encoding
+        self._offer("encoding", encodings, encoding, document is None or encoding is not None)
+
+        self._header.blockSignals(True)
+        self._header.setRange(NO_HEADER, 9999)
+        self._header.setValue(
+            recipe.header_row or NO_HEADER if table is None else table.header_line
+        )
+        self._header.blockSignals(False)
+        self._form.setRowVisible(self._header, bool(document and not document.sheets[0].keyed))
+        show_conclusions(self._conclusions, preview, Topic.FILE)
+        if table is not None:
+            self._show_sheet(table)
+        else:
+            self.grid.show_rows([], [])
+
+    def _offer(self, setting: str, options: list[Any], current: str | None, wanted: bool) -> None:
+        if current not in [value for _title, value in options]:
+            options = [(current or _("Choose…"), current), *options]
+        self._form.setRowVisible(self._pickers[setting].offer(options, current), wanted)
+
+    def _show_sheet(self, table: Table) -> None:
+        cells = table.sheet.cells
+
+        def fetch(rows: slice) -> list[Row]:
+            lines = cells.index[rows].to_numpy()
+            is_row = table.cells.index.get_indexer(cells.index[rows]) >= 0
+            page = []
+            for line, texts, counts in zip(lines, cells.iloc[rows].to_numpy(), is_row, strict=True):
+                tone = Tone.GOOD if line == table.header_line else None
+                shown = [
+                    Cell(text, tone if text else None, faint=not counts and not tone)
+                    for text in texts
+                ]
+                page.append(Row(str(line or ""), shown))
+            return page
+
+        headings = [
+            Heading(_("Column {number}").format(number=at + 1)) for at in range(cells.shape[1])
+        ]
+        self.grid.show_pages(headings, len(cells), fetch)

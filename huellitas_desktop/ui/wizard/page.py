@@ -1,0 +1,232 @@
+"""The wizard's frame: the steps, the question of the moment, Back and Next."""
+
+from enum import IntEnum
+from functools import partial
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.errors import Cancelled, Failure
+from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.core.plan import Plan
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.sources import Source
+from huellitas_desktop.ui.drop_zone import drop_zone, samples
+from huellitas_desktop.ui.page import Page
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.states import States, in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import Action, Notice, button, caption, column, label, panel, row
+from huellitas_desktop.ui.wizard.clean_step import CleanStep
+from huellitas_desktop.ui.wizard.columns_step import ColumnsStep
+from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.file_step import FileStep
+from huellitas_desktop.ui.wizard.question_panel import QuestionPanel
+from huellitas_desktop.ui.wizard.result_step import ResultStep
+from huellitas_desktop.ui.wizard.review_step import ReviewStep
+
+
+class At(IntEnum):
+    """The first three line up with a question's `Topic`."""
+
+    FILE = 0
+    COLUMNS = 1
+    CLEAN = 2
+    REVIEW = 3
+    RESULT = 4
+
+
+class WizardPage(Page):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__(shop)
+        self.draft, self.at = Draft(shop, self), At.FILE
+        self._waiting: list[Source] = []
+        self.steps = [
+            step(self.draft) for step in (FileStep, ColumnsStep, CleanStep, ReviewStep, ResultStep)
+        ]
+        self._stack = QStackedWidget()
+        for step in self.steps:
+            self._stack.addWidget(step)
+        zone = drop_zone(self, shop)
+        self._start = panel(column(zone, samples(shop), spacing=12, grow=zone))
+        self._stack.addWidget(self._start)
+        self._states = States(self._stack)
+
+        titles = _("File"), _("Columns"), _("Clean"), _("Review"), _("Result")
+        self._tabs = [
+            button(f"{at + 1}  {titles[at]}", partial(self._go, at), look="step") for at in At
+        ]
+        for tab in self._tabs:
+            tab.setCheckable(True)
+        self._title = label(look="title", wrap=False)
+        self.question, self.notice = QuestionPanel(self.draft), Notice()
+        self._discard = button(_("Choose another file"), self._next_file)
+        self._reread = button(_("Read the file again"), self.draft.reread, "refresh")
+        self._back = button(_("Back"), lambda: self._go(At(self.at - 1)), "chevron-left")
+        self.forward = button("", self._forward, look="primary")
+        self.forward.setMinimumWidth(150)
+        QShortcut(QKeySequence.StandardKey.Back, self, self._back.click)
+        QShortcut(
+            QKeySequence.StandardKey.Forward,
+            self,
+            self._forward_by_key,
+        )
+        self._footer = panel(row(self._discard, self._reread, None, self._back, self.forward))
+        tabs = row(*self._tabs, spacing=4)
+        top = row(self._title, tabs, spacing=24)
+        top.setStretch(0, 2)
+        top.setStretch(1, 3)
+        self.lay_out(
+            column(
+                top,
+                self.notice,
+                self.question,
+                self._states,
+                self._footer,
+                spacing=10,
+                grow=self._states,
+            )
+        )
+        self.draft.changed.connect(self._follow_draft)
+        self._update()
+
+    def present(self, subject: object) -> None:
+        """Several files are taken one after another."""
+        if isinstance(subject, list) and subject:
+            if self.draft.loading:
+                self._waiting += subject
+            else:
+                self._waiting = list(subject)
+                self._next_file()
+
+    def _next_file(self) -> None:
+        self.at = At.FILE
+        self.draft.start(self._waiting.pop(0) if self._waiting else None)
+
+    def _furthest(self) -> At:
+        """The last step that there is enough to show."""
+        if self.draft.preview is None:
+            return At.FILE
+        study = self.draft.preview.study
+        if self.draft.run:
+            return At.RESULT
+        if study.plan:
+            return At.REVIEW
+        if study.question:
+            return At(study.question.topic)
+        return At.FILE if study.kind is None else At.COLUMNS
+
+    def _go(self, at: At) -> None:
+        self.at = at
+        self._update()
+
+    def _forward(self) -> None:
+        if self.at is At.RESULT:
+            self._next_file() if self.draft.is_loaded else self._go(At.REVIEW)
+        elif self.at is At.REVIEW:
+            self.draft.load()
+        else:
+            self._go(At(self.at + 1))
+
+    def _forward_by_key(self) -> None:
+        if self.at < At.REVIEW:  # a key held down must never run on into a load
+            self.forward.click()
+
+    def _follow_draft(self) -> None:
+        finished = self.draft.run is not None and not self.draft.working
+        self._go(At.RESULT if finished else min(self.at, self._furthest()))
+
+    def _update(self) -> None:
+        draft, furthest = self.draft, self._furthest()
+        self._title.setText(shorten(draft.source.name, 34) if draft.source else _("Import"))
+        for at, tab in zip(At, self._tabs, strict=True):
+            tab.setChecked(at is self.at)
+            tab.setEnabled(
+                at is self.at or (at <= furthest and not draft.is_loaded and not draft.loading)
+            )
+        self._show_body()
+        self._show_obstacle(furthest)
+        self._show_buttons(furthest)
+
+    def _show_body(self) -> None:
+        draft = self.draft
+        self._stack.setEnabled(not draft.loading)
+        error = draft.error if draft.preview is None else None
+        if draft.preview and draft.preview.study.document is None and not draft.recipe.encoding:
+            error = draft.preview.study.obstacle
+        if draft.source is None:
+            self._stack.setCurrentWidget(self._start)
+            self._states.show_content()
+        elif draft.working and (error or draft.preview is None):
+            self._states.explain("timer-sand", _("Reading the file…"))
+        elif isinstance(error, Failure | Cancelled):
+            self._states.failed(error, self.shop, draft.reread)
+        elif error:
+            actions = (_("Choose another file"), self._next_file), (_("Try again"), draft.reread)
+            self._states.explain(
+                "file-alert-outline", _("This file cannot be imported"), in_words(error), *actions
+            )
+        else:
+            self._stack.setCurrentIndex(self.at)
+            self.steps[self.at].catch_up()
+            self._states.show_content()
+        self._footer.setVisible(draft.source is not None and self._states.currentIndex() == 0)
+
+    def _show_obstacle(self, furthest: At) -> None:
+        draft, study = self.draft, self.draft.preview and self.draft.preview.study
+        self.notice.hide()
+        self.question.ask(study.question if study and self.at is furthest else None)
+        self.question.setEnabled(not draft.working)
+        if not study or self._footer.isHidden() or draft.working:
+            return
+        error = draft.error or (None if study.question else study.obstacle)
+        actions: list[Action] = [(_("Try again"), draft.refresh)]
+        if isinstance(error, Failure):
+            actions.append((_("Open Settings"), partial(self.shop.go, Place.SETTINGS)))
+        if error:
+            tone = Tone.QUIET if isinstance(error, Cancelled) else Tone.BAD
+            retry = draft.error or isinstance(error, Failure)
+            self.notice.say(tone, in_words(error), *(actions if retry else ()))
+        elif draft.overtaken:
+            text = _("The stored data has just changed. Nothing was loaded: this is the new plan.")
+            self.notice.say(Tone.WARNING, text)
+
+    def _show_buttons(self, furthest: At) -> None:
+        draft = self.draft
+        plan = draft.preview.study.plan if draft.preview else None
+        for one in (self._discard, self._reread, self._back):
+            one.setVisible(not draft.is_loaded)
+            one.setEnabled(not draft.loading)
+        self._back.setEnabled(self.at > At.FILE and not draft.loading and not draft.is_loaded)
+        text, possible = _("Next"), self.at < furthest
+        if self.at is At.REVIEW and plan:
+            text, possible = _effect(plan), not plan.all_held
+        elif self.at is At.RESULT:
+            left = len(self._waiting)
+            text = ngettext("Next file ({count} left)", "Next file ({count} left)", left).format(
+                count=left
+            )
+            text = (
+                (text if left else _("Import another file"))
+                if draft.is_loaded
+                else _("Back to Review")
+            )
+            possible = True
+        self.forward.setText(caption(text))
+        self.forward.setEnabled(possible and draft.is_current)
+
+
+def _effect(plan: Plan) -> str:
+    counts = plan.counts
+    if plan.all_held:
+        return _("Every row is held")
+    if counts.added and counts.updated:
+        sentence = _("Add {added}, update {updated}")
+    elif counts.added or counts.updated:
+        sentence = _("Add {added}") if counts.added else _("Update {updated}")
+    else:
+        sentence = _("Finish with no changes")
+    return sentence.format(
+        added=formats.number(counts.added), updated=formats.number(counts.updated)
+    )

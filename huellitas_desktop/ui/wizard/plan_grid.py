@@ -1,0 +1,133 @@
+"""A plan's rows as cleaned, each with its outcome and its problems."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.columns import Integers
+from huellitas_desktop.core.i18n import N_, _
+from huellitas_desktop.core.kind import Field, FieldType
+from huellitas_desktop.core.plan import Outcome, Plan
+from huellitas_desktop.core.problems import Problem, Severity
+from huellitas_desktop.core.rule import Rule, Stage
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.services.previews import Preview
+from huellitas_desktop.ui.cells import SEVERITY_TONES, cells_of, heading_of, quality_note
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.theme import Tone
+
+_OUTCOMES = {
+    Outcome.ADDED: (N_("New"), Tone.GOOD),
+    Outcome.UPDATED: (N_("Update"), Tone.CHANGED),
+    Outcome.UNCHANGED: (N_("Unchanged"), None),
+    Outcome.DUPLICATE: (N_("Duplicate"), Tone.QUIET),
+    Outcome.SKIPPED: (N_("Skipped"), Tone.QUIET),
+    Outcome.HELD: (N_("Held"), Tone.BAD),
+}
+
+
+class PlanGrid(Grid):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.positions: Integers = np.zeros(0, dtype=np.int64)
+        """The batch's rows that are shown."""
+        self._fields: list[Field] = []
+        self._leading = 1
+
+    def show_plan(
+        self,
+        preview: Preview,
+        positions: Integers | None = None,
+        *,
+        reasons: bool = False,
+        rule: Rule | None = None,
+    ) -> None:
+        """With a rule, the cells that it changed are shown before and after."""
+        plan = preview.study.plan
+        assert plan is not None
+        shown = self.positions = np.arange(len(plan.batch)) if positions is None else positions
+        fields = self._fields = [plan.kind[name] for name in preview.field_quality]
+        headings = [Heading(_("Outcome")), *([Heading(_("Reason"), wide=True)] if reasons else [])]
+        self._leading = len(headings)
+        for field in fields:
+            quality = preview.field_quality[field.name]
+            wide = any(e.rule is rule and e.field == field.name for e in plan.batch.effects)
+            headings.append(
+                replace(heading_of(field), quality=quality, note=quality_note(quality), wide=wide)
+            )
+        self.show_pages(
+            headings, len(shown), lambda rows: _page(plan, shown[rows], fields, reasons, rule)
+        )
+
+    def column_of(self, name: str | None) -> int:
+        names = [field.name for field in self._fields]
+        return self._leading + names.index(name) if name in names else 0
+
+
+def problems_at(plan: Plan, rows: Integers) -> dict[int, list[Problem]]:
+    """By line, the gravest last."""
+    found: dict[int, list[Problem]] = {}
+    order = list(Severity)
+    for finding in sorted(plan.batch.reported, key=lambda f: -order.index(f.cause.severity)):
+        if len(finding.rows):
+            for problem in plan.batch.problems(finding, finding.rows[_among(finding.rows, rows)]):
+                found.setdefault(problem.line, []).append(problem)
+    return found
+
+
+def _among(ordered: Integers, rows: Integers) -> Integers:
+    """Where in `ordered` the rows are, without reading all of it."""
+    places = np.searchsorted(ordered, rows).clip(max=len(ordered) - 1)
+    return np.asarray(places[ordered[places] == rows])
+
+
+def _page(
+    plan: Plan, rows: Integers, fields: list[Field], reasons: bool, rule: Rule | None
+) -> list[Row]:
+    batch, names = plan.batch, [field.name for field in fields]
+    cells = cells_of(batch.values.iloc[rows], fields)
+    original = {name: text.tolist() for name, text in batch.original.iloc[rows].items()}
+    problems = problems_at(plan, rows)
+    page = []
+    for at, line in enumerate(batch.lines[rows].tolist()):
+        for position, name in enumerate(names):
+            cell, text = cells[at][position], original[name][at].strip() if name in original else ""
+            if batch.aside[rows[at]]:
+                cells[at][position] = Cell(text, faint=True)
+            elif text and text != cell.text:
+                cells[at][position] = cell._replace(note=_("In the file: {text}").format(text=text))
+        messages: list[str] = []
+        for problem in problems.get(line, []):
+            messages.insert(0, problem.message(plan.kind))
+            if problem.field in names:
+                position, severity = names.index(problem.field), problem.cause.severity
+                cell = cells[at][position]
+                text = problem.value if severity is Severity.HELD else cell.text
+                cells[at][position] = Cell(text or cell.text, SEVERITY_TONES[severity], messages[0])
+        title, tone = _OUTCOMES[Outcome(plan.outcomes[rows[at]])]
+        leading = [Cell(_(title), tone, "\n".join(messages)), Cell(" ".join(messages))]
+        page.append(Row(str(line), [*leading[: 1 + reasons], *cells[at]]))
+    if rule is not None:
+        _show_effects(plan, rule, rows, names, page)
+    return page
+
+
+def _show_effects(
+    plan: Plan, rule: Rule, rows: Integers, names: list[str], page: list[Row]
+) -> None:
+    for effect in plan.batch.effects:
+        if effect.rule is rule and effect.field in names:
+            places = _among(effect.rows, rows)
+            # Before the values are read, every field is still text.
+            field_type = (
+                FieldType.TEXT if rule.stage is Stage.TEXT else plan.kind[effect.field].type
+            )
+            sides = (side.iloc[places].tolist() for side in (effect.before, effect.after))
+            for row, *values in zip(effect.rows[places], *sides, strict=True):
+                old, new = (formats.shown(value, field_type) or _("(empty)") for value in values)
+                cells = page[int(np.searchsorted(rows, row))].cells
+                position = len(cells) - len(names) + names.index(effect.field)
+                text = f"{shorten(old, 34)}  →  {shorten(new, 34)}"
+                cells[position] = Cell(text, Tone.CHANGED, f"{old}\n→ {new}")

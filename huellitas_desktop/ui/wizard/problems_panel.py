@@ -1,0 +1,78 @@
+"""A plan's problems, grouped by cause, each with what can be done about it."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QListWidgetItem, QWidget
+
+from huellitas_desktop.core import formats, problems
+from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.core.plan import Plan
+from huellitas_desktop.core.problems import SEVERITY_TITLES
+from huellitas_desktop.core.recipe import Answer
+from huellitas_desktop.core.text import shorten, tidy
+from huellitas_desktop.services.previews import Preview, ProblemGroup
+from huellitas_desktop.ui.cells import SEVERITY_TONES
+from huellitas_desktop.ui.widgets import button, column, label, refill, wrapping_list
+from huellitas_desktop.ui.wizard.draft import Draft
+
+_MAY_MEAN_EMPTY = (
+    problems.NOT_A_NUMBER,
+    problems.NOT_A_DATE,
+    problems.NOT_YES_OR_NO,
+    problems.PLACEHOLDER,
+    problems.CELL_ERROR,
+)
+
+
+class ProblemsPanel(QWidget):
+    selected = Signal(object)
+    """A `ProblemGroup`."""
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self._groups: list[ProblemGroup] = []
+        self._plan: Plan | None = None
+        self.list = wrapping_list(_("Problems"))
+        self.list.currentRowChanged.connect(self._select)
+        self._explanation, self._remedies = label(look="muted"), column(spacing=4)
+        self.setLayout(column(self.list, self._explanation, self._remedies, grow=self.list))
+
+    def show_preview(self, preview: Preview) -> None:
+        self._groups, self._plan = preview.groups, preview.study.plan
+        self.list.clear()
+        for group in self._groups:
+            assert self._plan is not None
+            title, severity = _(group.cause.title), group.cause.severity
+            if group.field:
+                title = f"{self._plan.kind[group.field].label}: {title}"
+            rows = ngettext("{count} row", "{count} rows", len(group.rows))
+            count = rows.format(count=formats.number(len(group.rows)))
+            text = f"{title}\n{_(SEVERITY_TITLES[severity])} · {count}"
+            self.list.addItem(QListWidgetItem(SEVERITY_TONES[severity].icon, text))
+        self._select(-1)
+
+    def _select(self, position: int) -> None:
+        refill(self._remedies)
+        if position < 0 or self._plan is None:
+            text = (
+                _("Choose a problem to see its rows.") if self._groups else _("No problems found.")
+            )
+            self._explanation.setText(text if self._plan else "")
+            return
+        group, batch = self._groups[position], self._plan.batch
+        finding = group.findings[0]
+        examples = list(batch.problems(finding, finding.rows[:200]))
+        self._explanation.setText(examples[0].describe(batch.kind))
+        remedies = [(_(title), answer) for title, answer in group.cause.remedies]
+        if group.cause in _MAY_MEAN_EMPTY:
+            words = dict.fromkeys(tidy(example.value) for example in examples)
+            for word in list(words)[:3]:
+                title = _("Treat “{word}” as empty").format(word=shorten(word, 20))
+                remedies.append((title, Answer("empty_words", word)))
+        refill(
+            self._remedies,
+            *(button(title, partial(self._draft.answer, answer)) for title, answer in remedies),
+        )
+        self.selected.emit(group)

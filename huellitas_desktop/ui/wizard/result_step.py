@@ -1,0 +1,61 @@
+"""Step 5: what happened, and where to go from here."""
+
+from functools import partial
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.core.run import Status
+from huellitas_desktop.ui.counts import STATUS_TONES, CountTiles, totals_sentence
+from huellitas_desktop.ui.price_chart import PriceChart
+from huellitas_desktop.ui.run_files import file_buttons
+from huellitas_desktop.ui.shop import Place
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import Notice, button, column, label, refill, row
+from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.step import Step
+
+
+class ResultStep(Step):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self.outcome, self._held, self._tiles = Notice(), Notice(), CountTiles()
+        self._totals, self._buttons, self.chart = label(look="muted"), row(), PriceChart()
+        parts = self.outcome, self._held, self._tiles, self._totals, self._buttons, self.chart
+        layout = column(*parts, spacing=12, grow=self.chart)
+        layout.addStretch()
+        self.setLayout(layout)
+
+    def catch_up(self) -> None:
+        run, preview, go = self.draft.run, self.draft.preview, self.draft.shop.go
+        if run is None or preview is None or preview.study.kind is None:
+            return
+        loaded, kind = run.status is Status.LOADED, preview.study.kind
+        text = _("Loaded as run {number}. A cleaned copy is saved in {path}")
+        if loaded and not run.counts.added + run.counts.updated:
+            text = _("Nothing had to change. It is recorded as run {number}.")
+        self.outcome.say(
+            STATUS_TONES[run.status],
+            text.format(number=run.id, path=run.backup) if loaded else run.message,
+        )
+        held = ngettext(
+            "{count} row was held, and is not loaded.",
+            "{count} rows were held, and are not loaded.",
+            run.counts.held,
+        )
+        see_run = partial(go, Place.HISTORY, run.id)
+        self._held.say(
+            Tone.WARNING,
+            held.format(count=formats.number(run.counts.held)),
+            (_("See why"), see_run),
+        )
+        self._held.setVisible(bool(run.counts.held))
+        self._tiles.show_counts(run.counts)
+        self._tiles.setVisible(loaded)
+        self._totals.setText(totals_sentence(kind, preview.totals) if loaded else "")
+        self.chart.show_spreads(preview.spreads if loaded else [])
+        places = (
+            [button(_("See the data"), partial(go, Place.DATA, kind), "table")] if loaded else []
+        )
+        if run.id:
+            places.append(button(_("See it in History"), see_run, "history"))
+        refill(self._buttons, *places, *file_buttons(self, run), None)

@@ -1,0 +1,37 @@
+"""What the wizard's steps have in common."""
+
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from huellitas_desktop.core.question import Topic
+from huellitas_desktop.services.previews import Preview
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import column, label, picture, refill, row
+from huellitas_desktop.ui.wizard.draft import Draft
+
+SIDE_WIDTH = 350
+
+
+class Step(QWidget):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self.draft = draft
+        self._shown: Preview | None = None
+
+    def catch_up(self) -> None:
+        """Steps are filled only when seen, and only once for each preview."""
+        preview = self.draft.preview
+        if preview is not None and preview is not self._shown:
+            self._shown = preview
+            self.show_preview(preview)
+
+    def show_preview(self, preview: Preview) -> None:
+        raise NotImplementedError
+
+
+def show_conclusions(box: QBoxLayout, preview: Preview, topic: Topic) -> None:
+    lines = []
+    for conclusion in preview.study.conclusions:
+        if conclusion.topic is topic:
+            text = label(conclusion.text, "muted")
+            lines.append(row(column(picture(Tone.INFO.icon, 16), None), text, spacing=6, grow=text))
+    refill(box, *lines)

@@ -1,0 +1,142 @@
+"""Works the real window as a person would: by the words on its controls."""
+
+import time
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QTabBar,
+    QWidget,
+)
+
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.price_chart import PriceChart
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Clerk:
+    def __init__(self, window):
+        self.window = window
+        self.faults = []
+        window.shop.tasks.fault.connect(self.faults.append)
+
+    def wait_for(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, f"still waiting; the window says: {self.text()}"
+            QApplication.processEvents()
+            time.sleep(0.002)  # QTest.qWait would keep the interpreter's lock from the workers
+
+    def settle(self):
+        QApplication.processEvents()
+        self.wait_for(lambda: not self.window.shop.tasks.running)
+        QApplication.processEvents()
+        if self.faults:
+            raise self.faults.pop()
+
+    def visible(self, kind):
+        top = QApplication.activeModalWidget() or self.window
+        return [widget for widget in top.findChildren(kind) if widget.isVisible()]
+
+    def text(self):
+        return "\n".join(label.text() for label in self.visible(QLabel) if label.text())
+
+    def buttons(self):
+        return {b.text().replace("&&", "&").strip(): b for b in self.visible(QAbstractButton)}
+
+    def click(self, text, settle=True):
+        buttons = self.buttons()
+        assert text in buttons, f"no “{text}” among {list(buttons)}; {self.text()}"
+        button = buttons[text]
+        assert button.isEnabled(), f"“{text}” is disabled; {self.text()}"
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        if settle:
+            self.settle()
+
+    def next(self, times=1):
+        for _ in range(times):
+            self.click("Next")
+
+    def control(self, name):
+        found = [widget for widget in self.visible(QWidget) if widget.accessibleName() == name]
+        assert found, f"no control called “{name}”; {self.text()}"
+        return found[0]
+
+    def choose(self, name, option):
+        picker = self.control(name)
+        options = [picker.itemText(at) for at in range(picker.count())]
+        assert option in options, options
+        picker.setCurrentIndex(options.index(option))
+        picker.activated.emit(options.index(option))
+        self.settle()
+
+    def type(self, name, text, enter=True):
+        box = self.control(name)
+        box.setFocus()
+        box.selectAll()
+        if text.isascii() and text:
+            QTest.keyClicks(box, text)
+        else:
+            box.insert(text)
+        if enter:
+            QTest.keyClick(box, Qt.Key.Key_Return)
+        self.settle()
+
+    def items(self, name):
+        listed = self.control(name)
+        return [listed.item(at).text() for at in range(listed.count())]
+
+    def pick(self, name, start):
+        items = self.items(name)
+        found = [at for at, text in enumerate(items) if text.startswith(start)]
+        assert found, items
+        self.control(name).setCurrentRow(found[0])
+        self.settle()
+
+    def tab(self, start):
+        for bar in self.visible(QTabBar):
+            for at in range(bar.count()):
+                if bar.isTabVisible(at) and bar.tabText(at).startswith(start):
+                    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(at).center())
+                    return self.settle()
+        raise AssertionError(f"no tab “{start}”")
+
+    def rows(self, name=None, most=200):
+        """A grid's rows, each as a mapping from heading to text."""
+        model = (self.control(name) if name else self.visible(Grid)[0]).rows
+        count = min(model.rowCount(), most)
+        for at in range(count):
+            if model.row_at(at) is None:
+                self.settle()
+        titles = [heading.title for heading in model.headings]
+        return [
+            {title: model.index(at, column).data() for column, title in enumerate(titles)}
+            for at in range(count)
+        ]
+
+    def click_header(self, title):
+        grid = self.visible(Grid)[0]
+        header = grid.horizontalHeader()
+        section = [heading.title for heading in grid.rows.headings].index(title)
+        at = QPoint(header.sectionViewportPosition(section) + 20, 10)
+        QTest.mouseClick(header.viewport(), LEFT, pos=at)
+        self.settle()
+
+    def chart(self):
+        (chart,) = self.visible(PriceChart)
+        return chart
+
+    def drop(self, *paths, settle=True):
+        content = QMimeData()
+        content.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        how = Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier
+        for event in (QDragEnterEvent(QPoint(600, 300), *how), QDropEvent(QPointF(600, 300), *how)):
+            QApplication.sendEvent(self.window, event)
+            assert event.isAccepted()
+        if settle:
+            self.settle()
