@@ -15,7 +15,8 @@ from huellitas_desktop.core.text import fold
 DAY_FIRST, MONTH_FIRST = DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST
 YEARS = range(1900, 2101)
 
-_NO_DATE = r"^[0/. -]*$"
+# Zero, and zero as spreadsheets and old databases show it in a date column.
+_NO_DATE = r"^([0/. -]*|30.12.1899|12.30.1899|1899.12.30|0?0.0?1.1900|0?1.0?0.1900|00:00:00)$"
 _TIME = (
     r"(?i)(T|,? +(a las |at |- )?)\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.? ?m\.?|hs?\.?)?"
     r" ?(Z|[A-Z]{3,4})? ?([-+]\d\d?(:?\d\d)?)?$"

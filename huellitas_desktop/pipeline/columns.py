@@ -123,11 +123,11 @@ def _candidates(table: Table, kind: Kind, recipe: Recipe) -> Candidates:
                 if is_among(header, headers) and (column not in candidates["name"] or others):
                     candidates["name"].pop(column, None)
                     candidates[name][column] = Rank.GOOD
-    # "Artículo" is the name, unless it holds codes and another column has the names.
+    # "Artículo" is the name, unless it holds bare numbers, or codes beside a column of names.
     naming = {*candidates["name"], *candidates["description"]}
     for column in list(candidates["name"]):
-        if is_among(table.headers[column], lexicon.coded) and len(naming) > 1:
-            if content.holds_codes(table, column):
+        if is_among(table.headers[column], lexicon.coded) and content.holds_codes(table, column):
+            if len(naming) > 1 or not content.fits(table, column, kind, "name"):
                 del candidates["name"][column]
                 if not content.counts_rows(table, column):
                     candidates["sku"][column] = Rank.WEAK

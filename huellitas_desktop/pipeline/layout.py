@@ -16,7 +16,7 @@ from huellitas_desktop.core.recipe import NO_HEADER, Recipe
 from huellitas_desktop.core.table import Sheet, Table
 from huellitas_desktop.core.text import tidy
 from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.pipeline.lexicon import Judge, fields_of, spelling
+from huellitas_desktop.pipeline.lexicon import Judge, mean_the_same
 
 _SEARCHED = 100  # lines that are not empty
 _FIGURE = re.compile(r"[^\w]{0,4}\d[\d\s.,/:-]*[^\w]{0,3}")
@@ -141,7 +141,7 @@ def _follow_other_tables(
         if known < 2 or known < 0.6 * sum(bool(cell.strip()) for cell in row):
             continue
         same = all(
-            spelling(old) == spelling(new) or not judge([old]) or fields_of(old) & fields_of(new)
+            not judge([old]) or mean_the_same(old, new)
             for old, new in zip(headers, map(tidy, row), strict=True)
         )
         if same or not recipe.keep_all_lines:

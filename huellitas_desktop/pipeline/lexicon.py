@@ -169,9 +169,14 @@ def _without_noise(header: str, *more_lists: str) -> str:
     return " ".join(w for w in words(_spaced(header)) if w not in noise and not w.isdigit())
 
 
-def fields_of(header: str) -> set[str]:
-    """What the header can mean in any kind."""
-    return {name for kind in KINDS.values() for name in lexicon_of(kind).meaning(header).ranks}
+def _fields(header: str) -> list[set[str]]:
+    """What the header can mean in each kind."""
+    return [set(lexicon_of(kind).meaning(header).ranks) for kind in KINDS.values()]
+
+
+def mean_the_same(one: str, other: str) -> bool:
+    both = [(a, b) for a, b in zip(_fields(one), _fields(other), strict=True) if a and b]
+    return spelling(one) == spelling(other) or (bool(both) and all(a & b for a, b in both))
 
 
 def header_judge(recipe: Recipe) -> Judge:
@@ -181,7 +186,7 @@ def header_judge(recipe: Recipe) -> Judge:
     @lru_cache(maxsize=20_000)
     def known(cell: str) -> str:
         plain = spelling(cell)
-        return plain if plain in named or fields_of(cell.strip()) else ""
+        return plain if plain in named or any(_fields(cell.strip())) else ""
 
     def judge(cells: Sequence[str]) -> int:
         return len({known(cell) for cell in cells if len(cell) <= 2 * _LONGEST_HEADER} - {""})

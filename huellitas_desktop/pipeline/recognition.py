@@ -9,7 +9,9 @@ from huellitas_desktop.core.text import shorten
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.pipeline.columns import ColumnMap, map_columns
 from huellitas_desktop.pipeline.doubts import MAP_OPTIONS
-from huellitas_desktop.pipeline.lexicon import Rank
+from huellitas_desktop.pipeline.lexicon import Rank, lexicon_of
+
+_WORTH = {Rank.WEAK: 0.5, Rank.DOUBTFUL: 0}
 
 
 def recognise(table: Table, recipe: Recipe, notes: list[Conclusion]) -> Kind:
@@ -19,7 +21,7 @@ def recognise(table: Table, recipe: Recipe, notes: list[Conclusion]) -> Kind:
     kinds = [kind for kind in KINDS.values() if named.issubset(kind.names)] or list(KINDS.values())
     maps = {kind: map_columns(table, kind, recipe) for kind in kinds}
     kind = next((kind for kind, found in maps.items() if found.own_export or found.rules), None)
-    kind = kind or _clear_winner(maps, recipe)
+    kind = kind or _clear_winner(table, maps, recipe)
     if kind is None:
         raise Asked(_question(table, any(found.matches for found in maps.values())))
     text = Message(N_("The headers say that these are: {kind}."), kind=kind.label)
@@ -27,12 +29,15 @@ def recognise(table: Table, recipe: Recipe, notes: list[Conclusion]) -> Kind:
     return kind
 
 
-def _clear_winner(maps: dict[Kind, ColumnMap], recipe: Recipe) -> Kind | None:
+def _clear_winner(table: Table, maps: dict[Kind, ColumnMap], recipe: Recipe) -> Kind | None:
     """The kind that explains a column more than any other possible one, and no fewer than any."""
     scores, possible = {}, []
     for kind, found in maps.items():
-        ranks = [match.rank for match in found.matches.values()]
-        scores[kind] = len(found.ties) + sum(0.5 if rank is Rank.WEAK else 1 for rank in ranks)
+        meanings = (lexicon_of(kind).meaning(header).ranks for header in table.headers)
+        ranks = [min(meaning.values(), default=Rank.DOUBTFUL) for meaning in meanings]
+        for match in found.matches.values():
+            ranks[match.column] = min(match.rank, ranks[match.column])
+        scores[kind] = sum(_WORTH.get(rank, 1) for rank in ranks)
         fields = {*found.matches, *found.ties, *found.pressing, *recipe.constants}
         if all(need.met_by(fields) for need in kind.needs):
             possible.append(kind)

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, tee
 
 import numpy as np
 import pandas as pd
@@ -29,8 +29,8 @@ _CHUNK = 2_000  # rows
 
 csv.field_size_limit(limits.CELL_BYTES.most)
 
-Record = tuple[int, int, list[str]]
-"""First line, last line, cells."""
+Record = tuple[int, list[str], list[str] | None]
+"""Its first line's number, its cells and, if it has several lines, those lines."""
 
 
 def read(
@@ -54,9 +54,9 @@ def read(
     records = _records(_lines(text, progress), separator, recipe.quotes)
     try:
         while chunk := list(islice(records, _CHUNK)):
-            rows = [cells for _first, _last, cells in chunk]
+            rows = [cells for _line, cells, _text in chunk]
             grid.extend(rows)
-            lines += [first for first, _last, _cells in chunk]
+            lines += [line for line, _cells, _text in chunk]
             widths += map(len, rows)
             if recipe.quotes is None and doubt is None:
                 doubt = _swallowed_records(chunk, separator)
@@ -81,13 +81,15 @@ def _lines(text: str, progress: Progress) -> Iterator[str]:
 def _records(lines: Iterator[str], separator: str, quotes: Quotes | None) -> Iterator[Record]:
     if quotes is Quotes.SINGLE_LINE:
         for number, line in enumerate(lines, 1):
-            yield number, number, _split_line(line, separator)
+            yield number, _split_line(line, separator), None
         return
+    lines, again = tee(lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     last = 0
     for cells in reader:
         first, last = last + 1, reader.line_num
-        yield first, last, cells
+        line = next(again)
+        yield first, cells, None if first == last else [line, *islice(again, last - first)]
 
 
 def _split_line(line: str, separator: str) -> list[str]:
@@ -103,7 +105,9 @@ def _find_separator(text: str, judge: Callable[[Sequence[str]], int]) -> str:
 
     def merit(separator: str) -> tuple[int, int]:
         lines = io.StringIO(text[:_SAMPLE], newline="")
-        rows = [cells for _f, _l, cells in islice(_records(lines, separator, None), 200) if cells]
+        rows = [
+            cells for _line, cells, _text in islice(_records(lines, separator, None), 200) if cells
+        ]
         known = [judge(row[: limits.COLUMNS.most]) for row in rows[:60]]
         widths = Counter(len(row) for row in rows)
         if max(known, default=0):
@@ -115,26 +119,19 @@ def _find_separator(text: str, judge: Callable[[Sequence[str]], int]) -> str:
 
 def _swallowed_records(chunk: list[Record], separator: str) -> QuoteDoubt | None:
     """The first cell of several lines that, taken line by line, would be ordinary records."""
-    suspects = [record for record in chunk if record[0] != record[1]]
+    suspects = [(first, text) for first, _cells, text in chunk if text]
     if not suspects:
         return None
-    whole = [cells for first, last, cells in chunk if first == last and len(cells) > 1]
-    widths = Counter(map(len, whole)).most_common(2)
-    for first, last, cells in suspects:
-        lines = [line for line in _LINE_END.split(_as_written(cells, separator)) if line.strip()]
-        rows = [_split_line(line, separator) for line in lines]
-        for width, _count in widths:
-            alike = [row for row in whole if len(row) == width][1:20]
+    whole = [cells for _line, cells, text in chunk if not text and len(cells) > 1]
+    for width, _count in Counter(map(len, whole)).most_common(2):
+        alike = [row for row in whole if len(row) == width][1:20]
+        for first, text in suspects:
+            lines = [line.strip("\r\n") for line in text if line.strip()]
+            rows = [_split_line(line, separator) for line in lines]
             fitting = sum(_looks_like(row, width, alike) for row in rows[1:])
             if len(rows[0]) >= width and fitting and fitting * 2 >= len(rows) - 1:
-                return QuoteDoubt(first, last, tuple(lines[:4]))
+                return QuoteDoubt(first, first + len(text) - 1, tuple(lines[:4]))
     return None
-
-
-def _as_written(cells: list[str], separator: str) -> str:
-    return separator.join(
-        f'"{cell}"' if separator in cell and not _LINE_END.search(cell) else cell for cell in cells
-    )
 
 
 def _looks_like(row: list[str], width: int, others: list[list[str]]) -> bool:

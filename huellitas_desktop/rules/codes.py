@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 _LOST_DIGITS = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d\d$"
-# A sku of 12.0 is a code of its own; these are never written with decimals.
-_WHOLE_NUMBERS = ("barcode", "customer_id")
+_AS_NUMBERS = [rf"^(\d{{1,3}}|[1-9]\d{{0,2}}({mark}\d{{3}})+)?$" for mark in (",", r"\.", " ")]
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,21 @@ class Codes(Rule):
         for field in batch.kind.of_type(FieldType.CODE):
             if batch.provides(field.name):
                 codes = col.replaced(batch[field.name], r"""^(?:="(.*)"|'(\d.*))$""", r"\1\2")
-                if field.name in _WHOLE_NUMBERS:
-                    codes = col.replaced(codes, r"^(\d+)\.0$", r"\1")
+                if field.name != "sku":  # 12.0 and 1.250 are skus in their own right
+                    codes = _as_whole_numbers(codes)
                 batch = batch.change(field.name, codes)
                 batch = batch.flag(
                     problems.LOST_DIGITS, col.matches(codes, _LOST_DIGITS), field.name
                 )
         return batch
+
+
+def _as_whole_numbers(codes: Column) -> Column:
+    """Ticket 1201 is the same ticket when its whole column is saved as 1201.0 or 1,201."""
+    if not col.matches(codes, "[., ]").any():
+        return codes
+    if col.matches(codes, r"^(\d+[.,]0)?$").all():
+        return col.replaced(codes, "[.,]0$", "")
+    if any(col.matches(codes, pattern).all() for pattern in _AS_NUMBERS):
+        return col.replaced(codes, "[., ]", "")
+    return codes

@@ -53,7 +53,7 @@ class _Catalogue:
         if row.sku or len(found) == 1:
             return found
         same = [p for p in found or self.namesakes(row) if p[2:] == row[2:]]
-        return same or found
+        return [p for p in same if p.barcode == row.barcode] or same or found
 
     def namesakes(self, row: _Product) -> list[_Product]:
         """Those of the row's name that nothing in the row contradicts."""

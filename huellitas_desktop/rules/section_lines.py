@@ -62,5 +62,5 @@ class SectionLines(Rule):
         stands_out = capitals & (capitals[full].mean() < 0.5)
         after_gap = np.diff(batch.lines, prepend=batch.table.header_line) > 1
         stands_out |= after_gap & (after_gap[full].mean() < 0.2)
-        all_have_codes = col.filled(batch["sku"])[full].all()
-        return np.asarray(stands_out | all_have_codes)
+        others_have_more = (batch.table.filled_cells[full] > 2).mean() > 0.9
+        return np.asarray(stands_out | (others_have_more and col.filled(batch["sku"])[full].all()))

@@ -26,13 +26,18 @@ def _mentions_total(batch: Batch) -> Mask:
 
 
 def _labels(batch: Batch, row: int) -> set[str]:
-    """The row's different texts, leaving out figures; ids count even when they are figures."""
+    """The texts that would say what the row is. Figures are none, unless they are ids."""
     ids = {batch.columns.get(name) for name in _IDS}
+    # A till's totals may come by payment method; a product with a category is a product.
+    names = ("name", "date") if batch.kind.has_lines else batch.columns
+    telling = ids | {batch.columns.get(name) for name in names}
     cells = (" ".join(words(cell)) for cell in batch.table.cells.iloc[row])
     return {
         cell
         for at, cell in enumerate(cells)
-        if cell and (at in ids or currency_of(re.sub(r"[\d ]", "", cell)) is None)
+        if cell
+        and (at in telling or re.match(_MENTION, cell))
+        and (at in ids or currency_of(re.sub(r"[\d ]", "", cell)) is None)
     }
 
 

@@ -32,8 +32,13 @@ def count(database: pw.Database, kind: Kind) -> int:
 
 
 def filled_counts(database: pw.Database, kind: Kind) -> tuple[int, dict[str, int]]:
-    """How many rows there are, and how many have a value in each field."""
-    counts = ", ".join(f'COUNT("{name}")' for name in kind.names)
+    """How many rows there are, and how many have more than the default in each field."""
+    counts = ", ".join(
+        f'COUNT("{field.name}")'
+        if field.default is None
+        else f'COUNT(NULLIF("{field.name}", {bool(field.default)}))'
+        for field in kind.fields
+    )
     statement = f"SELECT COUNT(*), {counts} FROM {table_name(rows_of(kind))}"
     total, *filled = database.execute_sql(statement).fetchone()
     return total, dict(zip(kind.names, filled, strict=True))

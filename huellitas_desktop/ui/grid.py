@@ -98,7 +98,9 @@ class Grid(QTableView):
         rows = map(self.rows.row_at, range(min(self.rows.rowCount(), _MEASURED_ROWS)))
         first_rows = [row.cells for row in rows if row]
         for at, heading in enumerate(self.rows.headings):
-            widths = [bold.horizontalAdvance(heading.title + " ↑")]
+            widths = [
+                bold.horizontalAdvance(heading.title + " ↑" * self._header.sectionsClickable())
+            ]
             widths.append(plain.horizontalAdvance(heading.subtitle))
             widths += (
                 plain.horizontalAdvance(cells[at].text[:100]) + 24 * bool(cells[at].tone)

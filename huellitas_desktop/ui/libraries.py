@@ -19,6 +19,7 @@ ALWAYS = {
     "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon"),
 }
 FOR_X11 = {
+    "libSM.so.6": ("libsm6", "libSM"),
     "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb"),
     "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
     "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor"),

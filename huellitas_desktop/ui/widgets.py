@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QPushButton,
     QScrollArea,
-    QSizePolicy,
     QSplitter,
     QVBoxLayout,
     QWidget,
@@ -206,7 +205,6 @@ class Notice(QFrame):
         layout = row(self._icon, self.text, self._actions, spacing=10, grow=self.text)
         layout.setContentsMargins(12, 8, 12, 8)
         self.setLayout(layout)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self.hide()
 
     def say(self, tone: Tone, text: object, *actions: Action) -> "Notice":

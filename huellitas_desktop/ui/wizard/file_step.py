@@ -81,7 +81,7 @@ class FileStep(Step):
         )
         self._header.blockSignals(False)
         self._form.setRowVisible(self._header, bool(document and not document.sheets[0].keyed))
-        show_conclusions(self._conclusions, preview, Topic.FILE)
+        show_conclusions(self._conclusions, preview, Topic.FILE, Topic.VALUES)
         if table is not None:
             self._show_sheet(table)
         else:

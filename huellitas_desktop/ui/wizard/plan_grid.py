@@ -48,12 +48,16 @@ class PlanGrid(Grid):
         plan = preview.study.plan
         assert plan is not None
         shown = self.positions = np.arange(len(plan.batch)) if positions is None else positions
-        fields = self._fields = [plan.kind[name] for name in preview.field_quality]
+        names = list(preview.field_quality)
+        changed = {effect.field for effect in plan.batch.effects if effect.rule is rule}
+        if changed:  # what changed comes first, beside what says which row it is
+            names.sort(key=lambda name: (name not in changed, name not in ("sku", "name")))
+        fields = self._fields = [plan.kind[name] for name in names]
         headings = [Heading(_("Outcome")), *([Heading(_("Reason"), wide=True)] if reasons else [])]
         self._leading = len(headings)
         for field in fields:
             quality = preview.field_quality[field.name]
-            wide = any(e.rule is rule and e.field == field.name for e in plan.batch.effects)
+            wide = field.name in changed
             headings.append(
                 replace(heading_of(field), quality=quality, note=quality_note(quality), wide=wide)
             )

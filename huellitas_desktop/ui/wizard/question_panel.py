@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QFrame, QGridLayout
 
 from huellitas_desktop.core.question import Question
 from huellitas_desktop.core.text import shorten
@@ -19,7 +19,6 @@ class QuestionPanel(QFrame):
         self._draft = draft
         self._question: Question | None = None
         self.setProperty("tone", Tone.QUESTION.name)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self.text, self._choices = label(look="heading"), column()
         heading = row(picture(Tone.QUESTION.icon, 22), self.text, spacing=10, grow=self.text)
         layout = column(heading, self._choices)

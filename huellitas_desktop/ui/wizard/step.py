@@ -28,10 +28,10 @@ class Step(QWidget):
         raise NotImplementedError
 
 
-def show_conclusions(box: QBoxLayout, preview: Preview, topic: Topic) -> None:
+def show_conclusions(box: QBoxLayout, preview: Preview, *topics: Topic) -> None:
     lines = []
     for conclusion in preview.study.conclusions:
-        if conclusion.topic is topic:
+        if conclusion.topic in topics:
             text = label(conclusion.text, "muted")
             lines.append(row(column(picture(Tone.INFO.icon, 16), None), text, spacing=6, grow=text))
     refill(box, *lines)

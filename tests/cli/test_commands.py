@@ -1,0 +1,136 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from huellitas_desktop import pipeline
+from huellitas_desktop.cli import huellitas
+
+LIST = "sku,name,price\nA,Arnés,10\n"
+
+
+def run(*arguments, status=0, **options):
+    result = CliRunner().invoke(
+        huellitas, list(map(str, arguments)), catch_exceptions=False, **options
+    )
+    assert result.exit_code == status, result.output
+    return result
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "outcome"),
+    [
+        (LIST, 0, "loaded"),
+        (LIST + "B,Bol,x\n", 3, "loaded"),
+        (LIST.replace("10", "x"), 1, "refused"),
+        (LIST.replace("10", "1.500"), 1, "refused"),
+    ],
+)
+def test_exit_statuses_and_a_dry_run_that_agrees(shop, text, status, outcome):
+    dry = json.loads(run("import", shop.file(text), "--json", "--dry-run", status=status).stdout)
+    real = json.loads(run("import", shop.file(text), "--json", status=status).stdout)
+    assert (real["status"], real["run"], dry["run"], dry["problems"]) == (
+        outcome,
+        1,
+        None,
+        real["problems"],
+    )
+    assert json.loads(run("history", "--json").stdout) == [real]
+
+
+def test_the_json_of_a_problem_and_a_change(shop):
+    run("import", shop.file(LIST))
+    result = json.loads(
+        run("import", shop.file("sku,name,price\nA,,12\nB,Bol,doce\n"), "--json", status=3).stdout
+    )
+    assert result["changes"] == [{"key": "A", "field": "price", "old": "10.00", "new": "12.00"}]
+    assert [result["problems"][0][key] for key in ("line", "field", "value", "code")] == [
+        3,
+        "price",
+        "doce",
+        "not-a-number",
+    ]
+
+
+def test_a_question_names_the_column_an_example_and_the_option(shop):
+    result = run("import", shop.file(LIST.replace("10", "45.900")), status=1)
+    assert result.stdout == ""
+    assert all(part in result.stderr for part in ("“price”", "45.900", "--decimal ,"))
+
+
+def test_every_answer_has_an_option(shop):
+    text = "x\nA~Piña~45.900~03/04/2025\nA~Piña~?~03/04/2025\n".encode("cp850")
+    options = (
+        "--kind products --separator ~ --encoding cp850 --header-row none --quotes multiline --decimal , "
+        "--date-order dmy --map sku=#1 --map name=#2 --map price=#3 --map counted_on=#4 --set stock=2 "
+        "--empty ? --repeats first --only add --clear-empty --allow-renames"
+    )
+    run("import", shop.file(text[2:]), *options.split(), "--keep-all-lines")
+    assert shop.table("products", "name", "price", "counted_on") == [
+        ("Piña", "45900.00", "2025-04-03")
+    ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--map price",
+        "--header-row 0",
+        "--kind toys",
+        "--encoding klingon",
+        "--encoding hex",
+        "--separator ab",
+    ],
+)
+def test_wrong_usage(shop, options):
+    run("import", shop.file(LIST), *options.split(), status=2)
+    assert shop.history() == []
+
+
+def test_standard_input_another_database_and_export(shop):
+    database = f"sqlite:///{shop.folder / 'other.db'}"
+    run("import", "-", "--db", database, input=LIST.replace(",", "\t").encode())
+    assert "Arnés" in run("export", "products", "--db", database).stdout
+    assert "Arnés" not in run("export", "products").stdout
+    assert (
+        "1 row written"
+        in run("export", "products", "--db", database, "-o", shop.folder / "a.json").stderr
+    )
+
+
+def test_history_for_people(shop):
+    assert "Nothing has been imported" in run("history").stderr
+    run("import", shop.file(LIST + "B,Bol,doce\n", "mayo.csv"), status=3)
+    assert "mayo.csv  (read 2, added 1, held 1)" in run("history").stdout
+    assert "“doce” is not a number" in run("history", 1).stdout
+    assert "There is no run 99999999999" in run("history", 99999999999, status=1).stderr
+
+
+def test_a_fault_of_our_own_is_a_message_and_a_report(shop, monkeypatch):
+    monkeypatch.setattr(pipeline, "load", lambda *_: 1 / 0)
+    result = run("import", shop.file(LIST), "--json", status=1)
+    (report,) = shop.workspace.home.glob("fault_*.txt")
+    assert ("Traceback" in result.stderr, "ZeroDivisionError" in report.read_text()) == (
+        False,
+        True,
+    )
+    assert json.loads(result.stdout)["status"] == shop.history()[0].status == "failed"
+
+
+def test_commands_need_neither_qt_nor_a_utf8_terminal(shop):
+    code = "import sys; sys.modules['PySide6'] = None; from huellitas_desktop.__main__ import main; main()"
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    def call(*arguments):
+        return subprocess.run(
+            [sys.executable, "-c", code, *arguments],
+            env=environment,
+            capture_output=True,
+            check=True,
+        )
+
+    call("import", shop.file(LIST))
+    assert "Arnés".encode() in call("export", "products").stdout

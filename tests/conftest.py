@@ -1,0 +1,86 @@
+import os
+
+import keyring
+import keyring.backends.fail
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.postgres import Postgres, find_programs
+from tests.support.shop import Shop
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["HUELLITAS_LANG"] = "en"
+os.environ["LC_ALL"] = "C.UTF-8"
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"  # never the user's own
+for name in ("HUELLITAS_DB", "DATABASE_URL", "LANGUAGE", "LC_NUMERIC"):
+    os.environ.pop(name, None)
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("EXAMPLES", "60")),
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HUELLITAS_HOME", str(tmp_path / "home"))
+    keyring.set_keyring(keyring.backends.fail.Keyring())
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    programs = find_programs()
+    if not programs:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("PostgreSQL's server programs are not installed")
+    server = Postgres(programs)
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return Shop(tmp_path)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def shop_on_both(request, tmp_path):
+    if request.param == "sqlite":
+        return Shop(tmp_path)
+    server = request.getfixturevalue("postgres")
+    return Shop(tmp_path, server.url(server.new_database()))
+
+
+@pytest.fixture
+def open_window(qtbot):
+    """Opens the real window on a workspace, and returns the clerk who works it."""
+    from PySide6.QtWidgets import QDialog
+
+    from huellitas_desktop.ui.window import Window
+    from tests.support.clerk import Clerk
+
+    def close_dialogs(window):
+        for dialog in window.findChildren(QDialog):
+            dialog.reject()
+
+    def open_on(workspace):
+        window = Window(workspace)
+        qtbot.addWidget(window, before_close_func=close_dialogs)
+        window.resize(1366, 730)
+        window.show()
+        window.activateWindow()
+        clerk = Clerk(window)
+        clerk.settle()
+        return clerk
+
+    return open_on
+
+
+@pytest.fixture
+def clerk(open_window, shop):
+    return open_window(shop.workspace)

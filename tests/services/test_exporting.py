@@ -1,0 +1,102 @@
+import json
+from decimal import Decimal
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services.exporting import export
+from huellitas_desktop.services.samples import sample_of
+
+SUFFIXES = [".csv", ".xlsx", ".json"]
+
+
+def export_to(shop, kind, name):
+    export(shop.workspace, KINDS[kind], shop.folder / name, Progress())
+    return shop.folder / name
+
+
+def assert_comes_back(shop, kind, suffix):
+    copy = shop.another()
+    copy.load(None, export_to(shop, kind, f"out{suffix}"), {"added": len(shop.rows(kind))})
+    assert copy.exported(kind) == shop.exported(kind)
+
+
+def test_the_csv_format(shop):
+    shop.load("sales", 'id,date,name,quantity,price\n2,25/12/2025,"=1+1, ""ñ""",-1.50,3\n')
+    assert shop.exported("sales").decode() == (
+        "\ufeffstore,sale_id,date,sku,name,customer_id,quantity,price,total,currency,"
+        'payment_method,customer_type\r\n,2,2025-12-25,,"\'=1+1, ""ñ""",,-1.5,3.00,-4.50,ARS,,\r\n'
+    )
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_sample_comes_back_whole(shop, kind, suffix):
+    shop.load(None, sample_of(KINDS[kind]))
+    assert_comes_back(shop, kind, suffix)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_line_comes_back_however_it_was_loaded(shop, suffix):
+    shop.load("sales", "date,name,quantity,total\n" + "2025-05-02,Alpiste,1.125,30.50\n" * 11)
+    shop.load("sales", "id,sku,total\n" + "7,A,1\n7,B,2\n" * 2, repeats="all")
+    shop.load("sales", "name,total\nTOTAL,9\n", keep_all_lines=True)
+    shop.load("orders", "order_id,name,quantity\n1,Heno,1.125\n", decimal=".")
+    for kind in ("sales", "orders"):
+        assert_comes_back(shop, kind, suffix)
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.text("'=+-@\",;|\t\n\\_x0aé🐾<b> ", max_size=8), min_size=1, max_size=6),
+    st.sampled_from(SUFFIXES),
+)
+def test_any_text_comes_back(shop, names, suffix):
+    shop = shop.another()
+    records = [
+        {"sku": f"k{at}", "name": f"{name}z", "variant": name} for at, name in enumerate(names)
+    ]
+    shop.load("products", json.dumps([*records, {"sku": "u", "name": "_x0041_"}]))
+    assert_comes_back(shop, "products", suffix)
+
+
+def test_an_export_saved_again_by_a_spanish_spreadsheet_is_not_trusted(shop):
+    header = ";".join(KINDS["sales"].names)
+    assert (
+        shop.question(None, f"{header}\n;1;2025-01-01;A;;;1;45.900;;;;\n").code == "which-decimal"
+    )
+
+
+def test_workbook_cells_are_typed_and_never_formulas(shop):
+    shop.load("products", "sku,name,price\n007,=2+2,1.50\n")
+    cells = openpyxl.load_workbook(export_to(shop, "products", "out.xlsx")).active[2]
+    assert [(c.value, c.data_type) for c in (cells[0], cells[1], cells[3])] == [
+        ("007", "s"), ("=2+2", "s"), (1.5, "n"),
+    ]  # fmt: skip
+
+
+def test_json_money_is_exact(shop):
+    shop.load("sales", "id,total\n1,99999999999.99\n")
+    text = export_to(shop, "sales", "out.json").read_text(encoding="utf-8")
+    assert json.loads(text, parse_float=Decimal)[0]["total"] == Decimal("99999999999.99")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("out.pdf", ".csv, .xlsx"), ("no/out.csv", "could not be written")]
+)
+def test_a_bad_target(shop, name, words):
+    with pytest.raises(Refusal, match=words):
+        export_to(shop, "products", name)
+
+
+def test_a_failed_export_leaves_the_old_file(shop):
+    shop.load("products", f"sku,name\nA,{'x' * 40_000}\n")
+    old = shop.file("old", "out.xlsx")
+    with pytest.raises(Refusal, match="32,767"):
+        export_to(shop, "products", "out.xlsx")
+    assert (old.read_text(), list(shop.folder.glob(".*"))) == ("old", [])

@@ -1,0 +1,62 @@
+import peewee as pw
+import pytest
+
+from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.store import migrations, models
+
+
+def test_the_migrations_build_what_the_models_describe(shop_on_both):
+    with shop_on_both.database() as database:
+        assert set(database.get_tables()) == set(map(models.table_name, models.MODELS))
+
+        def shape(table):
+            columns = database.get_columns(table)
+            return {(c.name, c.data_type, c.null, c.primary_key) for c in columns}
+
+        migrated = {table: shape(table) for table in database.get_tables()}
+        with database.bind_ctx(models.MODELS):
+            database.drop_tables(models.MODELS)
+            database.create_tables(models.MODELS)
+        assert migrated == {table: shape(table) for table in database.get_tables()}
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_a_kind_and_its_model_have_the_same_fields(kind):
+    assert set(models.rows_of(kind)._meta.fields) == {*kind.names, "row_key", "run_id", "line"}
+
+
+def test_a_later_step_is_applied_once_and_keeps_the_data(shop_on_both, monkeypatch):
+    shop = shop_on_both
+    shop.load("products", "sku,name\nA,Cama\n")
+
+    def step(database):
+        database.execute_sql("ALTER TABLE hd_product ADD COLUMN shelf TEXT")
+
+    monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, step])
+    assert shop.table("products", "name") == ["Cama"]
+    assert shop.sql("SELECT sku, shelf FROM hd_product") == [("A", None)]
+
+
+def test_a_step_that_fails_leaves_no_trace(shop_on_both, monkeypatch):
+    shop = shop_on_both
+    shop.load("products", "sku,name\nA,Cama\n")
+
+    def step(database):
+        database.execute_sql("DELETE FROM hd_product")
+        raise pw.OperationalError("disk is full")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(migrations, "STEPS", [*migrations.STEPS, step])
+        with pytest.raises(Failure, match="disk is full"):
+            shop.rows("products")
+    assert shop.table("products", "name") == ["Cama"]
+
+
+def test_a_newer_database_is_refused_untouched(shop_on_both):
+    shop = shop_on_both
+    with shop.database() as database:
+        database.execute_sql("INSERT INTO hd_schema VALUES (999)")
+        run = shop.run("products", "sku,name\nA,Cama\n")
+        assert (run.status, "newer" in run.message) == ("failed", True)
+        assert database.execute_sql("SELECT COUNT(*) FROM hd_run").fetchone() == (0,)

@@ -1,0 +1,111 @@
+"""Imports and exports through the real services, into a real database."""
+
+import csv
+import io
+import itertools
+from contextlib import contextmanager
+from pathlib import Path
+
+import openpyxl
+
+from huellitas_desktop.core.address import LocalFile, parse_address
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services import history, importing
+from huellitas_desktop.services.exporting import export
+from huellitas_desktop.services.settings import Settings, Workspace
+from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.store.connection import open_database
+
+
+def workbook(rows, adjust=None):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    if adjust:
+        adjust(book)
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def codes(run):
+    return [(problem.line, problem.code) for problem in run.problems]
+
+
+class Shop:
+    def __init__(self, folder, url=None):
+        self.folder = folder
+        home = folder / "home"
+        home.mkdir(parents=True, exist_ok=True)
+        address = parse_address(url) if url else LocalFile(home / "huellitas.db")
+        self.workspace = Workspace(home, Settings(), address)
+        self._numbers = itertools.count(1)
+
+    def another(self):
+        return Shop(self.folder / f"other{next(self._numbers)}")
+
+    def file(self, content, name=None):
+        if isinstance(content, Path):
+            return content
+        path = self.folder / (name or f"file{next(self._numbers)}.csv")
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run(self, kind, content, progress=None, dry_run=False, **answers):
+        source, recipe = FileSource(self.file(content)), Recipe(kind=kind, **answers)
+        return importing.import_source(
+            self.workspace, source, recipe, progress or Progress(), dry_run=dry_run
+        )
+
+    def load(self, kind, content, expect=None, **answers):
+        """`expect` names every count that is not zero."""
+        run = self.run(kind, content, **answers)
+        assert run.counts.read, run.message
+        if expect is not None:
+            counts = {name: count for name, count in vars(run.counts).items() if count}
+            assert counts == expect, run.problems
+        return run
+
+    def study(self, kind, content, **answers):
+        study = importing.begin(FileSource(self.file(content)), Recipe(kind=kind, **answers))
+        return importing.preview(self.workspace, study, Progress())
+
+    def question(self, kind, content, **answers):
+        study = self.study(kind, content, **answers)
+        assert study.question, study.obstacle or study.plan.counts
+        return study.question
+
+    def refusal(self, kind, content, **answers):
+        study = self.study(kind, content, **answers)
+        assert study.obstacle, study.plan.counts
+        return study.obstacle
+
+    def exported(self, kind):
+        content = io.BytesIO()
+        export(self.workspace, KINDS[kind], content, Progress())
+        return content.getvalue()
+
+    def rows(self, kind):
+        return list(
+            csv.DictReader(io.StringIO(self.exported(kind).decode("utf-8-sig"), newline=""))
+        )
+
+    def table(self, kind, *fields):
+        """The named fields of every row; with one field, just its values."""
+        rows = [tuple(row[name] for name in fields) for row in self.rows(kind)]
+        return rows if len(fields) > 1 else [value for (value,) in rows]
+
+    def history(self):
+        return history.list_runs(self.workspace, Progress(), whole=True)
+
+    @contextmanager
+    def database(self):
+        with open_database(self.workspace.address, Progress(), create=True) as database:
+            yield database
+
+    def sql(self, statement):
+        with self.database() as database:
+            cursor = database.execute_sql(statement)
+            return cursor.fetchall() if cursor.description else None
