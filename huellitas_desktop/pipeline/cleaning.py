@@ -24,7 +24,7 @@ from huellitas_desktop.rules.section_lines import SectionLines
 from huellitas_desktop.rules.suspect_text import SuspectText
 from huellitas_desktop.rules.total_lines import SumLines, TotalLines
 
-_FOR_EVERY_KIND = (TotalLines(), SectionLines(), Codes(), SuspectText(), SumLines())
+FOR_EVERY_KIND = (TotalLines(), SectionLines(), Codes(), SuspectText(), SumLines())
 
 
 def gather(table: Table, kind: Kind, found: ColumnMap, recipe: Recipe) -> Batch:
@@ -48,7 +48,7 @@ def apply_rules(
     for rule in (
         *([EmptyWords(words)] if words else []),
         *first,
-        *_FOR_EVERY_KIND,
+        *FOR_EVERY_KIND,
         *batch.kind.rules,
     ):
         if rule.stage is stage and (rule.for_own_exports or not batch.own_export):
