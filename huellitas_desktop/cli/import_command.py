@@ -13,9 +13,25 @@ from huellitas_desktop.cli import runs, terminal
 from huellitas_desktop.cli.terminal import Exit
 from huellitas_desktop.core import limits
 from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.recipe import NO_HEADER, DateOrder, Only, Quotes, Recipe, Repeats
+from huellitas_desktop.core.numbers import plain_number
+from huellitas_desktop.core.recipe import (
+    NO_HEADER,
+    NO_RECIPE,
+    DateOrder,
+    Only,
+    Overlap,
+    Quotes,
+    Recipe,
+    Repeats,
+)
+from huellitas_desktop.core.rule import Rule
 from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.core.text import tidy
+from huellitas_desktop.rules.convert_currency import ConvertCurrency
+from huellitas_desktop.rules.estimate_prices import METHODS, EstimatePrices
+from huellitas_desktop.rules.translate import Translate
 from huellitas_desktop.services.importing import import_source
+from huellitas_desktop.services.recipes import from_file
 from huellitas_desktop.services.settings import open_workspace
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
@@ -28,6 +44,16 @@ def _pairs(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[str, str
     if not all("=" in pair for pair in given):
         raise click.BadParameter(_("Write it as FIELD=VALUE."))
     return {name.strip(): value for name, _sign, value in (pair.partition("=") for pair in given)}
+
+
+def _rates(context: Any, option: Any, given: tuple[str, ...]) -> dict[str, str]:
+    rates = {}
+    for code, text in _pairs(context, option, given).items():
+        rate = plain_number(text) if text else ""
+        if rate is None or rate.startswith("-") or rate == "0":
+            raise click.BadParameter(_("Give an amount that reads one way only, like USD=1450.50."))
+        rates[code.upper()] = rate
+    return rates
 
 
 def _header_row(_context: Any, _option: Any, given: str | None) -> int | None:
@@ -65,6 +91,8 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option("--kind", type=terminal.KIND, help=_("What the file holds."))
 @click.option("--dry-run", is_flag=True, help=_("Show what would happen, and write nothing."))
 @terminal.json_option
+@click.option("--recipe", "name", metavar="NAME|FILE|none", help=_("The recipe to start from."))
+@click.option("--save-recipe", metavar="NAME", help=_("Save these answers for the next such file."))
 @click.option("--sheet", metavar="NAME", help=_("The workbook's sheet."))
 @click.option("--header-row", metavar="N|none", callback=_header_row, help=_("The header's line."))
 @click.option("--separator", metavar="CHAR", callback=_separator, help=_("What separates cells."))
@@ -93,15 +121,48 @@ def _choice(options: Any) -> dict[str, Any]:
 )
 @click.option("--repeats", **_choice(Repeats), help=_("Which of the rows with one key to keep."))
 @click.option("--only", **_choice(Only), help=_("Only add new rows, or only update stored ones."))
+@click.option("--overlap", **_choice(Overlap), help=_("What sales of days already stored are."))
+@click.option("--supplier", metavar="NAME", help=_("It is this supplier's list or delivery."))
+@click.option("--add-new", is_flag=True, help=_("Add the supplier's items that we do not carry."))
+@click.option(
+    "--link",
+    "links",
+    metavar="CODE=SKU",
+    multiple=True,
+    callback=_pairs,
+    help=_("Which of our products a code is, from now on."),
+)
+@click.option("--fill-prices", type=click.Choice(list(METHODS)), help=_("Estimate missing prices."))
+@click.option("--convert-to", metavar="CUR", help=_("Convert amounts to this currency."))
+@click.option(
+    "--rate",
+    "rates",
+    metavar="CUR=AMOUNT",
+    multiple=True,
+    callback=_rates,
+    help=_("What one unit of a currency converts to."),
+)
+@click.option(
+    "--translate", metavar="LANG", help=_("Translate products' text, as set in Settings.")
+)
 @click.option("--clear-empty", is_flag=True, help=_("An empty cell erases the stored value."))
 @click.option("--keep-all-lines", is_flag=True, help=_("Take no line for a total or a title."))
 @click.option("--allow-renames", is_flag=True, help=_("Accept a wholly new name for a product."))
 @terminal.database_option
-def import_command(file: str, dry_run: bool, as_json: bool, db: str | None, **answers: Any) -> None:
-    recipe, source = Recipe(**answers), _source(file)
+def import_command(
+    file: str, dry_run: bool, as_json: bool, db: str | None, save_recipe: str | None, **answers: Any
+) -> None:
+    recipe, source = _recipe(**answers), _source(file)
+    if save_recipe is not None and tidy(save_recipe) in ("", "none"):
+        raise click.UsageError(_("Give the recipe another name."))
     with terminal.working() as progress:
         try:
-            run = import_source(open_workspace(db), source, recipe, progress, dry_run=dry_run)
+            if recipe.name and Path(recipe.name).is_file():
+                recipe = recipe.over(from_file(Path(recipe.name)).recipe)
+            save_as = save_recipe and tidy(save_recipe)
+            run = import_source(
+                open_workspace(db), source, recipe, progress, dry_run=dry_run, save_as=save_as
+            )
         except Exception as error:  # --json promises an object even so
             now = datetime.datetime.now(datetime.UTC)
             run = Run(source.name, "", now, Status.FAILED, message=terminal.explain(error))
@@ -112,6 +173,20 @@ def import_command(file: str, dry_run: bool, as_json: bool, db: str | None, **an
     if run.status not in (Status.LOADED, Status.DRY_RUN):
         sys.exit(Exit.NOTHING_WRITTEN)
     sys.exit(Exit.ROWS_HELD if run.counts.held else Exit.DONE)
+
+
+def _recipe(
+    fill_prices: str | None, convert_to: str | None, translate: str | None, **answers: Any
+) -> Recipe:
+    rules: list[Rule] = []
+    if convert_to:
+        rules.append(ConvertCurrency(convert_to.upper()))
+    if fill_prices:
+        rules.append(EstimatePrices(fill_prices))
+    if translate:
+        rules.append(Translate(translate))
+    answers["name"] = NO_RECIPE if answers["name"] == "none" else answers["name"]
+    return Recipe(rules=tuple(rules), **answers)
 
 
 def _source(file: str) -> Source:

@@ -34,6 +34,7 @@ def as_json(run: Run) -> dict[str, Any]:
             {"key": change.key, "field": change.field, "old": change.old, "new": change.new}
             for change in run.changes
         ],
+        "removals": run.removals,
         "backup": run.backup,
         "log": run.log,
         "message": run.message,
@@ -63,11 +64,12 @@ def as_lines(run: Run, most: int) -> Iterator[str]:
         held = (p.cause for p in run.problems if p.cause.severity is Severity.HELD)
         remedies = dict.fromkeys(remedy for cause in held for remedy in cause.remedies)
         yield from (f"  {answer}    {_(label)}" for label, answer in remedies)
-    if max(len(run.changes), len(run.problems)) > most:
+    yield from (_("Removed: {key}").format(key=key) for key in run.removals[:most])
+    if max(len(run.changes), len(run.problems), len(run.removals)) > most:
         yield _("There are more: see the log, or add --json.")
     if run.message:
         yield run.message
-    if run.counts.read:
+    if run.counts.read or run.counts.removed:
         yield f"{run.status.label}: {counts(run)}"
     for label, value in ((_("Run"), run.id), (_("Backup"), run.backup), (_("Log"), run.log)):
         if value and run.counts.read:

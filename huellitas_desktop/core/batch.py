@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from huellitas_desktop.core.columns import Column, Integers, Mask, differs, first_filled
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.problems import Cause, Problem, Severity
-from huellitas_desktop.core.table import Table
+from huellitas_desktop.core.table import CellType, Table
 
 if TYPE_CHECKING:
     from huellitas_desktop.core.rule import Rule
@@ -27,6 +27,7 @@ class Finding:
     """Positions in the batch."""
     details: Mapping[str, "str | Column"]
     """A column has a value for every row of the batch."""
+    rule: "Rule | None"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,15 +48,19 @@ class Batch:
     columns: Mapping[str, int]
     """Where in the table each mapped field is."""
     original: pd.DataFrame
-    """The untouched text of each field that the file or the user provides."""
+    """The text of each field as the file has it or the user typed it."""
     values: pd.DataFrame
+    provided: frozenset[str]
     own_export: bool = False
     findings: tuple[Finding, ...] = ()
     effects: tuple[Effect, ...] = ()
     rules: tuple["Rule", ...] = ()
     """Those applied so far."""
+    applying: "Rule | None" = None
     assumed: Mapping[str, Mask] = field(default_factory=dict)
     """Where a field's value is ours rather than the file's, and so weaker than a stored one."""
+    edited: Mapping[str, Mask] = field(default_factory=dict)
+    """The cells that the user typed."""
     unreadable: Mask | None = None
     """Rows whose cells cannot be trusted to be in their columns."""
     stored: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -72,7 +77,8 @@ class Batch:
         return self.values.index.to_numpy()
 
     def provides(self, name: str) -> bool:
-        return name in self.original
+        """Whether a column, a value for every row or a rule supplies the field."""
+        return name in self.provided
 
     def nowhere(self) -> Mask:
         return np.zeros(len(self), dtype=bool)
@@ -80,10 +86,36 @@ class Batch:
     def is_assumed(self, name: str) -> Mask:
         return self.assumed.get(name, self.nowhere())
 
+    def has_text(self, name: str) -> bool:
+        return name in self.provided or name in self.edited
+
+    def is_typed(self, name: str, cell_type: CellType) -> Mask:
+        """Where the value still is the file's own cell, and that cell is of this type."""
+        typed = self.table.is_type(self.columns.get(name), cell_type)
+        return (
+            typed & ~differs(self[name], self.table.text(self.columns[name]))
+            if typed.any()
+            else typed
+        )
+
+    @property
+    def was_edited(self) -> Mask:
+        return np.asarray(np.any([self.nowhere(), *self.edited.values()], axis=0))
+
+    def is_edited(self, name: str) -> Mask:
+        return self.edited.get(name, self.nowhere())
+
     def rows_with(self, *severities: Severity) -> Mask:
         rows = self.nowhere()
         for finding in self.findings:
             if finding.cause.severity in severities:
+                rows[finding.rows] = True
+        return rows
+
+    def rows_for(self, *causes: Cause) -> Mask:
+        rows = self.nowhere()
+        for finding in self.findings:
+            if finding.cause in causes:
                 rows[finding.rows] = True
         return rows
 
@@ -123,13 +155,27 @@ class Batch:
         return replace(self, values=self.values.assign(**{name: values}))
 
     def change(self, name: str, values: Column, *, assumed: bool = False) -> "Batch":
+        """Replaces a column for the rule being applied, except where the user typed.
+
+        An amount of the file is changed even there: like the one that it corrects, it is still to
+        be marked up or converted.
+        """
+        before = self[name]
+        if name in self.edited and self.kind[name].type is not FieldType.CURRENCY:
+            if not self.kind[name].type.is_number or name not in self.columns:
+                values = values.mask(self.edited[name], before)
+        return self.with_change(name, values, assumed=assumed)
+
+    def with_change(self, name: str, values: Column, *, assumed: bool = False) -> "Batch":
         """Replaces a column, and records the cells that changed for the rule being applied."""
         before = self[name]
         changed = differs(before, values) & ~self.aside
         if not changed.any():
             return self
-        rows = np.flatnonzero(changed)
-        effect = Effect(self.rules[-1], name, rows, before[changed], values[changed])
+        assert self.applying is not None
+        effect = Effect(
+            self.applying, name, np.flatnonzero(changed), before[changed], values[changed]
+        )
         marks = {**self.assumed, name: self.is_assumed(name) | changed} if assumed else self.assumed
         return replace(
             self.with_values(name, values), effects=(*self.effects, effect), assumed=marks
@@ -139,8 +185,38 @@ class Batch:
         self, cause: Cause, where: Mask, field: str | None = None, /, **details: "str | Column"
     ) -> "Batch":
         rows = np.flatnonzero(where & ~self.aside)
-        finding = Finding(cause, field, rows, details if len(rows) else {})
+        finding = Finding(cause, field, rows, details if len(rows) else {}, self.applying)
         return replace(self, findings=(*self.findings, finding))
+
+    def take(self, rows: Mask) -> "Batch":
+        """Only some of the rows, with all that is known about them."""
+        position = np.cumsum(rows) - 1
+
+        def narrow(finding: Finding) -> Finding:
+            details = {n: d if isinstance(d, str) else d[rows] for n, d in finding.details.items()}
+            return replace(
+                finding, rows=position[finding.rows[rows[finding.rows]]], details=details
+            )
+
+        return replace(
+            self,
+            table=self.table.take(rows),
+            original=self.original[rows],
+            values=self.values[rows],
+            findings=tuple(map(narrow, self.findings)),
+            effects=tuple(
+                Effect(e.rule, e.field, position[e.rows[kept]], e.before[kept], e.after[kept])
+                for e in self.effects
+                if (kept := rows[e.rows]).any()
+            ),
+            assumed={name: marks[rows] for name, marks in self.assumed.items()},
+            edited={name: marks[rows] for name, marks in self.edited.items()},
+            unreadable=None if self.unreadable is None else self.unreadable[rows],
+        )
+
+    def rows_flagged_by(self, rule: "Rule") -> Integers:
+        found = [finding.rows for finding in self.reported if finding.rule is rule]
+        return np.unique(np.concatenate([self.lines[:0], *found]))
 
     def rows_changed_by(self, rule: "Rule") -> Integers:
         changed = self.nowhere()
@@ -163,13 +239,10 @@ class Batch:
 
     def problems(self, finding: Finding, rows: Integers) -> Iterator[Problem]:
         """Spells out some of a finding's rows."""
-        if finding.field is None:
-            values = self.table.first_cell
-        elif self.provides(finding.field):
+        values: str | Column = self.table.first_cell if finding.field is None else ""
+        if finding.field and finding.field in self.original:
             values = self.original[finding.field]
-        else:
-            values = None
-        parts: dict[str, Any] = {"value": "" if values is None else values, **finding.details}
+        parts: dict[str, Any] = {"value": values, **finding.details}
         lists = {
             name: [part] * len(rows) if isinstance(part, str) else part.iloc[rows].tolist()
             for name, part in parts.items()

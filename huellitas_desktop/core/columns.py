@@ -79,6 +79,11 @@ def differs(old: Column, new: Column) -> Mask:
     return mask(old != new) | (filled(old) ^ filled(new))
 
 
+def among(column: Column, values: Column) -> Mask:
+    found: Mask = pc.is_in(arrow(column), value_set=arrow(values)).to_numpy(zero_copy_only=False)
+    return found
+
+
 def matches(column: Column, pattern: str) -> Mask:
     """Where the RE2 pattern is found."""
     found: Mask = pc.match_substring_regex(arrow(column), pattern).to_numpy(zero_copy_only=False)
@@ -92,6 +97,16 @@ def replaced(column: Column, pattern: str, replacement: str) -> Column:
 def joined(columns: Sequence[Column], separator: str) -> Column:
     glue = pa.scalar(separator, pa.large_string())
     return texts(pc.binary_join_element_wise(*map(arrow, columns), glue), columns[0].index)
+
+
+def joined_filled(columns: Sequence[Column], separator: str) -> Column:
+    """With no separator for an empty part."""
+    text = columns[0]
+    for part in columns[1:]:
+        text = joined([text, part], separator).where(
+            filled(text) & filled(part), first_filled(text, part)
+        )
+    return text
 
 
 def distinct(column: Column) -> tuple[Integers, Column]:

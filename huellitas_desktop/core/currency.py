@@ -7,6 +7,8 @@ from huellitas_desktop.core.text import fold
 
 UNSTATED = ""
 UNCLEAR = "?"
+COMMON_FOREIGN = ("USD", "EUR", "BRL", "GBP")
+"""Safe to notice anywhere, unlike codes that are also words, such as KGS or PEN."""
 
 
 @cache

@@ -11,6 +11,9 @@ from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.numbers import written
 
 KEY = "row_key"
+# What finding a row's product leaves in its batch: the code and name that it came under, whether
+# those are not the product's own, and whether they are to be remembered.
+ALIAS, ALIAS_NAME, LINKED, TO_LINK = "alias", "alias_name", "linked", "to_link"
 SEPARATOR = "\x1f"
 """Never in tidy text, and below every letter, so keys sort as their parts would."""
 _LONGEST = 500  # characters; PostgreSQL indexes at most about 2,700 bytes
@@ -45,12 +48,12 @@ def item_keys(kind: Kind, rows: pd.DataFrame) -> Column:
     return items
 
 
-def line_keys(documents: Column, items: Column, occurrences: Integers) -> Column:
-    numbers = pd.Series(occurrences, index=items.index)
+def numbered(lines: Column, occurrences: Integers) -> Column:
+    numbers = pd.Series(occurrences, index=lines.index)
     positions, values = numbers.factorize()
     # A digit count in front makes 10 sort after 9.
     ordinals = col.texts(f"{len(str(value))}{value}" for value in values.tolist())
-    return col.joined([documents, items, col.spread(ordinals, positions, items.index)], SEPARATOR)
+    return col.joined([lines, col.spread(ordinals, positions, lines.index)], SEPARATOR)
 
 
 def bounded(keys: Column) -> Column:
@@ -70,5 +73,4 @@ def describe(kind: Kind, rows: pd.DataFrame) -> Column:
     parts = [rows[name] for name in kind.key]
     if kind.has_lines:
         parts.append(col.first_filled(rows["sku"], rows["name"]))
-    text = col.replaced(col.joined(parts, SEPARATOR), f"^{SEPARATOR}+|{SEPARATOR}+$", "")
-    return col.replaced(text, f"{SEPARATOR}+", " / ")
+    return col.joined_filled(parts, " / ")

@@ -77,7 +77,10 @@ class Kind:
     """The fields that identify a row or, where `has_lines`, the document that it is a line of."""
     needs: tuple[Need, ...]
     """The columns without which a file cannot be of this kind."""
+    usual_rules: tuple["Rule", ...]
+    """Applied unless the user switches them off."""
     rules: tuple["Rule", ...]
+    """Always applied: they are what makes a row one of this kind."""
     units: str
     """The field that counts units."""
     has_lines: bool = False

@@ -1,9 +1,12 @@
 """Reads a column of numbers under both decimal marks at once, and writes numbers back."""
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -154,3 +157,28 @@ def written(values: Column, field_type: FieldType) -> Column:
         if field_type is FieldType.QUANTITY:
             text = pc.utf8_rtrim(pc.utf8_rtrim(text, "0"), ".")
     return col.texts(text.fill_null(""), values.index)
+
+
+def plain_number(text: str, mark: str | None = None) -> str | None:
+    """One typed number as digits and a point. An unclear one needs `mark`, or is None."""
+    numbers = read_numbers(col.texts([text.strip()]), FieldType.QUANTITY)
+    readings = {m: written(v, FieldType.QUANTITY).iloc[0] for m, v in numbers.values.items()}
+    if numbers.ambiguous[0]:
+        return readings[mark] if mark else None
+    return next(filter(None, readings.values()), None)
+
+
+def scaled(values: Column, factor: Fraction, step: int = 1, direction: str = "nearest") -> Column:
+    """Multiplies exactly, then rounds once to a multiple of `step`; too large a result is empty."""
+
+    def one(value: Any) -> int | None:
+        steps = abs(int(value) * factor) / step
+        nearest = math.floor(steps + Fraction(1, 2))
+        size = {"up": math.ceil(steps), "down": math.floor(steps), "nearest": nearest}[
+            direction
+        ] * step
+        return None if size >= 10**14 else -size if value * factor < 0 else size
+
+    positions, distinct = values.factorize()  # an empty value is at -1, the None below
+    results = col.integers(pa.array([*map(one, distinct.tolist()), None], pa.int64()))
+    return col.spread(results, positions, values.index)

@@ -1,7 +1,7 @@
 """What a load would add, change and hold."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -41,6 +41,8 @@ class Plan:
     """Every row of the batch as it would be stored, with its key."""
     outcomes: Integers
     """Exactly one `Outcome` for each row, which is why the counts always add up."""
+    removed: pd.DataFrame
+    """The stored rows that would go."""
 
     @property
     def kind(self) -> Kind:
@@ -55,7 +57,8 @@ class Plan:
 
     @cached_property
     def counts(self) -> Counts:
-        return Counts(*np.bincount(self.outcomes, minlength=len(Outcome)).tolist())
+        counts: list[int] = np.bincount(self.outcomes, minlength=len(Outcome)).tolist()
+        return replace(Counts(*counts), removed=len(self.removed))
 
     @property
     def all_held(self) -> bool:
@@ -64,14 +67,21 @@ class Plan:
     @property
     def matched_runs(self) -> list[int]:
         """The earlier runs whose rows this file holds too."""
-        return sorted(self.batch.stored["run_id"][self.accepted].dropna().unique().tolist())
+        runs = pd.concat([self.batch.stored["run_id"][self.accepted], self.removed["run_id"]])
+        return sorted(runs.dropna().unique().tolist())
 
     @cached_property
     def digest(self) -> str:
         """Equal for two plans of one file only if they would do the same."""
         digest = hashlib.sha256(self.outcomes.tobytes())
         updated = self.where(Outcome.UPDATED)
-        for frame in (self.rows[updated], self.batch.stored[self.kind.names][updated]):
+        # A new line depends on the file alone, but a new product's estimate on the catalogue too.
+        written = updated if self.kind.has_lines else self.where(Outcome.ADDED, Outcome.UPDATED)
+        for frame in (
+            self.rows[written],
+            self.batch.stored[self.kind.names][updated],
+            self.removed,
+        ):
             digest.update(pd.util.hash_pandas_object(frame).to_numpy().tobytes())
         return digest.hexdigest()
 
@@ -96,6 +106,9 @@ class Plan:
             Change(keys[at], self.kind.names[field], before[field][at], after[field][at], names[at])
             for at, field in enumerate(fields.tolist())
         ]
+
+    def removals(self) -> list[str]:
+        return list(describe(self.kind, self.removed.head(MOST_LISTED)).tolist())
 
     def problems(self, most: int = MOST_LISTED) -> list[Problem]:
         """The gravest first, then by line."""

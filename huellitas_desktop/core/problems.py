@@ -61,6 +61,34 @@ OTHER_TABLE = _cause(
 ABOVE_HEADER = _cause(
     "above-header", HELD, N_("Row above the header"),
     N_("The line looks like a row, but is above the header. Move the header to the top."))
+TOO_FEW_CELLS = _cause(
+    "too-few-cells", HELD, N_("A cell is missing"),
+    N_("The line has fewer cells than headers, and a figure where words belong. "
+       "Look for a missing separator."))
+NESTED = _cause(
+    "nested", HELD, N_("A record inside a cell"),
+    N_("{field} holds records of its own. Export the file with one flat record for each row."))
+MAYBE_TOTAL = _cause(
+    "maybe-total", HELD, N_("Looks like a total"),
+    N_("The line looks like a total rather than a sale. Leave it out, or say that it is a row."),
+    _KEEP_LINES)
+SECTION_CURRENCY = _cause(
+    "section-currency", HELD, N_("Under a title in another currency"),
+    N_("The row names no currency, but is under the title “{title}”. Give it its currency."))
+THIN_EVIDENCE = _cause(
+    "thin-evidence", NOTICE, N_("One value decides for many"),
+    N_("{field} “{value}” alone decides how {count} unclear values are read. Is it right?"))
+YEAR_FIRST = _cause(
+    "year-first", HELD, N_("The year may come first"),
+    N_("{field} “{value}” may start with its year. Write years in full, or choose the order."))
+VOID_SALE = _cause(
+    "void-sale", NOTICE, N_("Marked as cancelled"),
+    N_("The sale is marked “{status}”, and is loaded. A filter rule can leave such rows out."))
+TOLD_APART = _cause(
+    "told-apart", HELD, N_("Differs only in an unused column"),
+    N_("The row equals line {other} but for “{column}”, which is not used. "
+       "Use that column, or keep one of the rows."),
+    (N_("Keep the first of each"), Answer("repeats", Repeats.FIRST)))
 SHORT_LINE = _cause(
     "short-line", NOTICE, N_("Fewer cells than headers"),
     N_("The line ends before its last columns, which were taken as empty."))
@@ -169,7 +197,7 @@ FOUND_BY_BARCODE = _cause(
     N_("The barcode belongs to the stored product {sku}, which keeps its code."))
 SEVERAL_PRODUCTS = _cause(
     "several-products", HELD, N_("Fits several products"),
-    N_("The row fits several stored products ({skus}). Add its code."))
+    N_("The row fits several stored products ({sku}). Add its code, or link it."))
 UNRELATED_NAME = _cause(
     "unrelated-name", HELD, N_("Code belongs to another product"),
     N_("This code is stored as “{stored}”, which is nothing like “{name}”. "
@@ -195,6 +223,49 @@ NOT_STORED = _cause(
 ALREADY_STORED = _cause(
     "already-stored", SKIPPED, N_("Already stored"),
     N_("Only new rows were asked for, and this one is already stored."))
+NOT_CARRIED = _cause(
+    "not-carried", SKIPPED, N_("Not in our catalogue"),
+    N_("The shop does not carry “{name}”. Link it to a product, or add it."),
+    (N_("Add them all"), Answer("add_new", True)))
+UNKNOWN_LINK = _cause(
+    "unknown-link", HELD, N_("Linked to no product"),
+    N_("The row is linked to {sku}, which is not in the catalogue."))
+PRICE_JUMP = _cause(
+    "price-jump", NOTICE, N_("Price jump"),
+    N_("{field} goes from {old} to {new}. Such a jump is often a misplaced decimal mark."))
+SAME_SALE = _cause(
+    "same-sale", NOTICE, N_("Taken for a stored sale"),
+    N_("A line exactly like this is stored for that day, so it is not added again."))
+SKU_TAKEN = _cause(
+    "sku-taken", HELD, N_("Code in use"),
+    N_("Another product has the code “{value}”. To make them one, merge them."))
+FILTERED = _cause(
+    "filtered", SKIPPED, N_("Left out by a filter"),
+    N_("A rule leaves the row out: {rule}."))
+LEFT_OUT = _cause(
+    "left-out", SKIPPED, N_("Left out by hand"),
+    N_("The row was left out by hand."))
+NO_RATE = _cause(
+    "no-rate", HELD, N_("No exchange rate"),
+    N_("{field} is in {currency}, and no rate was given to convert it."))
+BAD_PACK = _cause(
+    "bad-pack", HELD, N_("Unclear pack size"),
+    N_("“{size}” is not a number of units per pack."))
+ESTIMATED = _cause(
+    "estimated", NOTICE, N_("Estimated price"),
+    N_("The product has no price, and gets an estimate of {price}, marked as such."))
+NO_ESTIMATE = _cause(
+    "no-estimate", NOTICE, N_("No estimate possible"),
+    N_("There is nothing to estimate the price from, or its category has several currencies."))
+NOT_TRANSLATED = _cause(
+    "not-translated", NOTICE, N_("Not translated"),
+    N_("{field} is left as it was: {reason}"))
+CHECK_FAILED = _cause(
+    "check-failed", HELD, N_("Fails a check"),
+    N_("{field} “{value}” fails the check: {rule}."))
+CHECK_WARNING = _cause(
+    "check-warning", NOTICE, N_("Fails a check"),
+    N_("{field} “{value}” fails the check: {rule}."))
 # fmt: on
 
 
@@ -212,7 +283,7 @@ class Problem:
 
     def message(self, kind: Kind) -> str:
         label = kind[self.field].label if self.field else _("The row")
-        details = {name: shorten(text) for name, text in self.details.items()}
+        details = {name: shorten(text, 160) for name, text in self.details.items()}
         return str(Message(self.cause.template, field=label, value=shorten(self.value), **details))
 
     def describe(self, kind: Kind) -> str:

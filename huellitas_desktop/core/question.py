@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import Message, _
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.recipe import Answer
 
 
@@ -12,6 +13,7 @@ class Topic(IntEnum):
     FILE = 0
     COLUMNS = 1
     VALUES = 2
+    LOAD = 3
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,15 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Blank:
+    """A choice for which the user types the answer's value."""
+
+    label: Message
+    answer: Answer
+    type: FieldType = FieldType.TEXT
+
+
+@dataclass(frozen=True)
 class Question:
     code: str
     topic: Topic
@@ -38,6 +49,7 @@ class Question:
     choices: tuple[Choice, ...] = ()
     options: str = ""
     """Command-line options that answer it, where the answer is not one of a few choices."""
+    blank: Blank | None = None
 
     def for_command_line(self) -> str:
         lines = [str(self.text)]

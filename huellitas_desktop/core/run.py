@@ -42,6 +42,7 @@ COUNT_TITLES = {
     "duplicates": N_("Duplicates"),
     "skipped": N_("Skipped"),
     "held": N_("Held"),
+    "removed": N_("Removed"),
 }
 
 
@@ -53,10 +54,12 @@ class Counts:
     duplicates: int = 0
     skipped: int = 0
     held: int = 0
+    removed: int = 0
+    """Stored rows, so outside the sum."""
 
     @property
     def read(self) -> int:
-        return sum(astuple(self))
+        return sum(astuple(self)) - self.removed
 
     def to_json(self) -> dict[str, int]:
         return {"read": self.read, **asdict(self)}
@@ -103,6 +106,8 @@ class Run:
     """What was concluded about the file's form, and why."""
     problems: list[Problem] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    removals: list[str] = field(default_factory=list)
+    """The first removed rows, as people read their keys."""
     backup: str | None = None
     log: str | None = None
 

@@ -1,6 +1,7 @@
 """A file's cells as text: first as they lie on the sheet, then under their headers."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -8,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from huellitas_desktop.core.columns import Column, Integers, Mask, filled, first_filled, tidied
+from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.text import shorten
+from huellitas_desktop.core.text import shorten, spelling
 
 
 class CellType(IntEnum):
@@ -85,6 +87,33 @@ class Table:
         return shorten(self.headers[column], 40) or str(
             Message(N_("Column {number}"), number=column + 1)
         )
+
+    def reference(self, column: int) -> str:
+        """The header where that is enough, so that a recipe survives columns being moved."""
+        header = self.headers[column]
+        unique = sum(spelling(other) == spelling(header) for other in self.headers) == 1
+        return header if unique and spelling(header) and header[0] != "#" else f"#{column + 1}"
+
+    def find(self, reference: str) -> int:
+        """The column with a header, or with a number written `#N`."""
+        numbered = list(enumerate(self.headers))
+        if re.fullmatch(r"#[0-9]{1,4}", reference):
+            columns = [at for at, _header in numbered if at + 1 == int(reference[1:])]
+        else:
+            columns = [at for at, header in numbered if header == reference]
+            columns = columns or [at for at, h in numbered if spelling(h) == spelling(reference)]
+        if len(columns) == 1:
+            return columns[0]
+        sentence = N_("There is no column “{name}”. The file has: {columns}.")
+        if columns:
+            sentence = N_("Several columns are called “{name}”. Choose one by number: {columns}.")
+        listed = (f"#{at + 1} {self.headers[at]}".strip() for at in columns or self.visible_columns)
+        raise Refusal(
+            "no-such-column", Message(sentence, name=reference, columns=", ".join(listed))
+        )
+
+    def take(self, rows: Mask) -> "Table":
+        return replace(self, cells=self.cells[rows], other_table=self.other_table[rows])
 
     def sample(self, column: int, most: int = 200) -> list[str]:
         """Filled values from all along the column."""

@@ -35,3 +35,8 @@ def shorten(text: str, most: int = 60) -> str:
     """One short line, for quoting a value in a message."""
     text = " ".join(tidy(text[: most * 4]).split())
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def spelling(header: str) -> str:
+    """Without case, accents, spacing or punctuation."""
+    return "".join(words(header.replace("%", " percent ")))

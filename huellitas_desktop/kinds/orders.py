@@ -32,9 +32,8 @@ ORDERS = Kind(
         Need(N_("a quantity"), (("quantity",),)),
         Need(N_("an order number or a delivery note"), (("order_id",), ("delivery_note",))),
     ),
+    usual_rules=(ProperNames("last_name"), ProperNames("first_name")),
     rules=(
-        ProperNames("last_name"),
-        ProperNames("first_name"),
         OrderNeeds(),
         FillTotal(),
         ShipmentOrder(),

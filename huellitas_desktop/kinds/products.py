@@ -8,6 +8,8 @@ from huellitas_desktop.rules.estimated_price import EstimatesYield
 from huellitas_desktop.rules.find_product import FindProduct
 from huellitas_desktop.rules.first_image import FirstImage
 from huellitas_desktop.rules.html_text import HtmlText
+from huellitas_desktop.rules.keep_ours import KeepOurs
+from huellitas_desktop.rules.price_jumps import PriceJumps
 from huellitas_desktop.rules.real_prices import RealPrices
 from huellitas_desktop.rules.required import ProductNeeds
 from huellitas_desktop.rules.same_product import SameProduct
@@ -42,19 +44,23 @@ PRODUCTS = Kind(
     ),
     key=("sku",),
     needs=(Need(N_("a name or a code"), (("name",), ("sku",), ("description",), ("barcode",))),),
-    rules=(
+    usual_rules=(
         BrandName("brand"),
         FirstImage("image"),
         StockPhrases("stock"),
         CategoryPath(),
         HtmlText("description"),
+    ),
+    rules=(
         RealPrices(),
         FindProduct(),
         SameProduct(),
         ProductNeeds(),
+        KeepOurs(),
         EstimatesYield(),
         StoredCurrency(),
         StockCount(),
+        PriceJumps(),
     ),
     units="stock",
 )

@@ -6,6 +6,7 @@ from huellitas_desktop.kinds.lines import AMOUNTS, ITEM
 from huellitas_desktop.rules.line_total import FillTotal, KeepTotal
 from huellitas_desktop.rules.required import SaleNeeds
 from huellitas_desktop.rules.stored_currency import StoredCurrency
+from huellitas_desktop.rules.ticket_lines import TicketHeading, TicketTotals, VoidSales
 
 SALES = Kind(
     name="sales",
@@ -23,7 +24,16 @@ SALES = Kind(
     ),
     key=("store", "date", "sale_id"),
     needs=(Need(N_("a total, or a quantity and a price"), (("total",), ("quantity", "price"))),),
-    rules=(SaleNeeds(), FillTotal(), StoredCurrency(), KeepTotal()),
+    usual_rules=(),
+    rules=(
+        TicketHeading(),
+        TicketTotals(),
+        VoidSales(),
+        SaleNeeds(),
+        FillTotal(),
+        StoredCurrency(),
+        KeepTotal(),
+    ),
     units="quantity",
     has_lines=True,
     keyed_by_content_without="sale_id",

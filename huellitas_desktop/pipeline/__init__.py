@@ -5,72 +5,109 @@ The wizard's preview and a dry run take this same path, and stop before `load`.
 
 import datetime
 from dataclasses import replace
-from functools import partial
 
+import numpy as np
 import peewee as pw
 
-from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.keys import KEY
 from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.rule import Context, Stage
 from huellitas_desktop.kinds.products import PRODUCTS
-from huellitas_desktop.pipeline import cleaning, columns, lexicon, merging, repeats, sheets, values
+from huellitas_desktop.pipeline import (
+    amending,
+    cleaning,
+    columns,
+    lexicon,
+    merging,
+    overlap,
+    recipes,
+    repeats,
+    sheets,
+    suppliers,
+    values,
+)
 from huellitas_desktop.pipeline.doubts import check_columns
+from huellitas_desktop.pipeline.lookups import DatabaseLookups
+from huellitas_desktop.pipeline.recipe_file import check_rules
 from huellitas_desktop.pipeline.recognition import recognise
-from huellitas_desktop.pipeline.study import Study, Upload
-from huellitas_desktop.readers import read_document
-from huellitas_desktop.store import originals, rows, runs
+from huellitas_desktop.pipeline.study import Study
+from huellitas_desktop.store import originals, rows, runs, translations
 
 
-def context_for(study: Study, database: pw.Database, shop_currency: str) -> Context:
-    catalogue = partial(
-        rows.everything, database, PRODUCTS, ("sku", "barcode", "name", "variant", "brand")
-    )
-    return Context(study.recipe, shop_currency, datetime.date.today(), catalogue)
-
-
-def clean(study: Study, context: Context, progress: Progress) -> Batch:
-    """All that needs no database. The study keeps what was reached if a question stops it."""
-    recipe, notes = study.recipe, study.conclusions
-    judge = lexicon.header_judge(recipe)
-
+def clean(study: Study, database: pw.Database, shop_currency: str, progress: Progress) -> None:
+    """All that does not depend on stored rows. If a question stops it, the study shows how far."""
     progress.step(_("Reading the file"))
-    study.document = study.document or read_document(study.upload.data, recipe, judge, progress)
-    study.table = sheets.choose_table(study.document, recipe, judge, notes)
-    sheets.check_table(study.document, study.table, recipe, judge)
+    recipes.adopt(study, database, progress)
+    assert study.document is not None
+    notes, judge = study.conclusions, lexicon.header_judge(study.recipe)
+    study.table = sheets.choose_table(study.document, study.recipe, judge, notes)
+    sheets.check_table(study.document, study.table, study.recipe, judge)
 
     progress.step(_("Matching the columns"))
-    study.kind = recognise(study.table, recipe, notes)
-    study.columns = columns.map_columns(study.table, study.kind, recipe)
-    check_columns(study.table, study.kind, study.columns, recipe, notes)
+    study.kind = recognise(study.table, study.recipe, notes)
+    context = _context(study, database, shop_currency, progress)
+    recipe = context.recipe
+    check_rules(recipe, study.kind)
+    found = study.columns = columns.map_columns(study.table, study.kind, recipe)
+    if (
+        study.attended
+        and study.kind is PRODUCTS
+        and recipe.supplier is None
+        and found.may_be_a_list
+    ):
+        suppliers.ask_whose()
+    check_columns(study.table, study.kind, found, recipe, notes)
 
     progress.step(_("Cleaning"))
-    batch = cleaning.gather(study.table, study.kind, study.columns, recipe)
-    batch = cleaning.apply_rules(batch, Stage.TEXT, context, progress, study.columns.rules)
-    batch = values.read_values(batch, study.columns, context, notes, progress)
+    batch = cleaning.gather(study.table, study.kind, found, recipe)
+    batch = study.text = cleaning.apply_rules(batch, Stage.TEXT, context, progress, found.rules)
+    batch = values.read_values(batch, found, context, notes, progress)
     study.batch = cleaning.apply_rules(batch, Stage.VALUES, context, progress)
-    return study.batch
 
 
-def compare(batch: Batch, database: pw.Database, context: Context, progress: Progress) -> Plan:
+def compare(study: Study, database: pw.Database, shop_currency: str, progress: Progress) -> Plan:
     """Reads the database and writes nothing."""
+    assert study.batch is not None
     progress.step(_("Comparing with the database"))
-    batch = cleaning.apply_rules(batch, Stage.IDENTITY, context, progress)
-    batch = repeats.assign_keys(batch, context.recipe)
-    batch = replace(batch, stored=rows.beside(database, batch.kind, batch[KEY], progress))
-    batch = merging.restrict(batch, context.recipe)
+    context = _context(study, database, shop_currency, progress)
+    recipe, kind = context.recipe, study.batch.kind
+    batch = cleaning.apply_rules(study.batch, Stage.IDENTITY, context, progress)
+    if recipe.amendment:
+        batch, gone = amending.retarget(batch, recipe.amendment, database, progress)
+    else:
+        batch = repeats.assign_keys(batch, recipe)
+    if recipe.only_lines is not None:
+        batch = batch.take(np.isin(batch.lines, recipe.only_lines))
+    batch = replace(batch, stored=rows.beside(database, kind, batch[KEY], progress))
+    if not recipe.amendment:
+        batch, gone = overlap.settle(batch, recipe, study.upload.hash, database, progress)
+    batch = merging.restrict(batch, recipe)
     batch = cleaning.apply_rules(batch, Stage.STORED, context, progress)
-    return merging.make_plan(batch, context.recipe)
+    batch = cleaning.apply_rules(batch, Stage.CHECKS, context, progress)
+    if batch.held.any() and not batch.sound.any():
+        gone = gone[:0]  # nothing is removed in favour of rows that do not load
+    removed = rows.beside(database, kind, gone, progress).assign(**{KEY: gone})
+    return merging.make_plan(batch, recipe, removed[col.filled(removed["run_id"])])
 
 
-def load(
-    plan: Plan, upload: Upload, run_id: int, database: pw.Database, progress: Progress
-) -> None:
+def load(study: Study, plan: Plan, run_id: int, database: pw.Database, progress: Progress) -> None:
     """The caller holds the writer lock and a transaction."""
-    originals.keep(database, upload.hash, upload.data, progress)
+    originals.keep(database, study.upload.hash, study.upload.data, progress)
+    rows.remove(database, plan.kind, plan.removed[KEY], run_id, progress)
     for write, outcome in ((rows.add, Outcome.ADDED), (rows.replace, Outcome.UPDATED)):
         write(database, plan.kind, plan.in_key_order(outcome), run_id, progress)
+    suppliers.remember_links(plan, study.recipe, run_id, database, progress)
+    if study.translator:
+        translations.keep(database, study.translator.learned)
     runs.save_left_out(database, run_id, plan, progress)
     runs.save_trail(database, run_id, plan)
+
+
+def _context(study: Study, database: pw.Database, currency: str, progress: Progress) -> Context:
+    assert study.kind is not None
+    lookups = DatabaseLookups(database, study.translator, progress)
+    recipe = suppliers.for_kind(study.recipe, study.kind)
+    return Context(recipe, currency, datetime.date.today(), lookups, study.attended)

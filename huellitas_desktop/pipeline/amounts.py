@@ -19,7 +19,9 @@ from huellitas_desktop.core.table import CellType
 from huellitas_desktop.pipeline.evidence import (
     Example,
     column_title,
+    contradiction,
     evidence_in,
+    point_out_thin,
     pooled,
     unmapped_columns,
 )
@@ -31,16 +33,14 @@ MARK_NAMES = {".": N_("Decimal point"), ",": N_("Decimal comma")}
 class _Reading:
     """One column's numbers, and what they say about the decimal mark."""
 
-    def __init__(
-        self, batch: Batch, text: Column, column: int | None, title: str, of: FieldType
-    ) -> None:
+    def __init__(self, text: Column, title: str, of: FieldType, counts: Mask, edited: Mask) -> None:
+        """`counts` is where a cell is text that will load; what the user typed is no evidence."""
         self.text, self.title = text, title
         self.numbers: Numbers = read_numbers(text, of)
-        self.typed = batch.table.is_type(column, CellType.NUMBER)
-        written_out = ~self.typed & ~batch.aside
-        self.ambiguous = self.numbers.ambiguous & written_out
-        settled = {mark: self.numbers.settles(mark) & written_out for mark in MARKS}
+        self.ambiguous = self.numbers.ambiguous & counts
+        settled = {mark: self.numbers.settles(mark) & counts & ~edited for mark in MARKS}
         self.evidence = evidence_in(text, settled, title)
+        self.settled = settled
 
 
 def read_amounts(
@@ -50,14 +50,18 @@ def read_amounts(
     readings = {}
     for field in batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY):
         progress.check()
-        if batch.provides(field.name):
-            column, title = batch.columns.get(field.name), column_title(batch, field.name)
-            readings[field] = _Reading(batch, batch[field.name], column, title, field.type)
+        if batch.has_text(name := field.name):
+            counts = ~batch.aside & ~batch.is_typed(name, CellType.NUMBER)
+            title, edited = column_title(batch, name), batch.is_edited(name)
+            readings[field] = _Reading(batch[name], title, field.type, counts, edited)
         else:
             batch = batch.with_values(field.name, col.no_integers(batch.values.index))
     for field, reading in readings.items():
         mark = _decide(batch, field, readings, recipe, notes)
         batch = _store(batch, field, reading, mark)
+        if mark and field.currency and not recipe.decimal:
+            as_decimals = reading.ambiguous & col.matches(reading.text, f"[{mark}]")
+            batch = point_out_thin(batch, field.name, reading.settled[mark], as_decimals)
     return batch, {f.name: r.numbers.currency for f, r in readings.items() if f.currency}
 
 
@@ -71,11 +75,22 @@ def _decide(
     """The mark for the column's ambiguous values; None where the column shows both."""
     reading = readings[field]
     evidence = reading.evidence
+    if "decimal" in recipe.remembered:
+        contrary = next((found for mark, found in evidence.items() if mark != recipe.decimal), None)
+        supported = any(recipe.decimal in other.evidence for other in readings.values())
+        if contrary and (reading.ambiguous.any() or not supported):
+            raise Asked(contradiction(_question(field, reading), recipe, contrary))
     if recipe.decimal and reading.ambiguous.any():
         return recipe.decimal
     if not evidence and reading.ambiguous.any():
         evidence = pooled(other.evidence for other in readings.values())
-        evidence = evidence or pooled(_other_columns(batch))
+        if not evidence:
+            evidence = pooled(_other_columns(batch))
+            # A tax rate of 10.5 is too little to turn 4.000 into 4.
+            if field.currency and any(
+                col.matches(reading.text[reading.ambiguous], f"[{mark}]").any() for mark in evidence
+            ):
+                evidence = {}
         if not evidence and _is_as_we_wrote_it(batch, readings):
             return "."
         if len(evidence) != 1:
@@ -104,7 +119,10 @@ def _other_columns(batch: Batch) -> Iterator[dict[str, Example]]:
     table = batch.table
     for at in unmapped_columns(batch):
         if is_among(table.headers[at], vocabulary("headers")["other_numbers"]):
-            yield _Reading(batch, table.text(at), at, table.title(at), FieldType.MONEY).evidence
+            counts = ~batch.aside & ~table.is_type(at, CellType.NUMBER)
+            yield _Reading(
+                table.text(at), table.title(at), FieldType.MONEY, counts, batch.nowhere()
+            ).evidence
 
 
 def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Batch:

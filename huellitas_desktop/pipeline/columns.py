@@ -1,19 +1,21 @@
 """Decides which column feeds each field."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.options import COLUMN
 from huellitas_desktop.core.recipe import NO_COLUMN, Recipe
 from huellitas_desktop.core.rule import Rule
 from huellitas_desktop.core.table import Table
 from huellitas_desktop.kinds.products import PRODUCTS
 from huellitas_desktop.pipeline import content
-from huellitas_desktop.pipeline.lexicon import Rank, is_among, lexicon_of, spelling
+from huellitas_desktop.pipeline.lexicon import Rank, is_among, lexicon_of
 from huellitas_desktop.pipeline.storefronts import find_storefront
+from huellitas_desktop.pipeline.suppliers import NOT_FROM_SUPPLIERS
+from huellitas_desktop.rules.join_columns import JoinColumns
 
 Candidates = dict[str, dict[int, Rank]]
 
@@ -36,13 +38,26 @@ class ColumnMap:
     rules: tuple[Rule, ...] = ()
     """Those that this layout needs, before the kind's own."""
     own_export: bool = False
+    is_storefront: bool = False
+    read_by_rules: set[int] = field(default_factory=set)
+    written_by_rules: set[str] = field(default_factory=set)
 
     @property
     def used(self) -> set[int]:
-        used = {match.column for match in self.matches.values()}
-        for rule in self.rules:
-            used.update(rule.reads)
-        return used
+        return {match.column for match in self.matches.values()} | self.read_by_rules
+
+    @property
+    def taken(self) -> set[int]:
+        return {match.column for match in self.matches.values()}.union(*self.ties.values())
+
+    @property
+    def may_be_a_list(self) -> bool:
+        """Whether it has prices, and could be a supplier's."""
+        priced = not {"price", "cost"}.isdisjoint((*self.matches, *self.ties, *self.doubts))
+        return priced and not self.own_export
+
+    def provided(self, recipe: Recipe) -> frozenset[str]:
+        return frozenset((*self.matches, *recipe.constants, *self.written_by_rules))
 
     def unused(self, table: Table) -> list[int]:
         used = self.used
@@ -60,16 +75,22 @@ def map_columns(table: Table, kind: Kind, recipe: Recipe) -> ColumnMap:
     found = ColumnMap(own_export=list(table.headers) == kind.names)
     for name, reference in recipe.columns.items():
         if reference != NO_COLUMN and name not in recipe.constants:
-            found.matches[name] = Match(_resolve(table, reference), Rank.CHOSEN)
-    open_fields = [n for n in kind.names if n not in recipe.columns and n not in recipe.constants]
-
+            found.matches[name] = Match(table.find(reference), Rank.CHOSEN)
     storefront = find_storefront(table) if kind is PRODUCTS else None
+    found.rules, found.is_storefront = (storefront.rule,) if storefront else (), bool(storefront)
+    for rule in (*found.rules, *(rule for rule in recipe.rules if rule.enabled)):
+        found.read_by_rules.update(rule.reads(table))
+        found.written_by_rules.update(rule.writes)
+    closed = {*recipe.columns, *recipe.constants, *(NOT_FROM_SUPPLIERS if recipe.supplier else ())}
+    open_fields = [name for name in kind.names if name not in closed]
+
     if found.own_export or storefront:
         known = storefront.columns if storefront else {n: at for at, n in enumerate(kind.names)}
-        found.rules = (storefront.rule,) if storefront else ()
-        taken = {match.column for match in found.matches.values()}
+        if recipe.supplier and "price" in known:
+            known["cost"] = known["price"]
+            known.pop("cost_currency", None)
         for name in open_fields:
-            if name in known and known[name] not in taken:
+            if name in known and known[name] not in found.taken:
                 found.matches[name] = Match(known[name], Rank.BEST)
         return found
 
@@ -78,35 +99,8 @@ def map_columns(table: Table, kind: Kind, recipe: Recipe) -> ColumnMap:
         for name in open_fields:
             if name not in found.matches and name not in found.ties:
                 _settle(found, table, kind, name, candidates[name], rank)
-    _add_doubts(found, table, kind, open_fields, candidates)
+    _add_doubts(found, table, kind, open_fields, candidates, bool(recipe.supplier))
     return found
-
-
-def reference_to(table: Table, column: int) -> str:
-    """The header where that is enough, so that a recipe survives columns being moved."""
-    header = table.headers[column]
-    unique = sum(spelling(other) == spelling(header) for other in table.headers) == 1
-    return header if unique and spelling(header) and header[0] != "#" else f"#{column + 1}"
-
-
-def _resolve(table: Table, reference: str) -> int:
-    if re.fullmatch(r"#[0-9]{1,4}", reference):
-        columns = [at for at in [int(reference[1:]) - 1] if 0 <= at < len(table.headers)]
-    else:
-        columns = [at for at, header in enumerate(table.headers) if header == reference] or [
-            at for at, header in enumerate(table.headers) if spelling(header) == spelling(reference)
-        ]
-    if len(columns) == 1:
-        return columns[0]
-    sentence = (
-        N_("Several columns are called “{name}”. Choose one by its number: {columns}.")
-        if columns
-        else N_("There is no column “{name}”. The file has: {columns}.")
-    )
-    listed = ", ".join(
-        f"#{at + 1} {table.headers[at]}".strip() for at in columns or table.visible_columns
-    )
-    raise Refusal("no-such-column", Message(sentence, name=reference, columns=listed))
 
 
 def _candidates(table: Table, kind: Kind, recipe: Recipe) -> Candidates:
@@ -115,6 +109,13 @@ def _candidates(table: Table, kind: Kind, recipe: Recipe) -> Candidates:
     for column, header in enumerate(table.headers):
         for name, rank in lexicon.meaning(header).ranks.items():
             candidates[name][column] = rank
+    for name, marker, headers in lexicon.marked:
+        if any(is_among(header, [marker]) for header in table.headers):
+            candidates[name] |= {
+                at: Rank.BEST for at, h in enumerate(table.headers) if is_among(h, headers)
+            }
+    if recipe.supplier:
+        candidates["cost"] = candidates["cost"] or candidates["price"]
     for name, other, headers in lexicon.beside:
         if candidates[other] or recipe.columns.get(other) or other in recipe.constants:
             for column, header in enumerate(table.headers):
@@ -137,10 +138,10 @@ def _candidates(table: Table, kind: Kind, recipe: Recipe) -> Candidates:
 def _settle(
     found: ColumnMap, table: Table, kind: Kind, name: str, candidates: dict[int, Rank], rank: Rank
 ) -> None:
-    taken = found.used.union(*found.ties.values())
+    taken = found.taken
     columns = [at for at, its_rank in candidates.items() if its_rank is rank and at not in taken]
     must_fit = rank is Rank.WEAK
-    if len(columns) > 1 or must_fit:
+    if must_fit or (len(columns) > 1 and name != "variant"):
         fitting = [at for at in columns if content.fits(table, at, kind, name)]
         filled = [at for at in columns if table.sample(at)]
         if must_fit and filled and not fitting and kind[name].type.is_number:
@@ -149,24 +150,42 @@ def _settle(
     same = all(table.text(at).equals(table.text(columns[0])) for at in columns[1:])
     if columns and (same or name == "image"):
         found.matches[name] = Match(columns[0], rank)
+    elif columns and name == "variant" and rank is Rank.GOOD:  # a size and a colour
+        join = JoinColumns(tuple(f"{COLUMN}{table.reference(at)}" for at in columns), " / ", name)
+        found.matches[name] = Match(columns[0], rank)
+        found.rules += (join,)
+        found.read_by_rules.update(columns)
     elif columns:
         found.ties[name] = columns
 
 
 def _add_doubts(
-    found: ColumnMap, table: Table, kind: Kind, open_fields: list[str], candidates: Candidates
+    found: ColumnMap,
+    table: Table,
+    kind: Kind,
+    open_fields: list[str],
+    candidates: Candidates,
+    theirs: bool,
 ) -> None:
     lexicon = lexicon_of(kind)
-    missing = [name for name in open_fields if name not in found.matches and name not in found.ties]
+    settled = {*found.matches, *found.ties, *found.written_by_rules}
+    missing = [name for name in open_fields if name not in settled]
     has_item = not {"sku", "name", "description"}.isdisjoint(found.matches)
-    taken = found.used.union(*found.ties.values())
+    taken = found.taken
+    for column in table.visible_columns if "currency" in missing else ():
+        if column not in taken and content.holds_foreign_currency(table, column):
+            found.doubts.setdefault("currency", []).append(column)
+            found.pressing.add("currency")
+            taken.add(column)
     for column, header in enumerate(table.headers):
-        if column in taken or not header:
+        if column in taken or column in found.read_by_rules or not header:
             continue
         listed = {name for name in missing if candidates[name].get(column) is Rank.DOUBTFUL}
         known = bool(lexicon.meaning(header).ranks)
         close = set() if known else lexicon.close_spellings(header)
         mentioned = set() if known or close else lexicon.mentioned(header)
+        if theirs and "price" in close | mentioned:
+            mentioned.add("cost")
         for name in missing:
             if name in listed or (
                 name in close | mentioned and content.fits(table, column, kind, name)

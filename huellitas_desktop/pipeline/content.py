@@ -3,7 +3,7 @@
 import re
 
 from huellitas_desktop.core import columns as col
-from huellitas_desktop.core.currency import currency_of
+from huellitas_desktop.core.currency import COMMON_FOREIGN, currency_of
 from huellitas_desktop.core.dates import read_dates
 from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.numbers import read_numbers
@@ -18,7 +18,7 @@ def fits(table: Table, column: int, kind: Kind, name: str) -> bool:
     sample = table.sample(column)
     if not sample:
         return False
-    for rule in kind.rules:
+    for rule in kind.usual_rules:
         if isinstance(rule, TextRule) and rule.field == name and kind[name].type.is_number:
             sample = list(map(rule.rewrite, sample))
     return _share(sample, kind[name].type) >= 0.6
@@ -50,3 +50,9 @@ def counts_rows(table: Table, column: int) -> bool:
     """1, 2, 3…: the lines' numbers, not the items' codes."""
     first = table.text(column).head(50).tolist()
     return bool(first == [str(number) for number in range(1, len(first) + 1)])
+
+
+def holds_foreign_currency(table: Table, column: int) -> bool:
+    """Nothing but currencies, and not just bare `$` signs."""
+    found = {currency_of(text) if len(text) < 20 else None for text in table.sample(column)}
+    return None not in found and not found.isdisjoint(COMMON_FOREIGN)

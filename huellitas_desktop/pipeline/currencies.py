@@ -1,16 +1,21 @@
 """Gives every amount its currency: from a column, a symbol, a header or, last, the shop."""
 
+import re
 from dataclasses import replace
+
+import numpy as np
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Column
-from huellitas_desktop.core.currency import UNCLEAR, currency_of
+from huellitas_desktop.core.currency import COMMON_FOREIGN, UNCLEAR, currency_of
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.numbers import EMPTY
-from huellitas_desktop.core.question import Conclusion, Topic
+from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.core.recipe import Answer
+from huellitas_desktop.core.text import shorten
 
 
 def settle_currencies(
@@ -28,7 +33,7 @@ def settle_currencies(
         priced = batch.nowhere()
         for amount in amounts:
             priced |= col.filled(batch[amount])
-        if batch.provides(name):
+        if batch.has_text(name):
             batch = batch.flag(
                 problems.UNKNOWN_CURRENCY, priced & col.mask(stated == UNCLEAR), name
             )
@@ -54,6 +59,7 @@ def settle_currencies(
         currency = col.emptied(stated.mask(assumed, shop_currency), ~priced)
         batch = replace(batch.with_values(name, currency), assumed={**batch.assumed, name: assumed})
     if any_assumed:
+        batch = _heed_titles(batch, shop_currency)
         sentence = N_("Amounts that name no currency are in {currency}, the shop's own.")
         notes.append(Conclusion(Topic.VALUES, Message(sentence, currency=shop_currency)))
     return batch
@@ -65,3 +71,32 @@ def _codes(text: Column) -> Column:
         return UNCLEAR if found is None else found
 
     return col.map_distinct(col.emptied(text, col.matches(text, EMPTY)), code)
+
+
+def _named_in(title: str, shop_currency: str) -> str:
+    found = (currency_of(part) for part in re.split(r"[\s()\[\],;:*]+", title[:300]))
+    return next((c for c in found if c in COMMON_FOREIGN and c != shop_currency), "") or ""
+
+
+def _heed_titles(batch: Batch, shop_currency: str) -> Batch:
+    """A title that says “in dollars”, above the table or above a part of it."""
+    if batch.provides("currency"):
+        return batch
+    table, holders = batch.table, [field.name for field in batch.kind.of_type(FieldType.CURRENCY)]
+    for cells in table.sheet.cells.loc[: table.header_line - 1].to_numpy().tolist():
+        title = shorten(" ".join(cells), 300)
+        if code := _named_in(title, shop_currency):
+            sentence = N_("The title “{title}” mentions {code}. Which currency are the amounts in?")
+            choices = tuple(
+                Choice(Message("{code}", code=one), Answer("constants", one, "currency"))
+                for one in (code, shop_currency)
+            )
+            text = Message(sentence, title=shorten(title), code=code)
+            raise Asked(Question("which-currency", Topic.VALUES, text, choices))
+    sections = batch.rows_for(problems.SECTION_LINE)
+    if not sections.any():
+        return batch
+    titles = table.first_cell.where(sections).ffill().fillna("")
+    foreign = col.filled(col.map_distinct(titles, lambda title: _named_in(title, shop_currency)))
+    assumed = np.any([batch.is_assumed(name) for name in holders], axis=0)
+    return batch.flag(problems.SECTION_CURRENCY, foreign & assumed, "currency", title=titles)

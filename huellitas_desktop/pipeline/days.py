@@ -20,7 +20,9 @@ from huellitas_desktop.core.table import CellType
 from huellitas_desktop.pipeline.evidence import (
     Example,
     column_title,
+    contradiction,
     evidence_in,
+    point_out_thin,
     pooled,
     unmapped_columns,
 )
@@ -32,11 +34,13 @@ _SERIAL = r"^[2-6]\d{4}([.,]\d+)?$"
 class _Reading:
     """One column's dates, and what they say about the order."""
 
-    def __init__(self, batch: Batch, text: Column, title: str) -> None:
+    def __init__(self, batch: Batch, text: Column, title: str, edited: Mask) -> None:
         self.text, self.title = text, title
         self.dates: Dates = read_dates(text)
         self.ambiguous = self.dates.ambiguous & ~batch.aside
-        self.settled = {order: self.dates.settles(order) & ~batch.aside for order in DateOrder}
+        self.settled = {
+            order: self.dates.settles(order) & ~batch.aside & ~edited for order in DateOrder
+        }
         self.evidence = evidence_in(text, self.settled, title)
 
 
@@ -44,13 +48,21 @@ def read_days(batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: P
     readings = {}
     for field in batch.kind.of_type(FieldType.DATE):
         progress.check()
-        if batch.provides(field.name):
-            readings[field.name] = _Reading(
-                batch, batch[field.name], column_title(batch, field.name)
+        if batch.has_text(name := field.name):
+            readings[name] = _Reading(
+                batch, batch[name], column_title(batch, name), batch.is_edited(name)
             )
     for name, reading in readings.items():
+        contrary = [
+            found for order, found in reading.evidence.items() if order != recipe.date_order
+        ]
+        if contrary and "date_order" in recipe.remembered:
+            raise Asked(contradiction(_question(reading), recipe, contrary[0]))
         order = recipe.date_order or _decide(batch, reading, list(readings.values()), notes)
         batch = _store(batch, name, reading, order)
+        if not recipe.date_order:
+            batch = point_out_thin(batch, name, reading.settled[order], reading.ambiguous)
+            batch = batch.flag(problems.YEAR_FIRST, _year_may_come_first(reading.text), name)
     return batch
 
 
@@ -82,23 +94,33 @@ def _other_columns(batch: Batch) -> Iterator[dict[DateOrder, Example]]:
             len(sample)
             and col.matches(sample, r"^\d\d?(/\d\d?/\d\d|[-.]\d\d?[-.]\d{4})").mean() > 0.8
         ):
-            yield _Reading(batch, table.text(at), table.title(at)).evidence
+            yield _Reading(batch, table.text(at), table.title(at), batch.nowhere()).evidence
 
 
 def _store(batch: Batch, name: str, reading: _Reading, order: DateOrder) -> Batch:
-    values = reading.dates.values[order]
+    typed_by_user = col.emptied(
+        col.first_filled(*reading.dates.values.values()), ~batch.is_edited(name)
+    )
+    values = col.first_filled(reading.dates.values[order], typed_by_user)
     unread = ~col.filled(values) & ~reading.dates.empty
     other_order = unread & np.logical_or(*reading.settled.values())
     serial = unread & col.matches(reading.text, _SERIAL) if unread.any() else unread
     batch = batch.flag(problems.NOT_A_DATE, unread & ~other_order & ~serial, name)
     batch = batch.flag(problems.WRONG_DATE_ORDER, other_order, name)
     batch = batch.flag(problems.SERIAL_DATE, serial, name)
-    typed = batch.table.is_type(batch.columns.get(name), CellType.DATE)
+    typed = batch.is_typed(name, CellType.DATE)
     if typed.any():
         batch = batch.flag(
             problems.SWAPPED_DATE, _maybe_swapped(values, typed, reading, order), name
         )
     return batch.with_values(name, values)
+
+
+def _year_may_come_first(text: Column) -> Mask:
+    """25-03-13, 25-03-14, 25-03-15 are three days, not one day in three years."""
+    short = col.matches(text, r"^\d\d[-/.]\d\d[-/.][0-3]\d\b")
+    days = text[short].str.slice(0, 8).drop_duplicates()
+    return short & (days.str.slice(0, 2).nunique() == 1 and days.str.slice(6).nunique() > 2)
 
 
 def _maybe_swapped(values: Column, typed: Mask, reading: _Reading, order: DateOrder) -> Mask:
@@ -122,7 +144,7 @@ def _question(reading: _Reading) -> Question:
             for text, day in zip(reading.text.iloc[rows].tolist(), days, strict=True)
         )
         choices.append(Choice(Message(ORDER_NAMES[order]), Answer("date_order", order), readings))
-    if reading.evidence:
+    if len(reading.evidence) > 1:
         one, other = reading.evidence.values()
         sentence = N_(
             "“{column}” has dates both ways: {value} (line {line}) and {other} (line "

@@ -1,17 +1,16 @@
 """Asks about a column map that cannot be trusted as it stands."""
 
-import datetime
 from collections.abc import Iterator
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.kind import Field, Kind
-from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.core.question import Asked, Blank, Choice, Conclusion, Question, Topic
 from huellitas_desktop.core.recipe import NO_COLUMN, Answer, Recipe
 from huellitas_desktop.core.table import Table
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.pipeline import content
-from huellitas_desktop.pipeline.columns import ColumnMap, reference_to
+from huellitas_desktop.pipeline.columns import ColumnMap
 from huellitas_desktop.pipeline.lexicon import Rank
 
 MAP_OPTIONS = "--map FIELD=HEADER, --map FIELD=#N, --header-row N|none"
@@ -32,6 +31,10 @@ def _remarks(table: Table, kind: Kind, found: ColumnMap) -> Iterator[Message]:
         if name not in found.pressing:
             sentence = N_("“{header}” might be {field}, but is not used unless you choose it.")
             yield Message(sentence, header=table.title(columns[0]), field=kind[name].label)
+    twice = [h for h in dict.fromkeys(table.headers) if h and table.headers.count(h) > 1]
+    if len(twice) > 1:
+        sentence = N_("The headers repeat, as of tables side by side. Import each one in turn.")
+        yield Message(sentence)
     if unused := found.unused(table):
         yield Message(N_("Columns not used: {names}."), names=", ".join(map(table.title, unused)))
 
@@ -52,7 +55,10 @@ def _questions(table: Table, kind: Kind, found: ColumnMap, recipe: Recipe) -> It
             mapped = table.title(found.matches[field.name].column)
             yield _pick("shifted-column", sentence, table, field, [neighbour], mapped=mapped)
 
-    provided = {*found.matches, *recipe.constants}
+    provided = set(found.provided(recipe))
+    for name in recipe.asks:
+        if name in kind.names and name not in (*recipe.constants, *recipe.columns):
+            yield _one_off(kind[name])
     for need in kind.needs:
         if not need.met_by(provided):
             sentence = N_(
@@ -69,16 +75,29 @@ def _questions(table: Table, kind: Kind, found: ColumnMap, recipe: Recipe) -> It
 
     if "delivery_note" in provided and "shipment_date" not in {*provided, *recipe.columns}:
         text = Message(N_("The delivery note has no date. On what day did the goods arrive?"))
-        today = datetime.date.today().isoformat()
-        choices = (
-            Choice(Message(N_("Today")), Answer("constants", today, "shipment_date"), (today,)),
-            Choice(
-                Message(N_("They have not arrived")), Answer("columns", NO_COLUMN, "shipment_date")
-            ),
-        )
-        yield Question(
-            "undated-delivery", Topic.COLUMNS, text, choices, "--set shipment_date=YYYY-MM-DD"
-        )
+        never = Answer("columns", NO_COLUMN, "shipment_date")
+        choices = (Choice(Message(N_("They have not arrived")), never),)
+        options, blank = "--set shipment_date=YYYY-MM-DD", _blank(kind["shipment_date"])
+        yield Question("undated-delivery", Topic.COLUMNS, text, choices, options, blank)
+
+
+def _one_off(field: Field) -> Question:
+    text = Message(
+        N_("{field} is different for each file. What is it for this one?"), field=field.label
+    )
+    none = Choice(
+        Message(N_("Import without {field}"), field=field.label),
+        Answer("columns", NO_COLUMN, field.name),
+    )
+    return Question(
+        "one-off", Topic.COLUMNS, text, (none,), f"--set {field.name}=VALUE", _blank(field)
+    )
+
+
+def _blank(field: Field) -> Blank:
+    return Blank(
+        Message(N_("Use for every row")), Answer("constants", None, field.name), field.type
+    )
 
 
 def _example(table: Table, column: int) -> str:
@@ -91,7 +110,7 @@ def _pick(
     choices = [
         Choice(
             Message(N_("“{header}” (column {number})"), header=table.title(at), number=at + 1),
-            Answer("columns", reference_to(table, at), field.name),
+            Answer("columns", table.reference(at), field.name),
             tuple(map(shorten, table.text(at)[col.filled(table.text(at))].head(3).tolist())),
         )
         for at in columns

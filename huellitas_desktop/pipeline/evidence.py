@@ -1,13 +1,17 @@
 """A value that shows which way a file writes its numbers or its dates."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 
+from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Column, Mask
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.question import Question
+from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.text import shorten
 
 Way = TypeVar("Way")
@@ -41,3 +45,17 @@ def pooled(evidence: Iterable[dict[Way, Example]]) -> dict[Way, Example]:
 
 def unmapped_columns(batch: Batch) -> list[int]:
     return [at for at in batch.table.visible_columns if at not in batch.columns.values()]
+
+
+def contradiction(question: Question, recipe: Recipe, example: Example) -> Question:
+    sentence = N_(
+        "In “{column}”, {value} (line {line}) is not written the way that the recipe “{name}” "
+        "expects. Which is right for this file?"
+    )
+    return replace(question, text=Message(sentence, name=recipe.name, **vars(example)))
+
+
+def point_out_thin(batch: Batch, name: str, evidence: Mask, decided: Mask) -> Batch:
+    """One value that settles many others may itself be a slip."""
+    thin = evidence.sum() == 1 and decided.sum() >= 10
+    return batch.flag(problems.THIN_EVIDENCE, evidence & thin, name, count=str(decided.sum()))

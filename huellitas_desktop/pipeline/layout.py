@@ -51,7 +51,14 @@ def find_table(sheet: Sheet, recipe: Recipe, judge: Judge) -> Table:
     other_table = np.zeros(len(cells), dtype=np.int64)
     if header_line and not is_own_export(headers):
         _follow_other_tables(sheet, headers, is_row, other_table, recipe, judge)
-    is_row &= ~_repeats_header(cells, headers)
+    # A printed report repeats its title and its header on every page.
+    titles = [
+        row
+        for line, row in top.items()
+        if line < header_line and not is_row[cells.index.get_loc(line)]
+    ]
+    for repeated in (headers, *(row for row in titles if sum(map(bool, row)) > 1)):
+        is_row &= ~_same_as(cells, repeated)
     sheet = _fill_sideways(sheet, headers, header_line)
     rows = sheet.cells if is_row.all() else sheet.cells[is_row]
     return Table(sheet, header_line, headers, rows, other_table[is_row])
@@ -113,7 +120,7 @@ def _rows_above(top: dict[int, tuple[str, ...]], header_line: int) -> list[int]:
     ]
 
 
-def _repeats_header(cells: pd.DataFrame, headers: Sequence[str]) -> Mask:
+def _same_as(cells: pd.DataFrame, headers: Sequence[str]) -> Mask:
     same = np.full(len(cells), any(headers))
     for column, header in enumerate(headers):
         if header and same.any():
@@ -132,16 +139,17 @@ def _follow_other_tables(
 ) -> None:
     """Takes later headers out of `is_row`, and marks the rows under those that differ."""
     cells = sheet.cells
+    chosen = {header: name for name, header in recipe.columns.items() if header}
     wordy = np.flatnonzero(is_row & ~_any_cell(cells, r"\d"))
-    candidates = sorted(
-        {*wordy.tolist(), *np.flatnonzero(is_row & _repeats_header(cells, headers))}
-    )
+    candidates = sorted({*wordy.tolist(), *np.flatnonzero(is_row & _same_as(cells, headers))})
     for at, row in zip(candidates, cells.iloc[candidates].to_numpy().tolist(), strict=True):
         known = judge(row)
         if known < 2 or known < 0.6 * sum(bool(cell.strip()) for cell in row):
             continue
         same = all(
-            not judge([old]) or mean_the_same(old, new)
+            not judge([old])
+            or mean_the_same(old, new)
+            or (old in chosen and mean_the_same(chosen[old], new))
             for old, new in zip(headers, map(tidy, row), strict=True)
         )
         if same or not recipe.keep_all_lines:

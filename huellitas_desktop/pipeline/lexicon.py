@@ -12,7 +12,7 @@ from huellitas_desktop.core.currency import UNCLEAR, currency_of
 from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.resources import vocabulary
-from huellitas_desktop.core.text import words
+from huellitas_desktop.core.text import spelling, words
 from huellitas_desktop.kinds import KINDS
 
 Judge = Callable[[Sequence[str]], int]
@@ -32,11 +32,6 @@ class Meaning:
     ranks: dict[str, Rank]
     """The fields that the header may stand for."""
     currency: str = ""
-
-
-def spelling(header: str) -> str:
-    """Without case, accents, spacing or punctuation."""
-    return "".join(words(header.replace("%", " percent ")))
 
 
 def _spaced(header: str) -> str:
@@ -73,6 +68,9 @@ class Lexicon:
         self.coded: list[str] = []
         self.beside: list[tuple[str, str, list[str]]] = []
         """A field, the field that it must be beside, and the headers that then mean it."""
+        self.marked: list[tuple[str, str, list[str]]] = []
+        """The same, with another header in the place of the other field."""
+        self._starts: list[tuple[str, str]] = []
         self._ranks: dict[str, dict[str, Rank]] = {}
         self._phrases: list[tuple[str, list[str]]] = []
         for source in ["lines"] * kind.has_lines + [kind.name]:
@@ -80,6 +78,9 @@ class Lexicon:
                 self.coded += groups.get("coded", [])
                 for other, headers in groups.get("beside", {}).items():
                     self.beside.append((name, other, headers))
+                for other, headers in groups.get("marked", {}).items():
+                    self.marked.append((name, other, headers))
+                self._starts += [(name, spelling(start)) for start in groups.get("starts", [])]
                 for rank in Rank:
                     for alias in groups.get(rank.name.lower(), []):
                         self._learn(name, alias, rank)
@@ -103,8 +104,12 @@ class Lexicon:
         if _is_something_else(header):
             return Meaning({}, currency)
         money = {field.name for field in self.kind.of_type(FieldType.MONEY)}
-        ranks = {}
-        if rest != header:
+        ranks = {
+            name: Rank.WEAK for name, start in self._starts if spelling(header).startswith(start)
+        }
+        if not rest and header.strip() in ("$", "€", "£", "U$S", "US$", "USD", "ARS"):
+            ranks = {"total" if self.kind.has_lines else "price": Rank.WEAK}
+        elif rest != header:
             ranks = {
                 name: r for name, r in self._exact(_without_noise(rest)).items() if name in money
             }
@@ -176,6 +181,8 @@ def _fields(header: str) -> list[set[str]]:
 
 def mean_the_same(one: str, other: str) -> bool:
     both = [(a, b) for a, b in zip(_fields(one), _fields(other), strict=True) if a and b]
+    if _without_currency(one)[1] != _without_currency(other)[1]:
+        return False
     return spelling(one) == spelling(other) or (bool(both) and all(a & b for a, b in both))
 
 

@@ -25,7 +25,7 @@ def restrict(batch: Batch, recipe: Recipe) -> Batch:
     return batch
 
 
-def make_plan(batch: Batch, recipe: Recipe) -> Plan:
+def make_plan(batch: Batch, recipe: Recipe, removed: pd.DataFrame) -> Plan:
     kind, is_new = batch.kind, batch.is_new
     rows = {field.name: _merged(batch, field, recipe) for field in kind.fields}
     if recipe.clear_empty:
@@ -51,13 +51,14 @@ def make_plan(batch: Batch, recipe: Recipe) -> Plan:
         [Outcome.SKIPPED, Outcome.DUPLICATE, Outcome.HELD, Outcome.ADDED, Outcome.UPDATED],
         Outcome.UNCHANGED,
     )
-    return Plan(batch, pd.DataFrame({KEY: batch[KEY], **rows}, copy=False), outcomes)
+    return Plan(batch, pd.DataFrame({KEY: batch[KEY], **rows}, copy=False), outcomes, removed)
 
 
 def _merged(batch: Batch, field: Field, recipe: Recipe) -> Column:
     name = field.name
     clearable = name not in _NEVER_CLEARED and field.default is None
     clearable &= field.type is not FieldType.CURRENCY and name != "counted_on"
+    clearable &= not recipe.supplier or name == "cost"
     values = batch.merged(name)
     if recipe.clear_empty and clearable and batch.provides(name):
         values = col.emptied(values, ~col.filled(batch[name]))

@@ -1,5 +1,7 @@
 """Tells a file's kind from its headers, where they settle it."""
 
+from dataclasses import replace
+
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
@@ -19,8 +21,12 @@ def recognise(table: Table, recipe: Recipe, notes: list[Conclusion]) -> Kind:
         return KINDS[recipe.kind]
     named = {*recipe.columns, *recipe.constants}
     kinds = [kind for kind in KINDS.values() if named.issubset(kind.names)] or list(KINDS.values())
-    maps = {kind: map_columns(table, kind, recipe) for kind in kinds}
-    kind = next((kind for kind, found in maps.items() if found.own_export or found.rules), None)
+    kinds = [kind for kind in kinds if "supplier" in kind.names or not recipe.supplier] or kinds
+    plain = replace(recipe, supplier=None, rules=())
+    maps = {kind: map_columns(table, kind, plain) for kind in kinds}
+    kind = next(
+        (kind for kind, found in maps.items() if found.own_export or found.is_storefront), None
+    )
     kind = kind or _clear_winner(table, maps, recipe)
     if kind is None:
         raise Asked(_question(table, any(found.matches for found in maps.values())))

@@ -10,6 +10,10 @@ from huellitas_desktop.core import keys, problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Column, Integers, Mask
 from huellitas_desktop.core.recipe import Recipe, Repeats
+from huellitas_desktop.core.resources import vocabulary
+from huellitas_desktop.pipeline.content import counts_rows
+from huellitas_desktop.pipeline.evidence import unmapped_columns
+from huellitas_desktop.pipeline.lexicon import is_among
 
 
 def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
@@ -39,8 +43,14 @@ def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
         else:
             batch = _one_for_each_key(batch, same_key, numbered, None)
 
-    counted = pd.Series(~batch.aside).groupby(same_key).cumsum().to_numpy(dtype=np.int64)
-    line_keys = keys.line_keys(documents, items, counted)
+    order = np.arange(len(batch))
+    if recipe.only_lines is not None and kind.keyed_by_content_without:
+        # A corrected line that now equals a stored one is a further sale, so it counts after them.
+        by_content = ~col.filled(batch[kind.keyed_by_content_without])
+        order = np.argsort(by_content & np.isin(batch.lines, recipe.only_lines), kind="stable")
+    counted = np.empty(len(batch), dtype=np.int64)
+    counted[order] = pd.Series(~batch.aside[order]).groupby(same_key[order]).cumsum()
+    line_keys = keys.numbered(col.joined([documents, items], keys.SEPARATOR), counted)
     return batch.with_values(keys.KEY, keys.bounded(col.emptied(line_keys, batch.aside)))
 
 
@@ -56,12 +66,15 @@ def _contents(batch: Batch, rows: Integers) -> Integers:
     return col.group_numbers([*(values[name] for name in batch.kind.names), *texts])
 
 
-def _flag(batch: Batch, cause: problems.Cause, rows: Integers, others: Integers) -> Batch:
+def _flag(
+    batch: Batch, cause: problems.Cause, rows: Integers, others: Integers, **details: str
+) -> Batch:
     """Flags rows, each pointing to another row's line."""
     where, lines = batch.nowhere(), np.zeros(len(batch), dtype=np.int64)
     where[rows], lines[rows] = True, batch.lines[others]
     other: Column = pd.Series(lines)
-    return batch.flag(cause, where, other=other)
+    key = keys.describe(batch.kind, batch.values) if len(rows) else ""
+    return batch.flag(cause, where, other=other, value=key, **details)
 
 
 def _first_of(rows: Integers, groups: Integers, which: Any = "first") -> Integers:
@@ -82,8 +95,36 @@ def _one_for_each_key(batch: Batch, key: Integers, among: Mask, keep: Repeats | 
         rivals = pd.Series(rows).where(unlike_first).groupby(key).transform("first").fillna(0)
         others = np.where(unlike_first, kept, rivals.to_numpy(dtype=np.int64))
         batch = _flag(batch, problems.CONFLICT, rows[~same], others[~same])
+        batch, apart = _hold_told_apart(batch, rows[same], kept[same])
+        same[same] = ~apart
     repeat = same & (rows != kept) & ~batch.held[rows]
     return _flag(batch, problems.DUPLICATE, rows[repeat], kept[repeat])
+
+
+def _hold_told_apart(batch: Batch, rows: Integers, first: Integers) -> tuple[Batch, Mask]:
+    """Two sizes of a collar are no repeat just because the size is not imported."""
+    table, apart = batch.table, np.zeros(len(rows), dtype=bool)
+    # A product's own code says that it is the same one, whatever else differs.
+    doubtful = (
+        np.ones(len(rows), bool)
+        if batch.kind.has_lines
+        else ~col.among(batch["sku"], batch[keys.ALIAS])[rows]
+    )
+    for column in unmapped_columns(batch) if doubtful.any() else ():
+        if is_among(table.headers[column], vocabulary("headers")["incidental"]) or counts_rows(
+            table, column
+        ):
+            continue
+        text = table.text(column).to_numpy()
+        unlike = doubtful & ~apart & (text[rows] != text[first])
+        found = np.isin(first, first[unlike])
+        rivals = (
+            pd.Series(rows[unlike]).groupby(first[unlike]).first().reindex(first[found]).to_numpy()
+        )
+        others = np.where(unlike[found], first[found], rivals)
+        batch = _flag(batch, problems.TOLD_APART, rows[found], others, column=table.title(column))
+        apart |= found
+    return batch, apart
 
 
 def _repeated_tickets(batch: Batch, tickets: Integers, key: Integers, among: Mask) -> Batch:

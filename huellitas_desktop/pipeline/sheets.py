@@ -73,7 +73,7 @@ def _fits(sheet: Sheet, recipe: Recipe, judge: Judge) -> bool:
         for kind in [KINDS[recipe.kind]] if recipe.kind else KINDS.values():
             found = map_columns(table, kind, recipe)
             fields = {*found.matches, *found.ties}
-            needs_met = all(need.met_by(fields | set(recipe.constants)) for need in kind.needs)
+            needs_met = all(need.met_by(fields | found.provided(recipe)) for need in kind.needs)
             if len(table) and len(fields) > 1 and needs_met:
                 return True
     except Refusal:  # the recipe names a header or a line that this sheet lacks

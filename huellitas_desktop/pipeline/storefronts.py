@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.resources import vocabulary
 from huellitas_desktop.core.table import Table
-from huellitas_desktop.pipeline.lexicon import spelling
+from huellitas_desktop.core.text import spelling
 from huellitas_desktop.rules.storefront_rows import StorefrontRows
 
 _MOST_OPTIONS = 10

@@ -12,6 +12,8 @@ from huellitas_desktop.core.question import Asked, Conclusion, Question
 from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.table import Document, Table
 from huellitas_desktop.pipeline.columns import ColumnMap
+from huellitas_desktop.pipeline.recipe_file import SavedRecipe
+from huellitas_desktop.sources.translator import Translator
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Upload:
 
     name: str
     data: bytes = field(repr=False)
+    folder: str = ""
 
     @cached_property
     def hash(self) -> str:
@@ -31,9 +34,17 @@ class Study:
     upload: Upload
     recipe: Recipe
     document: Document | None = None
+    attended: bool = False
+    translator: Translator | None = None
+    recipes: list[SavedRecipe] = field(default_factory=list)
+    """All that could be chosen: the saved ones, then the starters."""
+    fitting: list[SavedRecipe] = field(default_factory=list)
+    """Those made for these headers."""
     table: Table | None = None
     kind: Kind | None = None
     columns: ColumnMap | None = None
+    text: Batch | None = None
+    """After the rules on text, before any value was read."""
     batch: Batch | None = None
     plan: Plan | None = None
     conclusions: list[Conclusion] = field(default_factory=list)
@@ -56,4 +67,7 @@ class Study:
             getattr(recipe, name) == getattr(self.recipe, name)
             for name in ("separator", "encoding", "quotes")
         )
-        return Study(self.upload, recipe, self.document if same else None)
+        translator = self.translator and self.translator.afresh()
+        return Study(
+            self.upload, recipe, self.document if same else None, self.attended, translator
+        )

@@ -32,10 +32,14 @@ def _hold_broken_cells(batch: Batch) -> Batch:
     errors = vocabulary("values")["cell_errors"]
     for name, column in batch.columns.items():
         text = batch[name]
-        error = batch.table.is_type(column, CellType.ERROR) & col.filled(text)
+        error = batch.is_typed(name, CellType.ERROR)
         if col.matches(text, "^#").any():
             error |= col.mask(text.str.lower().isin(errors)) | col.matches(text, "^####+$")
-        formula = batch.table.is_type(column, CellType.UNSAVED_FORMULA) & col.filled(text)
+        formula = (
+            batch.table.is_type(column, CellType.UNSAVED_FORMULA)
+            & col.filled(text)
+            & ~batch.is_edited(name)
+        )
         batch = batch.flag(problems.CELL_ERROR, error, name)
         batch = batch.flag(problems.UNSAVED_FORMULA, formula, name)
         batch = batch.with_values(name, col.emptied(text, error | formula))
@@ -47,7 +51,7 @@ def _read_yes_or_no(batch: Batch) -> Batch:
     for field in batch.kind.of_type(FieldType.YES_NO):
         text = col.map_distinct(batch[field.name], fold)
         yes, no = (col.mask(text.isin(words[answer])) for answer in ("yes", "no"))
-        if batch.provides(field.name):
+        if batch.has_text(field.name):
             unknown = ~yes & ~no & ~col.matches(text, EMPTY)
             batch = batch.flag(problems.NOT_YES_OR_NO, unknown, field.name)
         batch = batch.with_values(field.name, col.no_integers(text.index).mask(yes, 1).mask(no, 0))

@@ -1,5 +1,6 @@
 """Turns bytes into sheets of text. The content decides the format, never the file's name."""
 
+import logging
 import re
 from collections.abc import Callable, Sequence
 
@@ -13,6 +14,8 @@ from huellitas_desktop.core.table import Document
 from huellitas_desktop.readers import delimited, html_table, json_records, workbook
 from huellitas_desktop.readers.apart import read_apart
 
+logging.getLogger("bs4.dammit").disabled = True  # the rows concerned get a notice of their own
+
 # NUL is left out: fixed-width exports pad their text with it.
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1e\ufffd]")
 
@@ -22,7 +25,7 @@ def read_document(
 ) -> Document:
     """`judge` says how many of a row's cells are known headers."""
     if workbook.is_workbook(data):
-        return read_apart(workbook.read, data, progress)
+        return _unwrapped(read_apart(workbook.read, data, progress), recipe, judge, progress)
     decoded = UnicodeDammit(
         data,
         known_definite_encodings=[recipe.encoding] if recipe.encoding else None,
@@ -35,7 +38,22 @@ def read_document(
         return Document("JSON", sheets, encoding)
     if recipe.separator is None and html_table.is_markup(text):
         return Document("HTML", read_apart(html_table.read, text, progress), encoding)
-    return delimited.read(text, encoding, recipe, judge, progress)
+    return _unwrapped(
+        delimited.read(text, encoding, recipe, judge, progress), recipe, judge, progress
+    )
+
+
+def _unwrapped(
+    document: Document, recipe: Recipe, judge: Callable[[Sequence[str]], int], progress: Progress
+) -> Document:
+    """A CSV that a spreadsheet opened without splitting has each whole line in one cell."""
+    sheets = [sheet for sheet in document.sheets if sheet.cells.size]
+    if len(sheets) != 1 or sheets[0].cells.shape[1] != 1 or recipe.separator:
+        return document
+    lines = sheets[0].cells[0]
+    if all(judge(re.split("[,;\t|]", line[:5000])) < 2 for line in lines.head(20)):
+        return document
+    return delimited.read("\n".join(lines.tolist()), document.encoding, recipe, judge, progress)
 
 
 def _check_is_text(text: str, encoding: str | None, recipe: Recipe) -> None:

@@ -29,6 +29,10 @@ def read(text: str) -> tuple[Sheet, ...]:
     tables = [] if page is None else list(page.iter("table"))
     for line_break in (element for table in tables for element in table.iter("br")):
         line_break.text = _BREAK
+    for table in tables:
+        etree.strip_elements(table, "del", "s", "strike", "script", "style", with_tail=False)
+        for element in table.iter("sup", "p", "div"):  # 99<sup>90</sup> is not 9990
+            element.text = f" {element.text or ''}"
     # A table that holds another only lays out the page.
     data = [table for table in tables if table.find(".//table") is None]
     sheets = [_sheet(str(number), table) for number, table in enumerate(data, 1)]

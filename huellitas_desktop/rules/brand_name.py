@@ -15,6 +15,8 @@ _WORDING = re.compile(
 @dataclass(frozen=True)
 class BrandName(TextRule):
     name = "brand-name"
+    title = N_("Keep just the brand's name")
+    kinds = ("products",)
     template = N_("Keep just the name in {field}")
 
     def rewrite(self, text: str) -> str:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.resources import vocabulary
 from huellitas_desktop.core.rule import Context, Rule, Stage
 from huellitas_desktop.core.text import words
@@ -18,10 +17,9 @@ _STEP = r"\||›|»|>( |\pL)"  # but not the ">" of "Perros >10 kg"
 class CategoryPath(Rule):
     name = "category-path"
     stage = Stage.TEXT
-    for_own_exports = False
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Split category paths into category and subcategory"))
+    title = N_("Split category paths")
+    kinds = ("products",)
+    template = N_("Split category paths into category and subcategory")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         paths = batch["category"]

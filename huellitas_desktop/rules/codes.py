@@ -6,8 +6,8 @@ from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Column
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 _LOST_DIGITS = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d\d$"
@@ -19,9 +19,7 @@ class Codes(Rule):
     name = "codes"
     stage = Stage.TEXT
     for_own_exports = False
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Take spreadsheets' marks off codes"))
+    template = N_("Take spreadsheets' marks off codes")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         for field in batch.kind.of_type(FieldType.CODE):

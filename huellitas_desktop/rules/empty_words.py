@@ -6,21 +6,27 @@ from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.options import Input, option
 from huellitas_desktop.core.rule import Context, Rule, Stage
+from huellitas_desktop.core.text import tidy
 
 
 @dataclass(frozen=True)
 class EmptyWords(Rule):
     name = "empty-words"
     stage = Stage.TEXT
-    words: tuple[str, ...]
+    title = N_("Treat words as empty")
+    template = N_("Treat as empty: {words}")
+    words: tuple[str, ...] = option(N_("Words"), Input.LIST)
+    field: str = option(N_("Only in"), Input.FIELD, optional=True)
 
     def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Treat as empty: {words}"), words=", ".join(self.words))
+        template = N_("Treat as empty in {field}: {words}") if self.field else self.template
+        return Message(template, **self.shown_options(kind))
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        words = [word.strip().lower() for word in self.words]
-        for name in batch.columns:
+        wanted = [tidy(word).lower() for word in self.words]
+        for name in [self.field] if self.field else batch.columns:
             text = batch[name]
-            batch = batch.change(name, col.emptied(text, col.mask(text.str.lower().isin(words))))
+            batch = batch.change(name, col.emptied(text, col.mask(text.str.lower().isin(wanted))))
         return batch

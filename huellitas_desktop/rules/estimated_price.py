@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 
@@ -13,9 +12,7 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 class EstimatesYield(Rule):
     name = "estimates-yield"
     stage = Stage.STORED
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Never replace a real price with an estimate"))
+    template = N_("Never replace a real price with an estimate")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         stored = batch.stored

@@ -1,115 +1,162 @@
 """Which product a row is."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from rapidfuzz import fuzz
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.keys import SEPARATOR, stable_sku
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.keys import ALIAS, ALIAS_NAME, LINKED, TO_LINK
+from huellitas_desktop.core.problems import Cause
 from huellitas_desktop.core.rule import Context, Rule, Stage
-from huellitas_desktop.core.text import fold
+from huellitas_desktop.rules.catalogue import FIELDS, Catalogue, Product, products
+from huellitas_desktop.rules.same_product import related
 
-_REAL_BARCODE = r"^\d{6,}$"
+_CAUSES = (
+    problems.UNKNOWN_LINK,
+    problems.UNRELATED_NAME,
+    problems.SEVERAL_PRODUCTS,
+    problems.FOUND_BY_BARCODE,
+    problems.NEW_SKU,
+    problems.NOT_CARRIED,
+)
 
 
-class _Product(NamedTuple):
+@dataclass
+class _Found:
     sku: str
-    barcode: str
-    name: str
-    variant: str
-    brand: str
+    cause: Cause | None = None
+    detail: str = ""
+    linked: bool = False
+    """Found under another code or name than its own."""
 
 
-def _products(rows: pd.DataFrame) -> list[_Product]:
-    """Rows as they are compared: folded, and without stand-in barcodes such as 0."""
-    barcode = rows["barcode"]
-    real = col.matches(barcode, _REAL_BARCODE) & col.matches(barcode, "[1-8]")
-    texts = (
-        col.map_distinct(rows[name], lambda text: " ".join(fold(text).split())).tolist()
-        for name in ("name", "variant", "brand")
-    )
-    return list(map(_Product, rows["sku"].tolist(), col.emptied(barcode, ~real).tolist(), *texts))
+class _Finder:
+    def __init__(self, context: Context) -> None:
+        self.recipe, self.supplier = context.recipe, context.recipe.supplier or ""
+        self.catalogue = Catalogue(context.lookups.catalogue(FIELDS))
+        self.aliases = context.lookups.links("")
+        self.links = context.lookups.links(self.supplier) if self.supplier else self.aliases
 
+    def _alive(self, sku: str) -> str | None:
+        """The product that a sku now is, after any merges."""
+        for _step in range(len(self.aliases) + 1):
+            if sku in self.catalogue.by_sku or sku not in self.aliases:
+                break
+            sku = self.aliases[sku][0]
+        return sku if sku in self.catalogue.by_sku else None
 
-class _Catalogue:
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self.skus = set(rows["sku"].tolist())
-        self.by_barcode: dict[str, list[_Product]] = defaultdict(list)
-        self.by_name: dict[str, list[_Product]] = defaultdict(list)
-        for product in _products(rows):
-            self.by_barcode[product.barcode].append(product)
-            self.by_name[product.name].append(product)
+    def by_code(self, row: Product) -> _Found | None:
+        stored = self.catalogue.by_sku.get(row.sku)
+        if stored and not self.supplier:
+            return _Found(row.sku)
+        if chosen := self.recipe.links.get(row.alias):
+            sku = self._alive(chosen)
+            return _Found(sku, linked=True) if sku else _Found("", problems.UNKNOWN_LINK, chosen)
+        sku, name = self.links.get(row.alias, ("", ""))
+        if sku := self._alive(sku):
+            reused = (
+                name and row.name and not self.recipe.allow_renames and not related(name, row.name)
+            )
+            return _Found(sku, problems.UNRELATED_NAME if reused else None, name, linked=True)
+        # Their code is our sku only where the names say so too.
+        if stored and fuzz.token_set_ratio(stored.name, row.name) >= 90:
+            return _Found(row.sku, linked=True)
+        return None
 
-    def certain(self, row: _Product) -> list[_Product]:
-        """Those with the row's barcode or, failing that, its very name, variant and brand."""
-        found = self.by_barcode[row.barcode] if row.barcode else []
-        if row.sku or len(found) == 1:
-            return found
-        same = [p for p in found or self.namesakes(row) if p[2:] == row[2:]]
-        return [p for p in same if p.barcode == row.barcode] or same or found
+    def find_all(self, rows: dict[int, Product], by_barcode: bool) -> dict[int, _Found]:
+        found = {at: one for at, row in rows.items() if (one := self.by_code(row))}
+        claimed = {one.sku for one in found.values()}
+        if self.supplier:  # a product that has one of their codes is not another's by its name
+            claimed |= {sku for sku, _name in self.links.values()}
+        candidates = {
+            at: self.catalogue.certain(row, by_name=not row.sku or bool(self.supplier))
+            if by_barcode
+            else []
+            for at, row in rows.items()
+            if at not in found
+        }
+        taken = claimed | {some[0].sku for some in candidates.values() if len(some) == 1}
+        for at, some in candidates.items():
+            found[at] = self._choose(rows[at], some, claimed, taken)
+        return found
 
-    def namesakes(self, row: _Product) -> list[_Product]:
-        """Those of the row's name that nothing in the row contradicts."""
-        return [
-            product
-            for product in self.by_name[row.name]
-            if row.variant in ("", product.variant)
-            and (not row.brand or product.brand in ("", row.brand))
-            and (not row.barcode or product.barcode in ("", row.barcode))
-        ]
+    def _choose(
+        self, row: Product, some: list[Product], claimed: set[str], taken: set[str]
+    ) -> _Found:
+        has_our_code = bool(row.sku) and not self.supplier
+        if row.sku:
+            some = [
+                p
+                for p in some
+                if p.sku not in claimed or (self.supplier and p.barcode == row.barcode != "")
+            ]
+        if not some and row.name and not has_our_code:
+            some = [
+                product for product in self.catalogue.namesakes(row) if product.sku not in taken
+            ]
+        if len(some) == 1:
+            cause = problems.FOUND_BY_BARCODE if has_our_code else None
+            return _Found(some[0].sku, cause, some[0].sku, linked=bool(self.supplier))
+        if has_our_code:
+            return _Found(row.sku)
+        if some:
+            return _Found("", problems.SEVERAL_PRODUCTS, ", ".join(p.sku for p in some[:5]))
+        if self.supplier and not self.recipe.add_new and row.alias not in self.recipe.picked:
+            return _Found("", problems.NOT_CARRIED)
+        if not row.name:
+            return _Found("")
+        sku = row.new_sku(self.supplier)
+        if known := self._alive(sku):  # it was here before, and has since been renamed or merged
+            return _Found(known, linked=True)
+        return _Found(sku, problems.NEW_SKU, sku)
 
 
 @dataclass(frozen=True)
 class FindProduct(Rule):
     name = "find-product"
     stage = Stage.IDENTITY
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Find each product by its code, its barcode or its name"))
+    template = N_("Find each product by its code, a remembered code, its barcode or its name")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        coded = col.filled(batch["sku"])
-        # Our own export's codes are the catalogue's, whatever barcodes its products share.
-        by_barcode = col.filled(batch["barcode"]) & (not batch.own_export)
-        open_rows = (~coded | by_barcode) & ~batch.aside
-        if not open_rows.any():
-            return batch
-        catalogue = _Catalogue(context.catalogue())
-        names = batch["name" if batch.provides("name") else "description"]
-        rows = _products(batch.values.assign(name=names))
-        skus, rivals = batch["sku"].tolist(), [""] * len(batch)
-        claimed = set(skus) & catalogue.skus
-        found, generated = batch.nowhere(), batch.nowhere()
+        names = (
+            batch["name"]
+            if batch.provides("name")
+            else col.first_filled(batch["name"], batch["description"])
+        )
+        rows, index, recipe = (
+            products(batch.values.assign(name=names)),
+            batch.values.index,
+            context.recipe,
+        )
+        found = [_Found(row.sku) for row in rows]
+        if not recipe.amendment:
+            live = {at: rows[at] for at in np.flatnonzero(~batch.aside).tolist()}
+            # Our own export's codes are the catalogue's, whatever barcodes its products share.
+            by_barcode = (
+                not batch.own_export or bool(recipe.supplier) or not col.filled(batch["sku"]).all()
+            )
+            for at, one in _Finder(context).find_all(live, by_barcode).items():
+                found[at] = one
 
-        candidates = {
-            at: catalogue.certain(rows[at])
-            for at in np.flatnonzero(open_rows).tolist()
-            if rows[at].sku not in catalogue.skus
+        aliases = col.texts((row.alias for row in rows), index)
+        to_link = col.mask(aliases.isin(list(recipe.links))) | bool(recipe.supplier)
+        linked = pd.Series([one.linked for one in found], index)
+        marks = {
+            ALIAS: aliases,
+            ALIAS_NAME: names,
+            LINKED: linked,
+            TO_LINK: pd.Series(to_link, index),
         }
-        taken = claimed | {p[0].sku for p in candidates.values() if len(p) == 1}
-        for at, products in candidates.items():
-            row = rows[at]
-            if row.sku:  # another row has that code, so this one only shares its barcode
-                products = [product for product in products if product.sku not in claimed]
-            elif not products and row.name:
-                products = [p for p in catalogue.namesakes(row) if p.sku not in taken]
-            if len(products) == 1:
-                skus[at], found[at] = products[0].sku, bool(row.sku)
-            elif products and not row.sku:
-                rivals[at] = ", ".join(product.sku for product in products[:5])
-            elif not row.sku and row.name:
-                skus[at], generated[at] = stable_sku(SEPARATOR.join(row[1:])), True
-
-        index = batch.values.index
-        batch = batch.change("sku", col.texts(skus, index))
-        several = col.texts(rivals, index)
-        batch = batch.flag(problems.SEVERAL_PRODUCTS, col.filled(several), skus=several)
-        batch = batch.flag(problems.FOUND_BY_BARCODE, found, "sku", sku=batch["sku"])
-        return batch.flag(problems.NEW_SKU, generated, "sku", sku=batch["sku"])
+        for name, values in marks.items():
+            batch = batch.with_values(name, values)
+        details = col.texts((one.detail for one in found), index)
+        for cause in _CAUSES:
+            where = np.array([one.cause is cause for one in found], dtype=bool)
+            field = "sku" if cause in (problems.NEW_SKU, problems.FOUND_BY_BARCODE) else None
+            batch = batch.flag(cause, where, field, sku=details, stored=details, name=names)
+        return batch.with_change("sku", col.texts((one.sku for one in found), index))

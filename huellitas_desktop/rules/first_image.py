@@ -16,6 +16,8 @@ _IN_A_LIST = re.compile(r"""\[\s*(["'])(.*?)\1|\[\s*\{.*?"(?:src|url)": (")(.*?)
 @dataclass(frozen=True)
 class FirstImage(TextRule):
     name = "first-image"
+    title = N_("Keep the first picture of a list")
+    kinds = ("products",)
     template = N_("Keep the first of a list in {field}")
 
     def rewrite(self, text: str) -> str:

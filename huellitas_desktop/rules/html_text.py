@@ -21,6 +21,7 @@ _BREAK = "\ue000"  # stands for a line end while the source's own are collapsed
 @dataclass(frozen=True)
 class HtmlText(TextRule):
     name = "html-text"
+    title = N_("Turn web-page markup into text")
     template = N_("Turn web-page markup in {field} into plain text")
 
     def rewrite(self, text: str) -> str:

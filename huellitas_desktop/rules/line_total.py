@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.numbers import multiply, written
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
@@ -15,15 +15,13 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 class FillTotal(Rule):
     name = "fill-total"
     stage = Stage.VALUES
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Fill a missing total with quantity × price"))
+    template = N_("Fill a missing total with quantity × price")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         given, product = batch["total"], multiply(batch["quantity"], batch["price"])
         possible = col.filled(batch["quantity"]) & col.filled(batch["price"])
         batch = batch.flag(problems.NUMBER_TOO_LARGE, possible & ~col.filled(product), "price")
-        differs = col.mask(given != product)
+        differs = col.mask(given != product) & batch.has_text("total")
         expected = written(product, FieldType.MONEY) if differs.any() else ""
         batch = batch.flag(problems.TOTAL_DIFFERS, differs, "total", expected=expected)
         product = col.emptied(product, batch.faulty("total"))
@@ -36,11 +34,7 @@ class KeepTotal(Rule):
 
     name = "keep-total"
     stage = Stage.STORED
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(
-            N_("Work out a stored line's total again only if its quantity or price changes")
-        )
+    template = N_("Work out a stored line's total again only if its quantity or price changes")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         not_given = ~batch.is_new & (batch.is_assumed("total") | ~col.filled(batch["total"]))

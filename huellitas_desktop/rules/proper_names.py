@@ -11,6 +11,7 @@ from huellitas_desktop.rules.text_rule import TextRule
 @dataclass(frozen=True)
 class ProperNames(TextRule):
     name = "proper-names"
+    title = N_("Proper case for people's names")
     template = N_("Proper case on {field}")
 
     def rewrite(self, text: str) -> str:

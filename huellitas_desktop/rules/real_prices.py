@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 
@@ -14,9 +14,7 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 class RealPrices(Rule):
     name = "real-prices"
     stage = Stage.VALUES
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Take a price of 0 as no price, and hold a negative one"))
+    template = N_("Take a price of 0 as no price, and hold a negative one")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         for field in batch.kind.of_type(FieldType.MONEY):

@@ -6,8 +6,7 @@ from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Mask
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 
@@ -23,9 +22,7 @@ def _lacks(batch: Batch, *names: str) -> Mask:
 class OrderNeeds(Rule):
     name = "order-needs"
     stage = Stage.VALUES
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Require an order or delivery note, an item and a quantity"))
+    template = N_("Require an order or delivery note, an item and a quantity")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         batch = batch.flag(problems.MISSING_DOCUMENT, _lacks(batch, "order_id", "delivery_note"))
@@ -37,9 +34,7 @@ class OrderNeeds(Rule):
 class SaleNeeds(Rule):
     name = "sale-needs"
     stage = Stage.VALUES
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Require an amount, and a number where the file numbers its sales"))
+    template = N_("Require an amount, and a number where the file numbers its sales")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         if batch.provides("sale_id") and not batch.own_export:
@@ -53,11 +48,12 @@ class SaleNeeds(Rule):
 class ProductNeeds(Rule):
     name = "product-needs"
     stage = Stage.STORED
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Require a name for a new product, or else take its description"))
+    template = N_("Require a name for a new product, or else take its description")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         if not batch.provides("name"):
-            batch = batch.change("name", col.emptied(batch["description"], ~batch.is_new))
+            batch = batch.change(
+                "name",
+                col.first_filled(batch["name"], col.emptied(batch["description"], ~batch.is_new)),
+            )
         return batch.flag(problems.MISSING, batch.is_new & _lacks(batch, "name"), "name")

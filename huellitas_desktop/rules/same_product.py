@@ -8,8 +8,8 @@ from rapidfuzz import fuzz
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.keys import LINKED
 from huellitas_desktop.core.resources import vocabulary
 from huellitas_desktop.core.rule import Context, Rule, Stage
 from huellitas_desktop.core.text import words
@@ -19,9 +19,7 @@ from huellitas_desktop.core.text import words
 class SameProduct(Rule):
     name = "same-product"
     stage = Stage.STORED
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Hold a row whose code is stored under an unrelated name"))
+    template = N_("Hold a row whose code is stored under an unrelated name")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         if context.recipe.allow_renames:
@@ -32,9 +30,16 @@ class SameProduct(Rule):
             # A price list that calls its names descriptions.
             field, known = "description", col.joined([stored, batch.stored["description"]], " ")
         names = batch[field]
-        unrelated = ~batch.is_new & col.filled(names) & col.mask(names != stored)
-        pairs = zip(names[unrelated].tolist(), known[unrelated].tolist(), strict=True)
-        unrelated[np.flatnonzero(unrelated)] = [not related(*pair) for pair in pairs]
+        unrelated = (
+            ~batch.is_new & col.filled(names) & col.mask(names != stored) & ~col.mask(batch[LINKED])
+        )
+        translated = context.lookups.known_translations(names[unrelated].tolist())
+        unrelated[np.flatnonzero(unrelated)] = [
+            (name, ours) not in translated and not related(name, all_ours)
+            for name, ours, all_ours in zip(
+                *(side[unrelated].tolist() for side in (names, stored, known)), strict=True
+            )
+        ]
         return batch.flag(problems.UNRELATED_NAME, unrelated, field, stored=stored, name=names)
 
 

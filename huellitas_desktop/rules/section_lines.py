@@ -8,8 +8,9 @@ from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Mask
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import FieldType
+from huellitas_desktop.core.resources import vocabulary
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 _DECORATED = r"^[-=*#>_~•]|[:=*<_~]$|--$"
@@ -20,22 +21,27 @@ class SectionLines(Rule):
     name = "section-lines"
     stage = Stage.TEXT
     for_own_exports = False
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Leave out section titles and notes"))
+    template = N_("Leave out section titles and notes")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         if context.recipe.keep_all_lines:
             return batch
         table = batch.table
-        alone = table.filled_cells == 1
+        alone = (table.filled_cells == 1) & ~batch.was_edited
         full = ~alone & ~batch.aside
         if alone.any() and full.any():
             alone &= col.matches(table.first_cell, r"\pL\pL")
             merged = np.isin(batch.lines, [line for line, _left, _right in table.sheet.spans])
             certain = merged | col.matches(table.first_cell, _DECORATED)
             alone &= certain | ~self._could_be_a_row(batch, full)
-        return batch.flag(problems.SECTION_LINE, alone & full.any())
+        furniture = col.matches(table.first_cell, vocabulary("values")["page_furniture"])
+        for field in (
+            batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY) if furniture.any() else ()
+        ):
+            furniture &= ~col.matches(batch[field.name], r"^\W*\d[\d.,]*$")
+        return batch.flag(
+            problems.SECTION_LINE, (alone | (furniture & ~batch.was_edited)) & full.any()
+        )
 
     def _could_be_a_row(self, batch: Batch, full: Mask) -> Mask:
         """Where the lone value is better held or loaded than left out."""

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 
@@ -14,9 +13,7 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 class ShipmentOrder(Rule):
     name = "shipment-order"
     stage = Stage.STORED  # one of the two dates may be in the database only
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Hold a shipment dated before its order"))
+    template = N_("Hold a shipment dated before its order")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         ordered, shipped = batch.merged("order_date"), batch.merged("shipment_date")

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 
@@ -13,9 +12,7 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 class StockCount(Rule):
     name = "stock-count"
     stage = Stage.STORED
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Date a new stock figure today, unless the file dates it"))
+    template = N_("Date a new stock figure today, unless the file dates it")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         counted = col.filled(batch["stock"])

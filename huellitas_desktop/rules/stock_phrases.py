@@ -12,6 +12,8 @@ from huellitas_desktop.rules.text_rule import TextRule
 @dataclass(frozen=True)
 class StockPhrases(TextRule):
     name = "stock-phrases"
+    title = N_("Read stock phrases")
+    kinds = ("products",)
     template = N_("Read phrases such as “Only 3 left” in {field}")
 
     def rewrite(self, text: str) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
 
@@ -14,9 +14,7 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 class StoredCurrency(Rule):
     name = "stored-currency"
     stage = Stage.STORED
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Hold an amount that may not be in the stored currency"))
+    template = N_("Hold an amount that may not be in the stored currency")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         for field in batch.kind.of_type(FieldType.MONEY):

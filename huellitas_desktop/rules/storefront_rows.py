@@ -7,9 +7,9 @@ from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Column
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.rule import Context, Rule, Stage
+from huellitas_desktop.core.table import Table
 
 _INHERITED = ("name", "category", "brand", "description", "active", "image")
 _OWN = ("sku", "price", "cost", "stock", "barcode")
@@ -23,17 +23,14 @@ class StorefrontRows(Rule):
     roles: dict[str, int]
     options: tuple[int, ...]
 
-    @property
-    def reads(self) -> tuple[int, ...]:
-        return (*self.roles.values(), *self.options)
+    template = N_("Join the rows of each {platform} product")
 
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Join the rows of each {platform} product"), platform=self.platform)
+    def reads(self, table: Table) -> list[int]:
+        return [*self.roles.values(), *self.options]
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         options = [batch.table.text(column) for column in self.options] or [batch["variant"]]
-        variant = col.replaced(col.joined(options, "\x1f"), "^\x1f+|\x1f+$", "")
-        variant = col.replaced(col.replaced(variant, "\x1f+", " / "), "^Default Title$", "")
+        variant = col.replaced(col.joined_filled(options, " / "), "^Default Title$", "")
         if self.platform == "WooCommerce":
             batch = self._by_parent(_without_escapes(batch), variant)
         else:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.resources import vocabulary
 from huellitas_desktop.core.rule import Context, Rule, Stage
 
-# The replacement character, or a Spanish letter's UTF-8 read as Windows-1252.
-_GARBLED = "\ufffd|Ã[¡©³º±¼‰“š‘]"
+# The replacement character, or a Spanish letter's UTF-8 or DOS form read as Windows-1252.
+_GARBLED = "\ufffd|Ã[¡©³º±¼‰“š‘]|[A-Za-z][¤¢¥‚][A-Za-z]"
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,7 @@ class SuspectText(Rule):
     name = "suspect-text"
     stage = Stage.TEXT
     for_own_exports = False
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Point out garbled letters, and words that may mean empty"))
+    template = N_("Point out garbled letters, and words that may mean empty")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         placeholder = "(?i)^({})$".format("|".join(vocabulary("values")["placeholders"]))

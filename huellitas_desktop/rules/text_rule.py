@@ -5,29 +5,22 @@ from dataclasses import dataclass
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import Message
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.options import Input, option
 from huellitas_desktop.core.rule import Context, Rule, Stage
+from huellitas_desktop.core.text import tidy
 
 
 @dataclass(frozen=True)
 class TextRule(Rule):
     stage = Stage.TEXT
-    for_own_exports = False
-    field: str
-
-    @property
-    @abstractmethod
-    def template(self) -> str:
-        """The rule's sentence, with a place for {field}."""
+    field: str = option(N_("Column"), Input.FIELD)
 
     @abstractmethod
     def rewrite(self, text: str) -> str:
         """Called once for each different value that is not empty."""
 
-    def sentence(self, kind: Kind) -> Message:
-        return Message(self.template, field=kind[self.field].label)
-
     def apply(self, batch: Batch, context: Context) -> Batch:
         text = batch[self.field]
-        return batch.change(self.field, col.map_distinct(text, self.rewrite, col.filled(text)))
+        rewritten = col.map_distinct(text, lambda one: tidy(self.rewrite(one)), col.filled(text))
+        return batch.change(self.field, rewritten)

@@ -10,14 +10,14 @@ from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Mask
 from huellitas_desktop.core.currency import currency_of
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.resources import vocabulary
 from huellitas_desktop.core.rule import Context, Rule, Stage
 from huellitas_desktop.core.text import words
 
 _IDS = ("sku", "barcode", "sale_id", "order_id", "delivery_note")
-_MENTION = r"(?i)\b(sub ?)?(total|sum)"
+_MENTION = vocabulary("values")["total_starts"]
 
 
 def _mentions_total(batch: Batch) -> Mask:
@@ -46,9 +46,7 @@ class TotalLines(Rule):
     name = "total-lines"
     stage = Stage.TEXT
     for_own_exports = False
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Leave out lines labelled as totals"))
+    template = N_("Leave out lines labelled as totals")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         if context.recipe.keep_all_lines:
@@ -57,9 +55,10 @@ class TotalLines(Rule):
         totals = batch.nowhere()
         for row in np.flatnonzero(_mentions_total(batch)).tolist():
             labels = _labels(batch, row)
-            # "TOTAL: 1,253.50" may be all in one cell.
+            # "TOTAL: 1,253.50" may be all in one cell; "Total 10" beside a price is a product.
+            figures = "0123456789 " if batch.table.filled_cells[row] == 1 else ""
             totals[row] = bool(labels) and all(
-                label.fullmatch(text.rstrip("0123456789 ")) for text in labels
+                label.fullmatch(text.rstrip(figures)) for text in labels
             )
         return batch.flag(problems.TOTALS_LINE, totals)
 
@@ -71,9 +70,7 @@ class SumLines(Rule):
     name = "sum-lines"
     stage = Stage.VALUES
     for_own_exports = False
-
-    def sentence(self, kind: Kind) -> Message:
-        return Message(N_("Leave out lines that are the sum of those above"))
+    template = N_("Leave out lines that are the sum of those above")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         if context.recipe.keep_all_lines:
@@ -82,12 +79,14 @@ class SumLines(Rule):
         numbers = [name for name in numbers if name in batch.columns]
         bare = ~batch.nowhere()
         for name in batch.columns:
-            if name not in numbers and batch.kind[name].type is not FieldType.CURRENCY:
+            if batch.kind[name].type in (FieldType.TEXT, FieldType.CODE):
                 bare &= ~col.filled(batch.original[name])
         candidates = bare & (bare.sum() <= (~bare).sum())
+        labelled = batch.nowhere()
         for row in np.flatnonzero(_mentions_total(batch)).tolist():
             labels = _labels(batch, row)
-            candidates[row] = len(labels) == 1 and bool(re.match(_MENTION, labels.pop()))
+            labelled[row] = len(labels) == 1 and bool(re.match(r"(sub ?)?total\b", labels.pop()))
+        candidates = (candidates | labelled) & ~batch.was_edited
         if not candidates.any():
             return batch.flag(problems.TOTALS_LINE, candidates)
 
@@ -101,6 +100,16 @@ class SumLines(Rule):
             values = batch[name].fillna(0).to_numpy(dtype=np.int64)
             above = np.cumsum(values * counted) - values * counted
             for start in (section, np.zeros_like(section)):
-                several = rows_above - rows_above[start] > 1
-                sums |= (values != 0) & several & (values == above - above[start])
-        return batch.flag(problems.TOTALS_LINE, candidates & sums)
+                added = rows_above - rows_above[start]
+                # A sum of unrounded cells may be off by half a cent for each.
+                close = np.abs(values - (above - above[start])) <= added // 2
+                sums |= (values != 0) & (added > 1) & close
+        batch = batch.flag(problems.TOTALS_LINE, candidates & sums)
+        if not batch.kind.has_lines:
+            return batch
+        # Loading a total would count money twice, so one that does not add up is still held.
+        dated = col.filled(batch["date"]) if "date" in batch.columns else batch.nowhere()
+        unlike_sales = (labelled & ~col.filled(batch["price"])) | (~dated & dated[counted].any())
+        return batch.flag(
+            problems.MAYBE_TOTAL, candidates & unlike_sales & (not batch.provides("sale_id"))
+        )

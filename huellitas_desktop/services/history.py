@@ -1,11 +1,21 @@
 """Past runs."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import NO_RECIPE, OUR_CATALOGUE, Recipe
 from huellitas_desktop.core.run import LeftOutRow, Run
+from huellitas_desktop.destinations import csv_file
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.pipeline.recipe_file import recipe_from_json
 from huellitas_desktop.services.settings import Workspace
-from huellitas_desktop.store import runs
+from huellitas_desktop.sources import Source
+from huellitas_desktop.sources.made import MadeSource
+from huellitas_desktop.store import originals, runs
 from huellitas_desktop.store.connection import open_database
 
 _LARGEST_ID = 2**31 - 1
@@ -26,3 +36,32 @@ def one_run(
             sentence = N_("There is no run {number}. History lists those that there are.")
             raise Refusal("no-such-run", Message(sentence, number=run_id))
         return found[0], runs.left_out(database, run_id, most_rows)
+
+
+def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Source, Recipe]:
+    """A run's stored file and its answers, for the rows that it held."""
+    run, left_out = one_run(workspace, run_id, progress)
+    with open_database(workspace.address, progress, create=False) as database:
+        source = MadeSource(run.source, originals.fetch(database, run.source_hash or ""))
+    recipe = recipe_from_json(run.recipe)
+    return source, replace(
+        recipe,
+        name=recipe.name or NO_RECIPE,
+        adopted=True,
+        kind=run.kind,
+        supplier=recipe.supplier or OUR_CATALOGUE,
+        only_lines=tuple(row.line for row in left_out if row.held),
+    )
+
+
+def export_held(workspace: Workspace, run_id: int, path: Path, progress: Progress) -> int:
+    """The held rows as the file had them, with their reasons. Returns how many."""
+    run, left_out = one_run(workspace, run_id, progress)
+    held = [row for row in left_out if row.held]
+    lines = [[*run.headers, _("Line"), _("Reason")]]
+    for row in held:
+        reasons = " ".join(problem.message(KINDS[run.kind or ""]) for problem in row.problems)
+        lines.append([*row.cells, str(row.line), reasons])
+    with writing(path) as partial, partial.open("wb") as file:
+        csv_file.write_cells(file, lines)
+    return len(held)

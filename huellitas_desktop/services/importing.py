@@ -14,11 +14,15 @@ from huellitas_desktop.core.errors import Cancelled, Failure, Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.question import Asked
 from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.run import Counts, Run, Status
+from huellitas_desktop.pipeline.recipes import to_save
 from huellitas_desktop.pipeline.study import Study, Upload
 from huellitas_desktop.services import run_files
+from huellitas_desktop.services.recipes import keep
 from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.services.translating import translator_for
 from huellitas_desktop.sources import Source
 from huellitas_desktop.store import rows, runs
 from huellitas_desktop.store.connection import open_database
@@ -27,18 +31,19 @@ from huellitas_desktop.store.lock import writer_lock
 _ALL_HELD = N_("Every row was held, so nothing was loaded. Correct the rows and import again.")
 
 
-def begin(source: Source, recipe: Recipe) -> Study:
-    return Study(Upload(source.name, source.fetch()), recipe)
+def begin(workspace: Workspace, source: Source, recipe: Recipe, *, attended: bool = False) -> Study:
+    upload = Upload(source.name, source.fetch(), source.folder)
+    return Study(upload, recipe, attended=attended, translator=translator_for(workspace))
 
 
 def preview(workspace: Workspace, study: Study, progress: Progress) -> Study:
     """Takes the study as far as it goes, and writes nothing. What stops it is its `obstacle`."""
+    currency = workspace.settings.currency
     try:
         with open_database(workspace.address, progress, create=False) as database:
-            context = pipeline.context_for(study, database, workspace.settings.currency)
-            batch = pipeline.clean(study, context, progress)
+            pipeline.clean(study, database, currency, progress)
             with rows.snapshot(database):
-                study.plan = pipeline.compare(batch, database, context, progress)
+                study.plan = pipeline.compare(study, database, currency, progress)
     except Refusal as obstacle:
         study.obstacle = obstacle
     return study
@@ -51,35 +56,33 @@ def import_source(
     progress: Progress,
     *,
     dry_run: bool = False,
+    save_as: str | None = None,
 ) -> Run:
     """A whole import with nobody to ask: a question is a refusal."""
-    run = _new_run(source.name, recipe)
+    run, currency = _new_run(source.name, recipe), workspace.settings.currency
     with _ending(workspace, run, record=not dry_run):
-        study = begin(source, recipe)
+        study = begin(workspace, source, recipe)
         with open_database(workspace.address, progress, create=not dry_run) as database:
-            context = pipeline.context_for(study, database, workspace.settings.currency)
             try:
-                batch = pipeline.clean(study, context, progress)
+                pipeline.clean(study, database, currency, progress)
             finally:
                 _describe(run, study)
-            if dry_run:
-                with rows.snapshot(database):
-                    _take_plan(
-                        run, pipeline.compare(batch, database, context, progress), Status.DRY_RUN
-                    )
-            else:
-                with writer_lock(database, progress):
-                    plan = pipeline.compare(batch, database, context, progress)
-                    _load(workspace, run, study, plan, database, progress)
+            with rows.snapshot(database) if dry_run else writer_lock(database, progress):
+                plan = pipeline.compare(study, database, currency, progress)
+                if dry_run:
+                    _take_plan(run, plan, Status.DRY_RUN)
+                else:
+                    _load(workspace, run, study, plan, database, progress, save_as)
     return run
 
 
-def load_reviewed(workspace: Workspace, study: Study, progress: Progress) -> Run | Study:
+def load_reviewed(
+    workspace: Workspace, study: Study, progress: Progress, save_as: str | None = None
+) -> Run | Study:
     """Loads exactly the plan that was shown.
 
     If the data has changed since, nothing is written, and the result is the new plan's study.
     """
-    assert study.batch is not None
     assert study.plan is not None
     run = _new_run(study.upload.name, study.recipe)
     _describe(run, study)
@@ -88,11 +91,13 @@ def load_reviewed(workspace: Workspace, study: Study, progress: Progress) -> Run
         open_database(workspace.address, progress, create=True) as database,
         writer_lock(database, progress),
     ):
-        context = pipeline.context_for(study, database, workspace.settings.currency)
-        plan = pipeline.compare(study.batch, database, context, progress)
+        try:
+            plan = pipeline.compare(study, database, workspace.settings.currency, progress)
+        except Asked as question:
+            return replace(study, plan=None, obstacle=question)
         if plan.digest != study.plan.digest:
             return replace(study, plan=plan)
-        _load(workspace, run, study, plan, database, progress)
+        _load(workspace, run, study, plan, database, progress, save_as)
     return run
 
 
@@ -112,7 +117,7 @@ def _new_run(source: str, recipe: Recipe) -> Run:
 
 
 def _describe(run: Run, study: Study) -> None:
-    run.source_hash = study.upload.hash
+    run.source_hash, run.recipe = study.upload.hash, study.recipe.to_json()
     run.kind = study.kind.name if study.kind else run.kind
     run.headers = list(study.table.headers) if study.table is not None else []
     run.notes = [str(conclusion.text) for conclusion in study.conclusions]
@@ -122,6 +127,7 @@ def _describe(run: Run, study: Study) -> None:
 
 def _take_plan(run: Run, plan: Plan, status: Status) -> None:
     run.counts, run.problems, run.changes = plan.counts, plan.problems(), plan.changes()
+    run.removals = plan.removals()
     run.status = Status.REFUSED if plan.all_held else status
     run.message = str(Message(_ALL_HELD)) if plan.all_held else ""
     run.stop_clock()
@@ -134,6 +140,7 @@ def _load(
     plan: Plan,
     database: pw.Database,
     progress: Progress,
+    save_as: str | None,
 ) -> None:
     runs.mark_interrupted(database)
     run_id = runs.save(database, run)
@@ -142,7 +149,9 @@ def _load(
         progress.step(_("Saving the backup"))
         run_files.write_backup(workspace, run, plan, progress)
     with database.atomic():
-        pipeline.load(plan, study.upload, run_id, database, progress)
+        pipeline.load(study, plan, run_id, database, progress)
+        if save_as and not plan.all_held:
+            keep(database, to_save(study, save_as))
         progress.check()
         _take_plan(run, plan, Status.LOADED)
         run_files.write_log(workspace, run, plan)
@@ -172,7 +181,7 @@ def _ending(workspace: Workspace, run: Run, *, record: bool) -> Iterator[None]:
 def _record_stop(workspace: Workspace, run: Run, status: Status, message: str) -> None:
     committed = replace(run)
     run.status, run.message = status, message.replace("\0", "")
-    run.counts, run.problems, run.changes = Counts(), [], []
+    run.counts, run.problems, run.changes, run.removals = Counts(), [], [], []
     run.stop_clock()
     # On a connection of its own, since the run's may be what failed.
     with suppress(Failure), open_database(workspace.address, Progress(), create=True) as database:

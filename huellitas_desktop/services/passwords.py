@@ -1,31 +1,25 @@
-"""Database passwords, in the system's keyring and nowhere else."""
-
-from huellitas_desktop.core.address import Server
+"""Passwords and keys, in the system's keyring and nowhere else."""
 
 _SERVICE = "Huellitas Desktop"
 
 
-def _account(server: Server) -> str:
-    return f"{server.user}@{server}"
-
-
-def recall(server: Server) -> str | None:
+def recall(account: str) -> str | None:
     import keyring
 
     try:
-        return keyring.get_password(_SERVICE, _account(server))
+        return keyring.get_password(_SERVICE, account)
     except keyring.errors.KeyringError:
         return None
 
 
-def remember(server: Server) -> bool:
+def remember(account: str, password: str | None) -> bool:
     """False where the system has no keyring, and so the password must be asked for each time."""
     import keyring
 
-    if not server.password:
+    if not password:
         return True
     try:
-        keyring.set_password(_SERVICE, _account(server), server.password)
+        keyring.set_password(_SERVICE, account, password)
     except keyring.errors.KeyringError:
         return False
     return True

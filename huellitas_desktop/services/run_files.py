@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from huellitas_desktop.analysis.totals import totals
 from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.i18n import _
@@ -75,9 +77,10 @@ def _body(run: Run, plan: Plan) -> Iterator[str]:
             yield from ("", title, _entry(_("Rows"), rows.sum()), _entry(_("Units"), sums.units))
             yield _entry(_("Value") if kind.has_lines else _("Stock value"), value or "-")
 
-    yield from ("", _("Rules, and the rows that each changed"))
+    yield from ("", _("Rules, and the rows that each changed or flagged"))
     for rule in batch.rules:
-        yield f"  {len(batch.rows_changed_by(rule)):>8}  {rule.sentence(kind)}"
+        touched = np.union1d(batch.rows_changed_by(rule), batch.rows_flagged_by(rule))
+        yield f"  {len(touched):>8}  {rule.sentence(kind)}"
 
     yield from ("", _("Checks"))
     found: Counter[Cause] = Counter()
@@ -91,6 +94,9 @@ def _body(run: Run, plan: Plan) -> Iterator[str]:
         yield from ("", _("Problems (up to {most})").format(most=MOST_LISTED))
         for problem in run.problems:
             yield f"  {problem.describe(kind)}"
+    if run.removals:
+        yield from ("", _("Removed (up to {most})").format(most=MOST_LISTED))
+        yield from (f"  {shorten(key, 100)}" for key in run.removals)
     if run.changes:
         yield from ("", _("Changes (up to {most})").format(most=MOST_LISTED))
         for change in run.changes:

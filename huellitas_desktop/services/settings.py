@@ -23,6 +23,9 @@ class Settings:
     """An address with no password, or None for the file in the home folder."""
     currency: str = "ARS"
     theme: str = "system"
+    translator: str = ""
+    """The service, or nothing while translation is off."""
+    translator_url: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,12 @@ def open_workspace(database: str | None = None) -> Workspace:
         return replace(workspace, address=parse_address(url))
     address = parse_address(settings.database) if settings.database else workspace.address
     if isinstance(address, Server):
-        address = replace(address, password=passwords.recall(address))
+        address = replace(address, password=passwords.recall(_account(address)))
     return replace(workspace, address=address)
+
+
+def _account(server: Server) -> str:
+    return f"{server.user}@{server}"
 
 
 def _read(path: Path) -> Settings:
@@ -96,5 +103,7 @@ def switch_database(workspace: Workspace, address: Address) -> tuple[Workspace, 
     """Also says whether the password, if there is one, will be known next time."""
     url = None if address == workspace.default_database else address.url
     workspace = save_settings(workspace, replace(workspace.settings, database=url))
-    remembered = not isinstance(address, Server) or passwords.remember(address)
+    remembered = not isinstance(address, Server) or passwords.remember(
+        _account(address), address.password
+    )
     return replace(workspace, address=address), remembered

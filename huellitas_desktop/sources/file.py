@@ -19,6 +19,10 @@ class FileSource(Source):
         # A name in another encoding arrives with surrogates, which no database accepts.
         return os.fsencode(self.path.name or self.path).decode(errors="replace")
 
+    @property
+    def folder(self) -> str:
+        return self.path.absolute().parent.name
+
     def fetch(self) -> bytes:
         try:
             if self.path.is_dir():

@@ -24,14 +24,27 @@ class Stamped(pw.Model):
     line = pw.IntegerField()
     sku = pw.TextField(null=True)
     name = pw.TextField(null=True)
-    price = pw.BigIntegerField(null=True)
-    currency = pw.TextField(null=True)
 
     class Meta:
         primary_key = pw.CompositeKey("row_key")
 
 
-class Product(Stamped):
+class Link(Stamped):
+    """A supplier's code, or any other name or code, by which a product is known."""
+
+    supplier = pw.TextField(null=True)
+    code = pw.TextField(null=True)
+
+    class Meta:
+        table_name = "hd_product_link"
+
+
+class Priced(Stamped):
+    price = pw.BigIntegerField(null=True)
+    currency = pw.TextField(null=True)
+
+
+class Product(Priced):
     variant = pw.TextField(null=True)
     price_estimated = pw.BooleanField(null=True)
     cost = pw.BigIntegerField(null=True)
@@ -52,7 +65,7 @@ class Product(Stamped):
         table_name = "hd_product"
 
 
-class OrderLine(Stamped):
+class OrderLine(Priced):
     supplier = pw.TextField(null=True)
     order_id = pw.TextField(null=True)
     delivery_note = pw.TextField(null=True)
@@ -69,7 +82,7 @@ class OrderLine(Stamped):
         table_name = "hd_order_line"
 
 
-class SaleLine(Stamped):
+class SaleLine(Priced):
     store = pw.TextField(null=True)
     sale_id = pw.TextField(null=True)
     date = pw.DateField(null=True)
@@ -111,6 +124,7 @@ class RunRecord(pw.Model):
     duplicates = pw.IntegerField()
     skipped = pw.IntegerField()
     held = pw.IntegerField()
+    removed = pw.IntegerField()
     message = pw.TextField()
     backup = pw.TextField(null=True)
     log = pw.TextField(null=True)
@@ -171,14 +185,38 @@ class OriginalChunk(pw.Model):
         primary_key = pw.CompositeKey("source_hash", "position")
 
 
+class SavedRecipe(pw.Model):
+    name = pw.TextField(primary_key=True)
+    document = pw.TextField()  # JSON, as it is exported
+
+    class Meta:
+        table_name = "hd_recipe"
+
+
+class Translation(pw.Model):
+    original_hash = pw.TextField()
+    language = pw.TextField()
+    original = pw.TextField()
+    translation = pw.TextField()
+
+    class Meta:
+        table_name = "hd_translation"
+        primary_key = pw.CompositeKey("original_hash", "language")
+
+
 def table_name(model: type[pw.Model]) -> str:
     return str(model._meta.table_name)
 
 
-_ROWS: dict[str, type[Stamped]] = {"products": Product, "orders": OrderLine, "sales": SaleLine}
+_ROWS: dict[str, type[Stamped]] = {
+    "products": Product,
+    "orders": OrderLine,
+    "sales": SaleLine,
+    "links": Link,
+}
 _JOURNALS = {name: _journal_of(model) for name, model in _ROWS.items()}
 MODELS = (
-    *(Schema, RunRecord, RunMatch, RunEffect, LeftOut, OriginalChunk),
+    *(Schema, RunRecord, RunMatch, RunEffect, LeftOut, OriginalChunk, SavedRecipe, Translation),
     *_ROWS.values(),
     *_JOURNALS.values(),
 )

@@ -9,7 +9,7 @@ import peewee as pw
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.columns import Column
 from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.keys import KEY
+from huellitas_desktop.core.keys import KEY, SEPARATOR
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.progress import CHUNK_ROWS, Progress
 from huellitas_desktop.store import bulk
@@ -61,6 +61,21 @@ def beside(database: pw.Database, kind: Kind, keys: Column, progress: Progress) 
     return col.aligned(stored.drop(columns=KEY), stored[KEY], keys)
 
 
+def keys_under(
+    database: pw.Database, kind: Kind, prefixes: Sequence[str], progress: Progress
+) -> Column:
+    """The keys that go on from any of these leading parts, read off the primary key's index."""
+    model = rows_of(kind)
+    found = [bulk.select(database, model, [KEY], "LIMIT 0")]
+    if model.select().exists(database):
+        rest = f"WHERE {KEY} > {database.param} AND {KEY} < {database.param}"
+        for prefix in prefixes:
+            progress.check()
+            bounds = [prefix + SEPARATOR, prefix + chr(ord(SEPARATOR) + 1)]
+            found.append(bulk.select(database, model, [KEY], rest, bounds))
+    return pd.concat(found, ignore_index=True)[KEY]
+
+
 def in_key_order(database: pw.Database, kind: Kind, progress: Progress) -> Iterator[pd.DataFrame]:
     rest = f"WHERE {KEY} > {database.param} ORDER BY {KEY} LIMIT {CHUNK_ROWS}"
     last = ""
@@ -83,18 +98,13 @@ def replace(
     """Overwrites stored rows, after copying them to the journal."""
     if rows.empty:
         return
-    table, journal = table_name(rows_of(kind)), table_name(journal_of(kind))
+    table = table_name(rows_of(kind))
     names = [KEY, "run_id", "line", *kind.names]
     columns = bulk.quoted(names)
     changes = ", ".join(f'"{name}" = excluded."{name}"' for name in names[1:])
     database.execute_sql(f"CREATE TEMP TABLE {_STAGING} AS SELECT {columns} FROM {table} LIMIT 0")
     for part in progress.chunks(_("Updating rows"), len(rows)):
-        condition, keys = bulk.among(database, KEY, rows[KEY].iloc[part].tolist())
-        database.execute_sql(
-            f"INSERT INTO {journal} (replaced_by, {columns}) "
-            f"SELECT {run_id:d}, {columns} FROM {table} WHERE {condition}",
-            keys,
-        )
+        _journal(database, kind, rows[KEY].iloc[part].tolist(), run_id)
         bulk.insert(database, _STAGING, _stamped(rows.iloc[part], run_id))
     # SQLite needs the WHERE to tell ON CONFLICT from a join.
     database.execute_sql(
@@ -102,6 +112,25 @@ def replace(
         f"ON CONFLICT ({KEY}) DO UPDATE SET {changes}"
     )
     database.execute_sql(f"DROP TABLE {_STAGING}")
+
+
+def remove(
+    database: pw.Database, kind: Kind, keys: Column, run_id: int, progress: Progress
+) -> None:
+    for part in progress.chunks(_("Removing rows"), len(keys)):
+        _journal(database, kind, keys.iloc[part].tolist(), run_id)
+        condition, values = bulk.among(database, KEY, keys.iloc[part].tolist())
+        database.execute_sql(f"DELETE FROM {table_name(rows_of(kind))} WHERE {condition}", values)
+
+
+def _journal(database: pw.Database, kind: Kind, keys: list[str], run_id: int) -> None:
+    columns = bulk.quoted([KEY, "run_id", "line", *kind.names])
+    condition, values = bulk.among(database, KEY, keys)
+    database.execute_sql(
+        f"INSERT INTO {table_name(journal_of(kind))} (replaced_by, {columns}) "
+        f"SELECT {run_id:d}, {columns} FROM {table_name(rows_of(kind))} WHERE {condition}",
+        values,
+    )
 
 
 def _stamped(rows: pd.DataFrame, run_id: int) -> pd.DataFrame:

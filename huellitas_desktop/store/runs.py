@@ -29,6 +29,7 @@ def save(database: pw.Database, run: Run) -> int:
         "headers": run.headers,
         "columns": run.columns,
         "notes": run.notes,
+        "removals": run.removals,
         "problems": [problem.to_json() for problem in run.problems],
         "changes": [asdict(change) for change in run.changes],
     }
@@ -70,6 +71,11 @@ def find(
     return [_run(record) for record in query.dicts().execute(database)]
 
 
+def was_loaded(database: pw.Database, source_hash: str) -> bool:
+    same = (RunRecord.source_hash == source_hash) & (RunRecord.status == Status.LOADED.value)
+    return bool(RunRecord.select().where(same).exists(database))
+
+
 def _run(record: dict[str, Any]) -> Run:
     details = json.loads(record.get("details", "{}"))
     return Run(
@@ -80,6 +86,7 @@ def _run(record: dict[str, Any]) -> Run:
         recipe=json.loads(record["recipe"]),
         headers=details.get("headers", []),
         columns=details.get("columns", {}),
+        removals=details.get("removals", []),
         notes=details.get("notes", []),
         problems=[Problem(**problem) for problem in details.get("problems", [])],
         changes=[Change(**change) for change in details.get("changes", [])],

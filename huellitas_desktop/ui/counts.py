@@ -27,6 +27,7 @@ _MEANINGS = {
     "unchanged": N_("Already stored, exactly so."),
     "duplicates": N_("Exact repeats within the file, loaded once."),
     "skipped": N_("Rightly left out, such as a totals line."),
+    "removed": N_("Stored rows that go. They are not part of the file's count."),
     "held": N_("Not loaded, because something in the row must be corrected."),
 }
 

@@ -26,6 +26,7 @@ from huellitas_desktop.ui.sidebar import Sidebar
 from huellitas_desktop.ui.widgets import column, panel, row
 from huellitas_desktop.ui.wizard.page import WizardPage
 
+_FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until it is shown
 _PAGES: dict[Place, type[Page]] = {
     Place.HOME: HomePage,
     Place.IMPORT: WizardPage,
@@ -42,7 +43,8 @@ class Window(QMainWindow):
         self._apply_theme()
         self.setWindowTitle("Huellitas Desktop")
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        room = self.screen().availableSize() - _FRAME
+        self.resize(room.boundedTo(QSize(1366, 768)))
         self.pages: dict[Place, Page] = {}
         self._stack, self._sidebar = QStackedWidget(), Sidebar(self.shop)
         content = column(self._stack, BusyBar(self.shop.tasks), spacing=0, grow=self._stack)

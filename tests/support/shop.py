@@ -69,7 +69,9 @@ class Shop:
         return run
 
     def study(self, kind, content, **answers):
-        study = importing.begin(FileSource(self.file(content)), Recipe(kind=kind, **answers))
+        study = importing.begin(
+            self.workspace, FileSource(self.file(content)), Recipe(kind=kind, **answers)
+        )
         return importing.preview(self.workspace, study, Progress())
 
     def question(self, kind, content, **answers):

@@ -1,4 +1,4 @@
-"""Products, orders and sales with their journals; runs; originals."""
+"""Products, orders and sales with their journals; links; runs; originals; recipes."""
 
 import peewee as pw
 
@@ -15,7 +15,7 @@ def up(database: pw.Database) -> None:
         text="status kind? source source_hash? who message backup? log? recipe details",
         timestamp="started",
         double="seconds",
-        integer="added updated unchanged duplicates skipped held",
+        integer="added updated unchanged duplicates skipped held removed",
     )
     create_table(database, "hd_run_match", "run_id earlier_run_id", integer="run_id earlier_run_id")
     create_table(
@@ -65,4 +65,12 @@ def up(database: pw.Database) -> None:
         text="store? sale_id? sku? name? customer_id? currency? payment_method? customer_type?",
         date="date?",
         bigint="quantity? price? total?",
+    )
+    create_rows_table(database, "hd_product_link", text="supplier? code? sku? name?")
+    create_table(database, "hd_recipe", "name", text="name document")
+    create_table(
+        database,
+        "hd_translation",
+        "original_hash language",
+        text="original_hash language original translation",
     )

@@ -7,7 +7,7 @@ from huellitas_desktop.core.kind import Field, FieldType, Kind
 from huellitas_desktop.core.question import Topic
 from huellitas_desktop.core.recipe import NO_COLUMN, Answer
 from huellitas_desktop.core.table import Table
-from huellitas_desktop.pipeline.columns import ColumnMap, reference_to
+from huellitas_desktop.pipeline.columns import ColumnMap
 from huellitas_desktop.services.previews import Preview
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.theme import Tone
@@ -72,7 +72,7 @@ class _FieldRow:
             if self._field.type in (FieldType.DATE, FieldType.YES_NO):
                 self._typed()
         elif self._table is not None:
-            reference = NO_COLUMN if choice is None else reference_to(self._table, choice)
+            reference = NO_COLUMN if choice is None else self._table.reference(choice)
             self._draft.answer(Answer("columns", reference, self._field.name))
 
     def _typed(self) -> None:

@@ -61,7 +61,7 @@ class Draft(QObject):
         if source is None:
             self.changed.emit()
         else:
-            self._study(lambda: importing.begin(source, recipe), first=True)
+            self._study(lambda: importing.begin(self.shop.workspace, source, recipe), first=True)
 
     def answer(self, answer: Answer) -> None:
         recipe = self.recipe.answered(answer)

@@ -1,0 +1,48 @@
+"""Corrections, deletions and merges, whose generated file stands for stored rows."""
+
+import numpy as np
+import peewee as pw
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import keys, problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import Amendment
+from huellitas_desktop.store import rows
+
+
+def retarget(
+    batch: Batch, amendment: Amendment, database: pw.Database, progress: Progress
+) -> tuple[Batch, Column]:
+    """Gives the kept rows their keys. Also returns the keys of the stored rows to remove."""
+    old, kept = list(amendment.keys), amendment.kept
+    batch = batch.take(np.arange(len(batch)) < kept)
+    kind, index = batch.kind, batch.values.index
+    bases = keys.document_keys(kind, batch.values)
+    if kind.has_lines:
+        bases = col.joined([bases, keys.item_keys(kind, batch.values)], keys.SEPARATOR)
+        pairs = zip(bases.tolist(), old, strict=False)
+        new = col.texts((_line_key(batch, *pair, database, progress) for pair in pairs), index)
+    else:
+        new = keys.bounded(bases)
+        stored = rows.beside(database, kind, new, progress)["run_id"]
+        moved = col.mask(new != col.texts(old[:kept], index))
+        batch = batch.flag(problems.SKU_TAKEN, moved & col.filled(stored), "sku")
+        batch = batch.flag(problems.MISSING, ~col.filled(new), "sku")
+    gone = col.texts(old)
+    return batch.with_values(keys.KEY, new), gone[~col.among(gone, new)]
+
+
+def _line_key(batch: Batch, base: str, old: str, database: pw.Database, progress: Progress) -> str:
+    """The old key while the line is still the same item, or else its next free occurrence."""
+    occurrence = 0
+    while True:
+        tries = np.arange(occurrence + 1, occurrence + 101)
+        candidates = keys.bounded(keys.numbered(col.repeated(base, tries), tries))
+        if old in candidates.tolist() or old.rpartition(keys.SEPARATOR)[0] == base:
+            return old
+        free = ~col.filled(rows.beside(database, batch.kind, candidates, progress)["run_id"])
+        if free.any():
+            return str(candidates[free].iloc[0])
+        occurrence += 100

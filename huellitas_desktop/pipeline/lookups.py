@@ -1,0 +1,49 @@
+"""What rules may ask of the database and of the translation service."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.keys import plain_name
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.kinds.links import LINKS
+from huellitas_desktop.kinds.products import PRODUCTS
+from huellitas_desktop.sources.translator import Translator
+from huellitas_desktop.store import rows, translations
+
+
+@dataclass(frozen=True)
+class DatabaseLookups:
+    database: pw.Database
+    translator: Translator | None
+    progress: Progress
+
+    def catalogue(self, fields: Sequence[str]) -> pd.DataFrame:
+        return rows.everything(self.database, PRODUCTS, fields)
+
+    def links(self, supplier: str) -> Mapping[str, tuple[str, str]]:
+        keys = rows.keys_under(self.database, LINKS, [plain_name(supplier)], self.progress)
+        found = rows.beside(self.database, LINKS, keys, self.progress)[["code", "sku", "name"]]
+        return {code: (sku, name) for code, sku, name in found.to_numpy().tolist()}
+
+    def known_translations(self, texts: Sequence[str]) -> set[tuple[str, str]]:
+        known = translations.find(self.database, texts)
+        return {(original, text) for (original, _language), text in known.items()}
+
+    def translate(self, texts: Sequence[str], language: str) -> tuple[Mapping[str, str], str]:
+        known = dict(translations.find(self.database, texts))
+        missing, failure = [text for text in texts if (text, language) not in known], ""
+        if missing and self.translator is None:
+            sentence = N_(
+                "Translation is off, because it sends text out of this computer. Choose a "
+                "service in Settings, or import without translating."
+            )
+            raise Refusal("translation-off", Message(sentence))
+        if self.translator:
+            self.translator.learn(missing, language, self.progress)
+            known, failure = self.translator.learned | known, self.translator.failure
+        return {original: text for (original, to), text in known.items() if to == language}, failure

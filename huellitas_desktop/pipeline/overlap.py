@@ -1,0 +1,64 @@
+"""Sales files that cover days already stored."""
+
+import datetime
+
+import peewee as pw
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import keys, problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.formats import long_date
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.question import Asked, Blank, Choice, Question, Topic
+from huellitas_desktop.core.recipe import Answer, Overlap, Recipe
+from huellitas_desktop.store import rows, runs
+
+
+def settle(
+    batch: Batch, recipe: Recipe, source_hash: str, database: pw.Database, progress: Progress
+) -> tuple[Batch, Column]:
+    """Also returns the keys of the stored lines to remove."""
+    none, id_field = batch[keys.KEY][:0], batch.kind.keyed_by_content_without
+    if not id_field or recipe.only_lines is not None:
+        return batch, none
+    dated = batch.sound & col.filled(batch["date"])
+    stores = col.map_distinct(batch["store"], keys.plain_name)
+    days = col.joined([stores, batch["date"]], keys.SEPARATOR)
+    unnumbered = dated & ~col.filled(batch[id_field])
+    # Numbered lines can be mistaken only for stored lines that have no number.
+    whole_day = unnumbered | (recipe.overlap is Overlap.REPLACE)
+    prefixes = days.where(whole_day, days + keys.SEPARATOR)[dated].unique().tolist()
+    stored = rows.keys_under(database, batch.kind, prefixes, progress).drop_duplicates()
+    lacking = stored[~col.among(stored, batch[keys.KEY])]
+
+    if recipe.overlap is Overlap.REPLACE:
+        return batch, lacking
+    if len(lacking) and recipe.overlap is Overlap.ADD:
+        return batch.flag(problems.SAME_SALE, unnumbered & ~batch.is_new), none
+    adds = (batch.is_new & batch.sound).any()
+    if len(lacking) and (adds or not runs.was_loaded(database, source_hash)):
+        raise Asked(_question(lacking))
+    return batch, none
+
+
+def _question(lacking: Column) -> Question:
+    day = datetime.date.fromisoformat(lacking.iloc[0].split(keys.SEPARATOR)[1])
+    sentence = N_(
+        "This file covers days that are already stored, such as {day}, but lacks {count} of their "
+        "lines. What is it?"
+    )
+    more = Choice(
+        Message(N_("More sales")),
+        Answer("overlap", Overlap.ADD),
+        (_("The stored lines stay, and the others are added."),),
+    )
+    corrected = Choice(
+        Message(N_("A corrected export")),
+        Answer("overlap", Overlap.REPLACE),
+        (_("The stored lines that it lacks are removed."),),
+    )
+    till = Blank(Message(N_("Another till, with this name")), Answer("constants", None, "store"))
+    text = Message(sentence, day=long_date(day), count=len(lacking))
+    return Question("overlap", Topic.LOAD, text, (more, corrected), "--set store=NAME", till)

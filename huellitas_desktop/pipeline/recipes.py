@@ -1,0 +1,154 @@
+"""Chooses the saved recipe for a file, and makes the one to save after it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import peewee as pw
+
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.core.recipe import NO_RECIPE, Answer, Recipe
+from huellitas_desktop.core.table import Document
+from huellitas_desktop.core.text import fold, spelling, words
+from huellitas_desktop.pipeline.layout import is_own_export
+from huellitas_desktop.pipeline.lexicon import header_judge
+from huellitas_desktop.pipeline.recipe_file import SavedRecipe, saved_from_json, starters
+from huellitas_desktop.pipeline.study import Study
+from huellitas_desktop.readers import read_document
+from huellitas_desktop.store import recipes
+
+_TOP_LINES, _TOP_BYTES = 150, 1 << 17
+_GENERIC = {"sa", "srl", "sas", "de", "la", "el", "los", "las", "y", "the", "inc", "ltd", "co"}
+_GENERIC |= {"distribuidora", "mayorista", "importadora", "hnos", "hermanos"}
+Rows = dict[frozenset[str], tuple[int, list[str]]]
+
+
+def saved_recipes(database: pw.Database) -> list[SavedRecipe]:
+    return list(map(saved_from_json, recipes.everything(database)))
+
+
+def named(name: str, among: Sequence[SavedRecipe]) -> SavedRecipe:
+    for saved in among:
+        if spelling(saved.name) == spelling(name) and (spelling(name) or saved.name == name):
+            return saved
+    sentence = N_("There is no recipe “{name}”. There are: {names}.")
+    names = ", ".join(saved.name for saved in among)
+    raise Refusal("no-such-recipe", Message(sentence, name=name, names=names))
+
+
+def adopt(study: Study, database: pw.Database, progress: Progress) -> None:
+    """Reads the file, and lays the user's answers over the recipe that is for it."""
+    given = study.recipe
+    study.recipes = [*saved_recipes(database), *starters()]
+    if given.name and not given.adopted:
+        study.recipe = given.over(named(given.name, study.recipes).recipe)
+        study.document = None
+    study.document = study.document or _read(study, study.upload.data, study.recipe, progress)
+    rows = _top_rows(study.document)
+    lines = {saved.name: _header_line(study, saved, rows, progress) for saved in study.recipes}
+    study.fitting = [saved for saved in study.recipes if lines[saved.name] is not None]
+
+    if given.name is None and (saved := _recognised(study)):
+        study.recipe = given.over(saved.recipe)
+        if saved.recipe.separator or saved.recipe.encoding or saved.recipe.quotes:
+            study.document = _read(study, study.upload.data, study.recipe, progress)
+    if study.recipe.name and not given.adopted:
+        saved = named(study.recipe.name, study.recipes)
+        if saved.sheets != _sheet_names(study.document):  # next month's may be the one that is new
+            study.recipe = replace(study.recipe, sheet=given.sheet)
+        if saved.recipe.header_row and given.header_row is None and lines[saved.name]:
+            study.recipe = replace(study.recipe, header_row=lines[saved.name])
+    if study.recipe.name:
+        text = Message(N_("The recipe “{name}” is used."), name=study.recipe.name)
+        study.conclusions.append(Conclusion(Topic.FILE, text))
+
+
+def to_save(study: Study, name: str) -> SavedRecipe:
+    assert study.kind is not None
+    assert study.table is not None
+    assert study.document is not None
+    recipe = replace(study.recipe.lasting(), name=name, kind=study.kind.name)
+    headers = study.table.headers if any(study.table.headers) else ()
+    return SavedRecipe(recipe, headers, _sheet_names(study.document))
+
+
+def _sheet_names(document: Document) -> tuple[str, ...]:
+    return tuple(sheet.name for sheet in document.sheets if sheet.name)
+
+
+def _read(study: Study, data: bytes, recipe: Recipe, progress: Progress) -> Document:
+    return read_document(data, recipe, header_judge(recipe), progress)
+
+
+def _spellings(cells: Sequence[str]) -> list[str]:
+    return [spelling(cell[:200]) for cell in cells]
+
+
+def _top_rows(document: Document) -> Rows:
+    """Any of the first lines may be a recipe's header."""
+    rows: Rows = {}
+    for sheet in document.sheets:
+        top = sheet.cells.head(_TOP_LINES)
+        for line, cells in zip(top.index.tolist(), top.to_numpy().tolist(), strict=True):
+            if not is_own_export(cells):
+                plain = _spellings(cells)
+                rows.setdefault(frozenset(plain) - {""}, (line, plain))
+    return rows
+
+
+def _header_line(study: Study, saved: SavedRecipe, rows: Rows, progress: Progress) -> int | None:
+    wanted, recipe = _spellings(saved.headers), saved.recipe
+    signature = frozenset(wanted) - {""}
+    assert study.document is not None
+    if signature not in rows and study.document.separator and (recipe.separator or recipe.encoding):
+        with suppress(Refusal):
+            start = study.upload.data[:_TOP_BYTES]
+            start = start[: start.rfind(b"\n") + 1] if len(start) == _TOP_BYTES else start
+            rows = _top_rows(_read(study, start, recipe, progress))
+    if not signature or signature not in rows:
+        return None
+    line, found = rows[signature]
+    by_position = any(reference.startswith("#") for reference in recipe.columns.values())
+    return None if by_position and found[: len(wanted)] != wanted else line
+
+
+def _owner(recipe: Recipe, attended: bool) -> str:
+    """Whose files the recipe is for, where others' could have the same headers."""
+    store = recipe.constants.get("store", "") if attended else ""
+    return recipe.supplier or recipe.constants.get("supplier", "") or store
+
+
+def _recognised(study: Study) -> SavedRecipe | None:
+    given = study.recipe
+    candidates = [
+        s for s in study.fitting if not s.is_starter and given.kind in (None, s.recipe.kind)
+    ]
+    if owner := _owner(given, False):
+        candidates = [s for s in candidates if fold(_owner(s.recipe, False)) == fold(owner)]
+    if len(candidates) == 1 and (owner or not _owner(candidates[0].recipe, study.attended)):
+        return candidates[0]
+    place = words(f"{study.upload.folder} {study.upload.name}".replace("_", " "))
+    mentioned = [s for s in candidates if _mentions(place, _owner(s.recipe, True) or s.name)]
+    if len(mentioned) == 1 or not candidates:
+        return next(iter(mentioned), None)
+    choices = [
+        Choice(Message("{name}", name=s.name), Answer("name", s.name), _about(s.recipe))
+        for s in candidates
+    ]
+    choices.append(Choice(Message(N_("None of these")), Answer("name", NO_RECIPE)))
+    text = Message(N_("These headers are known, but others may use them too. Which recipe is it?"))
+    raise Asked(Question("which-recipe", Topic.FILE, text, tuple(choices)))
+
+
+def _mentions(place: list[str], owner: str) -> bool:
+    telling = [word for word in words(owner) if len(word) > 1 and word not in _GENERIC]
+    parts = {*place, *(part.rstrip("0123456789") for part in place)}
+    return bool(telling) and (parts.issuperset(telling) or "".join(telling) in parts)
+
+
+def _about(recipe: Recipe) -> tuple[str, ...]:
+    owner = _owner(recipe, True)
+    return (_("For files from {owner}").format(owner=owner),) if owner else ()

@@ -1,0 +1,86 @@
+"""Suppliers' lists, and the codes and names that are remembered for our products."""
+
+from dataclasses import replace
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import keys
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.plan import Plan
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.question import Asked, Blank, Choice, Question, Topic
+from huellitas_desktop.core.recipe import OUR_CATALOGUE, Answer, Recipe
+from huellitas_desktop.core.text import tidy
+from huellitas_desktop.kinds.links import LINKS
+from huellitas_desktop.kinds.products import PRODUCTS
+from huellitas_desktop.store import rows
+
+NOT_FROM_SUPPLIERS = (
+    "price",
+    "price_estimated",
+    "stock",
+    "counted_on",
+    "min_stock",
+    "active",
+    "supplier",
+)
+
+
+def for_kind(recipe: Recipe, kind: Kind) -> Recipe:
+    """What naming a supplier means: for a list, that its price is our cost."""
+    if not recipe.supplier:
+        return recipe
+    if "supplier" not in kind.names:
+        sentence = N_("{kind} have no supplier. Import the file without naming one.")
+        raise Refusal("no-such-field", Message(sentence, kind=kind.label))
+    if kind is not PRODUCTS:
+        return replace(
+            recipe.answered(Answer("constants", recipe.supplier, "supplier")), supplier=None
+        )
+    for setting in ("columns", "constants"):
+        if "price" in getattr(recipe, setting):
+            recipe = recipe.answered(Answer(setting, getattr(recipe, setting)["price"], "cost"))
+    for name in NOT_FROM_SUPPLIERS:
+        recipe = recipe.without(name)
+    return replace(recipe, supplier=tidy(recipe.supplier or ""))
+
+
+def ask_whose() -> None:
+    ours = Choice(
+        Message(N_("Our catalogue")),
+        Answer("supplier", OUR_CATALOGUE),
+        (_("Its prices are our shelf prices, and its stock is ours."),),
+    )
+    theirs = Blank(Message(N_("A list from this supplier")), Answer("supplier", None))
+    text = N_("Is this our catalogue, or a supplier's list? A supplier's prices become our costs.")
+    raise Asked(Question("whose-list", Topic.FILE, Message(text), (ours,), blank=theirs))
+
+
+def remember_links(
+    plan: Plan, recipe: Recipe, run_id: int, database: pw.Database, progress: Progress
+) -> None:
+    if plan.kind is not PRODUCTS:
+        return
+    batch = plan.batch
+    if recipe.amendment:  # a code that was changed or merged away still finds its product
+        gone = plan.removed if len(plan.rows) == 1 else plan.removed[:0]
+        links = pd.DataFrame(
+            {"code": gone["sku"], "sku": "".join(plan.rows["sku"].head(1)), "name": ""}
+        )
+    else:
+        links = pd.DataFrame(
+            {"code": batch[keys.ALIAS], "sku": batch["sku"], "name": batch[keys.ALIAS_NAME]}
+        )
+        links = links[plan.accepted & col.mask(batch[keys.TO_LINK]) & col.filled(links["code"])]
+    links = links.assign(supplier=recipe.supplier or "").astype("str").drop_duplicates("code")
+    links[keys.KEY] = keys.bounded(keys.document_keys(LINKS, links))
+    stored = rows.beside(database, LINKS, links[keys.KEY], progress)
+    links["name"] = col.first_filled(links["name"], stored["name"])
+    known = col.filled(stored["run_id"])
+    changed = col.differs(stored["sku"], links["sku"]) | col.differs(stored["name"], links["name"])
+    rows.add(database, LINKS, links[~known], run_id, progress)
+    rows.replace(database, LINKS, links[known & changed], run_id, progress)

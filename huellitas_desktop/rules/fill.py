@@ -1,0 +1,45 @@
+"""Values for empty cells."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.options import Input, option
+from huellitas_desktop.core.rule import Context, Rule, Stage
+from huellitas_desktop.core.text import tidy
+
+
+@dataclass(frozen=True)
+class FillEmpty(Rule):
+    name = "fill-empty"
+    stage = Stage.TEXT
+    title = N_("Fill empty cells")
+    template = N_("Fill an empty {field} with “{value}”")
+    field: str = option(N_("Column"), Input.FIELD)
+    value: str = option(N_("With"), Input.TEXT)
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return (self.field,)
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        filler = col.repeated(tidy(self.value), batch.values.index)
+        return batch.change(self.field, col.first_filled(batch[self.field], filler))
+
+
+@dataclass(frozen=True)
+class FillDown(Rule):
+    name = "fill-down"
+    stage = Stage.TEXT
+    title = N_("Fill down")
+    template = N_("Fill an empty {field} from the row above")
+    field: str = option(N_("Column"), Input.FIELD)
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        text = batch[self.field]
+        # A section title in this column is just what is to be carried down; a total is not.
+        ignored = batch.aside & ~batch.rows_for(problems.SECTION_LINE)
+        above = text.where(col.filled(text) & ~ignored).ffill().fillna("")
+        return batch.change(self.field, col.first_filled(text, above))

@@ -1,0 +1,62 @@
+"""A price worked out from a cost."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.numbers import scaled
+from huellitas_desktop.core.options import Input, option
+from huellitas_desktop.core.rule import Context, Rule, Stage
+
+_DIRECTIONS = {
+    "up": N_("up to the next"),
+    "nearest": N_("to the nearest"),
+    "down": N_("down to a multiple of"),
+}
+
+
+@dataclass(frozen=True)
+class Markup(Rule):
+    name = "markup"
+    stage = Stage.VALUES
+    title = N_("Markup, tax and rounding")
+    template = N_("{into} is {source} + {tax}% tax, × {factor}{rounding}")
+    into: str = option(N_("Set"), Input.FIELD, "price", types=(FieldType.MONEY,))
+    source: str = option(N_("From"), Input.FIELD, "cost", types=(FieldType.MONEY,))
+    tax: str = option(N_("Plus tax (%)"), Input.NUMBER, "0")
+    factor: str = option(N_("Times"), Input.NUMBER, "1")
+    direction: str = option(N_("Rounded"), Input.CHOICE, choices=_DIRECTIONS)
+    step: str = option(N_("Multiple"), Input.NUMBER, optional=True)
+
+    def shown_options(self, kind: Kind) -> dict[str, object]:
+        shown = super().shown_options(kind)
+        return shown | {"rounding": f", {shown['direction']} {self.step}" if self.step else ""}
+
+    def complaint(self, kind: Kind) -> Message | None:
+        if complaint := super().complaint(kind):
+            return complaint
+        cents = Fraction(self.step or "0.01") * 100
+        if Fraction(self.factor) <= 0 or Fraction(self.tax) <= -100 or cents < 1 or cents % 1:
+            return Message(N_("The result must stay above zero, and the multiple be whole cents."))
+        return None
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        factor = (1 + Fraction(self.tax) / 100) * Fraction(self.factor)
+        rounding = (int(Fraction(self.step) * 100), self.direction) if self.step else (1, "nearest")
+        # A cost of 0 is no cost: it must not wipe the price that the file gives.
+        base = col.emptied(batch[self.source], col.mask(batch[self.source] == 0))
+        result = scaled(base, factor, *rounding)
+        batch = batch.flag(
+            problems.NUMBER_TOO_LARGE, col.filled(base) & ~col.filled(result), self.source
+        )
+        batch = batch.change(self.into, col.first_filled(result, batch[self.into]))
+        source, target = (batch.kind[name].currency for name in (self.source, self.into))
+        if source and target and source != target:
+            # Assumed, so that a cost in dollars cannot turn a shelf price into dollars unseen.
+            currency = batch[target].mask(col.filled(result), batch[source])
+            batch = batch.change(target, currency, assumed=True)
+        return batch

@@ -1,0 +1,95 @@
+"""Suppliers' packs as our units."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import FieldType, Kind
+from huellitas_desktop.core.numbers import (
+    EMPTY,
+    multiply,
+    plain_number,
+    scaled,
+)
+from huellitas_desktop.core.options import NUMBERS, Input, option
+from huellitas_desktop.core.rule import Context, Rule, Stage, source_text
+from huellitas_desktop.core.text import fold, tidy
+
+_SIZES = ((N_("Item's code or name"), Input.TEXT), (N_("Units"), Input.NUMBER))
+_WRITTEN_SIZE = re.compile(
+    r"(?:caja|pack|box|bulto|case)?\s*(?:x|de|of)?\s*([\d.,]+)\s*(?:u|un|unid|unidades|units)?\.?"
+)
+
+
+@dataclass(frozen=True)
+class UnitsPerPack(Rule):
+    name = "units-per-pack"
+    stage = Stage.VALUES
+    title = N_("Units per pack")
+    template = N_("Turn packs into units: quantities multiplied, unit prices divided")
+    items: tuple[tuple[str, str], ...] = option(
+        N_("For these items"), Input.TABLE, headings=_SIZES, optional=True
+    )
+    source: str = option(N_("Or else from the column"), Input.SOURCE, types=(), optional=True)
+    units: str = option(N_("Or else always"), Input.NUMBER, optional=True)
+
+    def complaint(self, kind: Kind) -> Message | None:
+        if complaint := super().complaint(kind):
+            return complaint
+        sizes = [size for _item, size in self.items] + [self.units] * bool(self.units)
+        if not (sizes or self.source) or any(Fraction(size) <= 0 for size in sizes):
+            return Message(N_("Say how many units a pack has: a number above zero."))
+        return None
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        batch, sizes = self._sizes(batch)
+        packed = col.filled(sizes)
+        if batch.kind.has_lines:  # first, since a divided price is rounded
+            totals = col.emptied(
+                multiply(batch["quantity"], batch["price"]), ~packed | batch.faulty("total")
+            )
+            batch = batch.change("total", col.first_filled(batch["total"], totals))
+        for field in batch.kind.of_type(*NUMBERS):
+            if field.name != "total":
+                values = batch[field.name].copy()
+                for size in sizes[packed].unique():
+                    factor = Fraction(size) ** (1 if field.type is FieldType.QUANTITY else -1)
+                    rows = col.mask(sizes == size)
+                    values[rows] = scaled(values[rows], factor)
+                batch = batch.flag(
+                    problems.NUMBER_TOO_LARGE,
+                    col.filled(batch[field.name]) & ~col.filled(values),
+                    field.name,
+                )
+                batch = batch.change(field.name, values)
+        return batch
+
+    def _sizes(self, batch: Batch) -> tuple[Batch, Column]:
+        listed = {fold(tidy(item)): size for item, size in self.items}
+        names = [name for name in ("sku", "name", "description") if name in batch.kind.names]
+        sizes = col.first_filled(
+            *(
+                col.map_distinct(batch[n], lambda text: listed.get(fold(text), "") if text else "")
+                for n in names
+            )
+        )
+        if self.source:
+            text = source_text(batch, self.source)
+            found = col.map_distinct(text, _size_in)
+            unclear = ~col.filled(sizes) & ~col.filled(found) & ~col.matches(text, EMPTY)
+            batch, sizes = (
+                batch.flag(problems.BAD_PACK, unclear, size=text),
+                col.first_filled(sizes, found),
+            )
+        return batch, col.first_filled(sizes, col.repeated(self.units, sizes.index))
+
+
+def _size_in(text: str) -> str:
+    found = _WRITTEN_SIZE.fullmatch(fold(text))
+    size = plain_number(found[1]) if found else None
+    return size if size and Fraction(size) > 0 else ""

@@ -1,0 +1,128 @@
+"""Changes made by hand. Each becomes a small file, so it takes the same checks and is a run."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import (
+    NO_RECIPE,
+    OUR_CATALOGUE,
+    Amendment,
+    Edit,
+    Quotes,
+    Recipe,
+    Repeats,
+)
+from huellitas_desktop.destinations import csv_file
+from huellitas_desktop.kinds.orders import ORDERS
+from huellitas_desktop.kinds.products import PRODUCTS
+from huellitas_desktop.services import browsing
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.sources import Source
+from huellitas_desktop.sources.made import MadeSource
+
+Request = tuple[Source, Recipe]
+_FIRST_LINE = 2
+# When the first changes and the others are not given, they are worked out again.
+_FOLLOWERS = {
+    "quantity": ("total",),
+    "price": ("total", "price_estimated"),
+    "stock": ("counted_on",),
+}
+
+
+def delivery(heading: Mapping[str, str], lines: Sequence[Mapping[str, str]]) -> Request:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*heading, *lines[0]], quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    writer.writerows({**heading, **line} for line in lines)
+    recipe = Recipe(
+        NO_RECIPE,
+        kind=ORDERS.name,
+        header_row=1,
+        quotes=Quotes.MULTILINE,
+        keep_all_lines=True,
+        repeats=Repeats.ALL,
+    )
+    title = _("Typed delivery {number}").format(
+        number=heading["delivery_note"] or heading["order_id"]
+    )
+    return MadeSource(title.strip(), text.getvalue().encode()), recipe
+
+
+def correct(
+    workspace: Workspace, kind: Kind, key: str, typed: Mapping[str, str], progress: Progress
+) -> Request:
+    row = _stored(workspace, kind, [key], progress)
+    blanks = {follower: "" for name in typed for follower in _FOLLOWERS.get(name, ())}
+    derivable = all(
+        typed.get(name, col.filled(row[name])[0]) for name in ("quantity", "price") if name in row
+    )
+    for name in blanks.keys() & set(kind.names) - typed.keys():
+        if name != "total" or derivable:
+            row[name] = col.emptied(row[name], col.filled(row[name]))
+    source, recipe = _amendment(_("Correction"), kind, row, [key], kept=1)
+    edits = tuple(Edit(_FIRST_LINE, name, text) for name, text in typed.items())
+    return source, replace(recipe, edits=edits)
+
+
+def set_active(workspace: Workspace, keys: list[str], active: bool, progress: Progress) -> Request:
+    rows = _stored(workspace, PRODUCTS, keys, progress)
+    rows["active"] = col.no_integers(rows.index).fillna(int(active))
+    title = _("Products brought back") if active else _("Products discontinued")
+    return _amendment(title, PRODUCTS, rows, keys, kept=len(keys))
+
+
+def delete(workspace: Workspace, kind: Kind, keys: list[str], progress: Progress) -> Request:
+    return _amendment(
+        _("Rows deleted"), kind, _stored(workspace, kind, keys, progress), keys, kept=0
+    )
+
+
+def merge(workspace: Workspace, keys: list[str], progress: Progress) -> Request:
+    """The first product stays. It takes from the others what it lacks, and their stock."""
+    rows = _stored(workspace, PRODUCTS, keys, progress)
+    real_first = rows.sort_values("price_estimated", kind="stable")
+    together = {"price": ("currency", "price_estimated"), "cost": ("cost_currency",)}
+    followers = {name for names in together.values() for name in names}
+    merged = rows.copy()
+    for name in set(PRODUCTS.names) - followers - {"variant"}:
+        order = real_first if name == "price" else rows
+        if len(donors := order[col.filled(order[name])]):
+            for taken in (name, *together.get(name, ())):
+                merged.loc[0, taken] = donors[taken].iloc[0]
+    if col.filled(rows["stock"]).any():
+        merged.loc[0, "stock"], merged.loc[0, "counted_on"] = (
+            rows["stock"].sum(),
+            rows["counted_on"].max(),
+        )
+    return _amendment(_("Products merged"), PRODUCTS, merged, keys, kept=1)
+
+
+def _stored(workspace: Workspace, kind: Kind, keys: list[str], progress: Progress) -> pd.DataFrame:
+    rows = browsing.page(workspace, kind, col.texts(keys), progress)
+    if not col.filled(rows["run_id"]).all():
+        raise Refusal("row-gone", Message(N_("A chosen row is no longer stored. Choose again.")))
+    return rows
+
+
+def _amendment(title: str, kind: Kind, rows: pd.DataFrame, keys: list[str], kept: int) -> Request:
+    content = io.BytesIO()
+    csv_file.write(content, kind, [rows])
+    recipe = Recipe(
+        NO_RECIPE,
+        kind=kind.name,
+        supplier=OUR_CATALOGUE,
+        clear_empty=True,
+        allow_renames=True,
+        amendment=Amendment(tuple(keys), kept),
+    )
+    return MadeSource(title, content.getvalue()), recipe

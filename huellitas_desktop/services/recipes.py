@@ -1,0 +1,81 @@
+"""Lists, exports, adds and deletes saved recipes."""
+
+import itertools
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import peewee as pw
+
+from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.text import spelling
+from huellitas_desktop.pipeline.recipe_file import SavedRecipe, read_recipe, starters
+from huellitas_desktop.pipeline.recipes import named, saved_recipes
+from huellitas_desktop.pipeline.study import Study
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.store import recipes
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.lock import writer_lock
+
+
+def list_recipes(workspace: Workspace, progress: Progress) -> list[SavedRecipe]:
+    with open_database(workspace.address, progress, create=False) as database:
+        return [*saved_recipes(database), *starters()]
+
+
+def find(workspace: Workspace, name: str, progress: Progress) -> SavedRecipe:
+    return named(name, list_recipes(workspace, progress))
+
+
+def from_file(path: Path) -> SavedRecipe:
+    return read_recipe(FileSource(path).fetch())
+
+
+def to_file(saved: SavedRecipe, path: Path) -> None:
+    with writing(path) as partial:
+        partial.write_text(
+            json.dumps(saved.to_json(), indent=2, ensure_ascii=False), encoding="utf-8"
+        )
+
+
+def keep(database: pw.Database, saved: SavedRecipe) -> None:
+    """In the place of any that is spelled alike. The caller holds the writer lock."""
+    for other in saved_recipes(database):
+        if spelling(other.name) == spelling(saved.name):
+            recipes.delete(database, other.name)
+    recipes.save(database, saved.name, saved.to_json())
+
+
+def add(workspace: Workspace, path: Path, progress: Progress) -> None:
+    """Under a name of its own, if its name is taken."""
+    saved = from_file(path)
+    with (
+        open_database(workspace.address, progress, create=True) as database,
+        writer_lock(database, progress),
+    ):
+        name = free_name(saved.name, saved_recipes(database))
+        keep(database, replace(saved, recipe=replace(saved.recipe, name=name)))
+
+
+def delete(workspace: Workspace, name: str, progress: Progress) -> None:
+    with open_database(workspace.address, progress, create=False) as database:
+        recipes.delete(database, named(name, saved_recipes(database)).name)
+
+
+def free_name(name: str, others: list[SavedRecipe]) -> str:
+    taken = {spelling(saved.name) for saved in others if not saved.is_starter} | {"none"}
+    names = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
+    return next(one for one in names if spelling(one) not in taken)
+
+
+def suggested_name(study: Study) -> str:
+    """The recipe in use, or else a new name from the supplier or the file."""
+    recipe = study.recipe
+    if recipe.name:
+        return recipe.name
+    stem = " ".join(re.findall(r"[^\W\d_]+", Path(study.upload.name).stem))
+    owner = recipe.supplier or recipe.constants.get("supplier") or recipe.constants.get("store")
+    return free_name(owner or stem or str(study.kind and study.kind.label), study.recipes)

@@ -1,0 +1,18 @@
+"""A file that is already in hand: one generated from typed rows, or a stored original."""
+
+from dataclasses import dataclass, field
+
+from huellitas_desktop.sources import Source
+
+
+@dataclass(frozen=True)
+class MadeSource(Source):
+    title: str
+    data: bytes = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    def fetch(self) -> bytes:
+        return self.data
