@@ -1,14 +1,17 @@
 """Writes reference.md from the code. A test fails when it is out of date."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 
 import click
 
 from huellitas_desktop.cli import huellitas
+from huellitas_desktop.core.options import Option, options_of
 from huellitas_desktop.core.problems import CAUSES
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.pipeline.cleaning import FOR_EVERY_KIND
+from huellitas_desktop.rules import offered_rules
 
 TARGET = Path(__file__).with_name("reference.md")
 
@@ -18,6 +21,10 @@ def _table(*rows: tuple[object, ...]) -> Iterator[str]:
         "| " + " | ".join(str(c).replace("|", "\\|") for c in row) + " |" for row in rows
     )
     yield from ("", heading, "|---" * len(rows[0]) + "|", *body, "")
+
+
+def _option(name: str, option: Option) -> str:
+    return f"`{name}`: {option.input.value} {', '.join(option.choices)}".strip()
 
 
 def _lines() -> Iterator[str]:
@@ -34,14 +41,30 @@ def _lines() -> Iterator[str]:
         fields = ((f"`{f.name}`", f.label, f.type.value) for f in kind.fields)
         yield from _table(("Field", "In the window", "Type"), *fields)
 
-    yield "## Rules"
+    yield from ("## Rules", "", "### Built in")
     applied: dict[str, list[str]] = {}
     for kind in KINDS.values():
-        for rule in (*FOR_EVERY_KIND, *kind.rules):
-            applied.setdefault(str(rule.sentence(kind)), []).append(kind.name)
+        for rule in (*FOR_EVERY_KIND, *kind.usual_rules, *kind.rules):
+            optional = " (can be switched off)" * (rule in kind.usual_rules)
+            applied.setdefault(f"{rule.sentence(kind)}{optional}", []).append(kind.name)
     yield from _table(
         ("Rule", "Applied to"), *((text, ", ".join(to)) for text, to in applied.items())
     )
+    yield from (
+        "### That can be added",
+        "",
+        "Named as in a recipe's JSON, in the order of their stages.",
+    )
+    offered = (
+        (
+            f"`{name}`",
+            rule.title,
+            rule.stage.name.lower(),
+            "<br>".join(starmap(_option, options_of(rule).items())),
+        )
+        for name, rule in offered_rules().items()
+    )
+    yield from _table(("Name", "In the window", "Stage", "Options"), *offered)
 
     yield "## Problem codes"
     causes = ((f"`{c.code}`", c.severity, c.title) for c in CAUSES.values())

@@ -7,12 +7,14 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.postgres import Postgres, find_programs
 from tests.support.shop import Shop
+from tests.support.translation import TranslationServer
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["HUELLITAS_LANG"] = "en"
+os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1"
 os.environ["LC_ALL"] = "C.UTF-8"
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"  # never the user's own
-for name in ("HUELLITAS_DB", "DATABASE_URL", "LANGUAGE", "LC_NUMERIC"):
+for name in ("HUELLITAS_DB", "HUELLITAS_TRANSLATOR_KEY", "DATABASE_URL", "LANGUAGE", "LC_NUMERIC"):
     os.environ.pop(name, None)
 
 settings.register_profile(
@@ -84,3 +86,10 @@ def open_window(qtbot):
 @pytest.fixture
 def clerk(open_window, shop):
     return open_window(shop.workspace)
+
+
+@pytest.fixture
+def translation_server():
+    server = TranslationServer()
+    yield server
+    server.stop()

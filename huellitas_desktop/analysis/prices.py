@@ -38,11 +38,12 @@ def amount_fields(kind: Kind) -> list[str]:
     return [name for name in ("price", "total", "currency") if name in kind.names]
 
 
-def spreads(rows: pd.DataFrame) -> list[Spread]:
-    """One for each currency, the commonest first. Rows with only totals show those."""
-    field = "price" if col.filled(rows["price"]).any() or "total" not in rows else "total"
-    by_currency = rows[field].dropna().groupby(rows["currency"])
-    found = [_spread(field, str(currency), amounts) for currency, amounts in by_currency]
+def spreads(rows: pd.DataFrame, field: str = "price", currency: str = "currency") -> list[Spread]:
+    """One for each currency, the commonest first. Lines with only totals show those."""
+    if "total" in rows and not col.filled(rows[field]).any():
+        field = "total"
+    by_currency = rows[field].dropna().groupby(rows[currency])
+    found = [_spread(field, str(code), amounts) for code, amounts in by_currency]
     return sorted(found, key=lambda spread: -spread.count)
 
 
@@ -52,7 +53,9 @@ def _spread(field: str, currency: str, cents: col.Column) -> Spread:
     # Shop prices are skewed: on an even scale a few dear items would squeeze the rest into one bar.
     logarithmic = bool(amounts.min() > 0 and amounts.max() > 15 * median)
     scaled = np.log10(amounts) if logarithmic else amounts
-    heights, edges = np.histogram(scaled, bins=int(np.clip(np.sqrt(len(amounts)) * 1.5, 5, 40)))
+    margin = max(abs(median) / 2, 1) if amounts.min() == amounts.max() else 0
+    bins = int(np.clip(np.sqrt(len(amounts)) * 1.5, 5, 40))
+    heights, edges = np.histogram(scaled, bins, (scaled.min() - margin, scaled.max() + margin))
     first, third = np.percentile(scaled, [25, 75])
     distance = np.maximum(first - scaled, scaled - third) - 1.5 * (third - first)
     inside = amounts[distance <= 0]

@@ -14,6 +14,8 @@ KEY = "row_key"
 # What finding a row's product leaves in its batch: the code and name that it came under, whether
 # those are not the product's own, and whether they are to be remembered.
 ALIAS, ALIAS_NAME, LINKED, TO_LINK = "alias", "alias_name", "linked", "to_link"
+HAS_CATALOGUE = "has_catalogue"
+"""Whether there were any products among which to find it."""
 SEPARATOR = "\x1f"
 """Never in tidy text, and below every letter, so keys sort as their parts would."""
 _LONGEST = 500  # characters; PostgreSQL indexes at most about 2,700 bytes

@@ -15,7 +15,7 @@ from huellitas_desktop.core.columns import Integers, Mask
 from huellitas_desktop.core.keys import KEY, describe
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.numbers import written
-from huellitas_desktop.core.problems import Problem, Severity
+from huellitas_desktop.core.problems import PRICE_JUMP, Problem, Severity
 from huellitas_desktop.core.run import MOST_LISTED, Change, Counts
 
 
@@ -87,12 +87,13 @@ class Plan:
 
     @cached_property
     def changed_cells(self) -> tuple[Integers, Integers]:
-        """The row and the field, by position, of every stored value that would change."""
+        """The row and the field, by position, of every changed value. Price jumps come first."""
         updated = np.flatnonzero(self.where(Outcome.UPDATED))
         old, new = self.batch.stored.iloc[updated], self.rows.iloc[updated]
         changed = np.column_stack([col.differs(old[name], new[name]) for name in self.kind.names])
         rows, fields = np.nonzero(changed)
-        return updated[rows], fields
+        order = np.argsort(~self.batch.rows_for(PRICE_JUMP)[updated[rows]], kind="stable")
+        return updated[rows][order], fields[order]
 
     def changes(self, part: slice = _LISTED) -> list[Change]:
         rows, fields = (positions[part] for positions in self.changed_cells)
@@ -102,8 +103,21 @@ class Plan:
             [written(side[field.name], field.type).tolist() for field in self.kind.fields]
             for side in (old, new)
         )
+        jumps = {
+            (row, f.field)
+            for f in self.batch.findings
+            if f.cause is PRICE_JUMP
+            for row in np.intersect1d(f.rows, rows).tolist()
+        }
         return [
-            Change(keys[at], self.kind.names[field], before[field][at], after[field][at], names[at])
+            Change(
+                keys[at],
+                name := self.kind.names[field],
+                before[field][at],
+                after[field][at],
+                names[at],
+                (rows[at], name) in jumps,
+            )
             for at, field in enumerate(fields.tolist())
         ]
 

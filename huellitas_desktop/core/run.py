@@ -73,6 +73,7 @@ class Change:
     new: str
     name: str
     """The item's, since people do not know keys by heart."""
+    is_jump: bool = False
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,14 @@ def _heed_titles(batch: Batch, shop_currency: str) -> Batch:
     if not sections.any():
         return batch
     titles = table.first_cell.where(sections).ffill().fillna("")
-    foreign = col.filled(col.map_distinct(titles, lambda title: _named_in(title, shop_currency)))
+    foreign = col.map_distinct(titles, lambda title: _named_in(title, shop_currency))
     assumed = np.any([batch.is_assumed(name) for name in holders], axis=0)
-    return batch.flag(problems.SECTION_CURRENCY, foreign & assumed, "currency", title=titles)
+    where = col.filled(foreign) & assumed
+    return batch.flag(
+        problems.SECTION_CURRENCY,
+        where,
+        "currency",
+        title=titles,
+        stored=foreign,
+        new=shop_currency,
+    )

@@ -115,7 +115,7 @@ def _header_line(study: Study, saved: SavedRecipe, rows: Rows, progress: Progres
     return None if by_position and found[: len(wanted)] != wanted else line
 
 
-def _owner(recipe: Recipe, attended: bool) -> str:
+def owner_of(recipe: Recipe, attended: bool) -> str:
     """Whose files the recipe is for, where others' could have the same headers."""
     store = recipe.constants.get("store", "") if attended else ""
     return recipe.supplier or recipe.constants.get("supplier", "") or store
@@ -126,12 +126,12 @@ def _recognised(study: Study) -> SavedRecipe | None:
     candidates = [
         s for s in study.fitting if not s.is_starter and given.kind in (None, s.recipe.kind)
     ]
-    if owner := _owner(given, False):
-        candidates = [s for s in candidates if fold(_owner(s.recipe, False)) == fold(owner)]
-    if len(candidates) == 1 and (owner or not _owner(candidates[0].recipe, study.attended)):
+    if owner := owner_of(given, False):
+        candidates = [s for s in candidates if fold(owner_of(s.recipe, False)) == fold(owner)]
+    if len(candidates) == 1 and (owner or not owner_of(candidates[0].recipe, study.attended)):
         return candidates[0]
     place = words(f"{study.upload.folder} {study.upload.name}".replace("_", " "))
-    mentioned = [s for s in candidates if _mentions(place, _owner(s.recipe, True) or s.name)]
+    mentioned = [s for s in candidates if _mentions(place, owner_of(s.recipe, True) or s.name)]
     if len(mentioned) == 1 or not candidates:
         return next(iter(mentioned), None)
     choices = [
@@ -150,5 +150,5 @@ def _mentions(place: list[str], owner: str) -> bool:
 
 
 def _about(recipe: Recipe) -> tuple[str, ...]:
-    owner = _owner(recipe, True)
+    owner = owner_of(recipe, True)
     return (_("For files from {owner}").format(owner=owner),) if owner else ()

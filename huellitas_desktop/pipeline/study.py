@@ -59,7 +59,7 @@ class Study:
     def is_unreadable(self) -> bool:
         """The file itself was refused, before there was any table to ask about."""
         refused = self.obstacle is not None and not isinstance(self.obstacle, Failure)
-        return refused and self.table is None
+        return refused and self.table is None and self.question is None
 
     def again(self, recipe: Recipe) -> "Study":
         """A fresh study of the same file, which is parsed anew only if it has to be."""

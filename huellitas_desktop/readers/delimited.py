@@ -108,7 +108,11 @@ def _find_separator(text: str, judge: Callable[[Sequence[str]], int]) -> str:
         rows = [
             cells for _line, cells, _text in islice(_records(lines, separator, None), 200) if cells
         ]
-        known = [judge(row[: limits.COLUMNS.most]) for row in rows[:60]]
+        unsplit = [len(row) == 1 and any(mark in row[0] for mark in SEPARATORS) for row in rows]
+        known = [
+            0 if unsplit[at] else judge(row[: limits.COLUMNS.most])
+            for at, row in enumerate(rows[:60])
+        ]
         widths = Counter(len(row) for row in rows)
         if max(known, default=0):
             return max(known), widths[len(rows[known.index(max(known))])]

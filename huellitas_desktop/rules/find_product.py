@@ -10,7 +10,7 @@ from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.i18n import N_
-from huellitas_desktop.core.keys import ALIAS, ALIAS_NAME, LINKED, TO_LINK
+from huellitas_desktop.core.keys import ALIAS, ALIAS_NAME, HAS_CATALOGUE, LINKED, TO_LINK
 from huellitas_desktop.core.problems import Cause
 from huellitas_desktop.core.rule import Context, Rule, Stage
 from huellitas_desktop.rules.catalogue import FIELDS, Catalogue, Product, products
@@ -140,8 +140,12 @@ class FindProduct(Rule):
             by_barcode = (
                 not batch.own_export or bool(recipe.supplier) or not col.filled(batch["sku"]).all()
             )
-            for at, one in _Finder(context).find_all(live, by_barcode).items():
+            finder = _Finder(context)
+            for at, one in finder.find_all(live, by_barcode).items():
                 found[at] = one
+            batch = batch.with_values(
+                HAS_CATALOGUE, pd.Series(bool(finder.catalogue.by_sku), index)
+            )
 
         aliases = col.texts((row.alias for row in rows), index)
         to_link = col.mask(aliases.isin(list(recipe.links))) | bool(recipe.supplier)

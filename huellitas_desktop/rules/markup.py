@@ -24,7 +24,7 @@ class Markup(Rule):
     name = "markup"
     stage = Stage.VALUES
     title = N_("Markup, tax and rounding")
-    template = N_("{into} is {source} + {tax}% tax, × {factor}{rounding}")
+    template = N_("{into} is {steps}")
     into: str = option(N_("Set"), Input.FIELD, "price", types=(FieldType.MONEY,))
     source: str = option(N_("From"), Input.FIELD, "cost", types=(FieldType.MONEY,))
     tax: str = option(N_("Plus tax (%)"), Input.NUMBER, "0")
@@ -34,7 +34,12 @@ class Markup(Rule):
 
     def shown_options(self, kind: Kind) -> dict[str, object]:
         shown = super().shown_options(kind)
-        return shown | {"rounding": f", {shown['direction']} {self.step}" if self.step else ""}
+        steps = [str(shown["source"])]
+        if Fraction(self.tax):
+            steps[0] += " " + str(Message(N_("+ {tax}% tax"), tax=self.tax))
+        steps += [f"× {self.factor}"] * (Fraction(self.factor) != 1)
+        steps += [f"{shown['direction']} {self.step}"] * bool(self.step)
+        return shown | {"steps": ", ".join(steps)}
 
     def complaint(self, kind: Kind) -> Message | None:
         if complaint := super().complaint(kind):

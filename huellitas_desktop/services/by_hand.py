@@ -74,11 +74,10 @@ def correct(
     return source, replace(recipe, edits=edits)
 
 
-def set_active(workspace: Workspace, keys: list[str], active: bool, progress: Progress) -> Request:
+def discontinue(workspace: Workspace, keys: list[str], progress: Progress) -> Request:
     rows = _stored(workspace, PRODUCTS, keys, progress)
-    rows["active"] = col.no_integers(rows.index).fillna(int(active))
-    title = _("Products brought back") if active else _("Products discontinued")
-    return _amendment(title, PRODUCTS, rows, keys, kept=len(keys))
+    rows["active"] = col.no_integers(rows.index).fillna(0)
+    return _amendment(_("Products discontinued"), PRODUCTS, rows, keys, kept=len(keys))
 
 
 def delete(workspace: Workspace, kind: Kind, keys: list[str], progress: Progress) -> Request:

@@ -39,6 +39,7 @@ def begin(workspace: Workspace, source: Source, recipe: Recipe, *, attended: boo
 def preview(workspace: Workspace, study: Study, progress: Progress) -> Study:
     """Takes the study as far as it goes, and writes nothing. What stops it is its `obstacle`."""
     currency = workspace.settings.currency
+    study.translator = study.translator or translator_for(workspace)
     try:
         with open_database(workspace.address, progress, create=False) as database:
             pipeline.clean(study, database, currency, progress)

@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from huellitas_desktop.analysis.prices import Spread, amount_fields, spreads
+from huellitas_desktop.analysis.prices import Spread, spreads
 from huellitas_desktop.analysis.totals import Totals, totals
 from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Finding
 from huellitas_desktop.core.columns import Integers
+from huellitas_desktop.core.keys import ALIAS, HAS_CATALOGUE
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.problems import Cause, Severity
 from huellitas_desktop.core.rule import Rule
@@ -26,6 +29,14 @@ class ProblemGroup:
     rows: Integers
 
 
+@dataclass(frozen=True, eq=False)
+class RuleResult:
+    rule: Rule
+    changed: int
+    flagged: int
+    rows: Integers
+
+
 @dataclass(eq=False)
 class Preview:
     study: Study
@@ -33,9 +44,14 @@ class Preview:
     field_quality: dict[str, Quality] = field(default_factory=dict)
     """Only the fields worth showing: those that the file provides or a rule fills."""
     groups: list[ProblemGroup] = field(default_factory=list)
-    changed_by: list[tuple[Rule, Integers]] = field(default_factory=list)
+    results: list[RuleResult] = field(default_factory=list)
+    unmatched: Integers = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
+    """Product rows that found no stored product, and might be linked to one."""
     spreads: list[Spread] = field(default_factory=list)
     totals: Totals | None = None
+
+    def result_of(self, rule: Rule) -> RuleResult | None:
+        return next((result for result in self.results if result.rule is rule), None)
 
 
 def preview_of(study: Study) -> Preview:
@@ -55,7 +71,12 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
     for name in kind.names:
         faulty = batch.faulty(name) & counted
         valid, wrong = int((col.filled(batch[name]) & counted & ~faulty).sum()), int(faulty.sum())
-        if batch.provides(name) or wrong or (valid and kind[name].default is None):
+        if (
+            batch.has_text(name)
+            or name == "name"
+            or wrong
+            or (valid and kind[name].default is None)
+        ):
             quality = preview.field_quality[name] = valid, wrong, int(counted.sum()) - valid - wrong
             if name in batch.columns:
                 preview.column_quality[batch.columns[name]] = quality
@@ -69,8 +90,25 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
         preview.groups.append(ProblemGroup(cause, about, findings, rows))
     preview.groups.sort(key=lambda g: (list(Severity).index(g.cause.severity), -len(g.rows)))
 
-    preview.changed_by = [(rule, batch.rows_changed_by(rule)) for rule in batch.rules]
-    preview.spreads = spreads(batch.values[amount_fields(kind)][plan.accepted])
+    for rule in batch.rules:
+        changed, flagged = batch.rows_changed_by(rule), batch.rows_flagged_by(rule)
+        preview.results.append(
+            RuleResult(rule, len(changed), len(flagged), np.union1d(changed, flagged))
+        )
+    if HAS_CATALOGUE in batch.values:
+        strangers = batch.rows_for(problems.NOT_CARRIED, problems.SEVERAL_PRODUCTS) | plan.where(
+            Outcome.ADDED
+        )
+        preview.unmatched = np.flatnonzero(
+            strangers & col.mask(batch[HAS_CATALOGUE]) & col.filled(batch[ALIAS])
+        )
+    amounts = batch.values[[f.name for f in kind.of_type(FieldType.MONEY, FieldType.CURRENCY)]][
+        plan.accepted
+    ]
+    if "cost" in amounts and not col.filled(amounts["price"]).any():  # a supplier's list
+        preview.spreads = spreads(amounts, "cost", "cost_currency")
+    else:
+        preview.spreads = spreads(amounts)
     preview.totals = totals(kind, plan.rows[plan.where(Outcome.ADDED, Outcome.UPDATED)])
     # Cached on first use, which had better be here than on the window's thread.
     _ = plan.counts, plan.changed_cells, plan.digest, batch.table.first_cell

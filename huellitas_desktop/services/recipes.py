@@ -12,7 +12,7 @@ from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.text import spelling
 from huellitas_desktop.pipeline.recipe_file import SavedRecipe, read_recipe, starters
-from huellitas_desktop.pipeline.recipes import named, saved_recipes
+from huellitas_desktop.pipeline.recipes import named, owner_of, saved_recipes
 from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.sources.file import FileSource
@@ -74,8 +74,9 @@ def free_name(name: str, others: list[SavedRecipe]) -> str:
 def suggested_name(study: Study) -> str:
     """The recipe in use, or else a new name from the supplier or the file."""
     recipe = study.recipe
-    if recipe.name:
-        return recipe.name
-    stem = " ".join(re.findall(r"[^\W\d_]+", Path(study.upload.name).stem))
-    owner = recipe.supplier or recipe.constants.get("supplier") or recipe.constants.get("store")
+    owner = owner_of(recipe, True)
+    saved = next((saved for saved in study.recipes if saved.name == recipe.name), None)
+    if saved and owner_of(saved.recipe, True) == owner:
+        return saved.name
+    stem = " ".join(re.findall(r"[^\W\d_]{3,}", Path(study.upload.name).stem))
     return free_name(owner or stem or str(study.kind and study.kind.label), study.recipes)

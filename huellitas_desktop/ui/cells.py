@@ -57,8 +57,13 @@ def change_row(kind: Kind, change: Change) -> Row:
         difference = formats.percent_change(Decimal(change.new) / Decimal(change.old) - 1)
     before = Cell(old) if old else Cell(_("(empty)"), faint=True)
     after = Cell(new, Tone.CHANGED) if new else Cell(_("(erased)"), Tone.WARNING)
+    remark = (
+        Cell(_("{percent}: price jump").format(percent=difference), Tone.WARNING)
+        if change.is_jump
+        else Cell(difference)
+    )
     about = Cell(change.key), Cell(change.name), Cell(str(field.label))
-    return Row("", [*about, before, after, Cell(difference)])
+    return Row("", [*about, before, after, remark])
 
 
 def quality_note(quality: tuple[int, int, int]) -> str:

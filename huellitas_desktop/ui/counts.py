@@ -10,7 +10,12 @@ from huellitas_desktop.core.run import COUNT_TITLES, Counts, Status
 from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import card, column, label, picture, refill, row, tooltip
 
-COUNT_TONES = {"added": Tone.GOOD, "updated": Tone.CHANGED, "held": Tone.BAD}
+COUNT_TONES = {
+    "added": Tone.GOOD,
+    "updated": Tone.CHANGED,
+    "held": Tone.BAD,
+    "removed": Tone.WARNING,
+}
 STATUS_TONES = {
     Status.LOADED: Tone.GOOD,
     Status.DRY_RUN: Tone.INFO,
@@ -41,6 +46,8 @@ class CountTiles(QWidget):
     def show_counts(self, counts: Counts) -> None:
         tiles = []
         for name, count in counts.to_json().items():
+            if name == "removed" and not count:
+                continue
             tone = COUNT_TONES.get(name) if count else None
             figure = label(formats.number(count), "figure", wrap=False)
             figure.setEnabled(bool(count))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QLayout,
     QMessageBox,
     QPlainTextEdit,
     QWidget,
@@ -15,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.services.faults import report_of
-from huellitas_desktop.ui.widgets import button, column, label
+from huellitas_desktop.ui.widgets import Notice, button, column, label, row
 
 _TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.json *.jsonl *.html *.htm"
 
@@ -26,11 +27,17 @@ def choose_table(parent: QWidget) -> Path | None:
     return Path(name) if name else None
 
 
-def choose_export(parent: QWidget, stem: str) -> Path | None:
+def choose_recipe(parent: QWidget) -> Path | None:
+    name, _kind = QFileDialog.getOpenFileName(parent, _("Choose a recipe"), "", "JSON (*.json)")
+    return Path(name) if name else None
+
+
+def choose_export(parent: QWidget, stem: str, only: str = "") -> Path | None:
     suffixes = {"CSV (*.csv)": "csv", "Excel (*.xlsx)": "xlsx", "JSON (*.json)": "json"}
+    suffixes = {title: suffix for title, suffix in suffixes.items() if only in ("", suffix)}
     dialog = QFileDialog(parent, _("Export"), str(Path.home() / stem), ";;".join(suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix("csv")
+    dialog.setDefaultSuffix(only or "csv")
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
@@ -48,11 +55,44 @@ def choose_database(parent: QWidget, current: str) -> Path | None:
     return Path(name) if name else None
 
 
-def tell(parent: QWidget | None, text: str) -> None:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Huellitas Desktop", text, parent=parent)
+def _message(parent: QWidget | None, text: str, buttons: QMessageBox.StandardButton) -> int:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Huellitas Desktop", text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.exec()
+    answer = box.exec()
     box.deleteLater()
+    return answer
+
+
+def tell(parent: QWidget | None, text: str) -> None:
+    _message(parent, text, QMessageBox.StandardButton.Ok)
+
+
+def confirm(parent: QWidget, text: str) -> bool:
+    yes = QMessageBox.StandardButton.Yes
+    return _message(parent, text, yes | QMessageBox.StandardButton.No) == yes
+
+
+class FormDialog(QDialog):
+    """Some content, room for a complaint, Cancel, and one action."""
+
+    def __init__(
+        self, parent: QWidget, title: str, content: QLayout, action: str, *, on_enter: bool = True
+    ) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.notice, self.action = Notice(), button(action, self.submit, look="primary")
+        self.action.setDefault(on_enter)
+        buttons = row(None, button(_("Cancel"), self.reject), self.action)
+        layout = column(
+            label(title, "title"), content, self.notice, buttons, spacing=12, grow=content
+        )
+        layout.setContentsMargins(18, 14, 18, 14)
+        self.setLayout(layout)
+        self.setMinimumWidth(600)
+
+    def submit(self) -> None:
+        raise NotImplementedError
 
 
 def open_outside(parent: QWidget, path: str | Path) -> None:

@@ -17,6 +17,8 @@ from huellitas_desktop.ui import dialogs, theme
 from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.widgets import button, card, column, label, panel, picture, row
 
+DELIVERY = "delivery"
+
 
 def sources_in(content: QMimeData | None) -> list[Source]:
     """What a drop or the clipboard holds: files, or else cells."""
@@ -51,6 +53,7 @@ def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
     buttons = (
         button(_("Choose a file…"), partial(choose_file, parent, shop), "folder-open", "primary"),
         button(_("Paste cells"), partial(paste, parent, shop), "content-paste"),
+        button(_("Type a delivery"), partial(shop.go, Place.IMPORT, DELIVERY), "barcode-scan"),
     )
     QShortcut(QKeySequence.StandardKey.Paste, buttons[1], buttons[1].click)
     icon = row(None, picture(theme.icon("tray-arrow-down", theme.CHART), 40), None)

@@ -108,6 +108,11 @@ class Grid(QTableView):
             )
             self.setColumnWidth(at, min(max(*widths, 44), 520 if heading.wide else 270) + 18)
 
+    def selected_rows(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        parts = map(selection.at, range(selection.count()))
+        return sorted({at for part in parts for at in range(part.top(), part.bottom() + 1)})
+
     def go_to(self, position: int, column: int = 0) -> None:
         index = self.rows.index(position, column)
         self.setCurrentIndex(index)

@@ -16,7 +16,10 @@ _MOST_PAGES = 60
 _TEXT, _TIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 _ICON, _ALIGN = Qt.ItemDataRole.DecorationRole.value, Qt.ItemDataRole.TextAlignmentRole.value
 _BACK, _FRONT = Qt.ItemDataRole.BackgroundRole.value, Qt.ItemDataRole.ForegroundRole.value
-_ANSWERED = frozenset((_TEXT, _TIP, _ICON, _ALIGN, _BACK, _FRONT))
+_EDIT = Qt.ItemDataRole.EditRole.value
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
+_ANSWERED = frozenset((_EDIT, _TEXT, _TIP, _ICON, _ALIGN, _BACK, _FRONT))
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 _HORIZONTAL = Qt.Orientation.Horizontal
 _ROOT = QModelIndex()
@@ -28,6 +31,8 @@ class Cell(NamedTuple):
     tone: Tone | None = None
     note: str = ""
     faint: bool = False
+    typed: str | None = None
+    """What editing starts from; None for a cell that cannot be edited."""
 
 
 class Row(NamedTuple):
@@ -54,6 +59,7 @@ class GridModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.headings: Sequence[Heading] = ()
+        self.on_edit: Callable[[int, int, str], None] | None = None
         self._count = 0
         self._fetch: Pages = lambda _rows: ()
         self._pages: dict[int, Sequence[Row] | None] = {}
@@ -100,6 +106,8 @@ class GridModel(QAbstractTableModel):
         cell = row.cells[index.column()]
         if role == _TEXT:
             return cell.text[:300].replace("\n", " ↵ ")
+        if role == _EDIT:
+            return cell.typed
         if role == _TIP:
             return tooltip(cell.note or (cell.text if len(cell.text) > 24 else "")) or None
         if role == _FRONT:
@@ -107,6 +115,25 @@ class GridModel(QAbstractTableModel):
         if cell.tone is None:
             return None
         return cell.tone.icon if role == _ICON else cell.tone.wash
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid():
+            return Qt.ItemFlag.NoItemFlags
+        return _EDITABLE if self.on_edit and self.data(index, _EDIT) is not None else _FIXED
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        row = self.row_at(index.row()) if index.isValid() else None
+        if (
+            role != _EDIT
+            or not self.on_edit
+            or not row
+            or row.cells[index.column()].typed in (None, value)
+        ):
+            return False
+        row.cells[index.column()] = Cell(value, typed=value)  # until it has been checked
+        self.dataChanged.emit(index, index)
+        self.on_edit(index.row(), index.column(), value)
+        return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if orientation == _HORIZONTAL and 0 <= section < len(self.headings):

@@ -10,9 +10,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from huellitas_desktop.core.resources import RESOURCES
+
 ACCENT = "#0f766e"
 CHART = "#1a9c90"
 MUTED_ICON = "#7d8a94"
+_TICK = (RESOURCES / "icons" / "tick.svg").as_posix()
 
 
 class Tone(Enum):
@@ -20,6 +23,7 @@ class Tone(Enum):
 
     GOOD = "#2a9d68", "check-circle"
     CHANGED = "#3f83d6", "swap-horizontal-circle"
+    EDITED = "#3f83d6", "pencil"
     INFO = "#3f83d6", "information"
     WARNING = "#d08700", "alert"
     QUESTION = "#d08700", "help-circle"
@@ -52,13 +56,18 @@ class _Colours:
     base: str
     stripe: str
     line: str
+    edge: str
     text: str
     muted: str
     link: str
 
 
-_LIGHT = _Colours("#f3f5f6", "#ffffff", "#f8fafa", "#d5dbdf", "#1b252c", "#5c6a74", ACCENT)
-_DARK = _Colours("#181d21", "#22292e", "#262e34", "#3b464e", "#e5eaed", "#9ba8b1", "#4fd1c5")
+_LIGHT = _Colours(
+    "#f3f5f6", "#ffffff", "#f8fafa", "#d5dbdf", "#a9b4bb", "#1b252c", "#5c6a74", ACCENT
+)
+_DARK = _Colours(
+    "#181d21", "#22292e", "#262e34", "#3b464e", "#66757f", "#e5eaed", "#9ba8b1", "#4fd1c5"
+)
 
 
 def apply_theme(name: str) -> None:
@@ -126,7 +135,20 @@ def _style_sheet(c: _Colours) -> str:
     QPushButton[look="step"]:checked {{ border-color: {c.link}; color: {c.link};
         font-weight: 600; }}
     QPushButton[look="step"]:focus {{ background: {c.base}; }}
-    QLineEdit, QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
+    QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
+    QLineEdit, QPlainTextEdit {{ border: 1px solid {c.edge}; border-radius: 4px; padding: 4px;
+        background: {c.base}; }}
+    QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {c.link}; }}
+    QAbstractSpinBox QLineEdit, QTableView QLineEdit {{ border: none; padding: 0; }}
+    QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {{ width: 14px;
+        height: 14px; border: 1px solid {c.edge}; border-radius: 3px; background: {c.base}; }}
+    QRadioButton::indicator {{ border-radius: 8px; }}
+    QAbstractItemView::indicator {{ margin: 0 5px 0 3px; }}
+    QCheckBox::indicator:checked, QRadioButton::indicator:checked,
+    QAbstractItemView::indicator:checked {{ background: {ACCENT}; border-color: {c.link};
+        image: url("{_TICK}"); }}
+    QPushButton[look="icon"] {{ padding: 6px 8px; }}
+    QPushButton::menu-indicator {{ width: 0; }}
     QTableView, QListWidget {{ border: 1px solid {c.line}; gridline-color: {c.window}; }}
     QListWidget::item {{ padding: 5px 2px; }}
     QScrollArea, QScrollArea > QWidget > QWidget[look="clear"] {{ background: transparent; }}
@@ -135,7 +157,7 @@ def _style_sheet(c: _Colours) -> str:
         padding: 2px 6px; }}
     QTabWidget::pane {{ border: none; }}
     QTabBar {{ qproperty-drawBase: 0; }}
-    QTabBar::tab {{ padding: 7px 12px; margin-bottom: 4px; border-bottom: 2px solid transparent;
+    QTabBar::tab {{ padding: 7px 10px; margin-bottom: 4px; border-bottom: 2px solid transparent;
         color: {c.muted}; }}
     QTabBar::tab:selected {{ border-color: {c.link}; color: {c.link}; }}
     QSplitter::handle {{ background: transparent; }}

@@ -50,6 +50,9 @@ class ValueEditor(QWidget):
             self._date.setDate(day)
         self.blockSignals(False)
 
+    def prompt(self, text: str) -> None:
+        self._text.setPlaceholderText(text)
+
     def text(self) -> str:
         """As a cell of a file would have it."""
         if self._type is FieldType.DATE:

@@ -63,9 +63,17 @@ def button(
 ) -> QPushButton:
     made = QPushButton(caption(text))
     made.setProperty("look", look)
+    made.setAutoDefault(False)
     if icon:
         made.setIcon(theme.icon(icon, "#ffffff" if look == "primary" else theme.MUTED_ICON))
     made.clicked.connect(lambda: action())
+    return made
+
+
+def icon_button(name: str, action: Callable[[], object], icon: str) -> QPushButton:
+    made = button("", action, icon, "icon")
+    made.setAccessibleName(name)
+    made.setToolTip(name)
     return made
 
 
@@ -92,6 +100,7 @@ def column(*parts: Part, spacing: int = 8, grow: Part = None) -> QVBoxLayout:
 
 def form(*rows: tuple[str, QWidget]) -> QFormLayout:
     layout = QFormLayout()
+    layout.setSpacing(7)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for text, control in rows:
         control.setAccessibleName(text)

@@ -109,8 +109,7 @@ def test_moving_to_a_server(clerk, shop, postgres):
     clerk.click("Use this database")
     assert open_workspace().address == Server("127.0.0.1", name, "clerk", postgres.port)
 
-    clerk.drop(shop.file(CATALOGUE))
-    clerk.click("4  Review")
+    clerk.review(shop.file(CATALOGUE))
     clerk.click("Add 3")
     assert (postgres.sql(name, "SELECT COUNT(*) FROM hd_product"), shop.rows("products")) == (
         [(3,)],
@@ -140,6 +139,7 @@ def test_an_unreachable_database_leads_to_settings(open_window, shop):
     clerk.click("A file on this computer")
     clerk.click("Use this database")
     clerk.click("Import")
+    clerk.ours()
     clerk.click("4  Review")
     assert "Add 3" in clerk.buttons()
 
@@ -154,6 +154,7 @@ def test_currency_and_theme_are_saved_and_take_effect(clerk, shop):
         QGuiApplication.palette().window().color().lightness() < 60,
     ) == ("dark", True)
     clerk.click("Import")
+    clerk.ours()
     clerk.click("3  Clean")
     assert "Prices in MXN" in clerk.text()
 

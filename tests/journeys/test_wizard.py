@@ -41,6 +41,7 @@ def test_a_sample_from_home_to_the_database(
     shop = shop_on_both
     clerk = open_window(shop.workspace)
     clerk.click(f"Try the {kind} sample")
+    clerk.ours()
     clerk.next(2)
     assert clerk.chart().bars.opts["height"].sum() == priced
     clerk.next()
@@ -63,10 +64,9 @@ def test_a_sample_from_home_to_the_database(
 
 def test_review_shows_old_beside_new(clerk, shop):
     shop.load("products", LIST)
-    clerk.drop(shop.file("sku,name,price\nA,Collar,1250\nB,Cama,20\nC,Bol,5\n"))
-    clerk.click("4  Review")
+    clerk.review(shop.file("sku,name,price\nA,Collar,1250\nB,Cama,20\nC,Bol,5\n"))
     assert [list(row.values()) for row in clerk.rows("Changes")] == [
-        ["A", "Collar", "Price", "10.00", "1,250.00", "+12,400%"]
+        ["A", "Collar", "Price", "10.00", "1,250.00", "+12,400%: price jump"]
     ]
     assert "Add 1, update 1" in clerk.buttons()
     clerk.choose("What to load", "Only add")
@@ -102,7 +102,7 @@ def test_a_file_with_no_header_is_mapped_by_hand(clerk, shop):
     clerk.choose("Quantity", "Column 2")
     clerk.choose("Delivery note", "Same value for every row…")
     clerk.type("Delivery note for every row", "R-88")
-    clerk.click("Today")
+    clerk.click("Use for every row")
     assert shop.history() == []  # Enter in the box loaded nothing
     clerk.next(2)
     clerk.click("Add 2")
@@ -123,6 +123,7 @@ def test_sheet_and_header_line_can_be_overridden(clerk, shop):
     clerk.click("Sheet")
     clerk.choose("Sheet", "Junio")
     clerk.type("Header on line", "3")
+    clerk.ours()
     clerk.click("4  Review")
     clerk.click("Add 1")
     assert shop.table("products", "name", "price") == [("Bol", "7.00")]
@@ -130,6 +131,7 @@ def test_sheet_and_header_line_can_be_overridden(clerk, shop):
 
 def test_separator_and_encoding_can_be_overridden(clerk, shop):
     clerk.drop(shop.file("name;price\nPiña;6354,65\n".encode("cp850")))
+    clerk.ours()
     assert "Decimal comma in “price”: line 2 has 6354,65." in clerk.text()
     clerk.choose("Encoding", "DOS (Western)")
     assert list(clerk.rows()[1].values()) == ["Piña", "6354,65"]
@@ -146,11 +148,13 @@ def test_a_doubtful_column_is_shown_as_such_and_not_used(clerk, shop):
 
 def test_problems_lead_to_their_rows_and_remedies_can_be_taken_back(clerk, shop):
     clerk.drop(shop.file("sku,name,price,brand\nA,Cama,5,Marca: Sol\nB,Bol,consultar,\n"))
+    clerk.ours()
     clerk.next(2)
     clerk.pick("Problems", "Price: Not a number")
     assert [(row["Outcome"], row["Price"]) for row in clerk.rows()] == [("Held", "consultar")]
     clerk.click("Treat “consultar” as empty")
     assert [row["Outcome"] for row in clerk.rows()] == ["New", "New"]
+    clerk.tab("Rules")
     clerk.pick("Rules", "Keep just the name in Brand\n1 row changed")
     assert [row["Brand"] for row in clerk.rows()] == ["Marca: Sol  →  Sol"]
     clerk.tab("Reading")
@@ -162,6 +166,7 @@ def test_an_outlier_on_the_chart_selects_its_row(clerk, shop):
     clerk.drop(
         shop.file("sku,name,price\n" + "".join(f"A{p},Cama,{p}\n" for p in (10, 11, 90, 12, 13)))
     )
+    clerk.ours()
     clerk.next(2)
     chart = clerk.chart()
     chart.outliers.sigClicked.emit(chart.outliers, chart.outliers.points(), None)
@@ -170,8 +175,7 @@ def test_an_outlier_on_the_chart_selects_its_row(clerk, shop):
 
 def test_a_count_after_closing_is_tomorrows(clerk, shop):
     shop.load("products", "sku,name,stock,counted_on\nA,Cama,5,2025-01-01\n")
-    clerk.drop(shop.file("sku,stock\nA,5\n"))
-    clerk.click("4  Review")
+    clerk.review(shop.file("sku,stock\nA,5\n"))
     assert "Finish with no changes" in clerk.buttons()
     clerk.choose("Stock count", "Stock counted today, after closing")
     clerk.click("Update 1")
@@ -184,6 +188,7 @@ def test_pasting_cells(clerk, shop):
     QGuiApplication.clipboard().setText("Código\tProducto\tPrecio\r\n007\tArnés\t$ 1.250,50\r\n")
     QTest.keyClick(clerk.window, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     clerk.settle()
+    clerk.ours()
     clerk.next(3)
     clerk.click("Add 1")
     assert (shop.table("products", "sku", "price"), shop.history()[0].source) == (
@@ -195,6 +200,7 @@ def test_pasting_cells(clerk, shop):
 def test_several_dropped_files_are_taken_in_turn(clerk, shop):
     clerk.drop(shop.file(LIST), shop.file("id,total\n1,5\n"))
     for effect, then in (("Add 2", "Next file (1 left)"), ("Add 1", "Import another file")):
+        clerk.ours()
         clerk.click("4  Review")
         clerk.click(effect)
         clerk.click(then)
@@ -216,8 +222,7 @@ def test_a_bad_file_gets_a_plain_message_and_a_next_step(clerk, shop, monkeypatc
 
 def test_a_corrected_file_is_read_again_with_the_same_answers(clerk, shop):
     path = shop.file("sku,name,price\nA,Cama,doce\n")
-    clerk.drop(path)
-    clerk.click("4  Review")
+    clerk.review(path)
     assert not clerk.buttons()["Every row is held"].isEnabled()
     path.write_text("sku,name,price\nA,Cama,12\n")
     clerk.click("Read the file again")
@@ -225,8 +230,7 @@ def test_a_corrected_file_is_read_again_with_the_same_answers(clerk, shop):
 
 
 def test_a_load_waits_with_progress_can_be_cancelled_and_tried_again(clerk, shop):
-    clerk.drop(shop.file(LIST))
-    clerk.click("4  Review")
+    clerk.review(shop.file(LIST))
     with shop.database() as database, writer_lock(database, Progress()):
         clerk.click("Add 2", settle=False)
         clerk.wait_for(lambda: "Waiting for another import" in clerk.text())
@@ -238,8 +242,7 @@ def test_a_load_waits_with_progress_can_be_cancelled_and_tried_again(clerk, shop
 
 
 def test_a_plan_overtaken_by_another_counter_is_shown_again(clerk, shop):
-    clerk.drop(shop.file(LIST))
-    clerk.click("4  Review")
+    clerk.review(shop.file(LIST))
     shop.load("products", "sku,name,price\nA,Collar,99\n")
     clerk.click("Add 2")
     assert ("this is the new plan" in clerk.text(), shop.table("products", "price")) == (
@@ -252,7 +255,17 @@ def test_a_plan_overtaken_by_another_counter_is_shown_again(clerk, shop):
 
 def test_every_control_has_a_name_and_every_screen_fits_a_small_laptop(clerk, shop):
     clerk.click("Try the products sample")
-    for action in ("Next", "Next", "Next", "Add 33", "Data", "History", "Settings", "Home"):
+    for action in (
+        "Our catalogue",
+        "Next",
+        "Next",
+        "Next",
+        "Add 33",
+        "Data",
+        "History",
+        "Settings",
+        "Home",
+    ):
         for control in (
             *clerk.visible(QComboBox),
             *clerk.visible(QLineEdit),

@@ -1,25 +1,12 @@
 import keyring
-import keyring.backend
 import pytest
 
 from huellitas_desktop.core.address import LocalFile, Server
 from huellitas_desktop.core.errors import Failure
 from huellitas_desktop.services.settings import open_workspace, settings_path, switch_database
+from tests.support.keyring import MemoryKeyring
 
 SERVER = Server("db.example", "shop", "ana", password="s3cret")
-
-
-class MemoryKeyring(keyring.backend.KeyringBackend):
-    priority = 0
-
-    def __init__(self):
-        self.passwords = {}
-
-    def get_password(self, service, username):
-        return self.passwords.get((service, username))
-
-    def set_password(self, service, username, password):
-        self.passwords[service, username] = password
 
 
 def test_the_option_beats_the_environment_which_beats_the_settings(tmp_path, monkeypatch):

@@ -3,11 +3,12 @@
 import time
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QComboBox,
     QLabel,
     QTabBar,
     QWidget,
@@ -47,7 +48,8 @@ class Clerk:
         return "\n".join(label.text() for label in self.visible(QLabel) if label.text())
 
     def buttons(self):
-        return {b.text().replace("&&", "&").strip(): b for b in self.visible(QAbstractButton)}
+        buttons = self.visible(QAbstractButton)
+        return {b.text().replace("&&", "&").strip() or b.accessibleName(): b for b in buttons}
 
     def click(self, text, settle=True):
         buttons = self.buttons()
@@ -126,6 +128,57 @@ class Clerk:
         at = QPoint(header.sectionViewportPosition(section) + 20, 10)
         QTest.mouseClick(header.viewport(), LEFT, pos=at)
         self.settle()
+
+    def edit_cell(self, grid, position, heading, text):
+        grid = self.control(grid)
+        titles = [
+            grid.model().headerData(at, Qt.Orientation.Horizontal)
+            for at in range(grid.model().columnCount())
+        ]
+        index = grid.model().index(position, titles.index(heading))
+        grid.setCurrentIndex(index)
+        grid.edit(index)
+        editor = grid.indexWidget(index)
+        editor.setText(text)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        self.settle()
+        self.settle()
+
+    def add_rule(self, title, apply=True, **options):
+        """Options are given by their labels: text is typed, and in a list chosen."""
+        actions = {
+            a.text(): a for a in self.buttons()["Add a rule"].findChildren(QAction) if a.isVisible()
+        }
+        actions[title].trigger()
+        self.settle()
+        self.fill(**options)
+        if apply:
+            self.click("Apply")
+
+    def fill(self, **values):
+        for name, value in values.items():
+            if isinstance(self.control(name), QComboBox):
+                self.choose(name, value)
+            else:
+                self.type(name, value, enter=False)
+
+    def select(self, *positions):
+        grid = self.visible(Grid)[0]
+        for at, position in enumerate(positions):
+            centre = grid.visualRect(grid.rows.index(position, 0)).center()
+            keys = Qt.KeyboardModifier.ControlModifier if at else Qt.KeyboardModifier.NoModifier
+            QTest.mouseClick(grid.viewport(), LEFT, keys, centre)
+        self.settle()
+
+    def review(self, path):
+        """Drops a file, says that it is ours if asked, and goes to Review."""
+        self.drop(path)
+        self.ours()
+        self.click("4  Review")
+
+    def ours(self):
+        if "Our catalogue" in self.buttons():
+            self.click("Our catalogue")
 
     def chart(self):
         (chart,) = self.visible(PriceChart)

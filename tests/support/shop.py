@@ -10,9 +10,11 @@ import openpyxl
 
 from huellitas_desktop.core.address import LocalFile, parse_address
 from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.query import Query
 from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services import history, importing
+from huellitas_desktop.services.browsing import listing
 from huellitas_desktop.services.exporting import export
 from huellitas_desktop.services.settings import Settings, Workspace
 from huellitas_desktop.sources.file import FileSource
@@ -53,10 +55,10 @@ class Shop:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def run(self, kind, content, progress=None, dry_run=False, **answers):
+    def run(self, kind, content, progress=None, dry_run=False, save_as=None, **answers):
         source, recipe = FileSource(self.file(content)), Recipe(kind=kind, **answers)
         return importing.import_source(
-            self.workspace, source, recipe, progress or Progress(), dry_run=dry_run
+            self.workspace, source, recipe, progress or Progress(), dry_run=dry_run, save_as=save_as
         )
 
     def load(self, kind, content, expect=None, **answers):
@@ -68,9 +70,19 @@ class Shop:
             assert counts == expect, run.problems
         return run
 
-    def study(self, kind, content, **answers):
+    def carry_out(self, request):
+        """Loads what a service made by hand or reopened."""
+        return importing.import_source(self.workspace, *request, Progress())
+
+    def keys(self, kind):
+        return listing(self.workspace, KINDS[kind], Query(), Progress()).keys.tolist()
+
+    def study(self, kind, content, attended=False, **answers):
         study = importing.begin(
-            self.workspace, FileSource(self.file(content)), Recipe(kind=kind, **answers)
+            self.workspace,
+            FileSource(self.file(content)),
+            Recipe(kind=kind, **answers),
+            attended=attended,
         )
         return importing.preview(self.workspace, study, Progress())
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabBar
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QTabBar
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _, ngettext
@@ -19,6 +19,7 @@ from huellitas_desktop.services.browsing import Listing
 from huellitas_desktop.services.exporting import export
 from huellitas_desktop.ui import dialogs, theme
 from huellitas_desktop.ui.cells import cells_of, heading_of
+from huellitas_desktop.ui.data.actions import RowActions
 from huellitas_desktop.ui.data.filters import FilterBar
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import PAGE, Row
@@ -39,6 +40,8 @@ class DataPage(Page):
         self.listing: Listing | None = None
         self._fields: list[Field] = []
         self._sort: tuple[str | None, bool] = None, False
+        self._asked: tuple[Kind, Query] | None = None
+        self._place: tuple[tuple[Kind, Query], int] | None = None
         self._fetching: list[slice] = []
         self._kinds = QTabBar()
         self._kinds.setAccessibleName(_("Kind"))
@@ -73,13 +76,17 @@ class DataPage(Page):
             QKeySequence("Alt+S"), self, lambda: self._sort_by(self.grid.currentIndex().column())
         )
         self.chart.outlier_clicked.connect(self.grid.go_to)
+        self.grid.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self._actions = RowActions(shop, self.grid, self._failed)
         self._states = States(stacked(self.grid, self.chart))
         self._states.loading()
 
         add_filter = button(_("Filter"), self._filters.edit, "filter-outline")
         tools = row(self._search, add_filter, self._count, None, self._all_columns, self._export)
         tools.setStretchFactor(self._search, 3)
-        top = row(label(_("Data"), "title", wrap=False), self._kinds, None, spacing=24)
+        top = row(
+            label(_("Data"), "title", wrap=False), self._kinds, None, self._actions, spacing=24
+        )
         self.lay_out(
             column(top, tools, self._filters, self._notice, self._states, grow=self._states)
         )
@@ -96,15 +103,21 @@ class DataPage(Page):
     def refresh(self) -> None:
         self._pause.stop()
         self._export.setEnabled(False)
+        self._actions.act_on(None)
         self._notice.hide()
         workspace, kind = self.shop.workspace, self.kind
-        query = Query(self._search.text(), self._filters.filters, *self._sort)
+        query = self._query()[1]
+        self._place = self._asked and (self._asked, self.grid.verticalScrollBar().value())
+        self._asked = self._query()
 
         def work(progress: Progress) -> tuple[Listing, pd.DataFrame]:
             found = browsing.listing(workspace, kind, query, progress)
             return found, browsing.page(workspace, kind, found.keys.iloc[:PAGE], progress)
 
         self.shop.tasks.start("data", _("Looking for rows"), work, self._show, self._failed)
+
+    def _query(self) -> tuple[Kind, Query]:
+        return self.kind, Query(self._search.text(), self._filters.filters, *self._sort)
 
     def _start_afresh(self) -> None:
         self._sort = None, False
@@ -144,6 +157,9 @@ class DataPage(Page):
             names.index(name) if name in names else -1, order
         )
         self.chart.show_spreads(found.spreads)
+        self._actions.act_on(found)
+        if self._place and self._place[0] == self._query():  # as after a correction
+            self.grid.verticalScrollBar().setValue(self._place[1])
 
         sentence = ngettext("{stored} row", "{stored} rows", found.stored)
         if shown < found.stored:

@@ -1,5 +1,7 @@
 """One run: its counts, the rows that it left out and why, and what it changed."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from huellitas_desktop.core import formats
@@ -9,17 +11,23 @@ from huellitas_desktop.core.problems import SEVERITY_TITLES, Severity
 from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services import history
+from huellitas_desktop.ui import dialogs
 from huellitas_desktop.ui.cells import SEVERITY_TONES, change_headings, change_row
 from huellitas_desktop.ui.counts import STATUS_TONES
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.run_files import file_buttons
-from huellitas_desktop.ui.widgets import Notice, column, label, refill, row, scrolling
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.states import in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import Notice, button, column, label, refill, row, scrolling
 
 
 class RunDetails(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, shop: Shop) -> None:
         super().__init__()
+        self._shop = shop
         self._title, self._about = label(look="heading"), label(look="muted")
         self._buttons, self._message, self._tabs = row(), Notice(), QTabWidget()
         self.left_out = Grid(_("Held and skipped rows"))
@@ -33,7 +41,6 @@ class RunDetails(QWidget):
             scrolling(column(self._notes, None)),
         ):
             self._tabs.addTab(page, "")
-        self._tabs.setTabText(3, _("How it was read"))
         heading = column(self._title, self._about, spacing=0)
         top = row(heading, self._buttons, grow=heading)
         self.setLayout(column(top, self._message, self._tabs, grow=self._tabs))
@@ -48,9 +55,13 @@ class RunDetails(QWidget):
             seconds=formats.number(round(run.seconds, 1)),
         )
         self._about.setText(about)
-        refill(self._buttons, *file_buttons(self, run))
+        refill(self._buttons, *self._held_buttons(run), *file_buttons(self, run))
         self._message.say(STATUS_TONES[run.status], run.message).setVisible(bool(run.message))
-        self._notes.setText("\n".join(run.notes))
+        removed = (_("Removed: {key}").format(key=key) for key in run.removals)
+        self._notes.setText("\n".join([*removed, *run.notes]))
+        self._tabs.setTabText(
+            3, _("Removed rows, and how it was read") if run.removals else _("How it was read")
+        )
         counts = [0, 0, 0]
         if run.kind:
             kind = KINDS[run.kind]
@@ -68,6 +79,40 @@ class RunDetails(QWidget):
             self._tabs.setTabVisible(at, bool(counts[at]))
         self._tabs.setTabVisible(3, bool(run.notes))
         self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 3))
+
+    def _held_buttons(self, run: Run) -> list[QWidget]:
+        if not run.counts.held or run.id is None:
+            return []
+        fix = button(_("Fix the held rows"), partial(self._reopen, run.id), look="primary")
+        return [fix, button(_("Export them…"), partial(self._export_held, run.id))]
+
+    def _reopen(self, run_id: int) -> None:
+        work = partial(history.reopen, self._shop.workspace, run_id)
+        self._shop.tasks.start(
+            "reopen",
+            _("Fetching the file"),
+            work,
+            partial(self._shop.go, Place.IMPORT),
+            self._failed,
+        )
+
+    def _export_held(self, run_id: int) -> None:
+        if path := dialogs.choose_export(self, f"held_{run_id}", "csv"):
+            self._shop.tasks.start(
+                f"export {path}",
+                _("Exporting"),
+                partial(history.export_held, self._shop.workspace, run_id, path),
+                lambda _count: self._tell(
+                    Tone.GOOD, _("The held rows are in {path}").format(path=path)
+                ),
+                self._failed,
+            )
+
+    def _failed(self, error: Exception) -> None:
+        self._tell(Tone.BAD, in_words(error))
+
+    def _tell(self, tone: Tone, text: str) -> None:
+        self._message.say(tone, text)
 
     def _show_left_out(self, run: Run, kind: Kind, left_out: list[LeftOutRow]) -> int:
         columns = [

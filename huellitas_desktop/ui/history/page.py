@@ -25,7 +25,7 @@ class HistoryPage(Page):
         super().__init__(shop)
         self.runs: list[Run] = []
         self._wanted: int | None = None
-        self.grid, self.details = Grid(_("Runs"), whole_rows=True), RunDetails()
+        self.grid, self.details = Grid(_("Runs"), whole_rows=True), RunDetails(shop)
         self.grid.selectionModel().currentRowChanged.connect(self._open_current)
         self._states = States(stacked(self.grid, self.details, (280, 360)))
         self._states.loading()
@@ -47,7 +47,10 @@ class HistoryPage(Page):
         self.runs = runs
         headings = [Heading(_("Run"), numeric=True)]
         headings += map(Heading, (_("When"), _("File"), _("Kind"), _("Status")))
-        headings += (Heading(_(title), numeric=True) for title in COUNT_TITLES.values())
+        counts = [
+            n for n in COUNT_TITLES if n != "removed" or any(run.counts.removed for run in runs)
+        ]
+        headings += (Heading(_(COUNT_TITLES[name]), numeric=True) for name in counts)
         self.grid.show_pages(headings, len(runs), lambda rows: list(map(_as_row, runs[rows])))
         if not runs:
             start = _("Import a file"), partial(self.shop.go, Place.IMPORT)

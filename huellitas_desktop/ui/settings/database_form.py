@@ -49,9 +49,7 @@ class DatabaseForm(QWidget):
         self._shared.toggled.connect(self._show_choice)
         for box in (self._path, self._host, self._name, self._user, self._password):
             box.textEdited.connect(self.edited)
-        self.setLayout(
-            column(row(self._local, self._shared, None, spacing=24), self._file, self._server)
-        )
+        self.setLayout(column(self._local, self._shared, self._file, self._server))
 
     def fill(self, address: Address) -> None:
         if isinstance(address, LocalFile):

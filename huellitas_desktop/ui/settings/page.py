@@ -20,6 +20,8 @@ from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.ui import dialogs
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.settings.database_form import DatabaseForm
+from huellitas_desktop.ui.settings.recipes import RecipeSettings
+from huellitas_desktop.ui.settings.translation import TranslationSettings
 from huellitas_desktop.ui.shop import Shop
 from huellitas_desktop.ui.states import in_words
 from huellitas_desktop.ui.theme import Tone
@@ -31,7 +33,6 @@ from huellitas_desktop.ui.widgets import (
     column,
     form,
     label,
-    panel,
     row,
     scrolling,
 )
@@ -82,12 +83,19 @@ class SettingsPage(Page):
         )
         files = column(label(_("Backups and logs"), "heading"), row(place, open_home, grow=place))
 
-        cards = panel(column(card(database), card(preferences), card(files), None, spacing=12))
-        cards.setMaximumWidth(820)
-        beside = row(cards, grow=cards)
-        beside.addStretch()
-        content = scrolling(beside)
+        self._recipes = RecipeSettings(shop)
+        left = column(card(database), card(preferences), card(files), None, spacing=12)
+        right = column(
+            card(column(self._recipes)), card(column(TranslationSettings(shop))), None, spacing=12
+        )
+        both = row(left, right, spacing=12)
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        content = scrolling(both)
         self.lay_out(column(label(_("Settings"), "title"), content, spacing=12, grow=content))
+
+    def refresh(self) -> None:
+        self._recipes.refresh()
 
     def _hints(self) -> list[Notice]:
         hints = []

@@ -65,6 +65,9 @@ def _answers(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
                 _(title),
                 recipe.answered(Answer(answer.setting, getattr(Recipe(), answer.setting))),
             )
+    for code, rate in recipe.rates.items():
+        rest_rates = {other: value for other, value in recipe.rates.items() if other != code}
+        yield f"1 {code} = {rate or '?'}", replace(recipe, rates=rest_rates)
     if recipe.quotes:
         stray = recipe.quotes is Quotes.SINGLE_LINE
         yield (

@@ -1,27 +1,23 @@
 """Step 3: the rows as cleaned, what each rule did, what is wrong, and how prices are spread."""
 
+from dataclasses import replace
+
 import numpy as np
-from PySide6.QtWidgets import QListWidgetItem, QTabWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QTabWidget
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.columns import Integers
 from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.rule import Rule
 from huellitas_desktop.services.previews import Preview, ProblemGroup
 from huellitas_desktop.ui.price_chart import PriceChart
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import (
-    button,
-    card,
-    column,
-    label,
-    panel,
-    row,
-    stacked,
-    wrapping_list,
-)
+from huellitas_desktop.ui.rules.panel import RulesPanel
+from huellitas_desktop.ui.widgets import button, card, column, label, panel, row, stacked
 from huellitas_desktop.ui.wizard.answers_panel import AnswersPanel
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.matching_panel import MatchingPanel
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid, problems_at
 from huellitas_desktop.ui.wizard.problems_panel import ProblemsPanel
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
@@ -31,105 +27,134 @@ from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step
 class CleanStep(Step):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._rules_shown: list[tuple[Rule, Integers]] = []
-        self.problems, self._answers = ProblemsPanel(draft), AnswersPanel(draft)
-        self.problems.selected.connect(self._show_group)
-        self.rules = wrapping_list(_("Rules"))
-        self.rules.currentRowChanged.connect(self._show_rule)
+        self._subject: ProblemGroup | Rule | MatchingPanel | None = None
+        """Whose rows the grid shows, which outlasts a new preview. None is all of them."""
+        self._upload: object = None
+        self._problems, self.rules = ProblemsPanel(draft), RulesPanel(draft)
+        self._matching, self._answers = MatchingPanel(draft), AnswersPanel(draft)
+        self._problems.selected.connect(self._show)
+        self.rules.selected.connect(self._show)
         self._tabs = QTabWidget()
-        self._tabs.addTab(self.problems, _("Problems"))
-        self._tabs.addTab(self.rules, _("Rules"))
-        self._tabs.addTab(self._answers, _("Reading"))
+        self._tabs.tabBar().setUsesScrollButtons(False)
+        titles = _("Problems"), _("Rules"), _("Unmatched"), _("Reading")
+        for page, title in zip(
+            (self._problems, self.rules, self._matching, self._answers), titles, strict=True
+        ):
+            self._tabs.addTab(page, title)
+        self._tabs.currentChanged.connect(self._tab_chosen)
         side = card(column(self._tabs), 10)
-        side.setFixedWidth(SIDE_WIDTH)
+        side.setFixedWidth(SIDE_WIDTH + 30)
 
-        self.grid, self.chart = PlanGrid(_("Cleaned rows")), PriceChart()
-        self.grid.selectionModel().currentChanged.connect(self._explain_current)
-        self.chart.outlier_clicked.connect(self._go_to_line)
-        self._caption = label(look="muted")
-        self._all = button(_("Show all rows"), self._show_all)
-        policy = self._all.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._all.setSizePolicy(policy)
-        rows = panel(
-            column(
-                row(self._caption, self._all, grow=self._caption),
-                self.grid,
-                spacing=4,
-                grow=self.grid,
-            )
+        self.grid, self.chart = PlanGrid(_("Cleaned rows"), draft.edit), PriceChart()
+        self.grid.selectionModel().currentChanged.connect(self._follow_current)
+        self.grid.itemDelegate().closeEditor.connect(
+            self.catch_up, Qt.ConnectionType.QueuedConnection
         )
-        main = stacked(rows, self.chart)
+        self.chart.outlier_clicked.connect(self._go_to_outlier)
+        self._caption = label(look="muted")
+        self._leave = button("", self._leave_out)
+        self._all = button(_("Show all rows"), lambda: self._show(None))
+        top = row(self._caption, self._all, self._leave, grow=self._caption)
+        main = stacked(panel(column(top, self.grid, spacing=4, grow=self.grid)), self.chart)
         self.setLayout(row(side, main, spacing=12, grow=main))
 
+    @property
+    def _plan(self) -> Plan | None:
+        return self._shown.study.plan if self._shown else None
+
+    def catch_up(self) -> None:
+        if self.grid.state() != QAbstractItemView.State.EditingState:  # never under typing hands
+            super().catch_up()
+
     def show_preview(self, preview: Preview) -> None:
-        self.problems.show_preview(preview)
+        subject, place = self._subject, self.grid.place()
+        self._problems.show_preview(preview)
+        self.rules.show_preview(preview)
         self._answers.show_preview(preview)
         self.chart.show_spreads(preview.spreads)
         self._tabs.setTabText(0, f"{_('Problems')} ({len(preview.groups)})")
-        self.rules.clear()
-        self._rules_shown = sorted(preview.changed_by, key=lambda pair: not len(pair[1]))
-        for rule, rows in self._rules_shown:
-            assert preview.study.kind is not None
-            changed = ngettext("{count} row changed", "{count} rows changed", len(rows))
-            text = str(rule.sentence(preview.study.kind))
-            if len(rows):
-                text += "\n" + changed.format(count=formats.number(len(rows)))
-            self.rules.addItem(
-                QListWidgetItem((Tone.CHANGED if len(rows) else Tone.QUIET).icon, text)
-            )
-        if preview.study.plan and self._tabs.currentIndex() < 2:
+        self._tabs.setTabVisible(2, bool(len(preview.unmatched)))
+        if preview.study.upload is not self._upload:
+            self._upload, subject, place = preview.study.upload, None, None
             self._tabs.setCurrentIndex(0 if preview.groups else 1)
-        self._show_all()
-
-    def _show_all(self) -> None:
-        assert self._shown is not None
-        self._all.hide()
-        for chosen in (self.problems.list, self.rules):
-            chosen.setCurrentRow(-1)
-        if self._shown.study.plan is None:
-            self._caption.setText(_("The rows as they are in the file"))
-            show_raw_rows(self.grid, self._shown)
+        if isinstance(subject, ProblemGroup):
+            kept = self._problems.show_group(subject)
         else:
-            self.grid.show_plan(self._shown)
-            self._describe_rows()
+            kept = isinstance(subject, Rule) and self.rules.show_rule(subject)
+        if not kept:
+            self._show(self._matching if self._tabs.currentWidget() is self._matching else None)
+        if place and not isinstance(subject, Rule):
+            self.grid.return_to(place)
 
-    def _describe_rows(self) -> None:
-        count = len(self.grid.positions)
-        sentence = ngettext("{count} row, as cleaned", "{count} rows, as cleaned", count)
-        self._caption.setText(sentence.format(count=formats.number(count)))
+    def _tab_chosen(self) -> None:
+        if self._tabs.currentWidget() is self._matching:
+            self._show(self._matching)
+        elif self._subject is self._matching:
+            self._show(None)
 
-    def _show_some(self, rows: Integers, field: str | None, rule: Rule | None = None) -> None:
-        assert self._shown is not None
-        self.grid.show_plan(self._shown, rows, rule=rule)
-        self._describe_rows()
-        self._all.show()
-        self.grid.go_to(0, self.grid.column_of(field))
+    def _show(self, subject: ProblemGroup | Rule | MatchingPanel | None) -> None:
+        preview, self._subject = self._shown, subject
+        assert preview is not None
+        if not isinstance(subject, ProblemGroup):
+            self._problems.list.setCurrentRow(-1)
+        if not isinstance(subject, Rule):
+            self.rules.list.setCurrentRow(-1)
+        self._all.setVisible(subject is not None and subject is not self._matching)
+        if self._plan is None:
+            self.grid.forget()
+            show_raw_rows(self.grid, preview)
+            self._caption.setText(_("The rows as they are in the file"))
+            self._leave.setEnabled(False)
+            self._leave.setText(_("Leave the row out"))
+            return
+        rows: Integers | None = preview.unmatched if subject is self._matching else None
+        field, rule = None, None
+        if isinstance(subject, ProblemGroup):
+            rows, field = subject.rows, subject.field
+        elif (
+            isinstance(subject, Rule)
+            and (result := preview.result_of(subject))
+            and len(result.rows)
+        ):
+            rows, rule = result.rows, subject
+        self.grid.show_plan(preview, rows, rule=rule)
+        if rows is not None:
+            self.grid.go_to(0, self.grid.column_of(field))
+        self._follow_current()
 
-    def _show_group(self, group: ProblemGroup) -> None:
-        self.rules.setCurrentRow(-1)
-        self._show_some(group.rows, group.field)
-
-    def _show_rule(self, position: int) -> None:
-        if position >= 0 and self._shown and self._shown.study.plan:
-            rule, rows = self._rules_shown[position]
-            fields = (e.field for e in self._shown.study.plan.batch.effects if e.rule is rule)
-            self.problems.list.setCurrentRow(-1)
-            self._show_some(rows, next(fields, None), rule)
-
-    def _go_to_line(self, line: int) -> None:
-        if self._shown and (plan := self._shown.study.plan) and self.chart.spread:
-            self._show_all()
-            position = int(np.searchsorted(plan.batch.lines, line))
+    def _go_to_outlier(self, line: int) -> None:
+        if self._plan and self.chart.spread:
+            self._tabs.setCurrentIndex(min(self._tabs.currentIndex(), 1))
+            self._show(None)
+            position = int(np.searchsorted(self._plan.batch.lines, line))
             self.grid.go_to(position, self.grid.column_of(self.chart.spread.field))
             self.grid.setFocus()
 
-    def _explain_current(self) -> None:
+    def _follow_current(self) -> None:
         """Puts the current row's problems into words, since a tooltip needs a mouse."""
-        position = self.grid.currentIndex().row()
-        if self._shown and (plan := self._shown.study.plan) and position >= 0:
-            found = problems_at(plan, self.grid.positions[position : position + 1])
-            if problems := next(iter(found.values()), None):
-                self._caption.setText(problems[-1].describe(plan.kind))
-            else:
-                self._describe_rows()
+        plan, position = self._plan, self.grid.current_position()
+        if plan is None:
+            return
+        count = len(self.grid.positions)
+        text = ngettext(
+            "{count} row. Type in a cell to correct it.",
+            "{count} rows. Type in a cell to correct it.",
+            count,
+        ).format(count=formats.number(count))
+        if position is not None and (found := problems_at(plan, np.array([position]))):
+            text = next(iter(found.values()))[-1].describe(plan.kind)
+        self._caption.setText(text)
+        is_out = position is not None and plan.batch.lines[position] in self.draft.recipe.left_out
+        self._leave.setText(_("Put the row back") if is_out else _("Leave the row out"))
+        self._leave.setEnabled(position is not None)
+        if self._subject is self._matching:
+            self._matching.show_row(plan.batch, position)
+
+    def _leave_out(self) -> None:
+        lines, recipe = set(self.grid.selected_lines()), self.draft.recipe
+        left_out = (
+            set(recipe.left_out) - lines
+            if lines <= set(recipe.left_out)
+            else {*recipe.left_out, *lines}
+        )
+        self.draft.revise(replace(recipe, left_out=tuple(sorted(left_out))))

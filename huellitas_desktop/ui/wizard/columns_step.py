@@ -7,7 +7,9 @@ from huellitas_desktop.core.kind import Field, FieldType, Kind
 from huellitas_desktop.core.question import Topic
 from huellitas_desktop.core.recipe import NO_COLUMN, Answer
 from huellitas_desktop.core.table import Table
+from huellitas_desktop.kinds.products import PRODUCTS
 from huellitas_desktop.pipeline.columns import ColumnMap
+from huellitas_desktop.pipeline.suppliers import NOT_FROM_SUPPLIERS
 from huellitas_desktop.services.previews import Preview
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.theme import Tone
@@ -23,15 +25,15 @@ _SAME_VALUE = "same value"
 class _FieldRow:
     """One field's controls."""
 
-    def __init__(self, field: Field, draft: Draft, layout: QGridLayout) -> None:
-        self._field, self._draft = field, draft
+    def __init__(self, field: Field, kind: Kind, draft: Draft, layout: QGridLayout) -> None:
+        self._field, self._of_products, self._draft = field, kind is PRODUCTS, draft
         self._table: Table | None = None
         self._picker = Picker(str(field.label), self._chosen)
         self._value = ValueEditor(_("{field} for every row").format(field=field.label))
         self._value.edited.connect(self._typed)
         self._mark, self._hint = QLabel(), label(look="muted")
         self._mark.setFixedWidth(18)
-        title = label(field.label, wrap=False)
+        title = self._title = label(field.label, wrap=False)
         title.setBuddy(self._picker)
         at = layout.rowCount()
         for position, part in enumerate((title, self._picker, self._mark)):
@@ -63,6 +65,11 @@ class _FieldRow:
             self._mark.setPixmap(tone.icon.pixmap(18, 18))
         self._hint.setText(hint)
         self._hint.setVisible(bool(hint))
+        ignored = (
+            bool(self._draft.recipe.supplier) and name in NOT_FROM_SUPPLIERS and self._of_products
+        )
+        for part in (self._title, self._picker, self._mark):
+            part.setVisible(not ignored)
 
     def _chosen(self) -> None:
         choice = self._picker.value
@@ -108,7 +115,10 @@ class ColumnsStep(Step):
             layout = QGridLayout()
             layout.setVerticalSpacing(2)
             layout.setColumnStretch(1, 1)
-            self._kind, self._rows = kind, [_FieldRow(f, self.draft, layout) for f in kind.fields]
+            self._kind, self._rows = (
+                kind,
+                [_FieldRow(f, kind, self.draft, layout) for f in kind.fields],
+            )
             refill(self._fields, layout)
         for field_row in self._rows:
             field_row.show(table, found)

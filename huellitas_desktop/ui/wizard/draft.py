@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Answer, Recipe
+from huellitas_desktop.core.recipe import NO_RECIPE, Answer, Edit, Recipe
 from huellitas_desktop.core.run import Run, Status
 from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.services import importing
@@ -17,8 +17,7 @@ from huellitas_desktop.services.previews import Preview, preview_of
 from huellitas_desktop.sources import Source
 from huellitas_desktop.ui.shop import Shop
 
-_TASK = "preview"
-# After these the columns may be other ones, so answers about columns no longer hold.
+# After these the columns and lines may be other ones, so answers about them no longer hold.
 _RESHAPING = ("kind", "sheet", "separator", "header_row")
 
 
@@ -30,14 +29,18 @@ class Draft(QObject):
         self.shop = shop
         self.source: Source | None = None
         self.recipe = Recipe()
+        self.earlier: list[Recipe] = []
+        self.undone: list[Recipe] = []
         self.preview: Preview | None = None
         self.run: Run | None = None
         self.error: Exception | None = None
         """What stopped the latest preview short of any result."""
+        self.save_as: str | None = None
         self.working = False
         self.loading = False
         self.overtaken = False
         """The stored data changed between Review and the load."""
+        self._task = f"draft {id(self)}"
         shop.workspace_changed.connect(self._follow_workspace)
 
     @property
@@ -49,34 +52,67 @@ class Draft(QObject):
     def is_loaded(self) -> bool:
         return self.run is not None and self.run.status is Status.LOADED
 
-    def start(self, source: Source | None) -> None:
-        self.shop.tasks.forget(_TASK)
-        self.source, self.recipe, self.preview = source, Recipe(), None
-        self.run, self.error, self.working = None, None, False
+    def start(self, source: Source | None, recipe: Recipe | None = None) -> None:
+        self.shop.tasks.forget(self._task)
+        self.source, self.recipe, self.preview = source, recipe or Recipe(), None
+        self.run, self.error, self.working, self.save_as = None, None, False, None
+        self.earlier, self.undone = [], []
         self.reread()
 
     def reread(self) -> None:
         """Takes the file from the disk again, and keeps the answers."""
-        source, recipe = self.source, self.recipe
+        source, recipe, workspace = self.source, self.recipe, self.shop.workspace
+        before = self.preview.study.upload if self.preview else None
         if source is None:
             self.changed.emit()
-        else:
-            self._study(lambda: importing.begin(self.shop.workspace, source, recipe), first=True)
+            return
+
+        def begin() -> Study:
+            study = importing.begin(workspace, source, recipe, attended=True)
+            if before and before.hash != study.upload.hash:  # its lines may have moved
+                study.recipe = replace(recipe, edits=(), left_out=())
+            return study
+
+        self.earlier, self.undone = [], []
+        self._study(begin, first=True)
 
     def answer(self, answer: Answer) -> None:
         recipe = self.recipe.answered(answer)
-        if answer.setting in _RESHAPING and recipe != self.recipe:
-            kind = self.preview.study.kind if self.preview else None
-            if answer.setting != "kind" or kind is None or kind.name != answer.value:
-                recipe = replace(recipe, columns={}, constants={})
+        kind = self.preview.study.kind if self.preview else None
+        if answer.setting == "name":
+            recipe = Recipe(answer.value)
+        elif answer.setting == "kind" and kind is not None and kind.name != answer.value:
+            form = {name: getattr(recipe, name) for name in (*_RESHAPING, "encoding", "quotes")}
+            recipe = Recipe(NO_RECIPE if recipe.name else None, **form)
+        elif answer.setting in _RESHAPING[1:] and recipe != self.recipe:
+            recipe = replace(recipe, edits=(), left_out=())
+            if not recipe.name:
+                recipe = replace(recipe, columns={})
             if answer.setting == "sheet":
                 recipe = replace(recipe, header_row=None)
         self.revise(recipe)
 
+    def edit(self, edit: Edit) -> None:
+        others = (one for one in self.recipe.edits if one[:2] != edit[:2])
+        self.revise(replace(self.recipe, edits=(*others, edit)))
+
     def revise(self, recipe: Recipe) -> None:
         if recipe != self.recipe:
-            self.recipe = recipe
-            self.refresh()
+            self.undone = []
+            self._move(self.earlier, recipe)
+
+    def undo(self) -> None:
+        if self.earlier:
+            self._move(self.undone, self.earlier.pop())
+
+    def redo(self) -> None:
+        if self.undone:
+            self._move(self.earlier, self.undone.pop())
+
+    def _move(self, trail: list[Recipe], recipe: Recipe) -> None:
+        trail.append(self.recipe)
+        self.recipe = recipe
+        self.refresh()
 
     def refresh(self) -> None:
         if self.preview is None:
@@ -86,18 +122,20 @@ class Draft(QObject):
 
     def load(self) -> None:
         assert self.preview is not None
-        workspace, study = self.shop.workspace, self.preview.study
+        workspace, study, save_as = self.shop.workspace, self.preview.study, self.save_as
 
         def work(progress: Progress) -> Run | Preview:
-            result = importing.load_reviewed(workspace, study, progress)
+            result = importing.load_reviewed(workspace, study, progress, save_as)
             return result if isinstance(result, Run) else preview_of(result)
 
         self.working = self.loading = True
-        self.shop.tasks.start("load", _("Loading"), work, self._loaded, self._stopped)
+        self.shop.tasks.start(f"{self._task} load", _("Loading"), work, self._loaded, self._stopped)
         self.changed.emit()
 
     def _follow_workspace(self) -> None:
         if self.source and not self.is_loaded and not self.loading:
+            if self.preview:
+                self.preview.study.translator = None  # its settings may be what changed
             self.refresh()
 
     def _study(self, begin: Callable[[], Study], *, first: bool = False) -> None:
@@ -115,11 +153,14 @@ class Draft(QObject):
             return preview_of(study)
 
         self.working, self.run, self.overtaken = True, None, False
-        self.shop.tasks.start(_TASK, _("Reading the file"), work, self._previewed, self._stopped)
+        self.shop.tasks.start(
+            self._task, _("Reading the file"), work, self._previewed, self._stopped
+        )
         self.changed.emit()
 
     def _previewed(self, preview: Preview) -> None:
         self.preview, self.error, self.working = preview, None, False
+        self.recipe = preview.study.recipe  # which may have taken in a saved one
         self.changed.emit()
 
     def _stopped(self, error: Exception) -> None:

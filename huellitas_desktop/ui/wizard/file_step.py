@@ -3,19 +3,21 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from huellitas_desktop.core.i18n import N_, _
 from huellitas_desktop.core.question import Topic
-from huellitas_desktop.core.recipe import NO_HEADER, Answer
+from huellitas_desktop.core.recipe import NO_HEADER, NO_RECIPE, Answer
 from huellitas_desktop.core.table import Table
 from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.kinds.products import PRODUCTS
 from huellitas_desktop.pipeline.sheets import SEPARATOR_NAMES
+from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.services.previews import Preview
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Picker, card, column, form, label, row, scrolling
+from huellitas_desktop.ui.widgets import Notice, Picker, card, column, form, label, row, scrolling
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
 
@@ -34,6 +36,7 @@ class FileStep(Step):
         self._pickers = {
             setting: Picker(title, partial(self._chosen, setting))
             for setting, title in (
+                ("name", _("Recipe")),
                 ("kind", _("It holds")),
                 ("sheet", _("Sheet")),
                 ("separator", _("Separator")),
@@ -45,7 +48,11 @@ class FileStep(Step):
         self._header.setKeyboardTracking(False)
         self._header.valueChanged.connect(lambda line: draft.answer(Answer("header_row", line)))
         controls = [(picker.accessibleName(), picker) for picker in self._pickers.values()]
-        self._form = form(*controls[:2], (_("Header on line"), self._header), *controls[2:])
+        self._supplier, self._offer_starter = QLineEdit(), Notice()
+        self._supplier.setPlaceholderText(_("None: it is our catalogue"))
+        self._supplier.editingFinished.connect(self._supplier_typed)
+        header, supplier = (_("Header on line"), self._header), (_("Supplier"), self._supplier)
+        self._form = form(*controls[:2], supplier, controls[2], header, *controls[3:])
         self._conclusions = column(spacing=6)
         heading = label(_("How the file is read"), "heading")
         side = card(
@@ -53,14 +60,40 @@ class FileStep(Step):
         )
         side.setFixedWidth(SIDE_WIDTH)
         self.grid = Grid(_("The file's lines"))
-        self.setLayout(row(side, self.grid, spacing=12, grow=self.grid))
+        main = column(self._offer_starter, self.grid, grow=self.grid)
+        self.setLayout(row(side, main, spacing=12, grow=main))
 
     def _chosen(self, setting: str) -> None:
         self.draft.answer(Answer(setting, self._pickers[setting].value))
 
+    def _supplier_typed(self) -> None:
+        if self._supplier.text().strip() != (self.draft.recipe.supplier or ""):
+            self.draft.answer(Answer("supplier", self._supplier.text().strip()))
+
+    def _show_recipes(self, study: Study) -> None:
+        recipe = study.recipe
+        names = {saved.name: saved for saved in reversed(study.recipes)}
+        titles = [
+            (f"{n} ({_('starter')})" if s.is_starter else n, n) for n, s in reversed(names.items())
+        ]
+        self._offer("name", [(_("None"), NO_RECIPE), *titles], recipe.name or NO_RECIPE, True)
+        self._offer_starter.hide()
+        if starter := next(
+            (s.name for s in study.fitting if s.is_starter and not recipe.name), None
+        ):
+            text = _("There is a starter recipe for these headers: {name}.").format(name=starter)
+            self._offer_starter.say(
+                Tone.INFO, text, (_("Use it"), partial(self.draft.answer, Answer("name", starter)))
+            )
+        self._supplier.setText(recipe.supplier or "")
+        self._form.setRowVisible(
+            self._supplier, study.kind is PRODUCTS and not (study.question and study.question.blank)
+        )
+
     def show_preview(self, preview: Preview) -> None:
         study, recipe = preview.study, preview.study.recipe
         document, table = study.document, study.table
+        self._show_recipes(study)
         kinds = [(kind.label, kind.name) for kind in KINDS.values()]
         self._offer("kind", kinds, study.kind.name if study.kind else recipe.kind, True)
         sheets = [(sheet.name, sheet.name) for sheet in document.sheets] if document else []

@@ -4,31 +4,42 @@ from enum import IntEnum
 from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from huellitas_desktop.core import formats
 from huellitas_desktop.core.errors import Cancelled, Failure
 from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.plan import Plan
+from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.sources import Source
-from huellitas_desktop.ui.drop_zone import drop_zone, samples
+from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.ui.drop_zone import DELIVERY, drop_zone, samples
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.states import States, in_words
 from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Action, Notice, button, caption, column, label, panel, row
+from huellitas_desktop.ui.widgets import (
+    Action,
+    Notice,
+    button,
+    caption,
+    column,
+    icon_button,
+    label,
+    panel,
+    row,
+)
 from huellitas_desktop.ui.wizard.clean_step import CleanStep
 from huellitas_desktop.ui.wizard.columns_step import ColumnsStep
+from huellitas_desktop.ui.wizard.delivery import DeliveryForm
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.file_step import FileStep
 from huellitas_desktop.ui.wizard.question_panel import QuestionPanel
 from huellitas_desktop.ui.wizard.result_step import ResultStep
-from huellitas_desktop.ui.wizard.review_step import ReviewStep
+from huellitas_desktop.ui.wizard.review_step import ReviewStep, effect_of
 
 
 class At(IntEnum):
-    """The first three line up with a question's `Topic`."""
+    """The first four line up with a question's `Topic`."""
 
     FILE = 0
     COLUMNS = 1
@@ -42,6 +53,10 @@ class WizardPage(Page):
         super().__init__(shop)
         self.draft, self.at = Draft(shop, self), At.FILE
         self._waiting: list[Source] = []
+        self._aim: At | None = None
+        """Where to go as soon as the questions allow, until the user moves."""
+        self._typing = self._typed = False
+        """Whether the delivery form is in view, and whether the draft came from it."""
         self.steps = [
             step(self.draft) for step in (FileStep, ColumnsStep, CleanStep, ReviewStep, ResultStep)
         ]
@@ -50,8 +65,14 @@ class WizardPage(Page):
             self._stack.addWidget(step)
         zone = drop_zone(self, shop)
         self._start = panel(column(zone, samples(shop), spacing=12, grow=zone))
+        self._delivery = DeliveryForm(
+            shop, self._review_delivery, partial(self._show_delivery, False)
+        )
         self._stack.addWidget(self._start)
+        self._stack.addWidget(self._delivery)
         self._states = States(self._stack)
+        self._states.setMinimumHeight(200)  # or the tallest step would count even while hidden
+        self._states.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
 
         titles = _("File"), _("Columns"), _("Clean"), _("Review"), _("Result")
         self._tabs = [
@@ -63,6 +84,13 @@ class WizardPage(Page):
         self.question, self.notice = QuestionPanel(self.draft), Notice()
         self._discard = button(_("Choose another file"), self._next_file)
         self._reread = button(_("Read the file again"), self.draft.reread, "refresh")
+        self._retype = button(
+            _("Edit the delivery"), partial(self._show_delivery, True), "pencil-outline"
+        )
+        self._undo = icon_button(_("Undo"), self.draft.undo, "undo")
+        self._redo = icon_button(_("Redo"), self.draft.redo, "redo")
+        QShortcut(QKeySequence.StandardKey.Undo, self, self._undo.click)
+        QShortcut(QKeySequence.StandardKey.Redo, self, self._redo.click)
         self._back = button(_("Back"), lambda: self._go(At(self.at - 1)), "chevron-left")
         self.forward = button("", self._forward, look="primary")
         self.forward.setMinimumWidth(150)
@@ -72,7 +100,18 @@ class WizardPage(Page):
             self,
             self._forward_by_key,
         )
-        self._footer = panel(row(self._discard, self._reread, None, self._back, self.forward))
+        self._footer = panel(
+            row(
+                self._discard,
+                self._reread,
+                self._retype,
+                self._undo,
+                self._redo,
+                None,
+                self._back,
+                self.forward,
+            )
+        )
         tabs = row(*self._tabs, spacing=4)
         top = row(self._title, tabs, spacing=24)
         top.setStretch(0, 2)
@@ -92,17 +131,37 @@ class WizardPage(Page):
         self._update()
 
     def present(self, subject: object) -> None:
-        """Several files are taken one after another."""
-        if isinstance(subject, list) and subject:
-            if self.draft.loading:
-                self._waiting += subject
-            else:
-                self._waiting = list(subject)
-                self._next_file()
+        """Files, which are taken one after another; or held rows with their recipe; or DELIVERY."""
+        if isinstance(subject, list) and self.draft.loading:
+            self._waiting += subject
+        elif self.draft.loading:
+            return
+        elif isinstance(subject, list) and subject:
+            self._waiting = list(subject)
+            self._next_file()
+        elif isinstance(subject, tuple):
+            self._begin(subject[0], subject[1], At.CLEAN)
+        elif subject == DELIVERY:
+            self._show_delivery(True)
+
+    def _begin(
+        self, source: Source | None, recipe: Recipe | None = None, aim: At | None = None
+    ) -> None:
+        self.at, self._aim, self._typing, self._typed = At.FILE, aim, False, False
+        self.draft.start(source, recipe)
 
     def _next_file(self) -> None:
-        self.at = At.FILE
-        self.draft.start(self._waiting.pop(0) if self._waiting else None)
+        self._begin(self._waiting.pop(0) if self._waiting else None)
+
+    def _show_delivery(self, shown: bool) -> None:
+        self._typing = shown
+        self._update()
+        if shown:
+            self._delivery.begin()
+
+    def _review_delivery(self, request: tuple[Source, Recipe]) -> None:
+        self._begin(*request, aim=At.REVIEW)
+        self._typed = True
 
     def _furthest(self) -> At:
         """The last step that there is enough to show."""
@@ -115,10 +174,10 @@ class WizardPage(Page):
             return At.REVIEW
         if study.question:
             return At(study.question.topic)
-        return At.FILE if study.kind is None else At.COLUMNS
+        return At.FILE if study.kind is None else At.CLEAN  # a rule may be what is refused
 
     def _go(self, at: At) -> None:
-        self.at = at
+        self.at, self._aim = at, None
         self._update()
 
     def _forward(self) -> None:
@@ -134,14 +193,35 @@ class WizardPage(Page):
             self.forward.click()
 
     def _follow_draft(self) -> None:
-        finished = self.draft.run is not None and not self.draft.working
-        self._go(At.RESULT if finished else min(self.at, self._furthest()))
+        draft, furthest = self.draft, self._furthest()
+        if draft.is_current and draft.recipe.name and self._recognised_now():
+            self._aim = self._aim or At.REVIEW
+        if draft.run is not None and not draft.working:
+            self.at, self._aim = At.RESULT, None
+        else:
+            self.at = min(self.at if self._aim is None else self._aim, furthest)
+        if self.at is self._aim:
+            self._aim = None
+        if draft.is_loaded and self._typed:
+            self._delivery.clear()
+        self._update()
+
+    def _recognised_now(self) -> bool:
+        """Whether a saved recipe has just come in, by itself or as the answer to a question."""
+        earlier = self.draft.earlier
+        is_starter = not any(
+            saved.name == self.draft.recipe.name and not saved.is_starter
+            for saved in (self.draft.preview.study.recipes if self.draft.preview else ())
+        )
+        return self.at is At.FILE and not is_starter and not (earlier and earlier[-1].name)
 
     def _update(self) -> None:
         draft, furthest = self.draft, self._furthest()
-        self._title.setText(shorten(draft.source.name, 34) if draft.source else _("Import"))
+        title = shorten(draft.source.name, 34) if draft.source else _("Import")
+        self._title.setText(_("Type a delivery") if self._typing else title)
         for at, tab in zip(At, self._tabs, strict=True):
             tab.setChecked(at is self.at)
+            tab.setVisible(not self._typing)
             tab.setEnabled(
                 at is self.at or (at <= furthest and not draft.is_loaded and not draft.loading)
             )
@@ -155,8 +235,8 @@ class WizardPage(Page):
         error = draft.error if draft.preview is None else None
         if draft.preview and draft.preview.study.document is None and not draft.recipe.encoding:
             error = draft.preview.study.obstacle
-        if draft.source is None:
-            self._stack.setCurrentWidget(self._start)
+        if draft.source is None or self._typing:
+            self._stack.setCurrentWidget(self._delivery if self._typing else self._start)
             self._states.show_content()
         elif draft.working and (error or draft.preview is None):
             self._states.explain("timer-sand", _("Reading the file…"))
@@ -171,37 +251,48 @@ class WizardPage(Page):
             self._stack.setCurrentIndex(self.at)
             self.steps[self.at].catch_up()
             self._states.show_content()
-        self._footer.setVisible(draft.source is not None and self._states.currentIndex() == 0)
+        self._footer.setVisible(
+            bool(draft.source) and not self._typing and not self._states.currentIndex()
+        )
 
     def _show_obstacle(self, furthest: At) -> None:
         draft, study = self.draft, self.draft.preview and self.draft.preview.study
         self.notice.hide()
-        self.question.ask(study.question if study and self.at is furthest else None)
+        self.question.ask(
+            study.question if study and self.at is furthest and not self._typing else None
+        )
         self.question.setEnabled(not draft.working)
         if not study or self._footer.isHidden() or draft.working:
             return
         error = draft.error or (None if study.question else study.obstacle)
         actions: list[Action] = [(_("Try again"), draft.refresh)]
-        if isinstance(error, Failure):
+        if isinstance(error, Failure) or getattr(error, "code", "") == "translation-off":
             actions.append((_("Open Settings"), partial(self.shop.go, Place.SETTINGS)))
         if error:
             tone = Tone.QUIET if isinstance(error, Cancelled) else Tone.BAD
-            retry = draft.error or isinstance(error, Failure)
+            retry = draft.error or len(actions) > 1
             self.notice.say(tone, in_words(error), *(actions if retry else ()))
         elif draft.overtaken:
             text = _("The stored data has just changed. Nothing was loaded: this is the new plan.")
             self.notice.say(Tone.WARNING, text)
+        elif self.at is At.REVIEW and draft.recipe.name and draft.recipe.only_lines is None:
+            text = _("Read with the recipe “{name}”.").format(name=draft.recipe.name)
+            self.notice.say(Tone.INFO, text, (_("Use another"), partial(self._go, At.FILE)))
 
     def _show_buttons(self, furthest: At) -> None:
         draft = self.draft
         plan = draft.preview.study.plan if draft.preview else None
-        for one in (self._discard, self._reread, self._back):
-            one.setVisible(not draft.is_loaded)
-            one.setEnabled(not draft.loading)
+        shown = {self._reread: isinstance(draft.source, FileSource), self._retype: self._typed}
+        usable = {self._undo: bool(draft.earlier), self._redo: bool(draft.undone)}
+        for one in (self._discard, self._reread, self._retype, self._undo, self._redo, self._back):
+            one.setVisible(not draft.is_loaded and shown.get(one, True))
+            one.setEnabled(not draft.loading and not draft.is_loaded and usable.get(one, True))
         self._back.setEnabled(self.at > At.FILE and not draft.loading and not draft.is_loaded)
         text, possible = _("Next"), self.at < furthest
         if self.at is At.REVIEW and plan:
-            text, possible = _effect(plan), not plan.all_held
+            text, possible = effect_of(plan), not plan.all_held
+        elif self.at is At.REVIEW:
+            text = _("Load")
         elif self.at is At.RESULT:
             left = len(self._waiting)
             text = ngettext("Next file ({count} left)", "Next file ({count} left)", left).format(
@@ -215,18 +306,3 @@ class WizardPage(Page):
             possible = True
         self.forward.setText(caption(text))
         self.forward.setEnabled(possible and draft.is_current)
-
-
-def _effect(plan: Plan) -> str:
-    counts = plan.counts
-    if plan.all_held:
-        return _("Every row is held")
-    if counts.added and counts.updated:
-        sentence = _("Add {added}, update {updated}")
-    elif counts.added or counts.updated:
-        sentence = _("Add {added}") if counts.added else _("Update {updated}")
-    else:
-        sentence = _("Finish with no changes")
-    return sentence.format(
-        added=formats.number(counts.added), updated=formats.number(counts.updated)
-    )

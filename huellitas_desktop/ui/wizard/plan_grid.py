@@ -1,15 +1,21 @@
 """A plan's rows as cleaned, each with its outcome and its problems."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import formats
+from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Integers
 from huellitas_desktop.core.i18n import N_, _
 from huellitas_desktop.core.kind import Field, FieldType
+from huellitas_desktop.core.numbers import written
 from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.problems import Problem, Severity
+from huellitas_desktop.core.recipe import Edit
 from huellitas_desktop.core.rule import Rule, Stage
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.services.previews import Preview
@@ -28,13 +34,55 @@ _OUTCOMES = {
 }
 
 
+class Place(NamedTuple):
+    line: int
+    field: str | None
+    across: int
+    down: int
+
+
 class PlanGrid(Grid):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, edit: Callable[[Edit], None] | None = None) -> None:
         super().__init__(name)
         self.positions: Integers = np.zeros(0, dtype=np.int64)
         """The batch's rows that are shown."""
+        self._lines = self.positions
         self._fields: list[Field] = []
         self._leading = 1
+        if edit:
+            self.rows.on_edit = lambda at, column, text: edit(
+                Edit(int(self._lines[at]), self._fields[column - self._leading].name, text)
+            )
+
+    def forget(self) -> None:
+        self.positions = self._lines = self.positions[:0]
+
+    def current_position(self) -> int | None:
+        at = self.currentIndex().row()
+        return int(self.positions[at]) if 0 <= at < len(self.positions) else None
+
+    def selected_lines(self) -> list[int]:
+        return list(self._lines[self.selected_rows() or [self.currentIndex().row()]].tolist())
+
+    def place(self) -> Place | None:
+        """Where the user is, in terms that outlast a new plan."""
+        if self.current_position() is None:
+            return None
+        at, column = self.currentIndex().row(), self.currentIndex().column() - self._leading
+        field = self._fields[column].name if column >= 0 else None
+        return Place(
+            int(self._lines[at]),
+            field,
+            self.horizontalScrollBar().value(),
+            self.verticalScrollBar().value(),
+        )
+
+    def return_to(self, place: Place) -> None:
+        if len(self._lines):
+            self.horizontalScrollBar().setValue(place.across)
+            self.verticalScrollBar().setValue(place.down)
+            at = min(int(np.searchsorted(self._lines, place.line)), len(self._lines) - 1)
+            self.go_to(at, self.column_of(place.field))
 
     def show_plan(
         self,
@@ -48,7 +96,7 @@ class PlanGrid(Grid):
         plan = preview.study.plan
         assert plan is not None
         shown = self.positions = np.arange(len(plan.batch)) if positions is None else positions
-        names = list(preview.field_quality)
+        self._lines, names = plan.batch.lines[shown], list(preview.field_quality)
         changed = {effect.field for effect in plan.batch.effects if effect.rule is rule}
         if changed:  # what changed comes first, beside what says which row it is
             names.sort(key=lambda name: (name not in changed, name not in ("sku", "name")))
@@ -93,13 +141,16 @@ def _page(
     batch, names = plan.batch, [field.name for field in fields]
     cells = cells_of(batch.values.iloc[rows], fields)
     original = {name: text.tolist() for name, text in batch.original.iloc[rows].items()}
-    problems = problems_at(plan, rows)
+    outcome = cells_of(plan.rows.iloc[rows], fields)
+    problems, starts = problems_at(plan, rows), {f.name: _to_edit(batch, f, rows) for f in fields}
     page = []
     for at, line in enumerate(batch.lines[rows].tolist()):
         for position, name in enumerate(names):
             cell, text = cells[at][position], original[name][at].strip() if name in original else ""
             if batch.aside[rows[at]]:
                 cells[at][position] = Cell(text, faint=True)
+            elif (cell.faint or not cell.text) and (kept := outcome[at][position].text):
+                cells[at][position] = Cell(kept, note=_("Stays as it is stored"), faint=True)
             elif text and text != cell.text:
                 cells[at][position] = cell._replace(note=_("In the file: {text}").format(text=text))
         messages: list[str] = []
@@ -110,12 +161,36 @@ def _page(
                 cell = cells[at][position]
                 text = problem.value if severity is Severity.HELD else cell.text
                 cells[at][position] = Cell(text or cell.text, SEVERITY_TONES[severity], messages[0])
+        for position, field in enumerate(fields):
+            cell = cells[at][position]
+            edited = (
+                cell.tone is None
+                and field.name in batch.edited
+                and batch.edited[field.name][rows[at]]
+            )
+            cells[at][position] = cell._replace(
+                typed=starts[field.name][at], tone=Tone.EDITED if edited else cell.tone
+            )
         title, tone = _OUTCOMES[Outcome(plan.outcomes[rows[at]])]
         leading = [Cell(_(title), tone, "\n".join(messages)), Cell(" ".join(messages))]
         page.append(Row(str(line), [*leading[: 1 + reasons], *cells[at]]))
     if rule is not None:
         _show_effects(plan, rule, rows, names, page)
     return page
+
+
+def _to_edit(batch: Batch, field: Field, rows: Integers) -> list[str]:
+    """An amount is corrected as the file has it, since rules may go on to change it."""
+    cleaned = written(batch[field.name].iloc[rows], field.type)
+    if field.name not in batch.original:
+        return list(cleaned.tolist())
+    text = col.tidied(batch.original[field.name].iloc[rows])
+    as_in_file = (
+        batch.faulty(field.name)[rows]
+        | batch.aside[rows]
+        | (field.type.is_number and field.name in batch.columns)
+    )
+    return list(text.where(as_in_file, cleaned).tolist())
 
 
 def _show_effects(
@@ -134,4 +209,6 @@ def _show_effects(
                 cells = page[int(np.searchsorted(rows, row))].cells
                 position = len(cells) - len(names) + names.index(effect.field)
                 text = f"{shorten(old, 34)}  →  {shorten(new, 34)}"
-                cells[position] = Cell(text, Tone.CHANGED, f"{old}\n→ {new}")
+                cells[position] = Cell(
+                    text, Tone.CHANGED, f"{old}\n→ {new}", typed=cells[position].typed
+                )

@@ -5,24 +5,15 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
-from huellitas_desktop.core import formats, problems
+from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _, ngettext
 from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.problems import SEVERITY_TITLES
-from huellitas_desktop.core.recipe import Answer
-from huellitas_desktop.core.text import shorten, tidy
 from huellitas_desktop.services.previews import Preview, ProblemGroup
+from huellitas_desktop.services.remedies import remedies_for
 from huellitas_desktop.ui.cells import SEVERITY_TONES
 from huellitas_desktop.ui.widgets import button, column, label, refill, wrapping_list
 from huellitas_desktop.ui.wizard.draft import Draft
-
-_MAY_MEAN_EMPTY = (
-    problems.NOT_A_NUMBER,
-    problems.NOT_A_DATE,
-    problems.NOT_YES_OR_NO,
-    problems.PLACEHOLDER,
-    problems.CELL_ERROR,
-)
 
 
 class ProblemsPanel(QWidget):
@@ -53,6 +44,13 @@ class ProblemsPanel(QWidget):
             self.list.addItem(QListWidgetItem(SEVERITY_TONES[severity].icon, text))
         self._select(-1)
 
+    def show_group(self, like: ProblemGroup) -> bool:
+        """Selects the group with the same cause, if there still is one."""
+        causes = [(group.cause, group.field) for group in self._groups]
+        if (like.cause, like.field) in causes:
+            self.list.setCurrentRow(causes.index((like.cause, like.field)))
+        return (like.cause, like.field) in causes
+
     def _select(self, position: int) -> None:
         refill(self._remedies)
         if position < 0 or self._plan is None:
@@ -65,14 +63,9 @@ class ProblemsPanel(QWidget):
         finding = group.findings[0]
         examples = list(batch.problems(finding, finding.rows[:200]))
         self._explanation.setText(examples[0].describe(batch.kind))
-        remedies = [(_(title), answer) for title, answer in group.cause.remedies]
-        if group.cause in _MAY_MEAN_EMPTY:
-            words = dict.fromkeys(tidy(example.value) for example in examples)
-            for word in list(words)[:3]:
-                title = _("Treat “{word}” as empty").format(word=shorten(word, 20))
-                remedies.append((title, Answer("empty_words", word)))
+        remedies = remedies_for(group, batch, examples, self._draft.recipe)
         refill(
             self._remedies,
-            *(button(title, partial(self._draft.answer, answer)) for title, answer in remedies),
+            *(button(title, partial(self._draft.revise, recipe)) for title, recipe in remedies),
         )
         self.selected.emit(group)

@@ -1,12 +1,18 @@
 """One plain question, with its readings side by side."""
 
+from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QGridLayout
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from huellitas_desktop.core.question import Question
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.numbers import plain_number
+from huellitas_desktop.core.question import Blank, Question
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.value_editor import ValueEditor
 from huellitas_desktop.ui.widgets import button, card, column, label, picture, refill, row
 from huellitas_desktop.ui.wizard.draft import Draft
 
@@ -34,13 +40,40 @@ class QuestionPanel(QFrame):
         self.text.setText(str(question.text))
         # A long list, such as a year of sheets, leaves no room for readings.
         with_readings = len(question.choices) <= _SIDE_BY_SIDE
-        across = _SIDE_BY_SIDE if with_readings else 6
-        grid = QGridLayout()
-        for at, choice in enumerate(question.choices[: across * 3]):
+        across = _SIDE_BY_SIDE + 1 if with_readings else 6
+        parts: list[QWidget] = []
+        # The last choice is the way out, so it is the one that a very long list must keep.
+        for choice in (*question.choices[:-1][: across * 3 - 1], *question.choices[-1:]):
             text = shorten(str(choice.label), 40 if with_readings else 20)
             take = button(text, partial(self._draft.answer, choice.answer))
             readings = label("\n".join(choice.readings))
-            part = card(column(readings, None, take, spacing=6), 10) if with_readings else take
+            parts.append(
+                card(column(readings, None, take, spacing=6), 10) if with_readings else take
+            )
+        if question.blank:
+            parts.append(self._blank(question.blank))
+        grid = QGridLayout()
+        for at, part in enumerate(parts):
             grid.addWidget(part, *divmod(at, across))
             grid.setColumnStretch(at % across, 1)
-        refill(self._choices, *([grid] if question.choices else []))
+        refill(self._choices, *([grid] if parts else []))
+
+    def _blank(self, blank: Blank) -> QWidget:
+        editor = ValueEditor(_("Your answer"))
+
+        def take() -> None:
+            text = editor.text().strip()
+            value = plain_number(text, formats.decimal_mark()) if blank.type.is_number else text
+            if value and not (blank.type.is_number and Decimal(value) <= 0):
+                self._draft.answer(replace(blank.answer, value=value))
+            else:
+                advice.setText(editor.advice())
+                advice.show()
+
+        advice = label(look="muted")
+        part = card(column(editor, advice, None, button(blank.label, take), spacing=6), 10)
+        advice.hide()
+        editor.edit(blank.type)
+        editor.prompt(_("Type it here"))
+        editor.entered.connect(take)
+        return part

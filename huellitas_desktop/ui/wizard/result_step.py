@@ -31,7 +31,7 @@ class ResultStep(Step):
             return
         loaded, kind = run.status is Status.LOADED, preview.study.kind
         text = _("Loaded as run {number}. A cleaned copy is saved in {path}")
-        if loaded and not run.counts.added + run.counts.updated:
+        if loaded and not run.counts.added + run.counts.updated + run.counts.removed:
             text = _("Nothing had to change. It is recorded as run {number}.")
         self.outcome.say(
             STATUS_TONES[run.status],

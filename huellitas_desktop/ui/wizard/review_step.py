@@ -3,31 +3,39 @@
 import datetime
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
+from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import formats, problems
 from huellitas_desktop.core.i18n import _, ngettext
 from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.problems import Severity
-from huellitas_desktop.core.recipe import Answer, Only
+from huellitas_desktop.core.recipe import Answer, Only, Overlap
+from huellitas_desktop.core.text import tidy
+from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.ui.cells import change_headings, change_row
+from huellitas_desktop.services.recipes import free_name, suggested_name
+from huellitas_desktop.sources.made import MadeSource
+from huellitas_desktop.ui.cells import cells_of, change_headings, change_row, heading_of
 from huellitas_desktop.ui.counts import CountTiles, totals_sentence
 from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid_model import Row
 from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, Picker, column, label, row
+from huellitas_desktop.ui.widgets import Notice, Picker, column, label, panel, row
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid
 from huellitas_desktop.ui.wizard.step import Step
 
 
 class ReviewStep(Step):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, *, with_options: bool = True) -> None:
         super().__init__(draft)
         self._tiles, self._remarks, self._totals = CountTiles(), Notice(), label(look="muted")
         self.changes = Grid(_("Changes"), whole_rows=True)
         self._tabs = QTabWidget()
+        self._removed = Grid(_("Removed rows"))
         self._tabs.addTab(self.changes, "")
+        self._tabs.addTab(self._removed, "")
         self._lists = [
             (PlanGrid(title), title, outcomes)
             for title, outcomes in (
@@ -46,20 +54,44 @@ class ReviewStep(Step):
         self._count = Picker(_("Stock count"), self._count_chosen).fit()
         self._clear = QCheckBox(_("Empty cells erase stored values"))
         self._clear.clicked.connect(lambda on: draft.answer(Answer("clear_empty", on)))
-        options = row(self._only, self._count, self._clear, None, spacing=12)
+        self._overlap = Picker(
+            _("Days already stored"), lambda: draft.answer(Answer("overlap", self._overlap.value))
+        ).fit()
+        self._save, self._name = QCheckBox(_("Save as the recipe")), QLineEdit()
+        self._name.setAccessibleName(_("The recipe's name"))
+        self._save.toggled.connect(self._name_chosen)
+        self._name.textChanged.connect(self._name_chosen)
+        self._upload: object = None
+        self._suggested = ""
+        choices = self._only, self._count, self._overlap, self._clear, None, self._save, self._name
+        options = panel(row(*choices, spacing=10))
         parts = self._tiles, self._remarks, self._tabs, self._totals, options
-        self.setLayout(column(*parts, grow=self._tabs))
+        self._body = panel(column(*parts, grow=self._tabs))
+        layout = column(self._body, grow=self._body)
+        layout.addStretch()
+        self.setLayout(layout)
+        options.setVisible(with_options)
 
     def show_preview(self, preview: Preview) -> None:
         plan = preview.study.plan
+        self._body.setVisible(plan is not None)
         if plan is None:
             return
+        self._show_saving(preview.study)
         self._tiles.show_counts(plan.counts)
         self._totals.setText(totals_sentence(plan.kind, preview.totals))
         self._show_remarks(preview)
         self._show_options(plan)
 
-        counts = [len(plan.changed_cells[0])]
+        counts, fields = (
+            [len(plan.changed_cells[0]), len(plan.removed)],
+            [f for f in plan.kind.fields if col.filled(plan.removed[f.name]).any()],
+        )
+        self._removed.show_pages(
+            list(map(heading_of, fields)),
+            counts[1],
+            lambda rows: [Row("", cells) for cells in cells_of(plan.removed.iloc[rows], fields)],
+        )
         self.changes.show_pages(
             change_headings(),
             counts[0],
@@ -70,11 +102,11 @@ class ReviewStep(Step):
             grid.show_plan(preview, rows, reasons=outcomes[0] in (Outcome.HELD, Outcome.SKIPPED))
             counts.append(len(rows))
         for at, title in enumerate(
-            [_("Changes"), *(title for _grid, title, _outcomes in self._lists)]
+            [_("Changes"), _("Removed rows"), *(title for _grid, title, _outcomes in self._lists)]
         ):
             self._tabs.setTabText(at, f"{title} ({formats.number(counts[at])})")
             self._tabs.setTabVisible(at, bool(counts[at]))
-        self._tabs.setCurrentIndex(next(at for at, count in enumerate(counts) if count))
+        self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 0))
 
     def _show_remarks(self, preview: Preview) -> None:
         remarks = []
@@ -87,6 +119,13 @@ class ReviewStep(Step):
                     count,
                 )
                 remarks.append(sentence.format(count=formats.number(count)))
+            elif group.cause is problems.PRICE_JUMP:
+                sentence = ngettext(
+                    "{count} price jumps, and is listed first: check its decimal mark",
+                    "{count} prices jump, and are listed first: check their decimal marks",
+                    count,
+                )
+                remarks.insert(0, sentence.format(count=formats.number(count)))
             elif group.cause.severity is Severity.NOTICE:
                 remarks.append(f"{_(group.cause.title)}: {formats.number(count)}")
         self._remarks.say(Tone.WARNING, " · ".join(remarks)).setVisible(bool(remarks))
@@ -100,6 +139,15 @@ class ReviewStep(Step):
         ]
         self._only.offer(modes, recipe.only)
         self._clear.setChecked(recipe.clear_empty)
+        overlaps = [
+            (_("Ask about days already stored"), None),
+            (_("Add to days already stored"), Overlap.ADD),
+            (_("Replace the days it covers"), Overlap.REPLACE),
+        ]
+        self._overlap.offer(overlaps, recipe.overlap)
+        self._overlap.setVisible(
+            bool(plan.kind.keyed_by_content_without) and recipe.only_lines is None
+        )
         # A count holds as at the opening of its day, so one made after closing is tomorrow's.
         today = datetime.date.today()
         counts = [
@@ -112,8 +160,44 @@ class ReviewStep(Step):
         dated_otherwise = plan.batch.provides("counted_on") and self._count.value is None
         self._count.setVisible(plan.batch.provides("stock") and not dated_otherwise)
 
+    def _show_saving(self, study: Study) -> None:
+        """Only a file of someone else's making has a next one."""
+        worth_saving = not isinstance(self.draft.source, MadeSource) and not (
+            study.columns and study.columns.own_export
+        )
+        suggested = suggested_name(study)
+        if study.upload is not self._upload or self._name.text() == self._suggested:
+            self._name.setText(suggested)
+        if study.upload is not self._upload:
+            self._save.setChecked(worth_saving)
+        self._upload, self._suggested = study.upload, suggested
+        for part in (self._save, self._name):
+            part.setVisible(worth_saving)
+        self._name_chosen()
+
+    def _name_chosen(self) -> None:
+        name, study = tidy(self._name.text()), self._shown and self._shown.study
+        self._name.setEnabled(self._save.isChecked())
+        if name and study and name != study.recipe.name:  # never over another recipe
+            name = free_name(name, study.recipes)
+        self.draft.save_as = name if self._save.isChecked() else None
+
     def _count_chosen(self) -> None:
         if self._count.value:
             self.draft.answer(Answer("constants", self._count.value, "counted_on"))
         else:
             self.draft.revise(self.draft.recipe.without("counted_on"))
+
+
+def effect_of(plan: Plan) -> str:
+    """What the last button does."""
+    if plan.all_held:
+        return _("Every row is held")
+    counts = plan.counts
+    verbs = (
+        (_("add {count}"), counts.added),
+        (_("update {count}"), counts.updated),
+        (_("remove {count}"), counts.removed),
+    )
+    parts = ", ".join(verb.format(count=formats.number(count)) for verb, count in verbs if count)
+    return parts.capitalize() or _("Finish with no changes")

@@ -1,0 +1,83 @@
+"""The buttons that act on the selected stored rows."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.kinds.products import PRODUCTS
+from huellitas_desktop.services import browsing, by_hand
+from huellitas_desktop.services.browsing import Listing
+from huellitas_desktop.ui.data.amend import CorrectDialog, MergeDialog, ReviewDialog
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.widgets import button, row
+
+_MOST_MERGED = 20
+
+
+class RowActions(QWidget):
+    def __init__(self, shop: Shop, grid: Grid, failed: Callable[[Exception], object]) -> None:
+        super().__init__()
+        self._shop, self._grid, self._failed = shop, grid, failed
+        self._listing: Listing | None = None
+        self._correct = button(
+            _("Correct…"), partial(self._with_rows, self._open_correction), "pencil-outline"
+        )
+        self._merge = button(_("Merge…"), partial(self._with_rows, self._open_merge), "merge")
+        self._retire = button(_("Discontinue"), self._discontinue, "archive-outline")
+        self._delete = button(_("Delete"), self._remove, "delete-outline")
+        self.setLayout(row(self._correct, self._merge, self._retire, self._delete, spacing=6))
+        grid.selectionModel().selectionChanged.connect(self._enable)
+        grid.activated.connect(self._correct.click)
+        self._enable()
+
+    def act_on(self, listing: Listing | None) -> None:
+        self._listing = listing
+        self._enable()
+
+    def _enable(self) -> None:
+        count = len(self._grid.selected_rows()) if self._listing else 0
+        self._correct.setEnabled(count == 1)
+        self._merge.setEnabled(1 < count <= _MOST_MERGED)
+        for one in (self._retire, self._delete):
+            one.setEnabled(count > 0)
+        if self._listing:
+            for one in (self._merge, self._retire):
+                one.setVisible(self._listing.kind is PRODUCTS)
+
+    def _keys(self) -> list[str]:
+        return (
+            list(self._listing.keys.iloc[self._grid.selected_rows()].tolist())
+            if self._listing
+            else []
+        )
+
+    def _with_rows(self, then: Callable[[list[str], pd.DataFrame], None]) -> None:
+        """Fetched afresh, since another counter may have changed them."""
+        if self._listing:
+            keys = self._listing.keys.iloc[self._grid.selected_rows()]
+            work = partial(browsing.page, self._shop.workspace, self._listing.kind, keys)
+            self._shop.tasks.start(
+                "amendment", _("Fetching rows"), work, partial(then, self._keys()), self._failed
+            )
+
+    def _open_correction(self, keys: list[str], stored: pd.DataFrame) -> None:
+        if self._listing:
+            CorrectDialog(self, self._shop, self._listing.kind, keys[0], stored).open()
+
+    def _open_merge(self, keys: list[str], stored: pd.DataFrame) -> None:
+        MergeDialog(self, self._shop, keys, stored).open()
+
+    def _discontinue(self) -> None:
+        prepare = partial(by_hand.discontinue, self._shop.workspace, self._keys())
+        ReviewDialog(self, self._shop, _("Discontinue products"), prepare).open()
+
+    def _remove(self) -> None:
+        if self._listing:
+            prepare = partial(
+                by_hand.delete, self._shop.workspace, self._listing.kind, self._keys()
+            )
+            ReviewDialog(self, self._shop, _("Delete rows"), prepare).open()

@@ -1,0 +1,156 @@
+"""Correcting, deleting, merging and discontinuing stored rows, each reviewed before it is done."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Field, FieldType, Kind
+from huellitas_desktop.core.numbers import plain_number, written
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.services import by_hand
+from huellitas_desktop.services.by_hand import Request
+from huellitas_desktop.ui.dialogs import FormDialog
+from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.states import in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.value_editor import ValueEditor
+from huellitas_desktop.ui.widgets import Picker, caption, column, form, label, row
+from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.question_panel import QuestionPanel
+from huellitas_desktop.ui.wizard.review_step import ReviewStep, effect_of
+
+Prepare = Callable[[Progress], Request]
+
+
+class ReviewDialog(FormDialog):
+    def __init__(self, parent: QWidget, shop: Shop, title: str, prepare: Prepare) -> None:
+        super().__init__(parent, title, content := column(), _("Checking…"), on_enter=False)
+        self._draft = Draft(shop, self)
+        self._question, self._review = (
+            QuestionPanel(self._draft),
+            ReviewStep(self._draft, with_options=False),
+        )
+        content.addWidget(self._question)
+        content.addWidget(self._review, 1)
+        self.resize(1000, 540)
+        self.action.setEnabled(False)
+        self._draft.changed.connect(self._follow)
+        shop.tasks.start(
+            "amendment",
+            _("Checking"),
+            prepare,
+            lambda request: self._draft.start(*request),
+            lambda error: self.notice.say(Tone.BAD, in_words(error)),
+        )
+
+    def _follow(self) -> None:
+        draft = self._draft
+        if draft.is_loaded:
+            self.accept()
+            return
+        study = draft.preview and draft.preview.study
+        plan = study.plan if study else None
+        self._review.catch_up()
+        self._question.ask(study.question if study else None)
+        self.notice.hide()
+        error = draft.error or (study.obstacle if study and not study.question else None)
+        if error or draft.run:
+            self.notice.say(Tone.BAD, in_words(error) if error else draft.run and draft.run.message)
+        elif draft.overtaken:
+            self.notice.say(Tone.WARNING, _("The stored data has just changed. Check it again."))
+        self.action.setText(caption(effect_of(plan) if plan else _("Checking…")))
+        self.action.setEnabled(bool(plan and draft.is_current and not plan.all_held))
+
+    def submit(self) -> None:
+        self._draft.load()
+
+    def reject(self) -> None:
+        if self._draft.loading:  # it closes once the load has stopped or ended
+            self._draft.shop.tasks.cancel_all()
+            return
+        self._draft.shop.tasks.forget("amendment")
+        self._draft.changed.disconnect(self._follow)
+        self._draft.start(None)
+        super().reject()
+
+
+class _FirstDialog(FormDialog):
+    """Stays under its review, so that a held change can be put right."""
+
+    def review(self, shop: Shop, prepare: Prepare) -> None:
+        dialog = ReviewDialog(self, shop, self.windowTitle(), prepare)
+        dialog.accepted.connect(self.accept)
+        dialog.open()
+
+
+class CorrectDialog(_FirstDialog):
+    def __init__(
+        self, parent: QWidget, shop: Shop, kind: Kind, key: str, stored: pd.DataFrame
+    ) -> None:
+        self._shop, self._kind, self._key = shop, kind, key
+        self._boxes: dict[Field, QLineEdit | ValueEditor] = {}
+        for field in kind.fields:
+            text = str(written(stored[field.name], field.type).iloc[0])
+            if field.type is FieldType.YES_NO:
+                editor = self._boxes[field] = ValueEditor(str(field.label))
+                editor.edit(field.type, text)
+            else:
+                box = self._boxes[field] = QLineEdit(
+                    text.replace(".", formats.decimal_mark()) if field.type.is_number else text
+                )
+                box.setCursorPosition(0)
+                box.setMinimumWidth(240)
+                box.setPlaceholderText(_("year-month-day") if field.type is FieldType.DATE else "")
+        self._before = {field: box.text() for field, box in self._boxes.items()}
+        rows = [(str(field.label), box) for field, box in self._boxes.items()]
+        half = (len(rows) + 1) // 2
+        super().__init__(
+            parent,
+            _("Correct the row"),
+            row(form(*rows[:half]), form(*rows[half:]), spacing=24),
+            _("Review"),
+        )
+
+    def submit(self) -> None:
+        changed = {f: box.text() for f, box in self._boxes.items() if box.text() != self._before[f]}
+        if not changed:
+            self.notice.say(Tone.INFO, _("Nothing has been changed yet."))
+            return
+        typed = {field.name: _unmistakable(text, field) for field, text in changed.items()}
+        self.review(
+            self._shop, partial(by_hand.correct, self._shop.workspace, self._kind, self._key, typed)
+        )
+
+
+def _unmistakable(text: str, field: Field) -> str:
+    """Money has no third decimal, so 45.900 is thousands; a quantity follows the user's locale."""
+    if not field.type.is_number:
+        return text
+    thousands = "," if "." in text else "."
+    return (
+        plain_number(text, thousands if field.type is FieldType.MONEY else formats.decimal_mark())
+        or text
+    )
+
+
+class MergeDialog(_FirstDialog):
+    def __init__(self, parent: QWidget, shop: Shop, keys: list[str], stored: pd.DataFrame) -> None:
+        self._shop, self._keys = shop, keys
+        names = (
+            " · ".join(filter(None, parts))
+            for parts in stored[["sku", "name", "variant"]].to_numpy()
+        )
+        self._kept = Picker(_("Keep")).offer(list(zip(names, keys, strict=True)))
+        about = _(
+            "It takes what it lacks from the others, and their stock. Their codes will find it."
+        )
+        content = column(form((_("Keep"), self._kept)), label(about, "muted"))
+        super().__init__(parent, _("Merge products"), content, _("Review"))
+
+    def submit(self) -> None:
+        keys = sorted(self._keys, key=lambda key: key != self._kept.value)
+        self.review(self._shop, partial(by_hand.merge, self._shop.workspace, keys))

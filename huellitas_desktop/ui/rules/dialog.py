@@ -1,0 +1,82 @@
+"""A rule's options, with its sentence as it stands."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.options import options_of
+from huellitas_desktop.core.rule import Rule
+from huellitas_desktop.pipeline.study import Study
+from huellitas_desktop.rules.map_values import MapValues, MergeSpellings
+from huellitas_desktop.ui.dialogs import FormDialog
+from huellitas_desktop.ui.rules.controls import RowsEditor, control_for
+from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.states import in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import button, column, form, row
+
+
+class RuleDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, shop: Shop, study: Study, rule: Rule, done: Callable[[Rule], None]
+    ) -> None:
+        assert study.kind is not None
+        assert study.table is not None
+        self._shop, self._study, self._kind, self._rule, self._done = (
+            shop,
+            study,
+            study.kind,
+            rule,
+            done,
+        )
+        options = options_of(rule)
+        self._controls = {
+            name: control_for(option, getattr(rule, name), study.kind, study.table)
+            for name, option in options.items()
+        }
+        content = column(
+            form(*((_(options[n].title), c.widget) for n, c in self._controls.items()))
+        )
+        rows = self._controls["pairs"].widget if isinstance(rule, MapValues) else None
+        if isinstance(rows, RowsEditor):
+            title = (
+                _("Find similar spellings")
+                if isinstance(rule, MergeSpellings)
+                else _("List the values")
+            )
+            find = button(title, lambda: self._propose(rows), "magnify")
+            content.addLayout(row(None, find, button(_("Tick all"), rows.tick_all)))
+        super().__init__(parent, _(rule.title), content, _("Apply"))
+        self.finished.connect(lambda: shop.tasks.forget("proposals"))
+
+    def submit(self) -> None:
+        rule = replace(
+            self._rule, **{name: control.value() for name, control in self._controls.items()}
+        )
+        if complaint := rule.complaint(self._kind):
+            self.notice.say(Tone.WARNING, complaint)
+        else:
+            self.accept()
+            self._done(rule)
+
+    def _propose(self, rows: RowsEditor) -> None:
+        rule, batch, name = self._rule, self._study.text, self._controls["field"].value()
+        if batch is None or not name or not isinstance(rule, MapValues):
+            self.notice.say(Tone.WARNING, _("Choose the column first."))
+            return
+
+        def show(proposals: list[tuple[str, str, int]]) -> None:
+            rows.propose(proposals)
+            self.notice.say(
+                Tone.INFO, _("Tick those to apply.") if proposals else _("None were found.")
+            )
+
+        self._shop.tasks.start(
+            "proposals",
+            _("Looking at the values"),
+            lambda _progress: rule.propose(batch[name][~batch.aside]),
+            show,
+            lambda error: self.notice.say(Tone.WARNING, in_words(error)),
+        )

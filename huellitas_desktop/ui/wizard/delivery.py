@@ -1,0 +1,202 @@
+"""A delivery typed or scanned into a blank grid."""
+
+import datetime
+from collections import Counter
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QStringListModel, Qt, QTimer
+from PySide6.QtWidgets import (
+    QCompleter,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import FieldType
+from huellitas_desktop.core.numbers import plain_number
+from huellitas_desktop.kinds.orders import ORDERS
+from huellitas_desktop.services import by_hand, catalogue
+from huellitas_desktop.services.catalogue import Item
+from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.states import in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.value_editor import ValueEditor
+from huellitas_desktop.ui.widgets import Notice, button, card, column, form, row
+
+_FIELDS = ("sku", "name", "quantity", "price")
+_SKU, _NAME, _QUANTITY = range(3)
+
+
+def _completer(words: QStringListModel, box: QLineEdit) -> None:
+    completer = QCompleter(words, box)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    box.setCompleter(completer)
+
+
+class _Completing(QStyledItemDelegate):
+    def __init__(self, words: QStringListModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._words = words
+
+    def createEditor(
+        self,
+        parent: QWidget,
+        _option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> QWidget:
+        box = QLineEdit(parent)
+        if index.column() in (_SKU, _NAME):
+            _completer(self._words, box)
+        return box
+
+
+class DeliveryForm(QWidget):
+    def __init__(
+        self, shop: Shop, review: Callable[[by_hand.Request], None], leave: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._shop, self._review = shop, review
+        self._items: dict[str, Item] = {}
+        """By sku, by barcode, and by the line that completion offers."""
+        self._products, self._suppliers = QStringListModel(self), QStringListModel(self)
+        self._heading = {name: QLineEdit() for name in ("supplier", "delivery_note", "order_id")}
+        _completer(self._suppliers, self._heading["supplier"])
+        self._date = ValueEditor(str(ORDERS["shipment_date"].label))
+        self._date.edit(FieldType.DATE)
+        boxes = [(str(ORDERS[name].label), box) for name, box in self._heading.items()]
+        heading = row(form(*boxes[:2]), form(boxes[2], (_("Received on"), self._date)), spacing=24)
+
+        self._scan = QLineEdit()
+        self._scan.setAccessibleName(_("Scan or search"))
+        self._scan.setPlaceholderText(_("Scan a barcode, or type a code or a name, then Enter"))
+        _completer(self._products, self._scan)
+        self._scan.returnPressed.connect(self._scanned)
+        self.grid, self._notice = QTableWidget(0, len(_FIELDS)), Notice()
+        self.grid.setAccessibleName(_("The delivery's lines"))
+        self.grid.setHorizontalHeaderLabels([str(ORDERS[name].label) for name in _FIELDS])
+        self.grid.horizontalHeader().setDefaultSectionSize(150)
+        self.grid.horizontalHeader().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
+        self.grid.setTabKeyNavigation(False)
+        self.grid.setItemDelegate(_Completing(self._products, self.grid))
+        self.grid.itemChanged.connect(self._typed)
+        self._add_blank_row()
+        remove = button(_("Remove the line"), self._remove, "delete-outline")
+        footer = row(
+            button(_("Close"), leave),
+            remove,
+            None,
+            button(_("Review the delivery"), self._submit, look="primary"),
+        )
+        self.setLayout(
+            column(card(heading), self._scan, self._notice, self.grid, footer, grow=self.grid)
+        )
+
+    def begin(self) -> None:
+        work = partial(catalogue.items, self._shop.workspace)
+        self._shop.tasks.start(
+            "delivery",
+            _("Looking in the catalogue"),
+            work,
+            self._learn,
+            lambda e: self._notice.say(Tone.BAD, in_words(e)),
+        )
+        self._heading["supplier"].setFocus()
+
+    def clear(self) -> None:
+        for box in self._heading.values():
+            box.clear()
+        self._date.edit(FieldType.DATE, datetime.date.today().isoformat())
+        self.grid.setRowCount(0)
+        self._add_blank_row()
+        self._notice.hide()
+
+    def _learn(self, items: list[Item]) -> None:
+        shared = Counter(item.barcode for item in items)
+        self._items = {
+            item.barcode: item for item in items if item.barcode and shared[item.barcode] == 1
+        }
+        self._items |= {key: item for item in items for key in (item.sku, str(item))}
+        self._products.setStringList(list(map(str, items)))
+        self._suppliers.setStringList(sorted({item.supplier for item in items} - {""}))
+
+    def _text(self, position: int, column: int) -> str:
+        item = self.grid.item(position, column)
+        return item.text().strip() if item else ""
+
+    def _set(self, position: int, *texts: str, start: int = 0) -> None:
+        self.grid.blockSignals(True)
+        for at, text in enumerate(texts, start):
+            item = QTableWidgetItem(text)
+            if at >= _QUANTITY:
+                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.grid.setItem(position, at, item)
+        self.grid.blockSignals(False)
+
+    def _add_blank_row(self) -> None:
+        last = self.grid.rowCount() - 1
+        if last < 0 or any(self._text(last, at) for at in range(len(_FIELDS))):
+            self.grid.insertRow(last + 1)
+            self._set(last + 1, *[""] * len(_FIELDS))
+
+    def _typed(self, cell: QTableWidgetItem) -> None:
+        if cell.column() in (_SKU, _NAME) and (item := self._items.get(cell.text().strip())):
+            # Not now: the cell is still delivering this signal.
+            QTimer.singleShot(0, self, partial(self._set, cell.row(), item.sku, item.full_name))
+        self._add_blank_row()
+
+    def _scanned(self) -> None:
+        text = self._scan.text().strip()
+        QTimer.singleShot(0, self._scan, self._scan.clear)  # after completion has had its say
+        self._scan.clear()
+        if not text:
+            return
+        if item := self._items.get(text):
+            code, name = item.sku, item.full_name
+            self._notice.hide()
+        else:
+            code, name = (
+                (text, "") if " " not in text and any(map(str.isdigit, text)) else ("", text)
+            )
+            self._notice.say(Tone.WARNING, _("“{text}” is not in the catalogue.").format(text=text))
+        last = self.grid.rowCount() - 1
+        same = (
+            at
+            for at in range(last)
+            if (self._text(at, _SKU) or self._text(at, _NAME)) == (code or name)
+        )
+        position = next(same, last)
+        if position == last:
+            self._set(position, code, name)
+        count = (
+            Decimal(plain_number(self._text(position, _QUANTITY), formats.decimal_mark()) or 0) + 1
+        )
+        self._set(position, str(count).replace(".", formats.decimal_mark()), start=_QUANTITY)
+        self.grid.setCurrentCell(position, _QUANTITY)
+        self._add_blank_row()
+
+    def _remove(self) -> None:
+        self.grid.removeRow(self.grid.currentRow())
+        self._add_blank_row()
+
+    def _submit(self) -> None:
+        heading = {name: box.text().strip() for name, box in self._heading.items()}
+        rows = (
+            {name: self._text(at, c) for c, name in enumerate(_FIELDS)}
+            for at in range(self.grid.rowCount())
+        )
+        lines = [line for line in rows if any(line.values())]
+        if not (heading["delivery_note"] or heading["order_id"]):
+            self._notice.say(Tone.WARNING, _("Give the delivery note's number, or the order's."))
+        elif not lines:
+            self._notice.say(Tone.WARNING, _("Scan or type at least one line."))
+        else:
+            self._review(by_hand.delivery(heading | {"shipment_date": self._date.text()}, lines))
