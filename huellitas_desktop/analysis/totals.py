@@ -18,6 +18,8 @@ class Totals:
 
 
 def totals(kind: Kind, rows: pd.DataFrame) -> Totals:
+    if not kind.units:
+        return Totals(Decimal(0), {})
     amounts = rows["total"] if "total" in rows else multiply(rows[kind.units], rows["price"])
     by_currency = amounts.dropna().groupby(rows["currency"])
     return Totals(

@@ -119,6 +119,22 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option(
     "--empty", "empty_words", metavar="WORD", multiple=True, help=_("A word that means empty.")
 )
+@click.option(
+    "--label",
+    "labels",
+    metavar="LABEL=FIELD",
+    multiple=True,
+    callback=_pairs,
+    help=_("What a part's spec means."),
+)
+@click.option(
+    "--unit",
+    "units",
+    metavar="LABEL=UNIT",
+    multiple=True,
+    callback=_pairs,
+    help=_("The unit of a spec whose figures have none."),
+)
 @click.option("--repeats", **_choice(Repeats), help=_("Which of the rows with one key to keep."))
 @click.option("--only", **_choice(Only), help=_("Only add new rows, or only update stored ones."))
 @click.option("--overlap", **_choice(Overlap), help=_("What sales of days already stored are."))

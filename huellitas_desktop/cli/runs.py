@@ -35,6 +35,7 @@ def as_json(run: Run) -> dict[str, Any]:
             for change in run.changes
         ],
         "removals": run.removals,
+        "sources": run.sources,
         "backup": run.backup,
         "log": run.log,
         "message": run.message,
@@ -67,6 +68,7 @@ def as_lines(run: Run, most: int) -> Iterator[str]:
     yield from (_("Removed: {key}").format(key=key) for key in run.removals[:most])
     if max(len(run.changes), len(run.problems), len(run.removals)) > most:
         yield _("There are more: see the log, or add --json.")
+    yield from (f"{source or '-'}: {count}" for source, count in run.sources.items())
     if run.message:
         yield run.message
     if run.counts.read or run.counts.removed:

@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.core.columns import Column, Integers, Mask, differs, first_filled
+from huellitas_desktop.core.columns import Column, Integers, Mask, differs, emptied, first_filled
 from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.problems import Cause, Problem, Severity
 from huellitas_desktop.core.table import CellType, Table
 
 if TYPE_CHECKING:
     from huellitas_desktop.core.rule import Rule
+
+
+SOURCES = "sources"
+"""The report of how many rows each source brings."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +65,10 @@ class Batch:
     """Where a field's value is ours rather than the file's, and so weaker than a stored one."""
     edited: Mapping[str, Mask] = field(default_factory=dict)
     """The cells that the user typed."""
+    erased: Mapping[str, Mask] = field(default_factory=dict)
+    """Where a stored value no longer holds, even if the file has no other."""
+    reports: Mapping[str, Any] = field(default_factory=dict)
+    """What rules found out about the file as a whole."""
     unreadable: Mask | None = None
     """Rows whose cells cannot be trusted to be in their columns."""
     stored: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -148,7 +156,10 @@ class Batch:
 
     def merged(self, name: str) -> Column:
         """The field as it would be stored: an empty cell leaves the stored value alone."""
-        return first_filled(self[name], self.stored[name])
+        stored = self.stored[name]
+        return first_filled(
+            self[name], emptied(stored, self.erased[name]) if name in self.erased else stored
+        )
 
     def with_values(self, name: str, values: Column) -> "Batch":
         """Replaces a column without recording it as a change, as when text becomes numbers."""

@@ -48,6 +48,8 @@ class Field:
     default: int | None = None
     """Given to a new row that has no value; a stored row keeps its own."""
     shown_when_empty: str | None = None
+    is_spec: bool = False
+    """Worked out from a part's specs, rather than fed by a column."""
     vital: bool = False
     """Loading without its column would do harm, so a doubt about the column is a question."""
 
@@ -82,7 +84,7 @@ class Kind:
     rules: tuple["Rule", ...]
     """Always applied: they are what makes a row one of this kind."""
     units: str
-    """The field that counts units."""
+    """The field that counts units, if any does."""
     has_lines: bool = False
     """Rows are lines of documents: the key goes on with the item and its occurrence."""
     keyed_by_content_without: str | None = None

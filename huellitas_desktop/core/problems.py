@@ -191,7 +191,7 @@ SHIPPED_BEFORE_ORDER = _cause(
     N_("The shipment on {shipped} comes before the order on {ordered}."))
 NEW_SKU = _cause(
     "new-sku", NOTICE, N_("New code given"),
-    N_("The product has no code, so it gets {sku}."))
+    N_("The row has no code, so it gets {sku}."))
 FOUND_BY_BARCODE = _cause(
     "found-by-barcode", NOTICE, N_("Found by its barcode"),
     N_("The barcode belongs to the stored product {sku}, which keeps its code."))
@@ -266,6 +266,34 @@ CHECK_FAILED = _cause(
 CHECK_WARNING = _cause(
     "check-warning", NOTICE, N_("Fails a check"),
     N_("{field} “{value}” fails the check: {rule}."))
+SPEC_NO_UNIT = _cause(
+    "spec-no-unit", NOTICE, N_("Spec with no unit"),
+    N_("“{label}: {value}” has no unit, so {field} stays empty. Give the label's unit."))
+SPEC_WRONG_UNIT = _cause(
+    "spec-wrong-unit", NOTICE, N_("Spec in the wrong kind of unit"),
+    N_("“{label}: {value}” is not in a unit of {field}, which stays empty."))
+SPEC_UNREADABLE = _cause(
+    "spec-unreadable", NOTICE, N_("Unreadable spec"),
+    N_("“{label}: {value}” could not be read as {field}, and stays raw."))
+SPEC_UNCLEAR = _cause(
+    "spec-unclear", NOTICE, N_("Spec with an unclear decimal mark"),
+    N_("“{label}: {value}” can be read two ways, so {field} stays empty."),
+    *MIXED_DECIMALS.remedies)
+SPEC_CONFLICT = _cause(
+    "spec-conflict", NOTICE, N_("Specs that disagree"),
+    N_("“{label}: {value}” disagrees with another spec, so {field} stays empty."))
+SPEC_OTHER_VOLTAGE = _cause(
+    "spec-other-voltage", NOTICE, N_("Spec at another voltage"),
+    N_("“{label}: {value}” is not known to be at the part's voltage, so {field} stays empty."))
+SPEC_RANGE = _cause(
+    "spec-range", NOTICE, N_("Spec given as a range"),
+    N_("“{label}: {value}” is a range, so {field} is its middle."))
+SPECS_BROKEN = _cause(
+    "specs-broken", NOTICE, N_("Specs that are not JSON"),
+    N_("The specs “{value}” are not a JSON object, and are only kept as text."))
+FEWER_ROWS = _cause(
+    "fewer-rows", NOTICE, N_("Far fewer rows than last time"),
+    N_("Source “{source}”: {count} rows, against {last} last time. The file may be cut short."))
 # fmt: on
 
 

@@ -9,6 +9,8 @@ from huellitas_desktop.core.i18n import N_
 class Condition(Enum):
     CONTAINS = N_("contains")
     EQUALS = N_("is")
+    BETWEEN = N_("is between")
+    """Only offered: it becomes the next two."""
     AT_LEAST = N_("is at least")
     AT_MOST = N_("is at most")
     EMPTY = N_("is empty")

@@ -22,6 +22,8 @@ _OPTIONS = {
     "empty_words": "empty",
     "rates": "rate",
     "links": "link",
+    "labels": "label",
+    "units": "unit",
 }
 _ONE_OFF_FIELDS = (
     "order_id",
@@ -122,6 +124,10 @@ class Recipe:
     """Field to the one value that every row takes."""
     empty_words: tuple[str, ...] = ()
     keep_all_lines: bool = False
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """A spec's label to what it means, or to nothing."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """A spec's label to the unit of those of its figures that have none."""
 
     rules: tuple["Rule", ...] = ()
     default_rules: bool = True
@@ -201,6 +207,8 @@ class Recipe:
             ),
             "columns": {**saved.columns, **self.columns},
             "constants": {**saved.constants, **self.constants},
+            "labels": {**saved.labels, **self.labels},
+            "units": {**saved.units, **self.units},
             "empty_words": tuple(dict.fromkeys((*saved.empty_words, *self.empty_words))),
             "rules": (*(rule for rule in saved.rules if rule.name not in again), *self.rules),
         }

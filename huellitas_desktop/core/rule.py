@@ -36,6 +36,11 @@ class Lookups(Protocol):
 
     def catalogue(self, fields: Sequence[str]) -> pd.DataFrame: ...
 
+    def stored(self, kind: Kind, fields: Sequence[str]) -> pd.DataFrame: ...
+
+    def last_counts(self, kind: Kind) -> Mapping[str, int]:
+        """How many rows each source brought in its latest load, by its plain name."""
+
     def links(self, supplier: str) -> Mapping[str, tuple[str, str]]:
         """From a supplier's code (or, with no supplier, an alias) to our sku and their name."""
 

@@ -107,6 +107,8 @@ class Run:
     """What was concluded about the file's form, and why."""
     problems: list[Problem] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    sources: dict[str, int] = field(default_factory=dict)
+    """How many rows each source of parts brought."""
     removals: list[str] = field(default_factory=list)
     """The first removed rows, as people read their keys."""
     backup: str | None = None

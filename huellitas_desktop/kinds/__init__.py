@@ -2,7 +2,8 @@
 
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.kinds.orders import ORDERS
+from huellitas_desktop.kinds.parts import PARTS
 from huellitas_desktop.kinds.products import PRODUCTS
 from huellitas_desktop.kinds.sales import SALES
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (PRODUCTS, ORDERS, SALES)}
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (PRODUCTS, ORDERS, SALES, PARTS)}

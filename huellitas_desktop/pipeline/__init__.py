@@ -65,7 +65,7 @@ def clean(study: Study, database: pw.Database, shop_currency: str, progress: Pro
     batch = cleaning.gather(study.table, study.kind, found, recipe)
     batch = study.text = cleaning.apply_rules(batch, Stage.TEXT, context, progress, found.rules)
     batch = values.read_values(batch, found, context, notes, progress)
-    study.batch = cleaning.apply_rules(batch, Stage.VALUES, context, progress)
+    study.batch = cleaning.apply_rules(batch, Stage.VALUES, context, progress, found.rules)
 
 
 def compare(study: Study, database: pw.Database, shop_currency: str, progress: Progress) -> Plan:

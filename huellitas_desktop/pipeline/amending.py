@@ -29,7 +29,7 @@ def retarget(
         stored = rows.beside(database, kind, new, progress)["run_id"]
         moved = col.mask(new != col.texts(old[:kept], index))
         batch = batch.flag(problems.SKU_TAKEN, moved & col.filled(stored), "sku")
-        batch = batch.flag(problems.MISSING, ~col.filled(new), "sku")
+        batch = batch.flag(problems.MISSING, ~col.filled(batch["sku"]), "sku")
     gone = col.texts(old)
     return batch.with_values(keys.KEY, new), gone[~col.among(gone, new)]
 

@@ -10,12 +10,16 @@ from huellitas_desktop.core.options import COLUMN
 from huellitas_desktop.core.recipe import NO_COLUMN, Recipe
 from huellitas_desktop.core.rule import Rule
 from huellitas_desktop.core.table import Table
+from huellitas_desktop.kinds.parts import PARTS
 from huellitas_desktop.kinds.products import PRODUCTS
 from huellitas_desktop.pipeline import content
 from huellitas_desktop.pipeline.lexicon import Rank, is_among, lexicon_of
+from huellitas_desktop.pipeline.spec_columns import spec_columns
 from huellitas_desktop.pipeline.storefronts import find_storefront
 from huellitas_desktop.pipeline.suppliers import NOT_FROM_SUPPLIERS
 from huellitas_desktop.rules.join_columns import JoinColumns
+from huellitas_desktop.rules.read_specs import RAW, ReadSpecs
+from huellitas_desktop.rules.specs.labels import read_label
 
 Candidates = dict[str, dict[int, Rank]]
 
@@ -74,7 +78,8 @@ def map_columns(table: Table, kind: Kind, recipe: Recipe) -> ColumnMap:
             )
     found = ColumnMap(own_export=list(table.headers) == kind.names)
     for name, reference in recipe.columns.items():
-        if reference != NO_COLUMN and name not in recipe.constants:
+        is_label = kind[name].is_spec and not found.own_export
+        if reference != NO_COLUMN and name not in recipe.constants and not is_label:
             found.matches[name] = Match(table.find(reference), Rank.CHOSEN)
     storefront = find_storefront(table) if kind is PRODUCTS else None
     found.rules, found.is_storefront = (storefront.rule,) if storefront else (), bool(storefront)
@@ -99,7 +104,18 @@ def map_columns(table: Table, kind: Kind, recipe: Recipe) -> ColumnMap:
         for name in open_fields:
             if name not in found.matches and name not in found.ties:
                 _settle(found, table, kind, name, candidates[name], rank)
+    if kind is PARTS:
+        labels = {read_label(label).key for label in recipe.labels}
+        chosen = {table.find(c) for name, c in recipe.columns.items() if c and kind[name].is_spec}
+        chosen |= {
+            at for at, header in enumerate(table.headers) if read_label(header).key in labels
+        }
+        specs = ReadSpecs(spec_columns(table, found.taken, RAW in found.matches, chosen))
+        found.rules += (specs,)
+        open_fields = [name for name in open_fields if kind[name].vital]
     _add_doubts(found, table, kind, open_fields, candidates, bool(recipe.supplier))
+    if kind is PARTS:  # after the doubts: a column that might be the price is not just a spec
+        found.read_by_rules.update(specs.reads(table))
     return found
 
 
@@ -195,7 +211,7 @@ def _add_doubts(
                 incidental = (
                     name not in close
                     and has_item
-                    and (name == "name" or (name == "sku" and kind.has_lines))
+                    and (name == "name" or (name == "sku" and kind is not PRODUCTS))
                 )
                 if kind[name].vital and not incidental:
                     found.pressing.add(name)

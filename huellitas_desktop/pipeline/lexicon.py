@@ -14,6 +14,7 @@ from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.resources import vocabulary
 from huellitas_desktop.core.text import spelling, words
 from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.rules.specs.labels import OF_MOTORS, read_label
 
 Judge = Callable[[Sequence[str]], int]
 _LONGEST_HEADER = 80
@@ -193,7 +194,10 @@ def header_judge(recipe: Recipe) -> Judge:
     @lru_cache(maxsize=20_000)
     def known(cell: str) -> str:
         plain = spelling(cell)
-        return plain if plain in named or any(_fields(cell.strip())) else ""
+        is_known = (
+            plain in named or any(_fields(cell.strip())) or read_label(cell).target in OF_MOTORS
+        )
+        return plain if is_known else ""
 
     def judge(cells: Sequence[str]) -> int:
         return len({known(cell) for cell in cells if len(cell) <= 2 * _LONGEST_HEADER} - {""})

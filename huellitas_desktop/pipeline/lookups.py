@@ -9,11 +9,12 @@ import peewee as pw
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.keys import plain_name
+from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.kinds.links import LINKS
 from huellitas_desktop.kinds.products import PRODUCTS
 from huellitas_desktop.sources.translator import Translator
-from huellitas_desktop.store import rows, translations
+from huellitas_desktop.store import rows, runs, translations
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,15 @@ class DatabaseLookups:
     progress: Progress
 
     def catalogue(self, fields: Sequence[str]) -> pd.DataFrame:
-        return rows.everything(self.database, PRODUCTS, fields)
+        return self.stored(PRODUCTS, fields)
+
+    def stored(self, kind: Kind, fields: Sequence[str]) -> pd.DataFrame:
+        return rows.everything(self.database, kind, fields)
+
+    def last_counts(self, kind: Kind) -> Mapping[str, int]:
+        return {
+            plain_name(source): count for source, count in runs.source_counts(self.database, kind)
+        }
 
     def links(self, supplier: str) -> Mapping[str, tuple[str, str]]:
         keys = rows.keys_under(self.database, LINKS, [plain_name(supplier)], self.progress)

@@ -112,7 +112,14 @@ def _are_texts(values: Any) -> bool:
 def _check_types(recipe: Recipe) -> None:
     blank = Recipe()
     texts = (recipe.name, recipe.sheet, recipe.separator, recipe.encoding, recipe.supplier)
-    pairs = (recipe.columns, recipe.constants, recipe.rates, recipe.links)
+    pairs = (
+        recipe.columns,
+        recipe.constants,
+        recipe.rates,
+        recipe.links,
+        recipe.labels,
+        recipe.units,
+    )
     switches = [name for name, value in vars(blank).items() if isinstance(value, bool)]
     if not (
         _are_texts(tuple(text for text in texts if text is not None))

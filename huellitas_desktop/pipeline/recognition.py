@@ -9,9 +9,12 @@ from huellitas_desktop.core.recipe import Answer, Recipe
 from huellitas_desktop.core.table import Table
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.kinds.parts import PARTS
 from huellitas_desktop.pipeline.columns import ColumnMap, map_columns
 from huellitas_desktop.pipeline.doubts import MAP_OPTIONS
 from huellitas_desktop.pipeline.lexicon import Rank, lexicon_of
+from huellitas_desktop.pipeline.spec_columns import describes_motors
+from huellitas_desktop.rules.read_specs import RAW
 
 _WORTH = {Rank.WEAK: 0.5, Rank.DOUBTFUL: 0}
 
@@ -27,6 +30,10 @@ def recognise(table: Table, recipe: Recipe, notes: list[Conclusion]) -> Kind:
     kind = next(
         (kind for kind, found in maps.items() if found.own_export or found.is_storefront), None
     )
+    if parts := maps.pop(PARTS, None):
+        specs = parts.matches[RAW].column if RAW in parts.matches else None
+        if len(kinds) == 1 or describes_motors(table, specs, "source" in parts.provided(recipe)):
+            kind = kind or PARTS
     kind = kind or _clear_winner(table, maps, recipe)
     if kind is None:
         raise Asked(_question(table, any(found.matches for found in maps.values())))

@@ -21,7 +21,7 @@ def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
     kind = batch.kind
     documents = keys.document_keys(kind, batch.values)
     if not kind.has_lines:
-        live = ~batch.aside & col.filled(documents)
+        live = ~batch.aside & col.filled(batch["sku"])
         batch = _one_for_each_key(batch, col.group_numbers([documents]), live, recipe.repeats)
         return batch.with_values(keys.KEY, keys.bounded(col.emptied(documents, ~live)))
 

@@ -31,7 +31,7 @@ def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
         batch = batch.flag(problems.TOO_FEW_CELLS, slid).flag(problems.SHORT_LINE, short & ~foreign)
         shifted |= slid
     elif table.sheet.keyed and not batch.own_export:
-        for name in set(batch.columns) - {"image"}:
+        for name in set(batch.columns) - {"image", "raw_specs_json"}:
             nested = col.matches(batch[name], r'^\[?\{"') & unseen
             batch = batch.flag(problems.NESTED, nested, name)
     return replace(batch, unreadable=foreign | above | shifted)

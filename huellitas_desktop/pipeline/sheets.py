@@ -74,7 +74,8 @@ def _fits(sheet: Sheet, recipe: Recipe, judge: Judge) -> bool:
             found = map_columns(table, kind, recipe)
             fields = {*found.matches, *found.ties}
             needs_met = all(need.met_by(fields | found.provided(recipe)) for need in kind.needs)
-            if len(table) and len(fields) > 1 and needs_met:
+            columns = len(fields) + len(found.read_by_rules) * bool(recipe.kind)
+            if len(table) and columns > 1 and needs_met:
                 return True
     except Refusal:  # the recipe names a header or a line that this sheet lacks
         pass

@@ -26,7 +26,7 @@ class PriceJumps(Rule):
             old, new = batch.stored[field.name], batch[field.name]
             jumps = col.mask((new >= old * JUMP) | (new * JUMP <= old))
             jumps &= col.mask(batch.stored[field.currency] == batch[field.currency])
-            if field.name == "price":
+            if field.name == "price" and "price_estimated" in batch.kind.names:
                 jumps &= ~col.mask(batch.stored["price_estimated"] == 1)
             texts = (written(side, field.type) for side in (old, new))
             batch = batch.flag(

@@ -10,6 +10,7 @@ from dataclasses import replace
 import peewee as pw
 
 from huellitas_desktop import pipeline
+from huellitas_desktop.core.batch import SOURCES
 from huellitas_desktop.core.errors import Cancelled, Failure, Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.plan import Plan
@@ -128,7 +129,7 @@ def _describe(run: Run, study: Study) -> None:
 
 def _take_plan(run: Run, plan: Plan, status: Status) -> None:
     run.counts, run.problems, run.changes = plan.counts, plan.problems(), plan.changes()
-    run.removals = plan.removals()
+    run.removals, run.sources = plan.removals(), plan.batch.reports.get(SOURCES, {})
     run.status = Status.REFUSED if plan.all_held else status
     run.message = str(Message(_ALL_HELD)) if plan.all_held else ""
     run.stop_clock()

@@ -16,6 +16,7 @@ from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.problems import Cause, Severity
 from huellitas_desktop.core.rule import Rule
 from huellitas_desktop.pipeline.study import Study
+from huellitas_desktop.rules.read_specs import LabelUse, ReadSpecs
 
 Quality = tuple[int, int, int]
 """How many cells are valid, faulty and empty."""
@@ -45,6 +46,7 @@ class Preview:
     """Only the fields worth showing: those that the file provides or a rule fills."""
     groups: list[ProblemGroup] = field(default_factory=list)
     results: list[RuleResult] = field(default_factory=list)
+    labels: list[LabelUse] = field(default_factory=list)
     unmatched: Integers = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
     """Product rows that found no stored product, and might be linked to one."""
     spreads: list[Spread] = field(default_factory=list)
@@ -95,6 +97,7 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
         preview.results.append(
             RuleResult(rule, len(changed), len(flagged), np.union1d(changed, flagged))
         )
+    preview.labels = batch.reports.get(ReadSpecs.name, [])
     if HAS_CATALOGUE in batch.values:
         strangers = batch.rows_for(problems.NOT_CARRIED, problems.SEVERAL_PRODUCTS) | plan.where(
             Outcome.ADDED

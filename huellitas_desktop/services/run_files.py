@@ -66,12 +66,14 @@ def _body(run: Run, plan: Plan) -> Iterator[str]:
     yield from ("", _("Rows"))
     for name, count in run.counts.to_json().items():
         yield _entry(_(COUNT_TITLES[name]), count)
+    if run.sources:
+        yield from ("", _("Rows by source"), *(_entry(s or "-", n) for s, n in run.sources.items()))
     for title, outcomes in (
         (_("Loaded (added or updated)"), (Outcome.ADDED, Outcome.UPDATED)),
         (_("Already stored"), (Outcome.UNCHANGED,)),
     ):
         rows = plan.where(*outcomes)
-        if rows.any() or Outcome.ADDED in outcomes:
+        if kind.units and (rows.any() or Outcome.ADDED in outcomes):
             sums = totals(kind, plan.rows[rows])
             value = ", ".join(f"{amount} {currency}" for currency, amount in sums.value.items())
             yield from ("", title, _entry(_("Rows"), rows.sum()), _entry(_("Units"), sums.units))

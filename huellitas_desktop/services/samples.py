@@ -6,5 +6,5 @@ from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.resources import RESOURCES
 
 
-def sample_of(kind: Kind) -> Path:
-    return next((RESOURCES / "samples").glob(f"sample_{kind.name}.*"))
+def samples_of(kind: Kind) -> list[Path]:
+    return sorted((RESOURCES / "samples").glob(f"sample_{kind.name}*"))

@@ -96,6 +96,34 @@ class SaleLine(Priced):
         table_name = "hd_sale_line"
 
 
+class Part(Priced):
+    source = pw.TextField(null=True)
+    brand = pw.TextField(null=True)
+    category = pw.TextField(null=True)
+    status = pw.TextField(null=True)
+    url = pw.TextField(null=True)
+    raw_specs_json = pw.TextField(null=True)
+    weight_g = pw.BigIntegerField(null=True)
+    length_mm = pw.BigIntegerField(null=True)
+    width_mm = pw.BigIntegerField(null=True)
+    height_mm = pw.BigIntegerField(null=True)
+    shaft_diameter_mm = pw.BigIntegerField(null=True)
+    gear_ratio = pw.BigIntegerField(null=True)
+    rated_voltage_v = pw.BigIntegerField(null=True)
+    no_load_speed_rpm = pw.BigIntegerField(null=True)
+    no_load_current_ma = pw.BigIntegerField(null=True)
+    stall_current_ma = pw.BigIntegerField(null=True)
+    stall_torque_ozin = pw.BigIntegerField(null=True)
+    nema_size = pw.BigIntegerField(null=True)
+    steps_per_rev = pw.BigIntegerField(null=True)
+    holding_torque_ozin = pw.BigIntegerField(null=True)
+    spec_count = pw.BigIntegerField(null=True)
+    encoder = pw.BooleanField(null=True)
+
+    class Meta:
+        table_name = "hd_part"
+
+
 def _journal_of(model: type[Stamped]) -> type[Stamped]:
     """The same columns, holding each row as it was before a run changed it."""
 
@@ -129,6 +157,7 @@ class RunRecord(pw.Model):
     backup = pw.TextField(null=True)
     log = pw.TextField(null=True)
     recipe = pw.TextField()  # JSON
+    sources = pw.TextField()  # JSON
     details = pw.TextField()  # JSON: headers, conclusions, the first problems and changes
 
     class Meta:
@@ -212,6 +241,7 @@ _ROWS: dict[str, type[Stamped]] = {
     "products": Product,
     "orders": OrderLine,
     "sales": SaleLine,
+    "parts": Part,
     "links": Link,
 }
 _JOURNALS = {name: _journal_of(model) for name, model in _ROWS.items()}

@@ -12,6 +12,7 @@ import peewee as pw
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.problems import Problem, Severity
 from huellitas_desktop.core.progress import Progress
@@ -39,6 +40,7 @@ def save(database: pw.Database, run: Run) -> int:
         "status": run.status.value,
         "started": run.started.astimezone(datetime.UTC).replace(tzinfo=None),
         "recipe": json.dumps(run.recipe),
+        "sources": json.dumps(run.sources),
         "details": json.dumps(details),
     }
     if run.id is None:
@@ -71,6 +73,15 @@ def find(
     return [_run(record) for record in query.dicts().execute(database)]
 
 
+def source_counts(database: pw.Database, kind: Kind) -> list[tuple[str, int]]:
+    """Of every load, oldest first."""
+    loaded = (RunRecord.kind == kind.name) & (RunRecord.status == Status.LOADED.value)
+    query = RunRecord.select(RunRecord.sources).where(loaded).order_by(RunRecord.id)
+    return [
+        pair for (text,) in query.tuples().execute(database) for pair in json.loads(text).items()
+    ]
+
+
 def was_loaded(database: pw.Database, source_hash: str) -> bool:
     same = (RunRecord.source_hash == source_hash) & (RunRecord.status == Status.LOADED.value)
     return bool(RunRecord.select().where(same).exists(database))
@@ -84,6 +95,7 @@ def _run(record: dict[str, Any]) -> Run:
         started=record["started"].replace(tzinfo=datetime.UTC),
         counts=Counts(**{count.name: record[count.name] for count in fields(Counts)}),
         recipe=json.loads(record["recipe"]),
+        sources=json.loads(record["sources"]),
         headers=details.get("headers", []),
         columns=details.get("columns", {}),
         removals=details.get("removals", []),

@@ -1,5 +1,7 @@
 """A run's or a plan's counts, as a row of tiles."""
 
+from collections.abc import Mapping
+
 from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.analysis.totals import Totals
@@ -7,6 +9,7 @@ from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import N_, _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.run import COUNT_TITLES, Counts, Status
+from huellitas_desktop.core.text import shorten
 from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import card, column, label, picture, refill, row, tooltip
 
@@ -72,3 +75,10 @@ def totals_sentence(kind: Kind, totals: Totals | None) -> str:
             )
         )
     return _("Added or updated rows · {figures}").format(figures=" · ".join(parts))
+
+
+def sources_sentence(sources: Mapping[str, int]) -> str:
+    counts = (
+        f"{shorten(name, 30) or _('no source')}: {formats.number(n)}" for name, n in sources.items()
+    )
+    return _("Rows by source · {counts}").format(counts=" · ".join(counts)) if sources else ""

@@ -21,10 +21,10 @@ from huellitas_desktop.ui.widgets import Notice, button, column, label, row
 _TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.json *.jsonl *.html *.htm"
 
 
-def choose_table(parent: QWidget) -> Path | None:
+def choose_tables(parent: QWidget) -> list[Path]:
     kinds = f"{_('Tables')} ({_TABLES});;{_('All files')} (*)"
-    name, _kind = QFileDialog.getOpenFileName(parent, _("Choose a file to import"), "", kinds)
-    return Path(name) if name else None
+    names, _kind = QFileDialog.getOpenFileNames(parent, _("Choose the files to import"), "", kinds)
+    return list(map(Path, names))
 
 
 def choose_recipe(parent: QWidget) -> Path | None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services.samples import sample_of
+from huellitas_desktop.services.samples import samples_of
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.pasted import PastedSource
@@ -31,8 +31,8 @@ def sources_in(content: QMimeData | None) -> list[Source]:
 
 
 def choose_file(parent: QWidget, shop: Shop) -> None:
-    if path := dialogs.choose_table(parent):
-        shop.go(Place.IMPORT, [FileSource(path)])
+    if paths := dialogs.choose_tables(parent):
+        shop.go(Place.IMPORT, list(map(FileSource, paths)))
 
 
 def paste(parent: QWidget, shop: Shop) -> None:
@@ -70,7 +70,7 @@ def samples(shop: Shop) -> QFrame:
                 row(
                     button(
                         _("Try the {kind} sample").format(kind=str(kind.label).lower()),
-                        partial(shop.go, Place.IMPORT, [FileSource(sample_of(kind))]),
+                        partial(shop.go, Place.IMPORT, list(map(FileSource, samples_of(kind)))),
                     ),
                     None,
                 ),

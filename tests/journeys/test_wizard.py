@@ -159,6 +159,7 @@ def test_problems_lead_to_their_rows_and_remedies_can_be_taken_back(clerk, shop)
     assert [row["Brand"] for row in clerk.rows()] == ["Marca: Sol  →  Sol"]
     clerk.tab("Reading")
     clerk.click("Treat “consultar” as empty")
+    clerk.click("Show all rows")
     assert [row["Outcome"] for row in clerk.rows()] == ["New", "Held"]
 
 
@@ -212,7 +213,7 @@ def test_several_dropped_files_are_taken_in_turn(clerk, shop):
     [(b"", "is empty"), (bytes(range(256)), "not a table"), (Path("gone.csv"), "not found")],
 )
 def test_a_bad_file_gets_a_plain_message_and_a_next_step(clerk, shop, monkeypatch, content, words):
-    monkeypatch.setattr(dialogs, "choose_table", lambda _parent: shop.file(content))
+    monkeypatch.setattr(dialogs, "choose_tables", lambda _parent: [shop.file(content)])
     clerk.click("Choose a file…")
     assert words in clerk.text()
     assert [run.status for run in shop.history()] == ["refused"]

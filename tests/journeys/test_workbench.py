@@ -43,7 +43,9 @@ def test_a_dirty_file_is_cleaned_once_and_next_months_takes_two_clicks(clerk, sh
     clerk.next()
     clerk.click("Add 4")
 
-    monkeypatch.setattr(dialogs, "choose_table", lambda _parent: shop.file(JUNE, "lista junio.csv"))
+    monkeypatch.setattr(
+        dialogs, "choose_tables", lambda _parent: [shop.file(JUNE, "lista junio.csv")]
+    )
     clerk.click("Home")
     clerk.click("Choose a file…")
     clerk.click("Add 1, update 1")

@@ -42,7 +42,7 @@ def test_headers_never_seen_before(shop, kind, headers, fields):
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_every_field_knows_its_own_name_and_no_other_field_claims_it(kind):
-    for name in kind.names:
+    for name in (field.name for field in kind.fields if not field.is_spec):
         ranks = lexicon_of(kind).meaning(name).ranks
         assert [field for field, rank in ranks.items() if rank <= Rank.GOOD] == [name]
 

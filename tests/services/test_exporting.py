@@ -10,7 +10,7 @@ from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services.exporting import export
-from huellitas_desktop.services.samples import sample_of
+from huellitas_desktop.services.samples import samples_of
 
 SUFFIXES = [".csv", ".xlsx", ".json"]
 
@@ -37,7 +37,8 @@ def test_the_csv_format(shop):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_sample_comes_back_whole(shop, kind, suffix):
-    shop.load(None, sample_of(KINDS[kind]))
+    for sample in samples_of(KINDS[kind]):
+        shop.load(None, sample)
     assert_comes_back(shop, kind, suffix)
 
 

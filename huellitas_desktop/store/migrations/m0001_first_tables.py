@@ -1,4 +1,4 @@
-"""Products, orders and sales with their journals; links; runs; originals; recipes."""
+"""Each kind's rows and journal; links; runs; originals; recipes."""
 
 import peewee as pw
 
@@ -12,7 +12,7 @@ def up(database: pw.Database) -> None:
         "hd_run",
         "id",
         auto="id",
-        text="status kind? source source_hash? who message backup? log? recipe details",
+        text="status kind? source source_hash? who message backup? log? recipe sources details",
         timestamp="started",
         double="seconds",
         integer="added updated unchanged duplicates skipped held removed",
@@ -73,4 +73,13 @@ def up(database: pw.Database) -> None:
         "hd_translation",
         "original_hash language",
         text="original_hash language original translation",
+    )
+    create_rows_table(
+        database,
+        "hd_part",
+        text="source? sku? name? brand? category? status? url? currency? raw_specs_json?",
+        bigint="price? weight_g? length_mm? width_mm? height_mm? shaft_diameter_mm? gear_ratio? "
+        "rated_voltage_v? no_load_speed_rpm? no_load_current_ma? stall_current_ma? "
+        "stall_torque_ozin? nema_size? steps_per_rev? holding_torque_ozin? spec_count?",
+        boolean="encoder?",
     )

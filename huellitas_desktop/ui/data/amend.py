@@ -11,6 +11,7 @@ from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Field, FieldType, Kind
 from huellitas_desktop.core.numbers import plain_number, written
 from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.rules.read_specs import COUNT, RAW
 from huellitas_desktop.services import by_hand
 from huellitas_desktop.services.by_hand import Request
 from huellitas_desktop.ui.dialogs import FormDialog
@@ -93,7 +94,7 @@ class CorrectDialog(_FirstDialog):
     ) -> None:
         self._shop, self._kind, self._key = shop, kind, key
         self._boxes: dict[Field, QLineEdit | ValueEditor] = {}
-        for field in kind.fields:
+        for field in (field for field in kind.fields if field.name not in (RAW, COUNT)):
             text = str(written(stored[field.name], field.type).iloc[0])
             if field.type is FieldType.YES_NO:
                 editor = self._boxes[field] = ValueEditor(str(field.label))

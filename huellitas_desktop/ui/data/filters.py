@@ -18,7 +18,11 @@ def _conditions(field: Field) -> list[Condition]:
     if field.type is FieldType.YES_NO:
         return [Condition.EQUALS]
     ordered = field.type.is_number or field.type is FieldType.DATE
-    first = [Condition.AT_LEAST, Condition.AT_MOST] if ordered else [Condition.CONTAINS]
+    first = (
+        [Condition.AT_LEAST, Condition.AT_MOST, Condition.BETWEEN]
+        if ordered
+        else [Condition.CONTAINS]
+    )
     return [*first, Condition.EQUALS, Condition.EMPTY, Condition.FILLED]
 
 
@@ -34,9 +38,11 @@ class FilterBar(QWidget):
         self._value = ValueEditor(_("Value"))
         self._value.setMinimumWidth(180)
         self._value.entered.connect(self._add)
+        self._upper = ValueEditor(_("Upper value"))
+        self._upper.entered.connect(self._add)
         self._complaint = label(look="muted")
         apply = button(_("Apply"), self._add, look="primary")
-        parts = (self._field, self._condition, self._value, apply, self._complaint)
+        parts = (self._field, self._condition, self._value, self._upper, apply, self._complaint)
         close = button(_("Close"), self._close)
         self._editor = card(row(*parts, close, grow=self._complaint), 8)
         self._chips = row(spacing=6)
@@ -68,18 +74,28 @@ class FilterBar(QWidget):
         field = self._field.value
         self._condition.offer([(_(one.value), one) for one in _conditions(field)])
         self._value.edit(field.type)
+        self._upper.edit(field.type)
         self._condition_chosen()
 
     def _condition_chosen(self) -> None:
         self._value.setVisible(self._condition.value not in (Condition.EMPTY, Condition.FILLED))
+        self._upper.setVisible(self._condition.value is Condition.BETWEEN)
         self._complaint.clear()
 
     def _add(self) -> None:
         value = "" if self._value.isHidden() else self._value.stored_value()
-        if value is None:
+        wanted = {self._condition.value: value}
+        if Condition.BETWEEN in wanted:
+            wanted = {Condition.AT_LEAST: value, Condition.AT_MOST: self._upper.stored_value()}
+        filters = [
+            Filter(self._field.value.name, how, one)
+            for how, one in wanted.items()
+            if one is not None
+        ]
+        if len(filters) < len(wanted):
             self._complaint.setText(self._value.advice())
             return
-        self.filters += (Filter(self._field.value.name, self._condition.value, value),)
+        self.filters += tuple(filters)
         self._close()
         self.changed.emit()
 

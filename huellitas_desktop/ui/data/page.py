@@ -14,6 +14,8 @@ from huellitas_desktop.core.kind import Field, Kind
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.query import Query
 from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.kinds.parts import PARTS
+from huellitas_desktop.rules.read_specs import RAW
 from huellitas_desktop.services import browsing
 from huellitas_desktop.services.browsing import Listing
 from huellitas_desktop.services.exporting import export
@@ -21,6 +23,7 @@ from huellitas_desktop.ui import dialogs, theme
 from huellitas_desktop.ui.cells import cells_of, heading_of
 from huellitas_desktop.ui.data.actions import RowActions
 from huellitas_desktop.ui.data.filters import FilterBar
+from huellitas_desktop.ui.data.part_details import PartDetails
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import PAGE, Row
 from huellitas_desktop.ui.page import Page
@@ -78,7 +81,12 @@ class DataPage(Page):
         self.chart.outlier_clicked.connect(self.grid.go_to)
         self.grid.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self._actions = RowActions(shop, self.grid, self._failed)
-        self._states = States(stacked(self.grid, self.chart))
+        self._part = PartDetails(shop)
+        self.grid.selectionModel().currentRowChanged.connect(self._show_part)
+        below = stacked(self.grid, self.chart)
+        below.addWidget(self._part)
+        below.setSizes([400, 200, 280])
+        self._states = States(below)
         self._states.loading()
 
         add_filter = button(_("Filter"), self._filters.edit, "filter-outline")
@@ -140,7 +148,11 @@ class DataPage(Page):
         found, first_page = result
         self.listing, shown = found, len(found.keys)
         everything = self._all_columns.isChecked()
-        self._fields = [f for f in found.kind.fields if everything or f.name in found.used_fields]
+        self._fields = [
+            f
+            for f in found.kind.fields
+            if everything or (f.name in found.used_fields and f.name != RAW)
+        ]
         self._drop_fetches(keep=0)
 
         def fetch(rows: slice) -> list[Row] | None:
@@ -156,6 +168,7 @@ class DataPage(Page):
         self.grid.horizontalHeader().setSortIndicator(
             names.index(name) if name in names else -1, order
         )
+        self._part.hide()
         self.chart.show_spreads(found.spreads)
         self._actions.act_on(found)
         if self._place and self._place[0] == self._query():  # as after a correction
@@ -181,6 +194,13 @@ class DataPage(Page):
             self._states.explain(
                 "table-off", _("Nothing here yet"), _(found.kind.description), start
             )
+
+    def _show_part(self) -> None:
+        at = self.grid.currentIndex().row()
+        if self.listing and self.listing.kind is PARTS and at >= 0:
+            self.chart.hide()
+            self._part.show()
+            self._part.show_part(self.listing.keys.iloc[at : at + 1])
 
     def _rows(self, rows: slice, values: pd.DataFrame) -> list[Row]:
         cells = enumerate(cells_of(values, self._fields), rows.start + 1)

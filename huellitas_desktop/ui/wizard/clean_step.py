@@ -21,6 +21,7 @@ from huellitas_desktop.ui.wizard.matching_panel import MatchingPanel
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid, problems_at
 from huellitas_desktop.ui.wizard.problems_panel import ProblemsPanel
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
+from huellitas_desktop.ui.wizard.specs_panel import SpecsPanel
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step
 
 
@@ -56,7 +57,10 @@ class CleanStep(Step):
         self._all = button(_("Show all rows"), lambda: self._show(None))
         top = row(self._caption, self._all, self._leave, grow=self._caption)
         main = stacked(panel(column(top, self.grid, spacing=4, grow=self.grid)), self.chart)
-        self.setLayout(row(side, main, spacing=12, grow=main))
+        self._specs, self._views = SpecsPanel(draft), QTabWidget()
+        self._views.addTab(panel(row(side, main, spacing=12, grow=main)), _("Rows"))
+        self._views.addTab(self._specs, _("Specs"))
+        self.setLayout(column(self._views))
 
     @property
     def _plan(self) -> Plan | None:
@@ -74,6 +78,13 @@ class CleanStep(Step):
         self.chart.show_spreads(preview.spreads)
         self._tabs.setTabText(0, f"{_('Problems')} ({len(preview.groups)})")
         self._tabs.setTabVisible(2, bool(len(preview.unmatched)))
+        self._views.tabBar().setVisible(bool(preview.labels))
+        if preview.labels:
+            self._specs.show_preview(preview)
+        if not preview.labels or preview.study.upload is not self._upload:
+            self._views.setCurrentIndex(
+                int(bool(preview.labels) and preview.study.recipe.only_lines is None)
+            )
         if preview.study.upload is not self._upload:
             self._upload, subject, place = preview.study.upload, None, None
             self._tabs.setCurrentIndex(0 if preview.groups else 1)

@@ -60,6 +60,11 @@ class _FieldRow:
                 Tone.WARNING,
                 _("To date these sales, choose the same value for every row."),
             )
+        elif name == "source" and tone is None:
+            tone, hint = (
+                Tone.WARNING,
+                _("To name the retailer, choose the same value for every row."),
+            )
         self._mark.clear()
         if tone:
             self._mark.setPixmap(tone.icon.pixmap(18, 18))
@@ -117,7 +122,7 @@ class ColumnsStep(Step):
             layout.setColumnStretch(1, 1)
             self._kind, self._rows = (
                 kind,
-                [_FieldRow(f, kind, self.draft, layout) for f in kind.fields],
+                [_FieldRow(f, kind, self.draft, layout) for f in kind.fields if not f.is_spec],
             )
             refill(self._fields, layout)
         for field_row in self._rows:

@@ -57,8 +57,10 @@ class WizardPage(Page):
         """Where to go as soon as the questions allow, until the user moves."""
         self._typing = self._typed = False
         """Whether the delivery form is in view, and whether the draft came from it."""
+        self._result, self._picked = ResultStep(self.draft), 0
         self.steps = [
-            step(self.draft) for step in (FileStep, ColumnsStep, CleanStep, ReviewStep, ResultStep)
+            *(step(self.draft) for step in (FileStep, ColumnsStep, CleanStep, ReviewStep)),
+            self._result,
         ]
         self._stack = QStackedWidget()
         for step in self.steps:
@@ -134,10 +136,12 @@ class WizardPage(Page):
         """Files, which are taken one after another; or held rows with their recipe; or DELIVERY."""
         if isinstance(subject, list) and self.draft.loading:
             self._waiting += subject
+            self._picked += len(subject)
         elif self.draft.loading:
             return
         elif isinstance(subject, list) and subject:
-            self._waiting = list(subject)
+            self._waiting, self._picked = list(subject), len(subject)
+            self._result.sources.clear()
             self._next_file()
         elif isinstance(subject, tuple):
             self._begin(subject[0], subject[1], At.CLEAN)
@@ -202,6 +206,8 @@ class WizardPage(Page):
             self.at = min(self.at if self._aim is None else self._aim, furthest)
         if self.at is self._aim:
             self._aim = None
+        if draft.run and draft.is_loaded:
+            self._result.sources.update(draft.run.sources)
         if draft.is_loaded and self._typed:
             self._delivery.clear()
         self._update()
@@ -218,6 +224,11 @@ class WizardPage(Page):
     def _update(self) -> None:
         draft, furthest = self.draft, self._furthest()
         title = shorten(draft.source.name, 34) if draft.source else _("Import")
+        if self._picked > 1 and isinstance(draft.source, FileSource):
+            number = self._picked - len(self._waiting)
+            title = _("{number} of {total}: {name}").format(
+                number=number, total=self._picked, name=shorten(title, 26)
+            )
         self._title.setText(_("Type a delivery") if self._typing else title)
         for at, tab in zip(At, self._tabs, strict=True):
             tab.setChecked(at is self.at)

@@ -21,7 +21,7 @@ def show_raw_rows(grid: Grid, preview: Preview) -> None:
     headings = []
     for at in columns:
         fields = [str(kind[name].label) for name, m in found.matches.items() if m.column == at]
-        role = _("joins rows") if at in used else _("not used")
+        role = _("read by a rule") if at in used else _("not used")
         quality = preview.column_quality[at]
         subtitle = "→ " + ", ".join(fields) if fields else role
         headings.append(Heading(table.title(at), False, subtitle, quality, quality_note(quality)))

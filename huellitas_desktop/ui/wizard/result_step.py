@@ -1,11 +1,12 @@
 """Step 5: what happened, and where to go from here."""
 
+from collections import Counter
 from functools import partial
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _, ngettext
 from huellitas_desktop.core.run import Status
-from huellitas_desktop.ui.counts import STATUS_TONES, CountTiles, totals_sentence
+from huellitas_desktop.ui.counts import STATUS_TONES, CountTiles, sources_sentence, totals_sentence
 from huellitas_desktop.ui.price_chart import PriceChart
 from huellitas_desktop.ui.run_files import file_buttons
 from huellitas_desktop.ui.shop import Place
@@ -18,6 +19,8 @@ from huellitas_desktop.ui.wizard.step import Step
 class ResultStep(Step):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
+        self.sources: Counter[str] = Counter()
+        """Over all the files that were picked together."""
         self.outcome, self._held, self._tiles = Notice(), Notice(), CountTiles()
         self._totals, self._buttons, self.chart = label(look="muted"), row(), PriceChart()
         parts = self.outcome, self._held, self._tiles, self._totals, self._buttons, self.chart
@@ -51,7 +54,10 @@ class ResultStep(Step):
         self._held.setVisible(bool(run.counts.held))
         self._tiles.show_counts(run.counts)
         self._tiles.setVisible(loaded)
-        self._totals.setText(totals_sentence(kind, preview.totals) if loaded else "")
+        sums = (
+            sources_sentence(self.sources) if run.sources else totals_sentence(kind, preview.totals)
+        )
+        self._totals.setText(sums if loaded else "")
         self.chart.show_spreads(preview.spreads if loaded else [])
         places = (
             [button(_("See the data"), partial(go, Place.DATA, kind), "table")] if loaded else []

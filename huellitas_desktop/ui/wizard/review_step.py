@@ -1,12 +1,14 @@
 """Step 4: what the load will add, change and hold, old beside new."""
 
 import datetime
+from collections import Counter
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import formats, problems
+from huellitas_desktop.core.batch import SOURCES
 from huellitas_desktop.core.i18n import _, ngettext
 from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.problems import Severity
@@ -17,7 +19,7 @@ from huellitas_desktop.services.previews import Preview
 from huellitas_desktop.services.recipes import free_name, suggested_name
 from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.ui.cells import cells_of, change_headings, change_row, heading_of
-from huellitas_desktop.ui.counts import CountTiles, totals_sentence
+from huellitas_desktop.ui.counts import CountTiles, sources_sentence, totals_sentence
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import Row
 from huellitas_desktop.ui.theme import Tone
@@ -79,7 +81,8 @@ class ReviewStep(Step):
             return
         self._show_saving(preview.study)
         self._tiles.show_counts(plan.counts)
-        self._totals.setText(totals_sentence(plan.kind, preview.totals))
+        sources = sources_sentence(plan.batch.reports.get(SOURCES, {}))
+        self._totals.setText(sources or totals_sentence(plan.kind, preview.totals))
         self._show_remarks(preview)
         self._show_options(plan)
 
@@ -109,7 +112,8 @@ class ReviewStep(Step):
         self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 0))
 
     def _show_remarks(self, preview: Preview) -> None:
-        remarks = []
+        remarks: list[str] = []
+        notices: Counter[str] = Counter()
         for group in preview.groups:
             count = len(group.rows)
             if group.cause is problems.NEW_SKU:
@@ -119,6 +123,12 @@ class ReviewStep(Step):
                     count,
                 )
                 remarks.append(sentence.format(count=formats.number(count)))
+            elif group.cause is problems.FEWER_ROWS and (plan := preview.study.plan):
+                remarks[:0] = (
+                    p.message(plan.kind)
+                    for f in group.findings
+                    for p in plan.batch.problems(f, f.rows)
+                )
             elif group.cause is problems.PRICE_JUMP:
                 sentence = ngettext(
                     "{count} price jumps, and is listed first: check its decimal mark",
@@ -127,7 +137,8 @@ class ReviewStep(Step):
                 )
                 remarks.insert(0, sentence.format(count=formats.number(count)))
             elif group.cause.severity is Severity.NOTICE:
-                remarks.append(f"{_(group.cause.title)}: {formats.number(count)}")
+                notices[_(group.cause.title)] += count
+        remarks += (f"{title}: {formats.number(count)}" for title, count in notices.items())
         self._remarks.say(Tone.WARNING, " · ".join(remarks)).setVisible(bool(remarks))
 
     def _show_options(self, plan: Plan) -> None:

@@ -1,0 +1,60 @@
+"""Motors and the like, as retailers list them."""
+
+from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.kind import Field, FieldType, Kind, Need
+from huellitas_desktop.rules.find_part import FindPart, SourceCounts
+from huellitas_desktop.rules.price_jumps import PriceJumps
+from huellitas_desktop.rules.read_specs import KeepOneVoltage
+from huellitas_desktop.rules.real_prices import RealPrices
+from huellitas_desktop.rules.stored_currency import StoredCurrency
+
+
+def _spec(name: str, title: str, field_type: FieldType = FieldType.QUANTITY) -> Field:
+    return Field(name, title, field_type, is_spec=True)
+
+
+PARTS = Kind(
+    name="parts",
+    title=N_("Parts"),
+    description=N_("Motors and their specs, from any retailer"),
+    fields=(
+        Field("source", N_("Source")),
+        Field("sku", N_("Code"), FieldType.CODE, vital=True),
+        Field("name", N_("Name"), vital=True),
+        Field("brand", N_("Brand")),
+        Field("category", N_("Category")),
+        Field("status", N_("Status")),
+        Field("url", N_("Web address")),
+        Field("price", N_("Price"), FieldType.MONEY, currency="currency", vital=True),
+        Field("currency", N_("Currency"), FieldType.CURRENCY, vital=True),
+        _spec("weight_g", N_("Weight (g)")),
+        _spec("length_mm", N_("Length (mm)")),
+        _spec("width_mm", N_("Width (mm)")),
+        _spec("height_mm", N_("Height (mm)")),
+        _spec("shaft_diameter_mm", N_("Shaft (mm)")),
+        _spec("gear_ratio", N_("Gear ratio")),
+        _spec("rated_voltage_v", N_("Voltage (V)")),
+        _spec("no_load_speed_rpm", N_("No-load speed (rpm)")),
+        _spec("no_load_current_ma", N_("No-load current (mA)")),
+        _spec("stall_current_ma", N_("Stall current (mA)")),
+        _spec("stall_torque_ozin", N_("Stall torque (oz·in)")),
+        _spec("encoder", N_("Encoder"), FieldType.YES_NO),
+        _spec("nema_size", N_("NEMA size")),
+        _spec("steps_per_rev", N_("Steps per turn")),
+        _spec("holding_torque_ozin", N_("Holding torque (oz·in)")),
+        _spec("spec_count", N_("Specs")),
+        Field("raw_specs_json", N_("Raw specs")),
+    ),
+    key=("source", "sku"),
+    needs=(Need(N_("a name or a code"), (("name",), ("sku",))),),
+    usual_rules=(),
+    rules=(
+        RealPrices(),
+        FindPart(),
+        StoredCurrency(),
+        KeepOneVoltage(),
+        PriceJumps(),
+        SourceCounts(),
+    ),
+    units="",
+)

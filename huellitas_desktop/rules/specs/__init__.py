@@ -1,0 +1,1 @@
+"""Turns retailers' specs into the typed fields of a part."""
