@@ -222,6 +222,8 @@ class Batch:
             ),
             assumed={name: marks[rows] for name, marks in self.assumed.items()},
             edited={name: marks[rows] for name, marks in self.edited.items()},
+            erased={name: marks[rows] for name, marks in self.erased.items()},
+            stored=self.stored[rows] if len(self.stored) else self.stored,
             unreadable=None if self.unreadable is None else self.unreadable[rows],
         )
 

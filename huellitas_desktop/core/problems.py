@@ -7,7 +7,7 @@ from typing import Any
 
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.recipe import Answer, Repeats
+from huellitas_desktop.core.recipe import Answer, Overlap, Repeats
 from huellitas_desktop.core.text import shorten
 
 
@@ -236,6 +236,23 @@ PRICE_JUMP = _cause(
 SAME_SALE = _cause(
     "same-sale", NOTICE, N_("Taken for a stored sale"),
     N_("A line exactly like this is stored for that day, so it is not added again."))
+LOADED_BEFORE = _cause(
+    "loaded-before", HELD, N_("Loaded before in another form"),
+    N_("This line of this file was loaded before. It has since been corrected or deleted, or is "
+       "now cleaned in another way, so adding it could count it twice."),
+    (N_("Add them all the same"), Answer("overlap", Overlap.ADD)))
+MERGED = _cause(
+    "merged", SKIPPED, N_("Merged into another product"),
+    N_("This is now part of {sku}, which has a line of its own. Its stock is added to that."))
+TYPED_UNCLEAR = _cause(
+    "typed-unclear", HELD, N_("Typed number is unclear"),
+    N_("“{value}” could have thousands or decimals. Type it with no thousands mark, or with "
+       "other than three decimals."))
+CODE_REUSED = _cause(
+    "code-reused", HELD, N_("Supplier's code has another name"),
+    N_("This supplier's code was “{stored}”, which is nothing like “{name}”. Link it to the "
+       "right product, or leave it out."),
+    (N_("They are the same products"), Answer("allow_renames", True)))
 SKU_TAKEN = _cause(
     "sku-taken", HELD, N_("Code in use"),
     N_("Another product has the code “{value}”. To make them one, merge them."))

@@ -75,6 +75,8 @@ class Rule(ABC):
     """The kinds that it suits, where that is not all of them."""
     for_own_exports: ClassVar[bool] = True
     """False for built-in rules that interpret a stranger's file."""
+    leads: ClassVar[bool] = False
+    """When added, it goes ahead of the other rules of its stage."""
     enabled: bool = field(default=True, kw_only=True)
 
     @abstractmethod

@@ -24,6 +24,7 @@ from huellitas_desktop.pipeline import (
     merging,
     overlap,
     recipes,
+    reloads,
     repeats,
     sheets,
     suppliers,
@@ -79,14 +80,15 @@ def compare(study: Study, database: pw.Database, shop_currency: str, progress: P
         batch, gone = amending.retarget(batch, recipe.amendment, database, progress)
     else:
         batch = repeats.assign_keys(batch, recipe)
-    if recipe.only_lines is not None:
-        batch = batch.take(np.isin(batch.lines, recipe.only_lines))
     batch = replace(batch, stored=rows.beside(database, kind, batch[KEY], progress))
     if not recipe.amendment:
         batch, gone = overlap.settle(batch, recipe, study.upload.hash, database, progress)
+        batch = reloads.hold_changed(batch, study.recipe, study.upload.hash, database)
     batch = merging.restrict(batch, recipe)
     batch = cleaning.apply_rules(batch, Stage.STORED, context, progress)
     batch = cleaning.apply_rules(batch, Stage.CHECKS, context, progress)
+    if recipe.only_lines is not None:
+        batch = batch.take(np.isin(batch.lines, recipe.only_lines))
     if batch.held.any() and not batch.sound.any():
         gone = gone[:0]  # nothing is removed in favour of rows that do not load
     removed = rows.beside(database, kind, gone, progress).assign(**{KEY: gone})
@@ -99,6 +101,8 @@ def load(study: Study, plan: Plan, run_id: int, database: pw.Database, progress:
     rows.remove(database, plan.kind, plan.removed[KEY], run_id, progress)
     for write, outcome in ((rows.add, Outcome.ADDED), (rows.replace, Outcome.UPDATED)):
         write(database, plan.kind, plan.in_key_order(outcome), run_id, progress)
+    if study.recipe.amendment and plan.kind.has_lines:
+        amending.close_gaps(plan, run_id, database, progress)
     suppliers.remember_links(plan, study.recipe, run_id, database, progress)
     if study.translator:
         translations.keep(database, study.translator.learned)

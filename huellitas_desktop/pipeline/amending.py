@@ -1,5 +1,8 @@
 """Corrections, deletions and merges, whose generated file stands for stored rows."""
 
+from bisect import bisect
+from collections import defaultdict
+
 import numpy as np
 import peewee as pw
 
@@ -7,9 +10,12 @@ from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import keys, problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import Amendment
 from huellitas_desktop.store import rows
+
+_NO_LINE = 0
 
 
 def retarget(
@@ -46,3 +52,22 @@ def _line_key(batch: Batch, base: str, old: str, database: pw.Database, progress
         if free.any():
             return str(candidates[free].iloc[0])
         occurrence += 100
+
+
+def close_gaps(plan: Plan, run_id: int, database: pw.Database, progress: Progress) -> None:
+    """An item's later lines move up, so that they have the keys that a file would give them."""
+    removed: dict[str, list[str]] = defaultdict(list)
+    for key in sorted(plan.removed[keys.KEY].tolist()):
+        removed[key.rpartition(keys.SEPARATOR)[0]].append(key)
+    old, bases, occurrences = [], [], []
+    for key in rows.keys_under(database, plan.kind, list(removed), progress).tolist():
+        base, _separator, ordinal = key.rpartition(keys.SEPARATOR)
+        if gaps := bisect(removed.get(base, []), key):
+            old.append(key)
+            bases.append(base)
+            occurrences.append(int(ordinal[1:]) - gaps)
+    if old:
+        moved = rows.beside(database, plan.kind, col.texts(old), progress)[plan.kind.names]
+        moved[keys.KEY] = keys.numbered(col.texts(bases), np.array(occurrences))
+        rows.remove(database, plan.kind, col.texts(old), run_id, progress)
+        rows.add(database, plan.kind, moved.set_axis([_NO_LINE] * len(old)), run_id, progress)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from huellitas_desktop.core import columns as col
-from huellitas_desktop.core import problems
+from huellitas_desktop.core import formats, problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Column, Mask
 from huellitas_desktop.core.i18n import N_, Message
@@ -128,16 +128,29 @@ def _other_columns(batch: Batch) -> Iterator[dict[str, Example]]:
 def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Batch:
     numbers = reading.numbers
     by_comma = ~numbers.fits["."] | (reading.ambiguous & (mark == ","))
-    unclear = reading.ambiguous & (mark is None)
+    mixed = reading.ambiguous & (mark is None)
+    mistyped = _typed_two_ways(batch, field, reading, mark)
+    unclear = mixed | mistyped
     values = col.emptied(numbers.values["."].mask(by_comma, numbers.values[","]), unclear)
     is_number = numbers.fits["."] | numbers.fits[","]
     rounded: Mask = np.where(by_comma, numbers.rounded[","], numbers.rounded["."])
     batch = batch.flag(problems.NOT_A_NUMBER, ~is_number & ~numbers.empty, field.name)
-    batch = batch.flag(problems.MIXED_DECIMALS, unclear, field.name)
+    batch = batch.flag(problems.MIXED_DECIMALS, mixed, field.name)
+    batch = batch.flag(problems.TYPED_UNCLEAR, mistyped, field.name)
     too_large = is_number & ~unclear & ~col.filled(values)
     batch = batch.flag(problems.NUMBER_TOO_LARGE, too_large, field.name)
     batch = batch.flag(problems.ROUNDED, rounded, field.name)
     return batch.with_values(field.name, values)
+
+
+def _typed_two_ways(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Mask:
+    """The user may have followed the screen's marks rather than the file's."""
+    typed: Mask = reading.ambiguous & batch.is_edited(field.name)
+    if mark is None or not typed.any():
+        return batch.nowhere()
+    if field.currency:  # money has no third decimal
+        return typed & col.matches(reading.text, f"[{mark}]")
+    return typed & (mark != formats.decimal_mark() and not batch.own_export)
 
 
 def _question(field: Field, reading: _Reading) -> Question:

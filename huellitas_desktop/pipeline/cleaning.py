@@ -15,6 +15,7 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 from huellitas_desktop.core.table import Table
 from huellitas_desktop.core.text import tidy
 from huellitas_desktop.pipeline.columns import ColumnMap
+from huellitas_desktop.pipeline.layout import is_held_export
 from huellitas_desktop.pipeline.shape import check_shape
 from huellitas_desktop.rules.codes import Codes
 from huellitas_desktop.rules.empty_words import EmptyWords
@@ -33,7 +34,7 @@ def gather(table: Table, kind: Kind, found: ColumnMap, recipe: Recipe) -> Batch:
     original = {name: table.cells[column] for name, column in columns.items()} | constants
     values = dict.fromkeys(kind.names, col.repeated("", index))
     values |= {name: table.text(column) for name, column in columns.items()} | constants
-    if found.own_export and table.sheet.widths is not None:
+    if (found.own_export or is_held_export(table.headers)) and table.sheet.widths is not None:
         for field in kind.of_type(FieldType.TEXT, FieldType.CODE):
             values[field.name] = unguard(values[field.name])
     before, after = (pd.DataFrame(part, index=index, copy=False) for part in (original, values))

@@ -11,7 +11,7 @@ import pandas as pd
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.columns import Integers, Mask
 from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.recipe import NO_HEADER, Recipe
 from huellitas_desktop.core.table import Sheet, Table
 from huellitas_desktop.core.text import tidy
@@ -24,6 +24,14 @@ _FIGURE = re.compile(r"[^\w]{0,4}\d[\d\s.,/:-]*[^\w]{0,3}")
 
 def is_figure(cell: str) -> bool:
     return bool(_FIGURE.fullmatch(cell))
+
+
+HELD_HEADERS = (N_("Line"), N_("Reason"))
+"""The columns that an export of held rows adds to the file's own."""
+
+
+def is_held_export(headers: Sequence[str]) -> bool:
+    return tuple(headers[-2:]) in (HELD_HEADERS, tuple(map(_, HELD_HEADERS)))
 
 
 def is_own_export(headers: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import datetime
 
+import numpy as np
 import peewee as pw
 
 from huellitas_desktop.core import columns as col
@@ -21,26 +22,34 @@ def settle(
 ) -> tuple[Batch, Column]:
     """Also returns the keys of the stored lines to remove."""
     none, id_field = batch[keys.KEY][:0], batch.kind.keyed_by_content_without
-    if not id_field or recipe.only_lines is not None:
+    if not id_field:
         return batch, none
     dated = batch.sound & col.filled(batch["date"])
     stores = col.map_distinct(batch["store"], keys.plain_name)
     days = col.joined([stores, batch["date"]], keys.SEPARATOR)
-    unnumbered = dated & ~col.filled(batch[id_field])
-    # Numbered lines can be mistaken only for stored lines that have no number.
-    whole_day = unnumbered | (recipe.overlap is Overlap.REPLACE)
-    prefixes = days.where(whole_day, days + keys.SEPARATOR)[dated].unique().tolist()
-    stored = rows.keys_under(database, batch.kind, prefixes, progress).drop_duplicates()
-    lacking = stored[~col.among(stored, batch[keys.KEY])]
+    if recipe.only_lines is not None:  # the earlier run settled the days of its other lines
+        dated &= ~col.among(days, days[dated & ~np.isin(batch.lines, recipe.only_lines)])
+    unnumbered, new = dated & ~col.filled(batch[id_field]), dated & batch.is_new
+
+    def lacking_under(prefixes: Column) -> Column:
+        stored = rows.keys_under(database, batch.kind, prefixes.unique().tolist(), progress)
+        return stored[~col.among(stored, batch[keys.KEY])].drop_duplicates()
 
     if recipe.overlap is Overlap.REPLACE:
-        return batch, lacking
-    if len(lacking) and recipe.overlap is Overlap.ADD:
-        return batch.flag(problems.SAME_SALE, unnumbered & ~batch.is_new), none
-    adds = (batch.is_new & batch.sound).any()
-    if len(lacking) and (adds or not runs.was_loaded(database, source_hash)):
+        return batch, lacking_under(days[dated])
+    # Numbered lines can be mistaken for stored ones with no number, or of the same ticket.
+    lacking = lacking_under(days.where(unnumbered, days + keys.SEPARATOR)[dated])
+    if recipe.overlap is Overlap.ADD:
+        return batch.flag(problems.SAME_SALE, unnumbered & ~batch.is_new & bool(len(lacking))), none
+    if lacking.empty and len(others := lacking_under(days[new & ~unnumbered])):
+        lacking = others[col.among(_tickets(others), _tickets(batch[keys.KEY][new]))]
+    if len(lacking) and (new.any() or not runs.loads_of(database, source_hash, batch.kind)):
         raise Asked(_question(lacking))
     return batch, none
+
+
+def _tickets(line_keys: Column) -> Column:
+    return col.replaced(line_keys, f"^((?:[^{keys.SEPARATOR}]*{keys.SEPARATOR}){{3}}).*", r"\1")
 
 
 def _question(lacking: Column) -> Question:

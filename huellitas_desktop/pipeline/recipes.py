@@ -10,7 +10,7 @@ from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
-from huellitas_desktop.core.recipe import NO_RECIPE, Answer, Recipe
+from huellitas_desktop.core.recipe import NO_RECIPE, OUR_CATALOGUE, Answer, Recipe
 from huellitas_desktop.core.table import Document
 from huellitas_desktop.core.text import fold, spelling, words
 from huellitas_desktop.pipeline.layout import is_own_export
@@ -23,6 +23,7 @@ from huellitas_desktop.store import recipes
 _TOP_LINES, _TOP_BYTES = 150, 1 << 17
 _GENERIC = {"sa", "srl", "sas", "de", "la", "el", "los", "las", "y", "the", "inc", "ltd", "co"}
 _GENERIC |= {"distribuidora", "mayorista", "importadora", "hnos", "hermanos"}
+_LIST_WORDS = {"lista", "listas", "list", "pricelist", "proveedor", "proveedores", "supplier"}
 Rows = dict[frozenset[str], tuple[int, list[str]]]
 
 
@@ -128,9 +129,9 @@ def _recognised(study: Study) -> SavedRecipe | None:
     ]
     if owner := owner_of(given, False):
         candidates = [s for s in candidates if fold(owner_of(s.recipe, False)) == fold(owner)]
-    if len(candidates) == 1 and (owner or not owner_of(candidates[0].recipe, study.attended)):
-        return candidates[0]
     place = words(f"{study.upload.folder} {study.upload.name}".replace("_", " "))
+    if len(candidates) == 1 and (owner or not _needs_confirming(candidates[0], study, place)):
+        return candidates[0]
     mentioned = [s for s in candidates if _mentions(place, owner_of(s.recipe, True) or s.name)]
     if len(mentioned) == 1 or not candidates:
         return next(iter(mentioned), None)
@@ -143,6 +144,16 @@ def _recognised(study: Study) -> SavedRecipe | None:
     raise Asked(Question("which-recipe", Topic.FILE, text, tuple(choices)))
 
 
+def _needs_confirming(saved: SavedRecipe, study: Study, place: list[str]) -> bool:
+    """It names its owner, or is for our catalogue while the file is named like a supplier's."""
+    if study.attended and saved.recipe.supplier == OUR_CATALOGUE:
+        suppliers = (other.recipe.supplier or "" for other in study.recipes)
+        list_words = _LIST_WORDS.difference(words(saved.name.replace("_", " ")))
+        if list_words.intersection(place) or any(_mentions(place, name) for name in suppliers):
+            return True
+    return bool(owner_of(saved.recipe, study.attended))
+
+
 def _mentions(place: list[str], owner: str) -> bool:
     telling = [word for word in words(owner) if len(word) > 1 and word not in _GENERIC]
     parts = {*place, *(part.rstrip("0123456789") for part in place)}
@@ -151,4 +162,6 @@ def _mentions(place: list[str], owner: str) -> bool:
 
 def _about(recipe: Recipe) -> tuple[str, ...]:
     owner = owner_of(recipe, True)
+    if not owner and recipe.supplier == OUR_CATALOGUE:
+        return (_("For our own catalogue: it sets shelf prices and stock"),)
     return (_("For files from {owner}").format(owner=owner),) if owner else ()

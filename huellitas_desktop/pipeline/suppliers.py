@@ -7,6 +7,7 @@ import peewee as pw
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import keys
+from huellitas_desktop.core.columns import Column
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.kind import Kind
@@ -66,11 +67,16 @@ def remember_links(
     if plan.kind is not PRODUCTS:
         return
     batch = plan.batch
-    if recipe.amendment:  # a code that was changed or merged away still finds its product
-        gone = plan.removed if len(plan.rows) == 1 else plan.removed[:0]
-        links = pd.DataFrame(
-            {"code": gone["sku"], "sku": "".join(plan.rows["sku"].head(1)), "name": ""}
-        )
+    if recipe.amendment:
+        if plan.removed.empty:
+            return
+        heir = plan.rows["sku"].iloc[0] if len(plan.rows) else ""
+        _pass_links_on(plan.removed["sku"], heir, run_id, database, progress)
+        # A code or a barcode that was changed or merged away still finds its product.
+        codes = plan.removed.melt("name", ["sku", "barcode"], value_name="code")
+        links = codes[["code", "name"]].assign(sku=heir)
+        links = links[col.filled(links["code"]) & bool(heir)]
+        links = links[~col.among(links["code"], plan.rows["barcode"])]
     else:
         links = pd.DataFrame(
             {"code": batch[keys.ALIAS], "sku": batch["sku"], "name": batch[keys.ALIAS_NAME]}
@@ -82,5 +88,18 @@ def remember_links(
     links["name"] = col.first_filled(links["name"], stored["name"])
     known = col.filled(stored["run_id"])
     changed = col.differs(stored["sku"], links["sku"]) | col.differs(stored["name"], links["name"])
+    changed &= ~col.mask(stored["run_id"] == run_id)  # a run journals a row once
     rows.add(database, LINKS, links[~known], run_id, progress)
     rows.replace(database, LINKS, links[known & changed], run_id, progress)
+
+
+def _pass_links_on(
+    gone: Column, heir: str, run_id: int, database: pw.Database, progress: Progress
+) -> None:
+    """Otherwise they would lead to whichever product takes the sku next."""
+    links = rows.everything(database, LINKS, [keys.KEY, *LINKS.names])
+    links = links[col.among(links["sku"], gone)]
+    if heir:
+        rows.replace(database, LINKS, links.assign(sku=heir).astype("str"), run_id, progress)
+    else:
+        rows.remove(database, LINKS, links[keys.KEY], run_id, progress)

@@ -1,5 +1,6 @@
 """The stored products, indexed in the ways in which a row may name one."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -49,6 +50,10 @@ class Catalogue:
             self.by_sku[product.sku] = product
             self._by_barcode[product.barcode].append(product)
             self._by_name[product.name].append(product)
+
+    def add_former_barcode(self, code: str, sku: str) -> None:
+        if re.match(_REAL_BARCODE, code) and sku in self.by_sku and not self._by_barcode[code]:
+            self._by_barcode[code].append(self.by_sku[sku])
 
     def certain(self, row: Product, *, by_name: bool) -> list[Product]:
         """Those with the row's barcode or, failing that, its very name, variant and brand."""

@@ -21,6 +21,7 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 class ConvertCurrency(Rule):
     name = "convert-currency"
     stage = Stage.VALUES
+    leads = True  # so that a markup rounds in the currency of the shelf
     title = N_("Convert currency")
     template = N_("Convert amounts to {currency}, at rates given for each file")
     currency: str = option(N_("To (a code, such as ARS)"), Input.TEXT, "ARS")

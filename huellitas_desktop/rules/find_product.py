@@ -18,7 +18,8 @@ from huellitas_desktop.rules.same_product import related
 
 _CAUSES = (
     problems.UNKNOWN_LINK,
-    problems.UNRELATED_NAME,
+    problems.CODE_REUSED,
+    problems.MERGED,
     problems.SEVERAL_PRODUCTS,
     problems.FOUND_BY_BARCODE,
     problems.NEW_SKU,
@@ -33,6 +34,8 @@ class _Found:
     detail: str = ""
     linked: bool = False
     """Found under another code or name than its own."""
+    former: bool = False
+    """That code or name was once a product of ours."""
 
 
 class _Finder:
@@ -41,12 +44,12 @@ class _Finder:
         self.catalogue = Catalogue(context.lookups.catalogue(FIELDS))
         self.aliases = context.lookups.links("")
         self.links = context.lookups.links(self.supplier) if self.supplier else self.aliases
+        for code, (sku, _name) in self.aliases.items():
+            self.catalogue.add_former_barcode(code, sku)
 
     def _alive(self, sku: str) -> str | None:
         """The product that a sku now is, after any merges."""
-        for _step in range(len(self.aliases) + 1):
-            if sku in self.catalogue.by_sku or sku not in self.aliases:
-                break
+        if sku not in self.catalogue.by_sku and sku in self.aliases:
             sku = self.aliases[sku][0]
         return sku if sku in self.catalogue.by_sku else None
 
@@ -59,10 +62,14 @@ class _Finder:
             return _Found(sku, linked=True) if sku else _Found("", problems.UNKNOWN_LINK, chosen)
         sku, name = self.links.get(row.alias, ("", ""))
         if sku := self._alive(sku):
-            reused = (
-                name and row.name and not self.recipe.allow_renames and not related(name, row.name)
-            )
-            return _Found(sku, problems.UNRELATED_NAME if reused else None, name, linked=True)
+            known = (name, self.catalogue.by_sku[sku].name)
+            if not (name and row.name) or any(related(one, row.name) for one in known):
+                return _Found(sku, linked=True, former=not self.supplier)
+            if self.supplier and self.recipe.allow_renames:
+                return _Found(sku, linked=True)
+            if self.supplier:
+                return _Found("", problems.CODE_REUSED, name)
+            # A code that we gave up is free for another product.
         # Their code is our sku only where the names say so too.
         if stored and fuzz.token_set_ratio(stored.name, row.name) >= 90:
             return _Found(row.sku, linked=True)
@@ -83,6 +90,10 @@ class _Finder:
         taken = claimed | {some[0].sku for some in candidates.values() if len(some) == 1}
         for at, some in candidates.items():
             found[at] = self._choose(rows[at], some, claimed, taken)
+        present = {one.sku for one in found.values() if not one.former}
+        for at, one in found.items():
+            if one.former and one.sku in present:
+                found[at] = _Found(one.sku, problems.MERGED, one.sku)
         return found
 
     def _choose(
@@ -112,7 +123,7 @@ class _Finder:
             return _Found("")
         sku = row.new_sku(self.supplier)
         if known := self._alive(sku):  # it was here before, and has since been renamed or merged
-            return _Found(known, linked=True)
+            return _Found(known, linked=True, former=not self.supplier)
         return _Found(sku, problems.NEW_SKU, sku)
 
 
@@ -158,9 +169,20 @@ class FindProduct(Rule):
         }
         for name, values in marks.items():
             batch = batch.with_values(name, values)
+        batch = _pool_stock(batch, found)
         details = col.texts((one.detail for one in found), index)
         for cause in _CAUSES:
             where = np.array([one.cause is cause for one in found], dtype=bool)
             field = "sku" if cause in (problems.NEW_SKU, problems.FOUND_BY_BARCODE) else None
             batch = batch.flag(cause, where, field, sku=details, stored=details, name=names)
         return batch.with_change("sku", col.texts((one.sku for one in found), index))
+
+
+def _pool_stock(batch: Batch, found: list[_Found]) -> Batch:
+    """Lines of products that have been merged count together, as they did in the merge."""
+    merged = np.array([one.cause is problems.MERGED for one in found], dtype=bool)
+    if not merged.any():
+        return batch
+    skus, stock = col.texts((one.sku for one in found), batch.values.index), batch["stock"]
+    theirs = col.emptied(stock, ~merged).groupby(skus).transform("sum").fillna(0)
+    return batch.change("stock", stock.where(merged, stock + theirs))

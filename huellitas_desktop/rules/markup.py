@@ -54,6 +54,8 @@ class Markup(Rule):
         rounding = (int(Fraction(self.step) * 100), self.direction) if self.step else (1, "nearest")
         # A cost of 0 is no cost: it must not wipe the price that the file gives.
         base = col.emptied(batch[self.source], col.mask(batch[self.source] == 0))
+        if self.into != self.source:  # nor may it overrule a price that was typed
+            base = col.emptied(base, batch.is_edited(self.into) & col.filled(batch[self.into]))
         result = scaled(base, factor, *rounding)
         batch = batch.flag(
             problems.NUMBER_TOO_LARGE, col.filled(base) & ~col.filled(result), self.source

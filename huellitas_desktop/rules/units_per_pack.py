@@ -47,7 +47,7 @@ class UnitsPerPack(Rule):
         return None
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        batch, sizes = self._sizes(batch)
+        batch, sizes = self._sizes(batch, context)
         packed = col.filled(sizes)
         if batch.kind.has_lines:  # first, since a divided price is rounded
             totals = col.emptied(
@@ -69,13 +69,15 @@ class UnitsPerPack(Rule):
                 batch = batch.change(field.name, values)
         return batch
 
-    def _sizes(self, batch: Batch) -> tuple[Batch, Column]:
+    def _sizes(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
         listed = {fold(tidy(item)): size for item, size in self.items}
-        names = [name for name in ("sku", "name", "description") if name in batch.kind.names]
+        items = [batch[name] for name in ("sku", "name", "description") if name in batch.kind.names]
+        if listed:
+            items.append(_our_codes(batch, context))
         sizes = col.first_filled(
             *(
-                col.map_distinct(batch[n], lambda text: listed.get(fold(text), "") if text else "")
-                for n in names
+                col.map_distinct(one, lambda t: listed.get(fold(t), "") if t else "")
+                for one in items
             )
         )
         if self.source:
@@ -87,6 +89,19 @@ class UnitsPerPack(Rule):
                 col.first_filled(sizes, found),
             )
         return batch, col.first_filled(sizes, col.repeated(self.units, sizes.index))
+
+
+def _our_codes(batch: Batch, context: Context) -> Column:
+    """The skus to which the supplier's codes are linked."""
+    codes = batch["sku"]
+    ours = col.repeated("", codes.index)
+    named = col.repeated(context.recipe.supplier or "", codes.index)
+    suppliers = col.first_filled(named, batch.values.get("supplier", named))
+    for supplier in filter(None, suppliers.unique()):
+        links = {code: sku for code, (sku, _name) in context.lookups.links(supplier).items()}
+        linked = col.texts((links.get(code, "") for code in codes.tolist()), codes.index)
+        ours = ours.mask(col.mask(suppliers == supplier), linked)
+    return ours
 
 
 def _size_in(text: str) -> str:

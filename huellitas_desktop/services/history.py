@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.i18n import N_, Message, _
@@ -11,7 +13,9 @@ from huellitas_desktop.core.recipe import NO_RECIPE, OUR_CATALOGUE, Recipe
 from huellitas_desktop.core.run import LeftOutRow, Run
 from huellitas_desktop.destinations import csv_file
 from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.pipeline.layout import HELD_HEADERS
 from huellitas_desktop.pipeline.recipe_file import recipe_from_json
+from huellitas_desktop.pipeline.reloads import loaded_before
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.made import MadeSource
@@ -39,18 +43,23 @@ def one_run(
 
 
 def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Source, Recipe]:
-    """A run's stored file and its answers, for the rows that it held."""
+    """A run's stored file and its answers, for the rows that it held and that still wait."""
     run, left_out = one_run(workspace, run_id, progress)
+    recipe, file = recipe_from_json(run.recipe), run.source_hash or ""
+    held = np.array([row.line for row in left_out if row.held], dtype=np.int64)
     with open_database(workspace.address, progress, create=False) as database:
-        source = MadeSource(run.source, originals.fetch(database, run.source_hash or ""))
-    recipe = recipe_from_json(run.recipe)
+        source = MadeSource(run.source, originals.fetch(database, file))
+        held = held[~loaded_before(database, file, KINDS[run.kind or ""], recipe, held, run_id)]
+    if not len(held):
+        sentence = N_("These rows were fixed and loaded by a later run. Correct them in Data.")
+        raise Refusal("already-fixed", Message(sentence))
     return source, replace(
         recipe,
         name=recipe.name or NO_RECIPE,
         adopted=True,
         kind=run.kind,
         supplier=recipe.supplier or OUR_CATALOGUE,
-        only_lines=tuple(row.line for row in left_out if row.held),
+        only_lines=tuple(held.tolist()),
     )
 
 
@@ -58,7 +67,7 @@ def export_held(workspace: Workspace, run_id: int, path: Path, progress: Progres
     """The held rows as the file had them, with their reasons. Returns how many."""
     run, left_out = one_run(workspace, run_id, progress)
     held = [row for row in left_out if row.held]
-    lines = [[*run.headers, _("Line"), _("Reason")]]
+    lines = [[*run.headers, *map(_, HELD_HEADERS)]]
     for row in held:
         reasons = " ".join(problem.message(KINDS[run.kind or ""]) for problem in row.problems)
         lines.append([*row.cells, str(row.line), reasons])

@@ -99,9 +99,9 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
         )
     preview.labels = batch.reports.get(ReadSpecs.name, [])
     if HAS_CATALOGUE in batch.values:
-        strangers = batch.rows_for(problems.NOT_CARRIED, problems.SEVERAL_PRODUCTS) | plan.where(
-            Outcome.ADDED
-        )
+        strangers = batch.rows_for(
+            problems.NOT_CARRIED, problems.SEVERAL_PRODUCTS, problems.CODE_REUSED
+        ) | plan.where(Outcome.ADDED)
         preview.unmatched = np.flatnonzero(
             strangers & col.mask(batch[HAS_CATALOGUE]) & col.filled(batch[ALIAS])
         )

@@ -82,9 +82,20 @@ def source_counts(database: pw.Database, kind: Kind) -> list[tuple[str, int]]:
     ]
 
 
-def was_loaded(database: pw.Database, source_hash: str) -> bool:
-    same = (RunRecord.source_hash == source_hash) & (RunRecord.status == Status.LOADED.value)
-    return bool(RunRecord.select().where(same).exists(database))
+def loads_of(
+    database: pw.Database, source_hash: str, kind: Kind
+) -> list[tuple[int, dict[str, Any]]]:
+    """The id and the recipe of each run that loaded this file."""
+    same = (RunRecord.source_hash == source_hash) & (RunRecord.kind == kind.name)
+    query = RunRecord.select(RunRecord.id, RunRecord.recipe).where(
+        same & (RunRecord.status == Status.LOADED.value)
+    )
+    return [(run_id, json.loads(recipe)) for run_id, recipe in query.tuples().execute(database)]
+
+
+def left_out_lines(database: pw.Database, run_id: int) -> list[int]:
+    query = LeftOut.select(LeftOut.line).where(LeftOut.run_id == run_id)
+    return [line for (line,) in query.tuples().execute(database)]
 
 
 def _run(record: dict[str, Any]) -> Run:

@@ -192,6 +192,37 @@ def test_a_delivery_is_scanned_typed_and_corrected_before_loading(clerk, shop):
     assert shop.history()[0].source == "Typed delivery R-88"
 
 
+def test_scans_never_land_in_another_box(clerk, shop, qtbot):
+    shop.load("products", CATALOGUE)
+    clerk.click("Home")
+    clerk.click("Type a delivery")
+    scan, grid = clerk.control("Scan or search"), clerk.control("The delivery's lines")
+    assert scan.window().focusWidget() is scan
+    clerk.type("Scan or search", "cama REDONDA")
+    grid.setFocus()
+    clerk.edit_cell("The delivery's lines", 0, "Quantity", "6")
+    assert scan.window().focusWidget() is scan
+    qtbot.keyClicks(scan, "rojo")
+    popup = scan.completer().popup()
+    first = popup.visualRect(popup.model().index(0, 0)).center()
+    qtbot.mouseClick(popup.viewport(), Qt.MouseButton.LeftButton, pos=first)
+    clerk.wait_for(lambda: not scan.text())
+    lines = [(grid.item(at, 0).text(), grid.item(at, 2).text()) for at in range(2)]
+    assert lines == [("B", "6"), ("A", "1")]
+
+
+def test_a_conversion_goes_ahead_of_a_markup(clerk, shop):
+    clerk.drop(shop.file("sku,name,cost_usd\nA,Cama,10\n"))
+    clerk.ours()
+    clerk.next(2)
+    clerk.tab("Rules")
+    tax = {"Plus tax (%)": "100%"}
+    clerk.add_rule("Markup, tax and rounding", Multiple="50", **tax)
+    clerk.add_rule("Convert currency")
+    clerk.type("Your answer", "1000")
+    assert [row["Price"] for row in clerk.rows()] == ["20,000.00"]
+
+
 def test_stored_rows_are_corrected_discontinued_merged_and_deleted(clerk, shop):
     shop.load("products", CATALOGUE + "C,Bol,1,1,\n")
     clerk.click("Data")

@@ -195,3 +195,12 @@ def test_the_amazon_starter_names_categories_in_spanish(shop):
     assert shop.table("products", "price", "category", "subcategory") == [
         ("1099.00", "Gatos", "Toys")
     ]
+
+
+def test_our_recipe_is_confirmed_for_a_file_named_like_a_suppliers(shop):
+    file = "codigo,descripcion,precio,stock\nA,Collar,14000,3\n"
+    shop.load("products", file, supplier="", save_as="catalogo")
+    assert shop.study(None, shop.file(file, "junio.csv"), attended=True).plan
+    assert (
+        shop.question(None, shop.file(file, "lista Kira.csv"), attended=True).code == "which-recipe"
+    )

@@ -1,6 +1,7 @@
 import pytest
 
 from huellitas_desktop.rules.markup import Markup
+from huellitas_desktop.rules.units_per_pack import UnitsPerPack
 from huellitas_desktop.services.catalogue import Item, suggestions
 from tests.support.shop import codes
 
@@ -35,7 +36,7 @@ def test_a_list_sets_the_cost_and_its_code_is_remembered_for_that_supplier_alone
         "Kira",
     )
     assert codes(shop.load("products", f"{HEADER}55;;SEMILLAS;;5;1\n", supplier="Kira")) == [
-        (2, "unrelated-name")
+        (2, "code-reused")
     ]
 
 
@@ -110,3 +111,11 @@ def test_suggestions_are_ranked():
         names[2],
         names[1],
     ]
+
+
+def test_a_pack_size_follows_the_suppliers_linked_code(shop):
+    shop.load("products", "sku,name\nA,Collar rojo\n")
+    shop.load("products", "codigo,descripcion,precio\n55,Collar rojo,9\n", supplier="Kira")
+    note = "delivery_note,shipment_date,sku,quantity,price\nR1,2025-01-01,55,2,1200\n"
+    shop.load("orders", note, supplier="Kira", rules=(UnitsPerPack(items=(("A", "12"),)),))
+    assert shop.table("orders", "quantity", "price") == [("24", "100.00")]

@@ -128,7 +128,7 @@ def test_held_rows_reopen_with_their_rules_after_the_file_is_gone(shop):
 def test_a_fixed_sale_that_equals_a_stored_one_is_one_more(shop):
     run = shop.load("sales", "date,name,total\n2025-01-01,Snack,x\n2025-01-01,Snack,30\n")
     assert reopened(shop, run, Edit(2, "total", "30")).counts.added == 1
-    assert reopened(shop, run, Edit(2, "total", "30")).counts.unchanged == 1
+    assert shop.table("sales", "total") == ["30.00"] * 2
 
 
 def test_held_rows_export_with_their_reasons(shop):

@@ -63,7 +63,9 @@ class ReviewDialog(FormDialog):
             self.notice.say(Tone.BAD, in_words(error) if error else draft.run and draft.run.message)
         elif draft.overtaken:
             self.notice.say(Tone.WARNING, _("The stored data has just changed. Check it again."))
-        self.action.setText(caption(effect_of(plan) if plan else _("Checking…")))
+        self.action.setText(
+            caption(effect_of(plan) if plan else _("Apply") if study else _("Checking…"))
+        )
         self.action.setEnabled(bool(plan and draft.is_current and not plan.all_held))
 
     def submit(self) -> None:

@@ -79,7 +79,9 @@ def _shown(value: str, of: Input) -> str:
 def _stored(text: str, of: Input) -> str:
     """What is no number is passed on as typed, for the rule to complain of."""
     return (
-        plain_number(text, formats.decimal_mark()) or text.strip() if of is Input.NUMBER else text
+        plain_number(text.rstrip("% "), formats.decimal_mark()) or text.strip()
+        if of is Input.NUMBER
+        else text
     )
 
 

@@ -95,8 +95,11 @@ class RulesPanel(QWidget):
 
     def _open(self, rule: Rule | type[Rule], position: int | None) -> None:
         def done(changed: Rule) -> None:
-            rules, at = list(self._rules), len(self._rules) if position is None else position
-            rules[at : at + 1] = [changed]
+            rules = list(self._rules)
+            if position is None:
+                rules.insert(0 if changed.leads else len(rules), changed)
+            else:
+                rules[position] = changed
             self._revise(rules, changed)
 
         rule = rule if isinstance(rule, Rule) else rule()

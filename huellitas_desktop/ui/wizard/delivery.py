@@ -22,6 +22,7 @@ from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.numbers import plain_number
+from huellitas_desktop.core.text import fold
 from huellitas_desktop.kinds.orders import ORDERS
 from huellitas_desktop.services import by_hand, catalogue
 from huellitas_desktop.services.catalogue import Item
@@ -35,11 +36,12 @@ _FIELDS = ("sku", "name", "quantity", "price")
 _SKU, _NAME, _QUANTITY = range(3)
 
 
-def _completer(words: QStringListModel, box: QLineEdit) -> None:
+def _completer(words: QStringListModel, box: QLineEdit) -> QCompleter:
     completer = QCompleter(words, box)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
     box.setCompleter(completer)
+    return completer
 
 
 class _Completing(QStyledItemDelegate):
@@ -66,7 +68,7 @@ class DeliveryForm(QWidget):
         super().__init__()
         self._shop, self._review = shop, review
         self._items: dict[str, Item] = {}
-        """By sku, by barcode, and by the line that completion offers."""
+        """By sku, barcode, folded name, and the line that completion offers."""
         self._products, self._suppliers = QStringListModel(self), QStringListModel(self)
         self._heading = {name: QLineEdit() for name in ("supplier", "delivery_note", "order_id")}
         _completer(self._suppliers, self._heading["supplier"])
@@ -78,7 +80,9 @@ class DeliveryForm(QWidget):
         self._scan = QLineEdit()
         self._scan.setAccessibleName(_("Scan or search"))
         self._scan.setPlaceholderText(_("Scan a barcode, or type a code or a name, then Enter"))
-        _completer(self._products, self._scan)
+        # Enter on a completion reaches the box too; a click does not.
+        popup = _completer(self._products, self._scan).popup()
+        popup.clicked.connect(lambda: QTimer.singleShot(0, self, self._scanned))
         self._scan.returnPressed.connect(self._scanned)
         self.grid, self._notice = QTableWidget(0, len(_FIELDS)), Notice()
         self.grid.setAccessibleName(_("The delivery's lines"))
@@ -86,7 +90,8 @@ class DeliveryForm(QWidget):
         self.grid.horizontalHeader().setDefaultSectionSize(150)
         self.grid.horizontalHeader().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
         self.grid.setTabKeyNavigation(False)
-        self.grid.setItemDelegate(_Completing(self._products, self.grid))
+        self.grid.setItemDelegate(editor := _Completing(self._products, self.grid))
+        editor.closeEditor.connect(self._edited)
         self.grid.itemChanged.connect(self._typed)
         self._add_blank_row()
         remove = button(_("Remove the line"), self._remove, "delete-outline")
@@ -109,7 +114,7 @@ class DeliveryForm(QWidget):
             self._learn,
             lambda e: self._notice.say(Tone.BAD, in_words(e)),
         )
-        self._heading["supplier"].setFocus()
+        self._scan.setFocus()
 
     def clear(self) -> None:
         for box in self._heading.values():
@@ -120,13 +125,21 @@ class DeliveryForm(QWidget):
         self._notice.hide()
 
     def _learn(self, items: list[Item]) -> None:
-        shared = Counter(item.barcode for item in items)
-        self._items = {
-            item.barcode: item for item in items if item.barcode and shared[item.barcode] == 1
-        }
+        names = [(key, item) for item in items for key in (item.barcode, fold(item.full_name))]
+        shared = Counter(key for key, _item in names)
+        self._items = {key: item for key, item in names if key and shared[key] == 1}
         self._items |= {key: item for item in items for key in (item.sku, str(item))}
         self._products.setStringList(list(map(str, items)))
         self._suppliers.setStringList(sorted({item.supplier for item in items} - {""}))
+
+    def _find(self, text: str) -> Item | None:
+        return self._items.get(text) or self._items.get(fold(text))
+
+    def _edited(self, _editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        """After Enter on a figure the next scan must not land on it."""
+        by_enter = hint == QStyledItemDelegate.EndEditHint.SubmitModelCache
+        if by_enter and self.grid.currentColumn() >= _QUANTITY:
+            self._scan.setFocus()
 
     def _text(self, position: int, column: int) -> str:
         item = self.grid.item(position, column)
@@ -148,7 +161,7 @@ class DeliveryForm(QWidget):
             self._set(last + 1, *[""] * len(_FIELDS))
 
     def _typed(self, cell: QTableWidgetItem) -> None:
-        if cell.column() in (_SKU, _NAME) and (item := self._items.get(cell.text().strip())):
+        if cell.column() in (_SKU, _NAME) and (item := self._find(cell.text().strip())):
             # Not now: the cell is still delivering this signal.
             QTimer.singleShot(0, self, partial(self._set, cell.row(), item.sku, item.full_name))
         self._add_blank_row()
@@ -159,7 +172,7 @@ class DeliveryForm(QWidget):
         self._scan.clear()
         if not text:
             return
-        if item := self._items.get(text):
+        if item := self._find(text):
             code, name = item.sku, item.full_name
             self._notice.hide()
         else:

@@ -1,0 +1,40 @@
+"""Lines of a file that an earlier run of that same file has loaded."""
+
+import numpy as np
+import peewee as pw
+
+from huellitas_desktop.core import problems
+from huellitas_desktop.core.batch import Batch
+from huellitas_desktop.core.columns import Integers, Mask
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.store import runs
+
+# With another answer to one of these, the same bytes are other rows.
+_TELLING = ("sheet", "constants", "supplier", "repeats")
+
+
+def loaded_before(
+    database: pw.Database,
+    source_hash: str,
+    kind: Kind,
+    recipe: Recipe,
+    lines: Integers,
+    after_run: int = 0,
+) -> Mask:
+    loaded, answers = np.zeros(len(lines), dtype=bool), recipe.to_json()
+    for run_id, earlier in runs.loads_of(database, source_hash, kind):
+        same = all((earlier.get(name) or None) == (answers.get(name) or None) for name in _TELLING)
+        if same and run_id > after_run:
+            read = np.isin(lines, earlier.get("only_lines", lines))
+            loaded |= read & ~np.isin(lines, runs.left_out_lines(database, run_id))
+    return loaded
+
+
+def hold_changed(batch: Batch, recipe: Recipe, source_hash: str, database: pw.Database) -> Batch:
+    """A line that was loaded and yet is new is stored under another key, or was deleted."""
+    new = batch.is_new & batch.sound
+    if not batch.kind.has_lines or recipe.overlap or not new.any():
+        return batch
+    again = loaded_before(database, source_hash, batch.kind, recipe, batch.lines)
+    return batch.flag(problems.LOADED_BEFORE, new & again)

@@ -1,0 +1,24 @@
+import pytest
+
+from huellitas_desktop.core.recipe import Edit
+from huellitas_desktop.rules.markup import Markup
+from tests.support.shop import codes
+
+COMMAS = "sku;name;price;cost;stock\nA;Cama;1.000,50;500,25;1\nB;Bol;2,50;1,25;1\n"
+
+
+@pytest.mark.parametrize(("field", "text"), [("cost", "12,000"), ("stock", "1,500")])
+def test_a_number_typed_with_the_screens_marks_is_not_read_with_the_files(shop, field, text):
+    run = shop.load("products", COMMAS, edits=(Edit(2, field, text),))
+    assert codes(run) == [(2, "typed-unclear")]
+
+
+@pytest.mark.parametrize("text", ["12.000", "12000", "12,000.00", "12.000,00"])
+def test_a_clear_amount_may_be_typed_in_any_way(shop, text):
+    shop.load("products", COMMAS, edits=(Edit(2, "cost", text),))
+    assert shop.table("products", "cost") == ["12000.00", "1.25"]
+
+
+def test_a_typed_price_stands_under_a_markup(shop):
+    shop.load("products", COMMAS, edits=(Edit(2, "price", "9999"),), rules=(Markup(factor="2"),))
+    assert shop.table("products", "price") == ["9999.00", "2.50"]
