@@ -2,16 +2,22 @@
 
 import click
 
+from huellitas_desktop.cli.backup_commands import backup_command, restore_command
+from huellitas_desktop.cli.explain_command import explain_command
 from huellitas_desktop.cli.export_command import export_command
 from huellitas_desktop.cli.history_command import history_command
 from huellitas_desktop.cli.import_command import import_command
 from huellitas_desktop.cli.recipes_command import recipes_command
+from huellitas_desktop.cli.undo_command import undo_command
 from huellitas_desktop.core.i18n import _
 
 
 @click.group(
     help=_("Gets a shop's files into its database. With no command, opens the window."),
-    commands=[import_command, export_command, history_command, recipes_command],
+    commands=[
+        *(import_command, export_command, history_command, undo_command, explain_command),
+        *(backup_command, restore_command, recipes_command),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="huellitas-desktop")

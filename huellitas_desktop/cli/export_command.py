@@ -9,7 +9,6 @@ from huellitas_desktop.cli import terminal
 from huellitas_desktop.core.i18n import _, ngettext
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services.exporting import export
-from huellitas_desktop.services.settings import open_workspace
 
 
 @click.command("export", help=_("Write the stored rows of one kind, as CSV on standard output."))
@@ -24,7 +23,9 @@ from huellitas_desktop.services.settings import open_workspace
 @terminal.database_option
 def export_command(kind: str, output: Path | None, db: str | None) -> None:
     with terminal.working() as progress:
-        count = export(open_workspace(db), KINDS[kind], output or sys.stdout.buffer, progress)
+        count = export(
+            terminal.workspace(db, progress), KINDS[kind], output or sys.stdout.buffer, progress
+        )
         sys.stdout.flush()
     if output:
         sentence = ngettext(

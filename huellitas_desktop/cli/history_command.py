@@ -1,31 +1,49 @@
 """`huellitas history`."""
 
+from typing import Any
+
 import click
 
 from huellitas_desktop.cli import runs, terminal
 from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.run import MOST_LISTED, Run
+from huellitas_desktop.core.run import MOST_LISTED, Run, Status
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.services import history
-from huellitas_desktop.services.settings import open_workspace
+
+_STATUS = click.Choice([status.value for status in Status if status is not Status.DRY_RUN])
+_DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command("history", help=_("List the runs, newest first, or show one."))
 @click.argument("run", type=int, required=False)
+@click.option("--kind", type=terminal.KIND, help=_("Only runs of this kind."))
+@click.option("--status", type=_STATUS, help=_("Only runs that ended so."))
+@click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help=_("Only from this day on."))
+@click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help=_("Only up to this day."))
+@click.option("--file", default="", metavar="WORDS", help=_("Only files with these in their name."))
 @terminal.json_option
 @terminal.database_option
-def history_command(run: int | None, as_json: bool, db: str | None) -> None:
+def history_command(run: int | None, as_json: bool, db: str | None, **only: Any) -> None:
+    since, until = (only[day] and only[day].date() for day in ("since", "until"))
+    status = only["status"] and Status(only["status"])
+    wanted = history.RunFilter(only["kind"], status, since, until, only["file"])
     with terminal.working() as progress:
-        workspace = open_workspace(db)
+        workspace = terminal.workspace(db, progress)
         if run is None:
-            found = history.list_runs(workspace, progress, whole=as_json)
+            found = list(
+                filter(wanted.admits, history.list_runs(workspace, progress, whole=as_json))
+            )
         else:
             found = [history.one_run(workspace, run, progress, most_rows=0)[0]]
     if as_json:
         terminal.print_json([runs.as_json(one) for one in found])
         return
     if not found:
-        terminal.say(_("Nothing has been imported yet."))
+        terminal.say(
+            _("Nothing has been imported yet.")
+            if wanted == history.RunFilter()
+            else _("No run matches.")
+        )
     for one in found:
         details = runs.as_lines(one, MOST_LISTED) if run is not None else ()
         terminal.print_text("\n".join([_summary(one), *details]))

@@ -32,7 +32,6 @@ from huellitas_desktop.rules.estimate_prices import METHODS, EstimatePrices
 from huellitas_desktop.rules.translate import Translate
 from huellitas_desktop.services.importing import import_source
 from huellitas_desktop.services.recipes import from_file
-from huellitas_desktop.services.settings import open_workspace
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.pasted import PastedSource
@@ -177,7 +176,12 @@ def import_command(
                 recipe = recipe.over(from_file(Path(recipe.name)).recipe)
             save_as = save_recipe and tidy(save_recipe)
             run = import_source(
-                open_workspace(db), source, recipe, progress, dry_run=dry_run, save_as=save_as
+                terminal.workspace(db, progress),
+                source,
+                recipe,
+                progress,
+                dry_run=dry_run,
+                save_as=save_as,
             )
         except Exception as error:  # --json promises an object even so
             now = datetime.datetime.now(datetime.UTC)

@@ -7,7 +7,6 @@ import click
 from huellitas_desktop.cli import terminal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.services import recipes
-from huellitas_desktop.services.settings import open_workspace
 
 
 @click.command("recipes", help=_("List the recipes, or print one as JSON for --recipe FILE."))
@@ -18,7 +17,7 @@ def recipes_command(name: str | None, delete: bool, db: str | None) -> None:
     if delete and not name:
         raise click.UsageError(_("Name the recipe to delete."))
     with terminal.working() as progress:
-        workspace = open_workspace(db)
+        workspace = terminal.workspace(db, progress)
         if name and delete:
             recipes.delete(workspace, name, progress)
         elif name:

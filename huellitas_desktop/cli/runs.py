@@ -6,7 +6,6 @@ from typing import Any
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.problems import Severity
 from huellitas_desktop.core.run import COUNT_TITLES, Run
-from huellitas_desktop.core.text import shorten
 from huellitas_desktop.kinds import KINDS
 
 
@@ -58,9 +57,7 @@ def as_lines(run: Run, most: int) -> Iterator[str]:
     yield from run.notes
     if run.kind:
         kind = KINDS[run.kind]
-        for change in run.changes[:most]:
-            old, new = shorten(change.old) or "-", shorten(change.new) or "-"
-            yield f"{shorten(change.key)}, {kind[change.field].label}: {old} → {new}"
+        yield from (change.describe(kind) for change in run.changes[:most])
         yield from (problem.describe(kind) for problem in run.problems[:most])
         held = (p.cause for p in run.problems if p.cause.severity is Severity.HELD)
         remedies = dict.fromkeys(remedy for cause in held for remedy in cause.remedies)

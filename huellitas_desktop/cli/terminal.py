@@ -14,6 +14,7 @@ from huellitas_desktop.core.errors import Cancelled, Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services import settings
 from huellitas_desktop.services.faults import save_report
 
 KIND = click.Choice(list(KINDS))
@@ -40,6 +41,22 @@ def print_text(text: str) -> None:
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value))
+
+
+def workspace(database: str | None, progress: Progress) -> settings.Workspace:
+    """Asks for a missing password, if someone is there to type it."""
+    found = settings.open_workspace(database)
+    if not (sys.stdin and sys.stdin.isatty() and settings.lacks_password(found, progress)):
+        return found
+    prompt = _("Password for {address}").format(address=found.address)
+    cancel = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        password = click.prompt(prompt, hide_input=True, err=True)
+    except click.Abort as abort:
+        raise Cancelled from abort
+    finally:
+        signal.signal(signal.SIGINT, cancel)
+    return settings.with_password(found, password, progress)
 
 
 def explain(error: Exception) -> str:
@@ -80,6 +97,14 @@ def _progress() -> Iterator[Progress]:
     import rich.progress
 
     console = rich.console.Console(stderr=True)
-    with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=1)
-        yield Progress(lambda label, done: bar.update(task, description=label, completed=done or 0))
+    bar = rich.progress.Progress(console=console, transient=True, redirect_stdout=False)
+    task = bar.add_task("", total=1)
+
+    def report(label: str, done: float | None) -> None:
+        bar.start()  # not before, since a password may have to be typed first
+        bar.update(task, description=label, completed=done or 0)
+
+    try:
+        yield Progress(report)
+    finally:
+        bar.stop()

@@ -9,6 +9,7 @@ from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
 
 DEFAULT_PORT = 5432
+_SECRET = re.compile("password|secret|^scram_")
 # The password runs to the last "@": people paste passwords without escaping them.
 _SERVER = re.compile(r"postgres(?:ql)?(?:\+\w+)?://(?:([^:/?]*)(?::(.*))?@)?([^@]*)", re.DOTALL)
 
@@ -37,10 +38,11 @@ class Server:
 
     @property
     def url(self) -> str:
-        """Without the password."""
+        """Without the password, or any other secret."""
         user = f"{quote(self.user, safe='')}@" if self.user else ""
         host = f"[{self.host}]" if ":" in self.host else quote(self.host, safe="")
-        query = f"?{urlencode(self.options, quote_via=quote)}" if self.options else ""
+        options = [option for option in self.options if not _SECRET.search(option[0])]
+        query = f"?{urlencode(options, quote_via=quote)}" if options else ""
         return f"postgresql://{user}{host}:{self.port}/{quote(self.database, safe='')}{query}"
 
     def __str__(self) -> str:

@@ -15,7 +15,7 @@ from huellitas_desktop.core.columns import Integers, Mask
 from huellitas_desktop.core.keys import KEY, describe
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.numbers import written
-from huellitas_desktop.core.problems import PRICE_JUMP, Problem, Severity
+from huellitas_desktop.core.problems import ALREADY_STORED, PRICE_JUMP, Problem, Severity
 from huellitas_desktop.core.run import MOST_LISTED, Change, Counts
 
 
@@ -67,7 +67,8 @@ class Plan:
     @property
     def matched_runs(self) -> list[int]:
         """The earlier runs whose rows this file holds too."""
-        runs = pd.concat([self.batch.stored["run_id"][self.accepted], self.removed["run_id"]])
+        met = self.accepted | self.batch.rows_for(ALREADY_STORED)
+        runs = pd.concat([self.batch.stored["run_id"][met], self.removed["run_id"]])
         return sorted(runs.dropna().unique().tolist())
 
     @cached_property

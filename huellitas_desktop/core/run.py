@@ -6,9 +6,13 @@ from enum import StrEnum
 from typing import Any
 
 from huellitas_desktop.core.i18n import N_, _
+from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.problems import Problem
+from huellitas_desktop.core.text import shorten
 
 MOST_LISTED = 1_000
+NO_LINE = 0
+"""In the stamp of a row that a run only moved to another key."""
 
 
 class Status(StrEnum):
@@ -18,6 +22,7 @@ class Status(StrEnum):
     FAILED = "failed"
     CANCELLED = "cancelled"
     INTERRUPTED = "interrupted"
+    UNDONE = "undone"
     RUNNING = "running"
 
     @property
@@ -32,6 +37,7 @@ _STATUS_TITLES = {
     Status.FAILED: N_("Failed"),
     Status.CANCELLED: N_("Cancelled"),
     Status.INTERRUPTED: N_("Interrupted"),
+    Status.UNDONE: N_("Undone"),
     Status.RUNNING: N_("Running"),
 }
 COUNT_TITLES = {
@@ -75,6 +81,10 @@ class Change:
     """The item's, since people do not know keys by heart."""
     is_jump: bool = False
 
+    def describe(self, kind: Kind) -> str:
+        old, new = shorten(self.old) or "-", shorten(self.new) or "-"
+        return f"{shorten(self.key)}, {kind[self.field].label}: {old} → {new}"
+
 
 @dataclass(frozen=True)
 class LeftOutRow:
@@ -98,8 +108,10 @@ class Run:
     seconds: float = 0.0
     counts: Counts = field(default_factory=Counts)
     message: str = ""
-    """Why nothing was loaded."""
+    """Why nothing was loaded, or who undid it."""
     recipe: dict[str, Any] = field(default_factory=dict)
+    sheet: int = 0
+    """Its place in the file."""
     headers: list[str] = field(default_factory=list)
     columns: dict[str, int] = field(default_factory=dict)
     """Which column fed each field."""

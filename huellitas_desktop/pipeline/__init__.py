@@ -49,6 +49,8 @@ def clean(study: Study, database: pw.Database, shop_currency: str, progress: Pro
 
     progress.step(_("Matching the columns"))
     study.kind = recognise(study.table, study.recipe, notes)
+    if not study.recipe.amendment and study.recipe.only_lines is None:
+        notes += reloads.mention(study, database)
     context = _context(study, database, shop_currency, progress)
     recipe = context.recipe
     check_rules(recipe, study.kind)

@@ -13,9 +13,8 @@ from huellitas_desktop.core.columns import Column
 from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import Amendment
+from huellitas_desktop.core.run import NO_LINE
 from huellitas_desktop.store import rows
-
-_NO_LINE = 0
 
 
 def retarget(
@@ -70,4 +69,4 @@ def close_gaps(plan: Plan, run_id: int, database: pw.Database, progress: Progres
         moved = rows.beside(database, plan.kind, col.texts(old), progress)[plan.kind.names]
         moved[keys.KEY] = keys.numbered(col.texts(bases), np.array(occurrences))
         rows.remove(database, plan.kind, col.texts(old), run_id, progress)
-        rows.add(database, plan.kind, moved.set_axis([_NO_LINE] * len(old)), run_id, progress)
+        rows.add(database, plan.kind, moved.set_axis([NO_LINE] * len(old)), run_id, progress)

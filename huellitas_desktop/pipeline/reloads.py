@@ -6,8 +6,12 @@ import peewee as pw
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Integers, Mask
+from huellitas_desktop.core.formats import long_date
+from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.question import Conclusion, Topic
 from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.store import runs
 
 # With another answer to one of these, the same bytes are other rows.
@@ -38,3 +42,15 @@ def hold_changed(batch: Batch, recipe: Recipe, source_hash: str, database: pw.Da
         return batch
     again = loaded_before(database, source_hash, batch.kind, recipe, batch.lines)
     return batch.flag(problems.LOADED_BEFORE, new & again)
+
+
+def mention(study: Study, database: pw.Database) -> list[Conclusion]:
+    assert study.kind is not None
+    loads = runs.loads_of(database, study.upload.hash, study.kind)
+    if not loads:
+        return []
+    run = runs.find(database, loads[-1][0], whole=False)[0]
+    sentence = N_("This very file was loaded before, as run {number} on {day}.")
+    day = long_date(run.started.astimezone().date())
+    study.loaded_before = Message(sentence, number=run.id, day=day)
+    return [Conclusion(Topic.FILE, study.loaded_before)]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.errors import Failure, Refusal
+from huellitas_desktop.core.i18n import Message
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.question import Asked, Conclusion, Question
@@ -48,6 +49,7 @@ class Study:
     batch: Batch | None = None
     plan: Plan | None = None
     conclusions: list[Conclusion] = field(default_factory=list)
+    loaded_before: Message | None = None
     obstacle: Refusal | None = None
     """What stopped it short of a plan."""
 

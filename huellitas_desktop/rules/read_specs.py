@@ -24,7 +24,7 @@ from huellitas_desktop.rules.specs.labels import read_label
 from huellitas_desktop.rules.specs.measures import plain
 from huellitas_desktop.rules.specs.part import Part, Reader, Spec, flattened, read_part
 from huellitas_desktop.rules.specs.units import unit_of
-from huellitas_desktop.rules.specs.values import BY_VOLTAGE
+from huellitas_desktop.rules.specs.values import BY_VOLTAGE, fields_of
 
 RAW, COUNT = "raw_specs_json", "spec_count"
 _SCALE = 10**QUANTITY_DIGITS
@@ -189,3 +189,11 @@ class KeepOneVoltage(Rule):
         index = batch.values.index
         batch = batch.with_values(RAW, col.texts(texts, index))
         return batch.with_values(COUNT, col.integers(pa.array(counts, pa.int64()), index))
+
+
+def specs_behind(name: str, raw_specs: str, part_name: str, recipe: Recipe) -> list[Spec]:
+    """Those of a stored part's specs whose labels lead to a field."""
+    targets = {read_label(label).key: target for label, target in recipe.labels.items()}
+    reader = Reader(targets, {}, frozenset())
+    specs = flattened(raw.parse(raw_specs) or {})
+    return [s for s in specs if name in fields_of(reader.label(s.label, part_name).target or "")]

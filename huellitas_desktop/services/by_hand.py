@@ -30,7 +30,7 @@ from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.made import MadeSource
 
 Request = tuple[Source, Recipe]
-_FIRST_LINE = 2
+FIRST_LINE = 2
 # When the first changes and the others are not given, they are worked out again.
 _FOLLOWERS = {
     "quantity": ("total",),
@@ -70,7 +70,7 @@ def correct(
         if name != "total" or derivable:
             row[name] = col.emptied(row[name], col.filled(row[name]))
     source, recipe = _amendment(_("Correction"), kind, row, [key], kept=1)
-    edits = tuple(Edit(_FIRST_LINE, name, text) for name, text in typed.items())
+    edits = tuple(Edit(FIRST_LINE, name, text) for name, text in typed.items())
     return source, replace(recipe, edits=edits)
 
 

@@ -5,7 +5,7 @@ import platform
 import traceback
 from importlib import metadata
 
-from huellitas_desktop.services.settings import home_folder
+from huellitas_desktop.core.home import home_folder
 
 
 def report_of(error: BaseException) -> str:

@@ -1,16 +1,19 @@
 """Past runs."""
 
-from dataclasses import replace
+import datetime
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import peewee as pw
 
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import NO_RECIPE, OUR_CATALOGUE, Recipe
-from huellitas_desktop.core.run import LeftOutRow, Run
+from huellitas_desktop.core.run import LeftOutRow, Run, Status
+from huellitas_desktop.core.text import fold
 from huellitas_desktop.destinations import csv_file
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.pipeline.layout import HELD_HEADERS
@@ -25,21 +28,44 @@ from huellitas_desktop.store.connection import open_database
 _LARGEST_ID = 2**31 - 1
 
 
+@dataclass(frozen=True)
+class RunFilter:
+    kind: str | None = None
+    status: Status | None = None
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    file: str = ""
+    """Words of its name."""
+
+    def admits(self, run: Run) -> bool:
+        day = run.started.astimezone().date()
+        return (
+            self.kind in (None, run.kind)
+            and self.status in (None, run.status)
+            and (self.since or day) <= day <= (self.until or day)
+            and all(word in fold(run.source) for word in fold(self.file).split())
+        )
+
+
 def list_runs(workspace: Workspace, progress: Progress, *, whole: bool = False) -> list[Run]:
     """Newest first. Unless `whole`, without their problems and changes."""
     with open_database(workspace.address, progress, create=False) as database:
         return runs.find(database, whole=whole)
 
 
+def find_run(database: pw.Database, run_id: int) -> Run:
+    found = runs.find(database, run_id) if 0 < run_id <= _LARGEST_ID else []
+    if not found:
+        sentence = N_("There is no run {number}. History lists those that there are.")
+        raise Refusal("no-such-run", Message(sentence, number=run_id))
+    return found[0]
+
+
 def one_run(
     workspace: Workspace, run_id: int, progress: Progress, most_rows: int | None = None
 ) -> tuple[Run, list[LeftOutRow]]:
     with open_database(workspace.address, progress, create=False) as database:
-        found = runs.find(database, run_id) if 0 < run_id <= _LARGEST_ID else []
-        if not found:
-            sentence = N_("There is no run {number}. History lists those that there are.")
-            raise Refusal("no-such-run", Message(sentence, number=run_id))
-        return found[0], runs.left_out(database, run_id, most_rows)
+        return find_run(database, run_id), runs.left_out(database, run_id, most_rows)
 
 
 def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Source, Recipe]:

@@ -1,10 +1,8 @@
 """Previews a file, loads it, and records the run however it ends."""
 
 import datetime
-import getpass
-import platform
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 
 import peewee as pw
@@ -20,13 +18,13 @@ from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.run import Counts, Run, Status
 from huellitas_desktop.pipeline.recipes import to_save
 from huellitas_desktop.pipeline.study import Study, Upload
-from huellitas_desktop.services import run_files
+from huellitas_desktop.services import backups, run_files
 from huellitas_desktop.services.recipes import keep
-from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.services.settings import Workspace, who
 from huellitas_desktop.services.translating import translator_for
 from huellitas_desktop.sources import Source
 from huellitas_desktop.store import rows, runs
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.connection import empty_database, open_database
 from huellitas_desktop.store.lock import writer_lock
 
 _ALL_HELD = N_("Every row was held, so nothing was loaded. Correct the rows and import again.")
@@ -64,13 +62,16 @@ def import_source(
     run, currency = _new_run(source.name, recipe), workspace.settings.currency
     with _ending(workspace, run, record=not dry_run):
         study = begin(workspace, source, recipe)
-        with open_database(workspace.address, progress, create=not dry_run) as database:
+        with (
+            nullcontext() if dry_run else _saving_rows(workspace, run, study),
+            open_database(workspace.address, progress, create=not dry_run) as database,
+        ):
             try:
                 pipeline.clean(study, database, currency, progress)
             finally:
                 _describe(run, study)
             with rows.snapshot(database) if dry_run else writer_lock(database, progress):
-                plan = pipeline.compare(study, database, currency, progress)
+                plan = study.plan = pipeline.compare(study, database, currency, progress)
                 if dry_run:
                     _take_plan(run, plan, Status.DRY_RUN)
                 else:
@@ -90,6 +91,7 @@ def load_reviewed(
     _describe(run, study)
     with (
         _ending(workspace, run, record=True),
+        _saving_rows(workspace, run, study),
         open_database(workspace.address, progress, create=True) as database,
         writer_lock(database, progress),
     ):
@@ -110,12 +112,8 @@ def record_refusal(workspace: Workspace, source: str, refusal: Refusal) -> None:
 
 
 def _new_run(source: str, recipe: Recipe) -> Run:
-    try:
-        user = getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        user = "?"
     now = datetime.datetime.now(datetime.UTC)
-    return Run(source, f"{user}@{platform.node()}", now, kind=recipe.kind, recipe=recipe.to_json())
+    return Run(source, who(), now, kind=recipe.kind, recipe=recipe.to_json())
 
 
 def _describe(run: Run, study: Study) -> None:
@@ -123,6 +121,8 @@ def _describe(run: Run, study: Study) -> None:
     run.kind = study.kind.name if study.kind else run.kind
     run.headers = list(study.table.headers) if study.table is not None else []
     run.notes = [str(conclusion.text) for conclusion in study.conclusions]
+    if study.document and study.table is not None:
+        run.sheet = study.document.sheets.index(study.table.sheet)
     if study.batch is not None:
         run.columns = dict(study.batch.columns)
 
@@ -144,6 +144,7 @@ def _load(
     progress: Progress,
     save_as: str | None,
 ) -> None:
+    backups.keep_daily(workspace, database, progress)
     runs.mark_interrupted(database)
     run_id = runs.save(database, run)
     if not plan.all_held:
@@ -158,6 +159,29 @@ def _load(
         _take_plan(run, plan, Status.LOADED)
         run_files.write_log(workspace, run, plan)
         runs.save(database, run)
+
+
+@contextmanager
+def _saving_rows(workspace: Workspace, run: Run, study: Study) -> Iterator[None]:
+    """Sees that the cleaned rows are on disk when the database fails before the load begins."""
+    try:
+        yield
+    except Failure:
+        if not run.backup:
+            with suppress(Refusal):
+                plan = study.plan or _plan_alone(workspace, run, study)
+                run_files.write_backup(workspace, run, plan, Progress())
+        raise
+
+
+def _plan_alone(workspace: Workspace, run: Run, study: Study) -> Plan:
+    alone, progress = Study(study.upload, study.recipe), Progress()
+    with empty_database() as database:
+        pipeline.clean(alone, database, workspace.settings.currency, progress)
+        plan = pipeline.compare(alone, database, workspace.settings.currency, progress)
+    _describe(run, alone)
+    run.notes.append(_("The rows were cleaned without the database's recipes and products."))
+    return plan
 
 
 @contextmanager
@@ -183,6 +207,8 @@ def _ending(workspace: Workspace, run: Run, *, record: bool) -> Iterator[None]:
 def _record_stop(workspace: Workspace, run: Run, status: Status, message: str) -> None:
     committed = replace(run)
     run.status, run.message = status, message.replace("\0", "")
+    if status is Status.FAILED and run.backup:
+        run.message += " " + _("The cleaned rows are saved in {path}").format(path=run.backup)
     run.counts, run.problems, run.changes, run.removals = Counts(), [], [], []
     run.stop_clock()
     # On a connection of its own, since the run's may be what failed.

@@ -101,6 +101,4 @@ def _body(run: Run, plan: Plan) -> Iterator[str]:
         yield from (f"  {shorten(key, 100)}" for key in run.removals)
     if run.changes:
         yield from ("", _("Changes (up to {most})").format(most=MOST_LISTED))
-        for change in run.changes:
-            old, new = shorten(change.old) or "-", shorten(change.new) or "-"
-            yield f"  {shorten(change.key)}, {kind[change.field].label}: {old} → {new}"
+        yield from (f"  {change.describe(kind)}" for change in run.changes)

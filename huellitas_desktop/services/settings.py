@@ -1,17 +1,20 @@
 """This computer's settings, and the workspace that they and the environment make."""
 
+import getpass
 import json
 import os
+import platform
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-
-import platformdirs
 
 from huellitas_desktop.core.address import Address, LocalFile, Server, parse_address
 from huellitas_desktop.core.errors import Failure
 from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.home import home_folder
 from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.services import passwords
+from huellitas_desktop.store.connection import open_database
 
 SETTINGS_VERSION = 1
 _DEFAULT_DATABASE = "huellitas.db"
@@ -39,10 +42,12 @@ class Workspace:
         return LocalFile(self.home / _DEFAULT_DATABASE)
 
 
-def home_folder() -> Path:
-    chosen = os.environ.get("HUELLITAS_HOME")
-    folder = Path(chosen) if chosen else platformdirs.user_data_path("huellitas", appauthor=False)
-    return folder.expanduser().absolute()
+def who() -> str:
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        user = "?"
+    return f"{user}@{platform.node()}"
 
 
 def settings_path(home: Path) -> Path:
@@ -107,3 +112,24 @@ def switch_database(workspace: Workspace, address: Address) -> tuple[Workspace, 
         _account(address), address.password
     )
     return replace(workspace, address=address), remembered
+
+
+def lacks_password(workspace: Workspace, progress: Progress) -> bool:
+    """Whether the server wants one, and none is known."""
+    if isinstance(workspace.address, LocalFile) or workspace.address.password:
+        return False
+    try:
+        with open_database(workspace.address, progress, create=False):
+            return False
+    except Failure as failure:
+        return failure.code == "password"
+
+
+def with_password(workspace: Workspace, password: str, progress: Progress) -> Workspace:
+    """Fails unless the server accepts it. Only a saved connection's goes to the keyring."""
+    assert isinstance(workspace.address, Server)
+    address = replace(workspace.address, password=password)
+    with open_database(address, progress, create=False):
+        if address.url == workspace.settings.database:
+            passwords.remember(_account(address), password)
+    return replace(workspace, address=address)

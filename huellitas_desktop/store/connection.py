@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import peewee as pw
@@ -12,7 +12,7 @@ from huellitas_desktop.core.address import Address, LocalFile, Server
 from huellitas_desktop.core.errors import Failure
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.store import migrations
+from huellitas_desktop.store import archive, migrations
 from huellitas_desktop.store.lock import writer_lock
 
 DATABASE_ERRORS = (pw.PeeweeException, sqlite3.Error, psycopg.Error)
@@ -38,13 +38,27 @@ def open_database(address: Address, progress: Progress, *, create: bool) -> Iter
             with writer_lock(database, progress):
                 if isinstance(database, pw.SqliteDatabase):
                     database.execute_sql("PRAGMA journal_mode = WAL")
-                migrations.migrate(database)
+                _migrate(database, address, progress)
         yield database
     except DATABASE_ERRORS as error:
         raise failure(address, error) from None  # the driver's own text may quote the address
     finally:
         with suppress(*DATABASE_ERRORS):
             database.close()
+
+
+@contextmanager
+def empty_database() -> Iterator[pw.Database]:
+    with closing(_scratch(pw.SqliteDatabase(":memory:"))) as database:
+        yield database
+
+
+def _migrate(database: pw.Database, address: Address, progress: Progress) -> None:
+    # Asked again, since another counter may have migrated it during the wait for the lock.
+    is_old = 0 < migrations.version_of(database) < len(migrations.STEPS)
+    if is_old and isinstance(address, LocalFile):
+        archive.keep_copy(database, address, archive.Occasion.UPGRADE, progress)
+    migrations.migrate(database)
 
 
 def _define(address: Address, create: bool) -> pw.Database:
@@ -94,8 +108,8 @@ def failure(address: Address, error: BaseException) -> Failure:
     reason = reason.rpartition("failed: ")[2] if reason.startswith("connection") else reason
     code = "database"
     if isinstance(address, Server):
-        reason = reason.replace(address.password, "…") if address.password else reason
         code = "password" if "password" in reason else code
+        reason = reason.replace(address.password, "…") if address.password else reason
         sentence = N_(
             "The database at {address} could not be used: {reason}. Check that the server is on "
             "and the network is up, then check the address, user and password."

@@ -181,6 +181,7 @@ class RunEffect(pw.Model):
     run_id = pw.IntegerField()
     position = pw.IntegerField()
     rule = pw.TextField()  # JSON
+    sentence = pw.TextField()
     field = pw.TextField()
     lines = pw.BlobField()  # zlib, of the steps between lines as little-endian 32-bit integers
 
@@ -245,7 +246,7 @@ _ROWS: dict[str, type[Stamped]] = {
     "links": Link,
 }
 _JOURNALS = {name: _journal_of(model) for name, model in _ROWS.items()}
-MODELS = (
+MODELS: tuple[type[pw.Model], ...] = (
     *(Schema, RunRecord, RunMatch, RunEffect, LeftOut, OriginalChunk, SavedRecipe, Translation),
     *_ROWS.values(),
     *_JOURNALS.values(),

@@ -27,6 +27,7 @@ _PLAIN = ("kind", "source", "source_hash", "who", "seconds", "message", "backup"
 def save(database: pw.Database, run: Run) -> int:
     """Inserts the run, giving it its id, or updates it."""
     details = {
+        "sheet": run.sheet,
         "headers": run.headers,
         "columns": run.columns,
         "notes": run.notes,
@@ -73,6 +74,19 @@ def find(
     return [_run(record) for record in query.dicts().execute(database)]
 
 
+def first_started(database: pw.Database) -> datetime.datetime | None:
+    return _started(database, RunRecord.id.asc())
+
+
+def latest_started(database: pw.Database) -> datetime.datetime | None:
+    return _started(database, RunRecord.id.desc())
+
+
+def _started(database: pw.Database, order: Any) -> datetime.datetime | None:
+    found = RunRecord.select(RunRecord.started).order_by(order).limit(1).tuples().execute(database)
+    return next((started.replace(tzinfo=datetime.UTC) for (started,) in found), None)
+
+
 def source_counts(database: pw.Database, kind: Kind) -> list[tuple[str, int]]:
     """Of every load, oldest first."""
     loaded = (RunRecord.kind == kind.name) & (RunRecord.status == Status.LOADED.value)
@@ -90,7 +104,8 @@ def loads_of(
     query = RunRecord.select(RunRecord.id, RunRecord.recipe).where(
         same & (RunRecord.status == Status.LOADED.value)
     )
-    return [(run_id, json.loads(recipe)) for run_id, recipe in query.tuples().execute(database)]
+    found = query.order_by(RunRecord.id).tuples().execute(database)
+    return [(run_id, json.loads(recipe)) for run_id, recipe in found]
 
 
 def left_out_lines(database: pw.Database, run_id: int) -> list[int]:
@@ -107,6 +122,7 @@ def _run(record: dict[str, Any]) -> Run:
         counts=Counts(**{count.name: record[count.name] for count in fields(Counts)}),
         recipe=json.loads(record["recipe"]),
         sources=json.loads(record["sources"]),
+        sheet=details.get("sheet", 0),
         headers=details.get("headers", []),
         columns=details.get("columns", {}),
         removals=details.get("removals", []),
@@ -128,9 +144,20 @@ def save_trail(database: pw.Database, run_id: int, plan: Plan) -> None:
             run_id=run_id,
             position=position,
             rule=json.dumps(effect.rule.to_json()),
+            sentence=str(effect.rule.sentence(plan.kind)),
             field=effect.field,
             lines=zlib.compress(steps.tobytes()),
         ).execute(database)
+
+
+def rules_on_line(database: pw.Database, run_id: int, line: int) -> dict[str, list[str]]:
+    """By field, the sentences of the rules that changed it, in their order."""
+    found: dict[str, list[str]] = {}
+    query = RunEffect.select().where(RunEffect.run_id == run_id).order_by(RunEffect.position)
+    for effect in query.dicts().execute(database):
+        if line in np.frombuffer(zlib.decompress(effect["lines"]), "<i4").cumsum():
+            found.setdefault(effect["field"], []).append(effect["sentence"])
+    return found
 
 
 def save_left_out(database: pw.Database, run_id: int, plan: Plan, progress: Progress) -> None:

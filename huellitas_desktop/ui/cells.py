@@ -5,11 +5,13 @@ from decimal import Decimal
 
 import pandas as pd
 
+from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Field, FieldType, Kind
 from huellitas_desktop.core.problems import Severity
 from huellitas_desktop.core.run import Change
+from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.theme import Tone
 
@@ -70,4 +72,14 @@ def quality_note(quality: tuple[int, int, int]) -> str:
     valid, faulty, empty = map(formats.number, quality)
     return _("Valid: {valid}. Faulty: {faulty}. Empty: {empty}.").format(
         valid=valid, faulty=faulty, empty=empty
+    )
+
+
+def show_stored(grid: Grid, kind: Kind, rows: pd.DataFrame) -> None:
+    """Without the fields that are empty in all of them."""
+    fields = [field for field in kind.fields if col.filled(rows[field.name]).any()]
+    grid.show_pages(
+        list(map(heading_of, fields)),
+        len(rows),
+        lambda part: [Row("", cells) for cells in cells_of(rows.iloc[part], fields)],
     )

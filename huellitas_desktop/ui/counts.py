@@ -25,6 +25,7 @@ STATUS_TONES = {
     Status.RUNNING: Tone.INFO,
     Status.REFUSED: Tone.WARNING,
     Status.CANCELLED: Tone.QUIET,
+    Status.UNDONE: Tone.QUIET,
     Status.FAILED: Tone.BAD,
     Status.INTERRUPTED: Tone.BAD,
 }

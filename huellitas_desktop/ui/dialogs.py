@@ -32,8 +32,15 @@ def choose_recipe(parent: QWidget) -> Path | None:
     return Path(name) if name else None
 
 
+def choose_backup(parent: QWidget, folder: Path) -> Path | None:
+    kinds = f"Zip (*.zip);;{_('All files')} (*)"
+    name, _kind = QFileDialog.getOpenFileName(parent, _("Choose a backup"), str(folder), kinds)
+    return Path(name) if name else None
+
+
 def choose_export(parent: QWidget, stem: str, only: str = "") -> Path | None:
     suffixes = {"CSV (*.csv)": "csv", "Excel (*.xlsx)": "xlsx", "JSON (*.json)": "json"}
+    suffixes = {"Zip (*.zip)": "zip"} if only == "zip" else suffixes
     suffixes = {title: suffix for title, suffix in suffixes.items() if only in ("", suffix)}
     dialog = QFileDialog(parent, _("Export"), str(Path.home() / stem), ";;".join(suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -83,7 +90,8 @@ class FormDialog(QDialog):
         self.setWindowTitle(title)
         self.notice, self.action = Notice(), button(action, self.submit, look="primary")
         self.action.setDefault(on_enter)
-        buttons = row(None, button(_("Cancel"), self.reject), self.action)
+        self.cancel = button(_("Cancel"), self.reject)
+        buttons = row(None, self.cancel, self.action)
         layout = column(
             label(title, "title"), content, self.notice, buttons, spacing=12, grow=content
         )

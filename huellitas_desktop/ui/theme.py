@@ -143,7 +143,7 @@ def _style_sheet(c: _Colours) -> str:
     QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {{ width: 14px;
         height: 14px; border: 1px solid {c.edge}; border-radius: 3px; background: {c.base}; }}
     QRadioButton::indicator {{ border-radius: 8px; }}
-    QAbstractItemView::indicator {{ margin: 0 5px 0 3px; }}
+    QAbstractItemView::indicator {{ width: 12px; height: 12px; }}
     QCheckBox::indicator:checked, QRadioButton::indicator:checked,
     QAbstractItemView::indicator:checked {{ background: {ACCENT}; border-color: {c.link};
         image: url("{_TICK}"); }}

@@ -9,21 +9,25 @@ from PySide6.QtGui import (
     QDropEvent,
     QGuiApplication,
     QKeySequence,
-    QShortcut,
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.services.backups import start_the_day
 from huellitas_desktop.services.settings import Workspace
-from huellitas_desktop.ui import dialogs, drop_zone, theme
+from huellitas_desktop.ui import backups, dialogs, drop_zone, theme
 from huellitas_desktop.ui.busy import BusyBar
 from huellitas_desktop.ui.data.page import DataPage
 from huellitas_desktop.ui.history.page import HistoryPage
 from huellitas_desktop.ui.home import HomePage
 from huellitas_desktop.ui.page import Page
+from huellitas_desktop.ui.password import PasswordDialog
 from huellitas_desktop.ui.settings.page import SettingsPage
 from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.sidebar import Sidebar
-from huellitas_desktop.ui.widgets import column, panel, row
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import Notice, column, panel, row
 from huellitas_desktop.ui.wizard.page import WizardPage
 
 _FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until it is shown
@@ -47,16 +51,40 @@ class Window(QMainWindow):
         self.resize(room.boundedTo(QSize(1366, 768)))
         self.pages: dict[Place, Page] = {}
         self._stack, self._sidebar = QStackedWidget(), Sidebar(self.shop)
-        content = column(self._stack, BusyBar(self.shop.tasks), spacing=0, grow=self._stack)
+        self._notice = Notice()
+        content = column(
+            self._notice, self._stack, BusyBar(self.shop.tasks), spacing=0, grow=self._stack
+        )
         self.setCentralWidget(panel(row(self._sidebar, content, spacing=0, grow=content)))
         self.shop.go_to.connect(self._go)
         self.shop.workspace_changed.connect(self._apply_theme)
         self.shop.tasks.fault.connect(partial(dialogs.report_fault, self))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        QShortcut(
-            QKeySequence.StandardKey.Open, self, partial(drop_zone.choose_file, self, self.shop)
-        )
+        self._add_menu()
         self.shop.go(Place.HOME)
+        work = partial(start_the_day, workspace)
+        self.shop.tasks.start(
+            "start", _("Opening the database"), work, lambda _done: None, self._not_started
+        )
+
+    def _add_menu(self) -> None:
+        menu, shop = self.menuBar().addMenu(_("&File")), self.shop
+        for text, keys, action in (
+            (_("Import a file…"), "Ctrl+O", partial(drop_zone.choose_file, self, shop)),
+            (_("Back up everything…"), "", partial(backups.back_up, self, shop, self._notice)),
+            (_("Restore a backup…"), "", partial(backups.restore, self, shop)),
+            (_("Quit"), "Ctrl+Q", self.close),
+        ):
+            item = menu.addAction(text)
+            item.setShortcut(QKeySequence(keys))
+            item.triggered.connect(lambda _checked=False, action=action: action())
+
+    def _not_started(self, error: Exception) -> None:
+        """Any other trouble with the database is told by the page that meets it."""
+        if isinstance(error, Failure) and error.code == "password":
+            PasswordDialog(self, self.shop).open()
+        elif isinstance(error, Failure) and error.code == "daily-backup":
+            self._notice.say(Tone.WARNING, error, (_("Close"), self._notice.hide))
 
     def _go(self, place: Place, subject: object) -> None:
         if place not in self.pages:  # built on first use, so that the window opens sooner

@@ -23,7 +23,7 @@ def up(database: pw.Database) -> None:
         "hd_run_effect",
         "run_id position",
         integer="run_id position",
-        text="rule field",
+        text="rule sentence field",
         blob="lines",
     )
     create_table(

@@ -1,16 +1,18 @@
 """The buttons that act on the selected stored rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Field
 from huellitas_desktop.kinds.products import PRODUCTS
 from huellitas_desktop.services import browsing, by_hand
 from huellitas_desktop.services.browsing import Listing
 from huellitas_desktop.ui.data.amend import CorrectDialog, MergeDialog, ReviewDialog
+from huellitas_desktop.ui.data.trace import TraceDialog
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.shop import Shop
 from huellitas_desktop.ui.widgets import button, row
@@ -23,24 +25,29 @@ class RowActions(QWidget):
         super().__init__()
         self._shop, self._grid, self._failed = shop, grid, failed
         self._listing: Listing | None = None
+        self._fields: Sequence[Field] = ()
         self._correct = button(
             _("Correct…"), partial(self._with_rows, self._open_correction), "pencil-outline"
         )
         self._merge = button(_("Merge…"), partial(self._with_rows, self._open_merge), "merge")
         self._retire = button(_("Discontinue"), self._discontinue, "archive-outline")
         self._delete = button(_("Delete"), self._remove, "delete-outline")
-        self.setLayout(row(self._correct, self._merge, self._retire, self._delete, spacing=6))
+        self._trace = button(_("Trace…"), self._open_trace, "source-branch")
+        self.setLayout(
+            row(self._trace, self._correct, self._merge, self._retire, self._delete, spacing=6)
+        )
         grid.selectionModel().selectionChanged.connect(self._enable)
         grid.activated.connect(self._correct.click)
         self._enable()
 
-    def act_on(self, listing: Listing | None) -> None:
-        self._listing = listing
+    def act_on(self, listing: Listing | None, fields: Sequence[Field] = ()) -> None:
+        self._listing, self._fields = listing, fields
         self._enable()
 
     def _enable(self) -> None:
         count = len(self._grid.selected_rows()) if self._listing else 0
-        self._correct.setEnabled(count == 1)
+        for one in (self._trace, self._correct):
+            one.setEnabled(count == 1)
         self._merge.setEnabled(1 < count <= _MOST_MERGED)
         for one in (self._retire, self._delete):
             one.setEnabled(count > 0)
@@ -63,6 +70,11 @@ class RowActions(QWidget):
             self._shop.tasks.start(
                 "amendment", _("Fetching rows"), work, partial(then, self._keys()), self._failed
             )
+
+    def _open_trace(self) -> None:
+        if self._listing:
+            field = self._fields[self._grid.currentIndex().column()].name
+            TraceDialog(self, self._shop, self._listing.kind, self._keys()[0], field).open()
 
     def _open_correction(self, keys: list[str], stored: pd.DataFrame) -> None:
         if self._listing:

@@ -170,7 +170,7 @@ class DataPage(Page):
         )
         self._part.hide()
         self.chart.show_spreads(found.spreads)
-        self._actions.act_on(found)
+        self._actions.act_on(found, self._fields)
         if self._place and self._place[0] == self._query():  # as after a correction
             self.grid.verticalScrollBar().setValue(self._place[1])
 

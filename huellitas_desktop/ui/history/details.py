@@ -8,7 +8,7 @@ from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.problems import SEVERITY_TITLES, Severity
-from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run
+from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run, Status
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services import history
@@ -17,6 +17,7 @@ from huellitas_desktop.ui.cells import SEVERITY_TONES, change_headings, change_r
 from huellitas_desktop.ui.counts import STATUS_TONES
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.history.undo import UndoDialog
 from huellitas_desktop.ui.run_files import file_buttons
 from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.states import in_words
@@ -28,6 +29,8 @@ class RunDetails(QWidget):
     def __init__(self, shop: Shop) -> None:
         super().__init__()
         self._shop = shop
+        self.undoing: int | None = None
+        """The run to stay on after the next refresh."""
         self._title, self._about = label(look="heading"), label(look="muted")
         self._buttons, self._message, self._tabs = row(), Notice(), QTabWidget()
         self.left_out = Grid(_("Held and skipped rows"))
@@ -42,10 +45,9 @@ class RunDetails(QWidget):
         ):
             self._tabs.addTab(page, "")
         heading = column(self._title, self._about, spacing=0)
-        top = row(heading, self._buttons, grow=heading)
-        self.setLayout(column(top, self._message, self._tabs, grow=self._tabs))
+        self.setLayout(column(heading, self._buttons, self._message, self._tabs, grow=self._tabs))
 
-    def show_run(self, run: Run, left_out: list[LeftOutRow]) -> None:
+    def show_run(self, run: Run, left_out: list[LeftOutRow], same_file: Run | None) -> None:
         self._title.setText(
             _("Run {number}: {source}").format(number=run.id, source=shorten(run.source))
         )
@@ -54,8 +56,17 @@ class RunDetails(QWidget):
             who=run.who,
             seconds=formats.number(round(run.seconds, 1)),
         )
+        if same_file:
+            about += " · " + _("This very file was loaded before, as run {number}").format(
+                number=same_file.id
+            )
         self._about.setText(about)
-        refill(self._buttons, *self._held_buttons(run), *file_buttons(self, run))
+        undo = (
+            [button(_("Undo…"), partial(self._undo, run.id), "undo")]
+            if run.id and run.status is Status.LOADED
+            else []
+        )
+        refill(self._buttons, *self._held_buttons(run), *undo, *file_buttons(self, run), None)
         self._message.say(STATUS_TONES[run.status], run.message).setVisible(bool(run.message))
         removed = (_("Removed: {key}").format(key=key) for key in run.removals)
         self._notes.setText("\n".join([*removed, *run.notes]))
@@ -81,10 +92,14 @@ class RunDetails(QWidget):
         self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 3))
 
     def _held_buttons(self, run: Run) -> list[QWidget]:
-        if not run.counts.held or run.id is None:
+        if not run.counts.held or run.id is None or run.status is Status.UNDONE:
             return []
         fix = button(_("Fix the held rows"), partial(self._reopen, run.id), look="primary")
         return [fix, button(_("Export them…"), partial(self._export_held, run.id))]
+
+    def _undo(self, run_id: int) -> None:
+        self.undoing = run_id
+        UndoDialog(self, self._shop, run_id).open()
 
     def _reopen(self, run_id: int) -> None:
         work = partial(history.reopen, self._shop.workspace, run_id)

@@ -4,18 +4,19 @@ from functools import partial
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.run import COUNT_TITLES, Run
+from huellitas_desktop.core.run import COUNT_TITLES, Run, Status
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services import history
 from huellitas_desktop.ui.counts import STATUS_TONES
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.history.details import RunDetails
+from huellitas_desktop.ui.history.filters import RunFilterBar
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.states import States
 from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import column, label, stacked
+from huellitas_desktop.ui.widgets import column, label, row, stacked
 
 _MOST_ROWS = 10_000
 
@@ -29,14 +30,20 @@ class HistoryPage(Page):
         self.grid.selectionModel().currentRowChanged.connect(self._open_current)
         self._states = States(stacked(self.grid, self.details, (280, 360)))
         self._states.loading()
-        self.lay_out(
-            column(label(_("History"), "title"), self._states, spacing=12, grow=self._states)
+        self._all: list[Run] = []
+        self._filters = RunFilterBar(self._list)
+        top = row(
+            label(_("History"), "title", wrap=False), self._filters, spacing=24, grow=self._filters
         )
+        self.lay_out(column(top, self._states, spacing=12, grow=self._states))
 
     def present(self, subject: object) -> None:
+        self._filters.reset()
         self._wanted = subject if isinstance(subject, int) else None
 
     def refresh(self) -> None:
+        if self._wanted is None and self.details.undoing:
+            self._wanted, self.details.undoing = self.details.undoing, None
         work = partial(history.list_runs, self.shop.workspace)
         self.shop.tasks.start("history", _("Reading the history"), work, self._show, self._failed)
 
@@ -44,7 +51,16 @@ class HistoryPage(Page):
         self._states.failed(error, self.shop, self.refresh)
 
     def _show(self, runs: list[Run]) -> None:
-        self.runs = runs
+        self._all = runs
+        self._filters.setVisible(bool(runs))
+        self._list()
+
+    def _show_all(self) -> None:
+        self._filters.reset()
+        self._list()
+
+    def _list(self) -> None:
+        runs = self.runs = list(filter(self._filters.value.admits, self._all))
         headings = [Heading(_("Run"), numeric=True)]
         headings += map(Heading, (_("When"), _("File"), _("Kind"), _("Status")))
         counts = [
@@ -52,6 +68,10 @@ class HistoryPage(Page):
         ]
         headings += (Heading(_(COUNT_TITLES[name]), numeric=True) for name in counts)
         self.grid.show_pages(headings, len(runs), lambda rows: list(map(_as_row, runs[rows])))
+        if self._all and not runs:
+            everything = _("Show all runs"), self._show_all
+            self._states.explain("magnify", _("No run matches"), "", everything)
+            return
         if not runs:
             start = _("Import a file"), partial(self.shop.go, Place.IMPORT)
             about = _("Every import is listed here, with its backup and its log.")
@@ -69,9 +89,16 @@ class HistoryPage(Page):
                 "run",
                 _("Reading the history"),
                 lambda progress: history.one_run(workspace, run_id, progress, _MOST_ROWS),
-                lambda found: self.details.show_run(*found),
+                lambda found: self.details.show_run(*found, self._same_file(found[0])),
                 self._failed,
             )
+
+    def _same_file(self, run: Run) -> Run | None:
+        """The latest earlier load of the very same bytes."""
+        loads = (
+            one for one in self._all if one.status is Status.LOADED and one.started < run.started
+        )
+        return next((one for one in loads if one.source_hash == run.source_hash), None)
 
 
 def _as_row(run: Run) -> Row:

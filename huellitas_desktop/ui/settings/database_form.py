@@ -34,6 +34,10 @@ class DatabaseForm(QWidget):
         self._port.setValue(DEFAULT_PORT)
         self._encryption = Picker(_("Encryption"), self.edited.emit)
         self._offer_encryption("prefer")
+        self._authority = QLineEdit()
+        self._authority.setPlaceholderText(
+            _("Optional: a .crt file with which to check the server")
+        )
         self._file = panel(row(self._path, button(_("Choose…"), self._choose_file)))
         self._server = panel(
             form(
@@ -43,11 +47,19 @@ class DatabaseForm(QWidget):
                 (_("User"), self._user),
                 (_("Password"), self._password),
                 (_("Encryption"), self._encryption),
+                (_("Authority's certificate"), self._authority),
             )
         )
         self._local.toggled.connect(self._show_choice)
         self._shared.toggled.connect(self._show_choice)
-        for box in (self._path, self._host, self._name, self._user, self._password):
+        for box in (
+            self._path,
+            self._host,
+            self._name,
+            self._user,
+            self._password,
+            self._authority,
+        ):
             box.textEdited.connect(self.edited)
         self.setLayout(column(self._local, self._shared, self._file, self._server))
 
@@ -58,6 +70,7 @@ class DatabaseForm(QWidget):
             return
         self._options = dict(address.options)
         self._offer_encryption(self._options.pop("sslmode", "prefer"))
+        self._authority.setText(self._options.pop("sslrootcert", ""))
         self._host.setText(address.host)
         self._port.setValue(address.port)
         self._name.setText(address.database)
@@ -75,6 +88,8 @@ class DatabaseForm(QWidget):
         if not host or not name:
             raise Refusal("bad-address", Message(N_("Fill in the server and the database.")))
         mode = {} if self._encryption.value == "prefer" else {"sslmode": self._encryption.value}
+        if authority := self._authority.text().strip():
+            mode["sslrootcert"] = authority
         options = tuple((self._options | mode).items())
         return Server(host, name, user, self._port.value(), options, self._password.text() or None)
 

@@ -6,7 +6,6 @@ from collections import Counter
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
-from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import formats, problems
 from huellitas_desktop.core.batch import SOURCES
 from huellitas_desktop.core.i18n import _, ngettext
@@ -18,10 +17,13 @@ from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.services.previews import Preview
 from huellitas_desktop.services.recipes import free_name, suggested_name
 from huellitas_desktop.sources.made import MadeSource
-from huellitas_desktop.ui.cells import cells_of, change_headings, change_row, heading_of
+from huellitas_desktop.ui.cells import (
+    change_headings,
+    change_row,
+    show_stored,
+)
 from huellitas_desktop.ui.counts import CountTiles, sources_sentence, totals_sentence
 from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Row
 from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import Notice, Picker, column, label, panel, row
 from huellitas_desktop.ui.wizard.draft import Draft
@@ -86,15 +88,8 @@ class ReviewStep(Step):
         self._show_remarks(preview)
         self._show_options(plan)
 
-        counts, fields = (
-            [len(plan.changed_cells[0]), len(plan.removed)],
-            [f for f in plan.kind.fields if col.filled(plan.removed[f.name]).any()],
-        )
-        self._removed.show_pages(
-            list(map(heading_of, fields)),
-            counts[1],
-            lambda rows: [Row("", cells) for cells in cells_of(plan.removed.iloc[rows], fields)],
-        )
+        counts = [len(plan.changed_cells[0]), len(plan.removed)]
+        show_stored(self._removed, plan.kind, plan.removed)
         self.changes.show_pages(
             change_headings(),
             counts[0],
@@ -139,7 +134,10 @@ class ReviewStep(Step):
             elif group.cause.severity is Severity.NOTICE:
                 notices[_(group.cause.title)] += count
         remarks += (f"{title}: {formats.number(count)}" for title, count in notices.items())
-        self._remarks.say(Tone.WARNING, " · ".join(remarks)).setVisible(bool(remarks))
+        tone = Tone.WARNING if remarks else Tone.INFO
+        if preview.study.loaded_before:
+            remarks.insert(0, str(preview.study.loaded_before))
+        self._remarks.say(tone, " · ".join(remarks)).setVisible(bool(remarks))
 
     def _show_options(self, plan: Plan) -> None:
         recipe = self.draft.recipe

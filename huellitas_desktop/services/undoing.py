@@ -1,0 +1,123 @@
+"""Takes loads back."""
+
+import datetime
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.keys import KEY, describe
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.numbers import written
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.run import MOST_LISTED, Change, Run, Status
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.kinds.links import LINKS
+from huellitas_desktop.services import backups
+from huellitas_desktop.services.history import find_run
+from huellitas_desktop.services.settings import Workspace, who
+from huellitas_desktop.store import journal, rows, runs
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.lock import writer_lock
+
+
+@dataclass(frozen=True, eq=False)
+class Undoing:
+    """The lists hold the first of what the counts count."""
+
+    kind: Kind
+    run: Run
+    later: list[Run]
+    """The loads that build on it, and so must go with it."""
+    removed: int
+    restored: int
+    returned: int
+    removals: pd.DataFrame
+    changes: list[Change]
+    returns: pd.DataFrame
+
+    @property
+    def run_ids(self) -> list[int]:
+        return [run.id or 0 for run in (self.run, *self.later)]
+
+    def __str__(self) -> str:
+        sentence = _("Rows removed: {removed}. Changed back: {restored}. Brought back: {returned}.")
+        return sentence.format_map(vars(self))
+
+
+class Blocked(Refusal):
+    def __init__(self, undoing: Undoing) -> None:
+        sentence = N_(
+            "Run {number} cannot be undone alone: later runs changed the same rows, or their "
+            "files held them too. They are: {runs}."
+        )
+        later = ", ".join(f"{run.id} ({run.source})" for run in undoing.later)
+        super().__init__("later-runs", Message(sentence, number=undoing.run.id, runs=later))
+
+
+def preview(workspace: Workspace, run_id: int, progress: Progress) -> Undoing:
+    with (
+        open_database(workspace.address, progress, create=False) as database,
+        rows.snapshot(database),
+    ):
+        return _plan(database, run_id, progress)
+
+
+def undo(
+    workspace: Workspace, run_id: int, progress: Progress, also: Collection[int] = ()
+) -> Undoing:
+    """`also` are the later runs that the user has agreed to undo with it."""
+    with open_database(workspace.address, progress, create=False) as database:
+        _loaded(database, run_id)  # first, since a database that is not there has no lock
+        with writer_lock(database, progress):
+            undoing = _plan(database, run_id, progress)
+            if not {run_id, *also}.issuperset(undoing.run_ids):
+                raise Blocked(undoing)
+            backups.keep_daily(workspace, database, progress)
+            when = f"{datetime.datetime.now():%Y-%m-%d %H:%M}"
+            message = _("Undone on {when} by {who}.").format(when=when, who=who())
+            with database.atomic():
+                for kind in (undoing.kind, LINKS):
+                    progress.step(_("Undoing"))
+                    journal.reverse(database, kind, undoing.run_ids)
+                for run in (undoing.run, *undoing.later):
+                    runs.save(database, replace(run, status=Status.UNDONE, message=message))
+                progress.check()
+    return undoing
+
+
+def _loaded(database: pw.Database, run_id: int) -> Run:
+    run = find_run(database, run_id)
+    if run.status is not Status.LOADED:
+        sentence = N_("Run {number} has nothing to undo. Its status is: {status}.")
+        raise Refusal("not-loaded", Message(sentence, number=run_id, status=run.status.label))
+    return run
+
+
+def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
+    run = _loaded(database, run_id)
+    kind, found, waiting = KINDS[run.kind or ""], {run_id}, [run_id]
+    while waiting:
+        progress.step(_("Looking for later runs"))
+        waiting += journal.dependents(database, (kind, LINKS), waiting.pop()) - found
+        found.update(waiting)
+    run_ids = sorted(found)
+    removed, restored, returned = journal.count_reversal(database, kind, run_ids)
+    removals, before, returns = journal.list_reversal(database, kind, run_ids, MOST_LISTED)
+    changes = _changes(kind, rows.beside(database, kind, before[KEY], progress), before)
+    later = [find_run(database, one) for one in run_ids[1:]]
+    return Undoing(kind, run, later, removed, restored, returned, removals, changes, returns)
+
+
+def _changes(kind: Kind, now: pd.DataFrame, before: pd.DataFrame) -> list[Change]:
+    titles, names = describe(kind, now).tolist(), now["name"].tolist()
+    found = []
+    for field in kind.fields:
+        old, new = (written(side[field.name], field.type).tolist() for side in (now, before))
+        for at in col.differs(now[field.name], before[field.name]).nonzero()[0].tolist():
+            found.append((at, Change(titles[at], field.name, old[at], new[at], names[at])))
+    return [change for _at, change in sorted(found, key=lambda pair: pair[0])]

@@ -1,0 +1,78 @@
+"""Where a stored cell's values came from."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.services import tracing
+from huellitas_desktop.services.tracing import Origin, Story
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.widgets import Picker, column, label, row
+from huellitas_desktop.ui.work_dialog import WorkDialog
+
+
+class TraceDialog(WorkDialog):
+    def __init__(self, parent: QWidget, shop: Shop, kind: Kind, key: str, field: str) -> None:
+        self._kind, self._story = kind, Story("")
+        self._shown: list[Origin] = []
+        self._field = Picker(_("Field"), self._list).fit()
+        self._field.offer(
+            [(_("All fields"), None), *((f.label, f.name) for f in kind.fields)], field
+        )
+        self._about, self._rules = label(look="heading"), label(look="muted")
+        self._grid = Grid(_("Values over time"), whole_rows=True)
+        self._grid.selectionModel().currentRowChanged.connect(self._show_rules)
+        top = row(self._about, self._field, grow=self._about)
+        content = column(top, self._grid, self._rules, grow=self._grid)
+        super().__init__(parent, shop, _("Where it came from"), content, _("See the run"))
+        self.cancel.setText(_("Close"))
+        self.resize(1120, 480)
+        work = partial(tracing.trace, shop.workspace, kind, key)
+        self.work(_("Reading the original files"), work, self._show)
+
+    def _show(self, story: Story) -> None:
+        self._story = story
+        self._about.setText(shorten(story.title, 80))
+        self._list()
+
+    def _list(self) -> None:
+        wanted = self._field.value
+        found = [one for one in self._story.origins if wanted in (None, one.field)]
+        self._shown = sorted(found, key=lambda one: -(one.run.id or 0))
+        titles = _("Field"), _("Value"), _("Original text"), _("Run"), _("When"), _("Who")
+        headings = [Heading(title) for title in (*titles, _("File"), _("Line"), _("Rules"))]
+        self._grid.show_rows(headings, list(map(self._as_row, self._shown)))
+        self._grid.go_to(0)
+        self._show_rules()
+        self.action.setEnabled(bool(self._shown))
+
+    def _as_row(self, origin: Origin) -> Row:
+        field, run, original = self._kind[origin.field], origin.run, origin.original
+        if origin.typed is not None:
+            original = f"{original} " + _("(typed: {text})").format(text=origin.typed)
+        value = formats.shown_from_export(origin.value, field.type) or _("(erased)")
+        texts = str(field.label), value, original.strip(), str(run.id), formats.moment(run.started)
+        rest = run.who, run.source, str(origin.line), "; ".join(origin.rules)
+        return Row("", [Cell(text, note=text) for text in (*texts, *rest)])
+
+    def _show_rules(self) -> None:
+        if not self._shown:
+            self._rules.setText(_("This field has never had a value."))
+            return
+        origin = self._shown[self._grid.currentIndex().row()]
+        source = _("From the column “{header}”.").format(header=shorten(origin.column))
+        rules = _("Changed by: {rules}.").format(rules="; ".join(origin.rules))
+        parts = [source] * bool(origin.column) + [
+            rules if origin.rules else _("No rule changed it.")
+        ]
+        self._rules.setText(" ".join(parts))
+
+    def submit(self) -> None:
+        self.shop.go(Place.HISTORY, self._shown[self._grid.currentIndex().row()].run.id)
+        self.accept()

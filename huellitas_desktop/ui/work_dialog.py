@@ -1,0 +1,59 @@
+"""A dialog whose preview and action run off the interface thread."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.ui.dialogs import FormDialog
+from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.states import in_words
+from huellitas_desktop.ui.tasks import Result
+from huellitas_desktop.ui.theme import Tone
+
+
+class WorkDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, shop: Shop, title: str, content: QLayout, action: str
+    ) -> None:
+        super().__init__(parent, title, content, action, on_enter=False)
+        self.shop, self._task, self._writing = shop, f"dialog {id(self)}", False
+        self._could_act = False
+
+    def work(
+        self, label: str, work: Callable[[Progress], Result], done: Callable[[Result], None]
+    ) -> None:
+        def finish(result: Result) -> None:
+            self._writing, self._could_act = False, True
+            self.notice.hide()
+            self.action.setEnabled(True)
+            done(result)
+
+        def stop(error: Exception) -> None:
+            self._writing = False
+            self.stopped(error)
+
+        self.action.setEnabled(False)
+        self.notice.say(Tone.INFO, f"{label}…")
+        self.shop.tasks.start(self._task, label, work, finish, stop)
+
+    def write(self, label: str, work: Callable[[Progress], object]) -> None:
+        """The dialog closes once the data has changed."""
+
+        def done(_result: object) -> None:
+            self.shop.data_changed.emit()
+            self.accept()
+
+        self._writing = True
+        self.work(label, work, done)
+
+    def stopped(self, error: Exception) -> None:
+        self.notice.say(Tone.BAD, in_words(error))
+        self.action.setEnabled(self._could_act)
+
+    def reject(self) -> None:
+        if self._writing:  # it stays until it can say whether the work stopped in time
+            self.shop.tasks.cancel_all()
+        else:
+            self.shop.tasks.forget(self._task)
+            super().reject()
