@@ -253,6 +253,13 @@ CODE_REUSED = _cause(
     N_("This supplier's code was “{stored}”, which is nothing like “{name}”. Link it to the "
        "right product, or leave it out."),
     (N_("They are the same products"), Answer("allow_renames", True)))
+OTHER_RETAILER = _cause(
+    "other-retailer", HELD, N_("Code of another retailer"),
+    N_("This code is stored for a part from {stored}. Give the file's source, to keep them apart."),
+    (N_("They are the same products"), Answer("allow_renames", True)))
+SPEC_VOLTAGES = _cause(
+    "spec-voltages", NOTICE, N_("Several rated voltages"),
+    N_("“{label}” is “{value}”, which is not one voltage, so it is not used."))
 SKU_TAKEN = _cause(
     "sku-taken", HELD, N_("Code in use"),
     N_("Another product has the code “{value}”. To make them one, merge them."))

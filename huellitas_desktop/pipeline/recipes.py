@@ -118,7 +118,7 @@ def _header_line(study: Study, saved: SavedRecipe, rows: Rows, progress: Progres
 
 def owner_of(recipe: Recipe, attended: bool) -> str:
     """Whose files the recipe is for, where others' could have the same headers."""
-    store = recipe.constants.get("store", "") if attended else ""
+    store = recipe.constants.get("store", recipe.constants.get("source", "")) if attended else ""
     return recipe.supplier or recipe.constants.get("supplier", "") or store
 
 

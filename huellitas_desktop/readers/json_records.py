@@ -16,6 +16,8 @@ from huellitas_desktop.core.table import CellType, Sheet
 from huellitas_desktop.readers.grid import Grid
 
 _START = re.compile(r'\s*(\[\s*[\[{\]]|\[\s*("[^"\n]*"|\d+)\s*,|\{\s*["}])')
+_SHARED = ("source", "retailer", "fuente", "currency", "moneda")
+"""Beside a list, these are true of all its records."""
 _GAP = re.compile(r"[\s,]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -54,7 +56,13 @@ def read(text: str) -> tuple[Sheet, ...]:
         # A wrapper such as {"products": [...]}: each of its lists is a sheet.
         lists = {key: value for key, value in records[0].items() if _is_records(value)}
         if lists:
-            return tuple(_sheet(key, value, []) for key, value in lists.items())
+            shared = {key: value for key, value in records[0].items() if key.lower() in _SHARED}
+            return tuple(
+                _sheet(
+                    key, [shared | record for record in value] if key not in shared else value, []
+                )
+                for key, value in lists.items()
+            )
     return (_sheet("", records, lines),)
 
 

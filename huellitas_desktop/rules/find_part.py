@@ -8,7 +8,9 @@ import pandas as pd
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import keys, problems
 from huellitas_desktop.core.batch import SOURCES, Batch
-from huellitas_desktop.core.i18n import N_
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.question import Asked, Blank, Choice, Question, Topic
+from huellitas_desktop.core.recipe import Answer
 from huellitas_desktop.core.rule import Context, Rule, Stage
 from huellitas_desktop.rules.same_product import related
 
@@ -19,6 +21,17 @@ def _identities(rows: pd.DataFrame) -> col.Column:
     )
 
 
+def _which_source() -> Question:
+    text = N_("Which retailer is this file from? Two retailers may use the same codes.")
+    none = Choice(Message(N_("Leave it empty")), Answer("constants", "", "source"))
+    blank = Blank(Message(N_("It is from")), Answer("constants", None, "source"))
+    return Question("which-source", Topic.COLUMNS, Message(text), (none,), blank=blank)
+
+
+def _sites(urls: col.Column) -> col.Column:
+    return col.replaced(urls.str.lower(), r"^(?:\w+://)?(?:www\.)?([^/]*).*", r"\1")
+
+
 @dataclass(frozen=True)
 class FindPart(Rule):
     name = "find-part"
@@ -26,6 +39,8 @@ class FindPart(Rule):
     template = N_("Find each part by its source and code, or else by its name")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
+        if context.attended and not batch.provides("source"):
+            raise Asked(_which_source())
         batch = batch.with_values(keys.ALIAS, batch["sku"])
         uncoded = ~col.filled(batch["sku"])
         batch = batch.flag(problems.MISSING_ITEM, uncoded & ~col.filled(batch["name"]))
@@ -61,6 +76,10 @@ class SourceCounts(Rule):
         clash[np.flatnonzero(clash)] = [
             not related(*pair) for pair in zip(names[clash], stored[clash], strict=True)
         ]
+        site, stored_site = _sites(batch["url"]), _sites(batch.stored["url"])
+        elsewhere = col.filled(site) & col.filled(stored_site) & col.mask(site != stored_site)
+        elsewhere &= ~col.filled(batch["source"]) & ~clash & (not context.recipe.allow_renames)
+        batch = batch.flag(problems.OTHER_RETAILER, elsewhere, "url", stored=stored_site)
         batch = batch.flag(problems.UNRELATED_NAME, clash, "name", stored=stored, name=names)
         if context.recipe.amendment or context.recipe.only_lines is not None:
             return batch

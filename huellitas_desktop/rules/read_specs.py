@@ -20,11 +20,11 @@ from huellitas_desktop.core.rule import Context, Rule, Stage
 from huellitas_desktop.core.table import CellType, Table
 from huellitas_desktop.core.text import tidy
 from huellitas_desktop.rules.specs import raw
-from huellitas_desktop.rules.specs.labels import read_label
+from huellitas_desktop.rules.specs.labels import read_label, suggestion
 from huellitas_desktop.rules.specs.measures import plain
 from huellitas_desktop.rules.specs.part import Part, Reader, Spec, flattened, read_part
 from huellitas_desktop.rules.specs.units import unit_of
-from huellitas_desktop.rules.specs.values import BY_VOLTAGE, fields_of
+from huellitas_desktop.rules.specs.values import BY_VOLTAGE, could_be, fields_of
 
 RAW, COUNT = "raw_specs_json", "spec_count"
 _SCALE = 10**QUANTITY_DIGITS
@@ -41,6 +41,14 @@ class LabelUse:
     rows: int = 0
     samples: list[str] = field(default_factory=list)
     lacks_unit: bool = False
+    wrong_unit: bool = False
+
+    @property
+    def suggested(self) -> str | None:
+        """A meaning that resembles the label, and that its values could have."""
+        likely = None if self.target else suggestion(self.label)
+        fits = (could_be(likely, text, read_label(self.label)) for text in self.samples if likely)
+        return likely if any(fits) else None
 
 
 @dataclass(frozen=True)
@@ -120,19 +128,17 @@ def _reader(recipe: Recipe, table: Table, specs: list[list[Spec]]) -> Reader:
             sentence = N_("“{unit}” is not a unit that is known. Write it like g, mm, mA or kg·cm.")
             raise Refusal("no-such-unit", Message(sentence, unit=spelling))
         units[read_label(label).key] = unit
-    texts = {
-        spec.text
-        for row in specs
-        for spec in row
-        if not spec.is_number and read_label(spec.label).target
-    }
-    shown = {
-        mark
-        for mark, pattern in _SETTLED.items()
-        if any(re.search(pattern, text) for text in texts)
-    }
+    own: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for spec in {spec for row in specs for spec in row}:
+        found = read_label(spec.label)
+        if recipe.decimal:
+            own[found.key] = frozenset(recipe.decimal)
+        elif found.target and not spec.is_number:
+            own[found.key] |= {
+                mark for mark, sign in _SETTLED.items() if re.search(sign, spec.text)
+            }
     targets = {read_label(label).key: target for label, target in labels.items()}
-    return Reader(targets, units, frozenset([recipe.decimal] if recipe.decimal else shown))
+    return Reader(targets, units, frozenset().union(*own.values()), dict(own))
 
 
 def _report(batch: Batch, parts: list[Part]) -> Batch:
@@ -164,6 +170,7 @@ def _uses(
                 use.samples.append(spec.text)
         for cause, _name, spec in part.remarks:
             uses[spec.label].lacks_unit |= cause is problems.SPEC_NO_UNIT
+            uses[spec.label].wrong_unit |= cause is problems.SPEC_WRONG_UNIT
     return sorted(uses.values(), key=lambda use: -use.rows)
 
 

@@ -22,6 +22,7 @@ class PasswordDialog(WorkDialog):
         )
         super().__init__(parent, shop, _("The database needs a password"), content, _("Connect"))
         self.action.setDefault(True)
+        self.action.setEnabled(True)
 
     def submit(self) -> None:
         work = partial(with_password, self.shop.workspace, self._box.text())

@@ -18,21 +18,23 @@ class WorkDialog(FormDialog):
     ) -> None:
         super().__init__(parent, title, content, action, on_enter=False)
         self.shop, self._task, self._writing = shop, f"dialog {id(self)}", False
-        self._could_act = False
+        self.action.setEnabled(False)  # until there is a preview
 
     def work(
         self, label: str, work: Callable[[Progress], Result], done: Callable[[Result], None]
     ) -> None:
         def finish(result: Result) -> None:
-            self._writing, self._could_act = False, True
+            self._writing = False
             self.notice.hide()
             self.action.setEnabled(True)
             done(result)
 
         def stop(error: Exception) -> None:
             self._writing = False
+            self.action.setEnabled(could_act)
             self.stopped(error)
 
+        could_act = self.action.isEnabled()
         self.action.setEnabled(False)
         self.notice.say(Tone.INFO, f"{label}…")
         self.shop.tasks.start(self._task, label, work, finish, stop)
@@ -49,7 +51,6 @@ class WorkDialog(FormDialog):
 
     def stopped(self, error: Exception) -> None:
         self.notice.say(Tone.BAD, in_words(error))
-        self.action.setEnabled(self._could_act)
 
     def reject(self) -> None:
         if self._writing:  # it stays until it can say whether the work stopped in time

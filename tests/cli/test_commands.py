@@ -134,3 +134,20 @@ def test_commands_need_neither_qt_nor_a_utf8_terminal(shop):
 
     call("import", shop.file(LIST))
     assert "Arnés".encode() in call("export", "products").stdout
+
+
+def test_undo_explain_and_historys_filters(shop):
+    for price in (10, 12):
+        shop.load("products", shop.file(LIST.replace("10", f"$ {price}"), f"lista{price}.csv"))
+    assert "price: “$ 12”" in run("explain", "products", "A").stdout
+    (story,) = json.loads(run("explain", "products", "A", "--json").stdout)
+    assert [(v["run"], v["value"]) for v in story["values"] if v["field"] == "price"] == [
+        (1, "10.00"),
+        (2, "12.00"),
+    ]
+    assert "--with-later" in run("undo", 1, status=1).stderr
+    assert "12.00 → 10.00" in run("undo", 2, "--dry-run").stdout
+    assert shop.table("products", "price") == ["12.00"]
+    assert "Undone: 1, 2." in run("undo", 1, "--with-later").stdout
+    found = run("history", "--json", "--status", "undone", "--file", "12", "--since", "2020-01-01")
+    assert [one["run"] for one in json.loads(found.stdout)] == [2]

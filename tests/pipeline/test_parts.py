@@ -5,6 +5,7 @@ import json
 import pytest
 
 from huellitas_desktop.core.recipe import Edit
+from huellitas_desktop.services.previews import preview_of
 from tests.support.shop import codes, workbook
 
 SPECS = {
@@ -130,3 +131,55 @@ def test_products_with_weights_and_sizes_are_not_taken_for_parts(shop):
         ).kind
         == "products"
     )
+
+
+@pytest.mark.parametrize(
+    ("specs", "expected"),
+    [
+        ({"Package": {"Weight": "250 g"}, "General": {"Length": "2 cm"}}, {"weight_g": "", "length_mm": "20"}),
+        ({"Shaft": {"Diameter": "6 mm", "Length": "15 mm"}, "Size": "37D x 70L mm"}, {"shaft_diameter_mm": "6", "length_mm": "70"}),
+        ({"At 6V": {"Stall torque": "5 kg.cm"}, "12V": {"Speed": "200 rpm"}}, {"rated_voltage_v": "12", "stall_torque_ozin": ""}),
+        ({"Stall torque": {"4.8V": "1 oz-in", "6V": "2 oz.-in."}}, {"rated_voltage_v": "6", "stall_torque_ozin": "2"}),
+        ({"Stall torque": {"value": 5, "unit": "oz-in", "voltage": "6V"}, "Speed @ 12V": "9 rpm"}, {"stall_torque_ozin": ""}),
+        ({"Rated voltage": "12", "Speed": "200 rpm", "Stall torque @ 6V": "5 oz-in"}, {"no_load_speed_rpm": ""}),
+        ({"Rated voltage": "6V (3-9V)"}, {"rated_voltage_v": "6"}),
+        ({"Operating voltage": "3V-12V (6V nominal)"}, {"rated_voltage_v": "6"}),
+        ({"Velocidad": "12.000 rpm", "Tensión nominal": "3.7V"}, {"no_load_speed_rpm": ""}),
+        ({"Peso": "9,5 g", "Stall current": "1.125 A", "Velocidad": "12.000 rpm"}, {"stall_current_ma": "", "no_load_speed_rpm": "12000"}),
+        ({"Shaft diameter": "Φ5 -0.012 mm", "Medidas": "Diámetro 25 x 52 mm"}, {"shaft_diameter_mm": "5", "length_mm": "52"}),
+        ({"Frame size": "42", "Encoder": "Optional (hall)"}, {"nema_size": "", "encoder": ""}),
+        ({"Gear ratio": "5 1/4 : 1", "Encoder": "Not included"}, {"gear_ratio": "5.25", "encoder": "false"}),
+        ({"Peak stall torque": "1 Kg F.cm"}, {"stall_torque_ozin": "13.8874"}),
+        (["Weight: 9 g", "Metal gears"], {"weight_g": "9", "spec_count": "2"}),
+        ([["Weight", "9 g"]], {"weight_g": "9"}),
+        ("Weight: 9 g; Gear ratio: 48:1", {"weight_g": "9", "gear_ratio": "48"}),
+        ('{"Stall torque": "2 oz-in @ 4.8V", "Stall torque": "3 oz-in @ 6V"}', {"spec_count": "2", "stall_torque_ozin": "3"}),
+    ],
+)  # fmt: skip
+def test_sections_lists_and_near_misses(shop, specs, expected):
+    shop.load("parts", listing(specs), {"added": 1})
+    assert {name: shop.rows("parts")[0][name] for name in expected} == expected
+
+
+def test_two_retailers_codes_never_meet(shop):
+    for source in ("Uno", "Dos"):
+        wrapped = {"source": source, "products": [{"sku": "1", "name": "Micro motor"}]}
+        shop.load("parts", json.dumps(wrapped), {"added": 1})
+    file = "sku,name,url\n1,Micro motor,https://{}.example/1\n"
+    assert shop.question("parts", file, attended=True).code == "which-source"
+    assert shop.study("parts", file, attended=True, constants={"source": ""}).plan
+    shop.load("parts", file.format("uno"), {"added": 1})
+    assert codes(shop.load("parts", file.format("dos"))) == [(2, "other-retailer")]
+
+
+def test_a_suggestion_fits_the_values_and_a_wrong_unit_shows(shop):
+    specs = {"Gear material": "steel", "Stalling torque": "2 kg.cm", "Stall current": "1.1"}
+    study = shop.study("parts", listing(specs), units={"Stall current": "kg"})
+    uses = [(use.suggested, use.wrong_unit) for use in preview_of(study).labels]
+    assert uses == [(None, False), ("stall_torque_ozin", False), (None, True)]
+
+
+def test_a_labels_own_values_or_the_user_settle_its_decimal_mark(shop):
+    shop.load("parts", listing({"Weight": "9,5 g"}, {"Weight": "1.200 g"}))
+    shop.load("parts", listing({"Weight": "1.300 g"}, source="Z"), decimal=",")
+    assert shop.table("parts", "weight_g") == ["9.5", "1200", "1300"]

@@ -76,7 +76,7 @@ def test_a_range_is_its_middle_and_says_so():
 
 
 def test_the_files_decimal_mark_decides():
-    assert read({"Weight": "1.200 g"}, marks=",")[0] == {"weight_g": 1200}
+    assert read({"Peso": "1.200 g"}, marks=",")[0] == {"weight_g": 1200}
 
 
 @pytest.mark.parametrize(

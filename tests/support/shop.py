@@ -13,12 +13,14 @@ from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.query import Query
 from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services import history, importing
+from huellitas_desktop.kinds.links import LINKS
+from huellitas_desktop.services import history, importing, undoing
 from huellitas_desktop.services.browsing import listing
 from huellitas_desktop.services.exporting import export
 from huellitas_desktop.services.settings import Settings, Workspace
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.models import journal_of, rows_of, table_name
 
 
 def workbook(rows, adjust=None):
@@ -110,6 +112,18 @@ class Shop:
         """The named fields of every row; with one field, just its values."""
         rows = [tuple(row[name] for name in fields) for row in self.rows(kind)]
         return rows if len(fields) > 1 else [value for (value,) in rows]
+
+    def undo(self, run, also=()):
+        return undoing.undo(self.workspace, run.id, Progress(), also)
+
+    def tables(self):
+        """Every stored and journalled row, with its stamp."""
+        models = [of(kind) for kind in (*KINDS.values(), LINKS) for of in (rows_of, journal_of)]
+        with self.database() as database:
+            return [
+                sorted(database.execute_sql(f"SELECT * FROM {table_name(model)}"), key=repr)
+                for model in models
+            ]
 
     def history(self):
         return history.list_runs(self.workspace, Progress(), whole=True)

@@ -88,6 +88,18 @@ def read_label(label: str) -> Label:
     )
 
 
+def under_heading(heading: str, label: str) -> str:
+    """A section's label, with what its heading adds: a voltage, or whose figure it is."""
+    if not heading:
+        return label
+    if _VOLTAGES.fullmatch(label.strip()):
+        return f"{heading} @ {label}"
+    if set(words(heading)).intersection(vocabulary("specs")["components"]):
+        return f"{heading} {label}"
+    volts = _VOLTAGES.search(heading)
+    return f"{label} @ {volts[1]}V" if volts and not _VOLTAGES.search(label) else label
+
+
 def suggestion(label: str) -> str | None:
     """What a label that was not understood most resembles."""
     labels = vocabulary("specs")["labels"]

@@ -33,7 +33,7 @@ _PER_60 = re.compile(
     r"(?<![a-z])(?:s|secs?|seconds?|seg)\.?\s*(?:/|per)\s*60\s*(?:°|deg[a-z]*)?", re.IGNORECASE
 )
 _FIGURE = re.compile(rf"(?<![\d.,])({_NUMBER})")
-_UNIT = re.compile(r"\s*-?([A-Za-z]+|°|\")(\s?[·.*×/ -]\s?[A-Za-z]+)?")
+_UNIT = re.compile(r"\s*-?([A-Za-z]+(?: [Ff]\b)?|°|\")(\.?\s?[·.*×/ -]\s?[A-Za-z]+)?")
 _RANGE = re.compile(r"\s*(-|~|to|a|\.\.\.?)\s*", re.IGNORECASE)
 _SHARING = re.compile(rf"\s*(?:{_ROLE})?\s*(/|,|×|or)\s*Ø?\s*(?:[DLWH]\s*)?", re.IGNORECASE)
 _NO_UNIT = re.compile(
@@ -91,7 +91,10 @@ def measures(text: str, mark: str | None) -> list[Measure]:
         unit, after = _unit_at(rest)
         measure = Measure(number(figure, mark), unit, before, after)
         last = found[-1] if found else None
-        if last and _RANGE.fullmatch(before) and last.unit in (None, unit) and not last.is_range:
+        joined = last and _RANGE.fullmatch(before) and last.unit in (None, unit)
+        if last and joined and measure.amount < last.amount / 10:  # 5 -0.012 mm: a tolerance
+            found[-1] = replace(measure, amount=last.amount, before=last.before)
+        elif last and joined and not last.is_range:
             found[-1] = replace(
                 measure,
                 amount=(last.amount + measure.amount) / 2,

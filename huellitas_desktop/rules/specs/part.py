@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.problems import Cause
-from huellitas_desktop.rules.specs.labels import Label, read_label
+from huellitas_desktop.rules.specs.labels import Label, read_label, under_heading
 from huellitas_desktop.rules.specs.values import (
     BY_VOLTAGE,
     Figure,
@@ -39,6 +39,8 @@ class Reader:
     units: Mapping[str, str]
     marks: frozenset[str]
     """The decimal marks that the file shows."""
+    own_marks: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """Those that each label's own values show, by its key."""
 
     def label(self, text: str, name: str) -> Label:
         label = read_label(text)
@@ -51,9 +53,13 @@ class Reader:
         return replace(label, target=target, unit=label.unit or self.units.get(label.key))
 
     def mark(self, spec: Spec, label: Label) -> str | None:
-        if spec.is_number or (not self.marks and label.is_english):
+        if spec.is_number:
             return "."
-        return next(iter(self.marks)) if len(self.marks) == 1 else None
+        if own := self.own_marks.get(label.key):
+            return next(iter(own)) if len(own) == 1 else None
+        # Specs are pasted from many makers, so other labels' marks count only where usual.
+        usual = "." if label.is_english else ","
+        return usual if self.marks == {usual} or (label.is_english and not self.marks) else None
 
 
 @dataclass
@@ -62,15 +68,18 @@ class Part:
     remarks: list[Remark] = field(default_factory=list)
 
 
-def flattened(specs: Mapping[str, Any]) -> Iterator[Spec]:
-    for label, value in specs.items():
+def flattened(specs: Mapping[str, Any], heading: str = "") -> Iterator[Spec]:
+    for name, value in specs.items():
+        label = under_heading(heading, name)
         if isinstance(value, dict) and "value" in value:
             unit = value.get("unit") or value.get("units") or ""
+            if volts := value.get("voltage"):
+                label = f"{label} @ {str(volts).upper().removesuffix('V')}V"
             yield Spec(
                 label, f"{value['value']} {unit}".strip(), not isinstance(value["value"], str)
             )
         elif isinstance(value, dict):  # a section of the page, such as "Dimensions"
-            yield from flattened(value)
+            yield from flattened(value, label)
         elif isinstance(value, list):
             yield Spec(label, ", ".join(map(str, value)))
         elif value is not None:
@@ -112,6 +121,7 @@ def read_part(specs: list[Spec], name: str, reader: Reader, voltage: float | Non
     )
     stated = voltage or part.values.get("rated_voltage_v")
     chosen = stated or max(tally, key=lambda volts: (tally[volts], volts), default=None)
+    unread = any(remark.field == "rated_voltage_v" for remark in part.remarks)
     if chosen:
         part.values["rated_voltage_v"] = chosen
     for name in by_field.keys() & set(BY_VOLTAGE):
@@ -119,7 +129,7 @@ def read_part(specs: list[Spec], name: str, reader: Reader, voltage: float | Non
         bare = [
             pair
             for pair in by_field[name]
-            if pair[0].voltage is None and (stated or len(tally) < 2)
+            if pair[0].voltage is None and (stated or len(tally) + unread < 2)
         ]
         if fitting := [pair for pair in by_field[name] if pair[0].voltage == chosen] or bare:
             settle(name, fitting)

@@ -2,6 +2,8 @@
 
 import ast
 import json
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from huellitas_desktop.core.text import tidy
@@ -12,12 +14,14 @@ _LABEL_KEYS = ("name", "label", "key", "spec")
 def parse(text: str) -> dict[str, Any] | None:
     """An object, or a list of small ones, in JSON or as a Python script prints it."""
     try:
-        found = json.loads(text, parse_constant=str)
+        found = json.loads(text, parse_constant=str, object_pairs_hook=_gathered)
     except (ValueError, RecursionError):
         try:
             found = json.loads(json.dumps(ast.literal_eval(text.strip()), allow_nan=False))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return None
+            return (
+                None if text.lstrip().startswith(("{", "[")) else _listed(re.split("[;|\n]", text))
+            )
     # JSON can spell half of a character, which no database accepts.
     found = json.loads(json.dumps(found, ensure_ascii=False).encode(errors="replace"))
     if isinstance(found, list) and all(isinstance(item, dict) for item in found):
@@ -30,7 +34,27 @@ def parse(text: str) -> dict[str, Any] | None:
             for key, value in item.items():
                 add(specs, key, value)
         return specs
+    if isinstance(found, list):
+        return _listed(found)
     return found if isinstance(found, dict) else None
+
+
+def _listed(items: list[Any]) -> dict[str, Any] | None:
+    """From bullets such as "Weight: 9 g", or from pairs. A bullet with no label is a note."""
+    pairs = [
+        item if isinstance(item, list) else [part.strip() for part in str(item).split(": ", 1)]
+        for item in items
+    ]
+    if not any(len(pair) == 2 for pair in pairs) or any(len(pair) not in (1, 2) for pair in pairs):
+        return None
+    return _gathered((str(pair[0]) if pair[1:] else "Note", pair[-1]) for pair in pairs if pair[0])
+
+
+def _gathered(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    specs: dict[str, Any] = {}
+    for label, value in pairs:
+        add(specs, label, value)
+    return specs
 
 
 def add(specs: dict[str, Any], label: str, value: Any) -> None:

@@ -90,7 +90,17 @@ def read_value(target: str, text: str, label: Label, mark: str | None) -> tuple[
     return tuple(replace(figure, is_indirect=target in FIELDS) for figure in figures)
 
 
+def could_be(target: str, text: str, label: Label) -> bool:
+    try:
+        read_value(target, text, label, ".")
+    except Unusable as unusable:
+        return unusable.cause is problems.SPEC_NO_UNIT
+    return True
+
+
 def _read(target: str, text: str, label: Label, mark: str | None) -> list[Figure]:
+    if target == "nema_size" and "nema" not in fold(text) + label.key and "42" in text:
+        raise ValueError(text)  # more often millimetres
     if target not in UNITS:
         return [Figure(target, _unitless(target, plain(text), mark))]
     geared = re.fullmatch(r"(.*?)/\s*(\d+)", text.strip()) if target == "step_angle" else None
@@ -109,7 +119,17 @@ def _read(target: str, text: str, label: Label, mark: str | None) -> list[Figure
             Figure(target, m.amount, v, m.is_range) for m, v in zip(values, voltages, strict=True)
         ]
     if fields_of(target) == ("rated_voltage_v",) and (len(values) > 1 or values[0].is_range):
-        return []  # where it can run is not what its figures were measured at
+        # Where it can run is not what its figures were measured at.
+        values = [
+            m
+            for m in values
+            if not m.is_range
+            and (re.match(r"\W*(nom|rated|typ)", m.after.lower()) or _alone_in_ranges(m, values))
+        ]
+        if len(values) != 1 and target == "rated_voltage_v":
+            raise Unusable(problems.SPEC_VOLTAGES)
+        if len(values) != 1:
+            return []
     (value,) = values
     amount = (
         360 / value.amount * int(geared[2] if geared else 1)
@@ -117,6 +137,11 @@ def _read(target: str, text: str, label: Label, mark: str | None) -> list[Figure
         else value.amount
     )
     return [Figure(name, amount, is_range=value.is_range) for name in fields_of(target)]
+
+
+def _alone_in_ranges(measure: Measure, among: list[Measure]) -> bool:
+    """As the 6 of "6 V (3-9 V)"."""
+    return measure is among[0] and all(other.is_range for other in among[1:])
 
 
 def _usable(found: list[Measure], unit: str) -> list[Measure]:
@@ -156,16 +181,20 @@ def _unitless(target: str, text: str, mark: str | None) -> float:
     text = fold(text).strip(" ~≈")
     if target == "encoder":
         words = vocabulary("values")
-        if text in words["no"] or re.match(r"no(ne)?\b|without|sin\b", text):
+        if text in words["no"] or re.match(r"no(ne|t)?\b|without|sin\b", text):
             return 0
+        if re.search("op[tc]ional|separa", text):
+            raise ValueError(text)
         if text in words["yes"] or re.search(
             r"yes|[cp]pr|hall|magnetic|optical|quadrature|^\d+$", text
         ):
             return 1
+    if target == "gear_ratio" and (mixed := re.fullmatch(r"(\d+)[ +](\d+)/(\d+) ?: ?1", text)):
+        return int(mixed[1]) + int(mixed[2]) / int(mixed[3])
     figure, remark = r"(\d[\d.,]*)", r"(?:\(.*\)|[a-z][a-z ]*)"
     pattern = {
         "gear_ratio": rf"(?:approx\.? ?)?{figure}(?: ?(?::|/|to) ?{figure})?(?: ?{remark})?",
-        "nema_size": r"(?:nema[ -]?)?(\d\d?)(?:\.0)?(?: ?\(.*\))?",
+        "nema_size": r"(?:nema[ -]?)?(0?[68]|1[01467]|2[34]|34|42)(?:\.0)?(?: ?\(.*\))?",
         "steps_per_rev": rf"{figure}(?: ?(?:full )?(?:steps|pasos)\D*)?(?: ?\(.*\))?",
     }.get(target)
     found = re.fullmatch(pattern, text) if pattern else None
@@ -205,7 +234,9 @@ def _role(measure: Measure) -> str:
         measure.after.split("×")[0].lower(),
         measure.before.split("×")[-1].lower().strip(),
     )
-    if re.match(r"\W*(d\b|dia|sq)", after) or before.endswith(("ø", "dia", "dia.", "diameter")):
+    if re.match(r"\W*(d\b|dia|sq)", after) or before.endswith(
+        ("ø", "dia", "dia.", "diameter", "diámetro", "diametro")
+    ):
         return "D"
     named = re.match(r"\W*([lwh])(ong|ength|ide|idth|igh|eight)?\b", after) or re.search(
         r"\b([dlwh])$", before

@@ -9,7 +9,7 @@ from huellitas_desktop.core.i18n import N_, _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.rules.read_specs import COUNT, LabelUse
-from huellitas_desktop.rules.specs.labels import read_label, suggestion
+from huellitas_desktop.rules.specs.labels import read_label
 from huellitas_desktop.rules.specs.measures import plain
 from huellitas_desktop.rules.specs.units import unit_of
 from huellitas_desktop.rules.specs.values import fields_of
@@ -69,7 +69,10 @@ class SpecsPanel(QWidget):
         kind, position = preview.study.kind, max(self.labels.currentIndex().row(), 0)
         assert kind is not None
         self._titles = _targets(kind)
-        self._uses = sorted(preview.labels, key=lambda use: bool(use.target) and not use.lacks_unit)
+        self._uses = sorted(
+            preview.labels,
+            key=lambda use: bool(use.target) and not (use.lacks_unit or use.wrong_unit),
+        )
         understood = [use for use in self._uses if use.target]
         fields = {name for use in understood for name in fields_of(use.target or "")}
         sentence = _("Labels: {labels}. Understood: {understood}, which became {fields} fields.")
@@ -115,12 +118,12 @@ class SpecsPanel(QWidget):
     def _as_row(self, use: LabelUse) -> Row:
         if use.target:
             title = self._titles.get(use.target) or self._titles[fields_of(use.target)[0]]
-            meaning = (
-                Cell(_("{field}: no unit").format(field=title), Tone.WARNING)
-                if use.lacks_unit
-                else Cell(title, Tone.GOOD)
-            )
-        elif likely := suggestion(use.label):
+            meaning = Cell(title, Tone.GOOD)
+            if use.lacks_unit:
+                meaning = Cell(_("{field}: no unit").format(field=title), Tone.WARNING)
+            elif use.wrong_unit:
+                meaning = Cell(_("{field}: wrong kind of unit").format(field=title), Tone.WARNING)
+        elif likely := use.suggested:
             meaning = Cell(_("Perhaps {field}").format(field=self._titles[likely]), Tone.QUESTION)
         else:
             meaning = Cell(_("Not understood; kept raw"), Tone.QUIET)
@@ -141,7 +144,7 @@ class SpecsPanel(QWidget):
 
     def _show_current(self) -> None:
         use = self._current
-        likely = suggestion(use.label) if use and not use.target else None
+        likely = use.suggested if use else None
         target = use.target if use and use.target else ""
         options = [
             (_("Nothing: keep it raw"), ""),
@@ -161,7 +164,7 @@ class SpecsPanel(QWidget):
 
     def _accept_suggestion(self) -> None:
         if self._current:
-            self._map(suggestion(self._current.label) or "")
+            self._map(self._current.suggested or "")
 
     def _map(self, target: str) -> None:
         self._set("labels", target)

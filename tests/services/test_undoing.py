@@ -1,0 +1,84 @@
+import pytest
+
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import Only, Overlap
+from huellitas_desktop.core.run import Status
+from huellitas_desktop.services import by_hand, undoing
+from tests.services.test_imports_after_changes import COLLARS, KIRA, delete
+
+
+@pytest.fixture
+def shop(shop_on_both):
+    return shop_on_both
+
+
+def later(shop, run):
+    return [one.id for one in undoing.preview(shop.workspace, run.id, Progress()).later]
+
+
+def test_the_preview_shows_what_goes_and_what_changes_back(shop):
+    shop.load("products", "sku,name,price\nA,Collar,10\n")
+    before = shop.tables()
+    run = shop.load("products", "sku,name,price\nA,Collar,12\nB,Cama,7\n")
+    plan = undoing.preview(shop.workspace, run.id, Progress())
+    assert [(c.key, c.field, c.old, c.new) for c in plan.changes] == [
+        ("A", "price", "12.00", "10.00")
+    ]
+    assert (plan.removals["sku"].tolist(), plan.removed, plan.restored, plan.returned) == (
+        ["B"],
+        1,
+        1,
+        0,
+    )
+    assert shop.tables() != before
+    shop.undo(run)
+    assert shop.tables() == before
+    assert shop.history()[0].status is Status.UNDONE
+    with pytest.raises(Refusal, match="Undone"):
+        shop.undo(run)
+
+
+def test_replaced_sales_come_back(shop):
+    day = "date,name,total\n2025-05-02,Snack,300\n2025-05-02,Cama,{}\n"
+    shop.load("sales", day.format(1000))
+    before = shop.tables()
+    plan = shop.undo(shop.load("sales", day.format(1200), overlap=Overlap.REPLACE))
+    assert (plan.removed, plan.returned, shop.tables()) == (1, 1, before)
+
+
+def test_a_merge_is_undone_with_its_links(shop):
+    shop.load("products", COLLARS)
+    shop.load("products", KIRA.format(5), supplier="Kira")
+    before = shop.tables()
+    shop.undo(shop.carry_out(by_hand.merge(shop.workspace, ["C", "A"], Progress())))
+    assert shop.tables() == before
+
+
+@pytest.mark.parametrize("answers", [{}, {"only": Only.ADD}])
+def test_a_later_file_that_held_the_rows_too_blocks_it(shop, answers):
+    first = shop.load("products", COLLARS)
+    second = shop.load("products", COLLARS, **answers)
+    with pytest.raises(undoing.Blocked, match=rf"{second.id} \({second.source}\)"):
+        shop.undo(first)
+    assert len(shop.rows("products")) == 2
+    shop.undo(first, also=[second.id])
+    assert shop.rows("products") == []
+
+
+def test_runs_that_build_on_a_later_run_or_take_a_freed_key_go_too(shop):
+    first = shop.load("products", "sku,name\nA,Collar\n")
+    deletion = delete(shop, "products", 0)
+    again = shop.load("products", "sku,name\nA,Pecera\nB,Bol\n")
+    shop.load("products", "sku,name\nC,Cama\n")
+    last = shop.load("products", "sku,price\nB,5\n")
+    assert later(shop, first) == [deletion.id, again.id, last.id]
+    shop.undo(deletion, also=later(shop, deletion))
+    assert shop.table("products", "name") == ["Collar", "Cama"]
+
+
+def test_an_undone_file_loads_again_as_new(shop):
+    path = shop.file("id,date,name,total\n1,2025-01-01,Cama,5\n")
+    shop.undo(shop.load("sales", path))
+    assert not [note for note in shop.load("sales", path, {"added": 1}).notes if "before" in note]
+    assert any("loaded before, as run 2" in note for note in shop.load("sales", path).notes)
