@@ -11,6 +11,7 @@ from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.question import Conclusion, Topic
 from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.core.run import Status
 from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.store import runs
 
@@ -46,11 +47,13 @@ def hold_changed(batch: Batch, recipe: Recipe, source_hash: str, database: pw.Da
 
 def mention(study: Study, database: pw.Database) -> list[Conclusion]:
     assert study.kind is not None
-    loads = runs.loads_of(database, study.upload.hash, study.kind)
+    loads = runs.loads_of(database, study.upload.hash, study.kind, (Status.LOADED, Status.UNDONE))
     if not loads:
         return []
     run = runs.find(database, loads[-1][0], whole=False)[0]
     sentence = N_("This very file was loaded before, as run {number} on {day}.")
+    if run.status is Status.UNDONE:
+        sentence = N_("This very file was run {number} on {day}, which was undone.")
     day = long_date(run.started.astimezone().date())
     study.loaded_before = Message(sentence, number=run.id, day=day)
     return [Conclusion(Topic.FILE, study.loaded_before)]

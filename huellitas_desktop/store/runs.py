@@ -3,6 +3,7 @@
 import datetime
 import json
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -97,12 +98,15 @@ def source_counts(database: pw.Database, kind: Kind) -> list[tuple[str, int]]:
 
 
 def loads_of(
-    database: pw.Database, source_hash: str, kind: Kind
+    database: pw.Database,
+    source_hash: str,
+    kind: Kind,
+    statuses: Sequence[Status] = (Status.LOADED,),
 ) -> list[tuple[int, dict[str, Any]]]:
     """The id and the recipe of each run that loaded this file."""
     same = (RunRecord.source_hash == source_hash) & (RunRecord.kind == kind.name)
     query = RunRecord.select(RunRecord.id, RunRecord.recipe).where(
-        same & (RunRecord.status == Status.LOADED.value)
+        same & RunRecord.status.in_([status.value for status in statuses])
     )
     found = query.order_by(RunRecord.id).tuples().execute(database)
     return [(run_id, json.loads(recipe)) for run_id, recipe in found]

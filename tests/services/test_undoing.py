@@ -80,5 +80,5 @@ def test_runs_that_build_on_a_later_run_or_take_a_freed_key_go_too(shop):
 def test_an_undone_file_loads_again_as_new(shop):
     path = shop.file("id,date,name,total\n1,2025-01-01,Cama,5\n")
     shop.undo(shop.load("sales", path))
-    assert not [note for note in shop.load("sales", path, {"added": 1}).notes if "before" in note]
+    assert any("was undone" in note for note in shop.load("sales", path, {"added": 1}).notes)
     assert any("loaded before, as run 2" in note for note in shop.load("sales", path).notes)
