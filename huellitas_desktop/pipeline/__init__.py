@@ -24,6 +24,7 @@ from huellitas_desktop.pipeline import (
     merging,
     overlap,
     recipes,
+    reliance,
     reloads,
     repeats,
     sheets,
@@ -99,6 +100,7 @@ def compare(study: Study, database: pw.Database, shop_currency: str, progress: P
 
 def load(study: Study, plan: Plan, run_id: int, database: pw.Database, progress: Progress) -> None:
     """The caller holds the writer lock and a transaction."""
+    earlier = reliance.relied_on(plan, study.recipe, study.upload.hash, database)
     originals.keep(database, study.upload.hash, study.upload.data, progress)
     rows.remove(database, plan.kind, plan.removed[KEY], run_id, progress)
     for write, outcome in ((rows.add, Outcome.ADDED), (rows.replace, Outcome.UPDATED)):
@@ -109,7 +111,7 @@ def load(study: Study, plan: Plan, run_id: int, database: pw.Database, progress:
     if study.translator:
         translations.keep(database, study.translator.learned)
     runs.save_left_out(database, run_id, plan, progress)
-    runs.save_trail(database, run_id, plan)
+    runs.save_trail(database, run_id, plan, earlier)
 
 
 def _context(study: Study, database: pw.Database, currency: str, progress: Progress) -> Context:

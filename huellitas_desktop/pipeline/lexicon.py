@@ -1,6 +1,7 @@
 """What a header means, from the vocabulary in `resources/`."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -144,7 +145,7 @@ class Lexicon:
 
 @lru_cache(maxsize=20_000)
 def _meaning(lexicon: Lexicon, header: str) -> Meaning:
-    return lexicon._work_out(header)
+    return lexicon._work_out(unicodedata.normalize("NFKC", header))
 
 
 @cache

@@ -3,6 +3,7 @@
 import datetime
 
 import numpy as np
+import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.core import columns as col
@@ -25,8 +26,7 @@ def settle(
     if not id_field:
         return batch, none
     dated = batch.sound & col.filled(batch["date"])
-    stores = col.map_distinct(batch["store"], keys.plain_name)
-    days = col.joined([stores, batch["date"]], keys.SEPARATOR)
+    days = store_days(batch.values)
     if recipe.only_lines is not None:  # the earlier run settled the days of its other lines
         dated &= ~col.among(days, days[dated & ~np.isin(batch.lines, recipe.only_lines)])
     unnumbered, new = dated & ~col.filled(batch[id_field]), dated & batch.is_new
@@ -46,6 +46,12 @@ def settle(
     if len(lacking) and (new.any() or not runs.loads_of(database, source_hash, batch.kind)):
         raise Asked(_question(lacking))
     return batch, none
+
+
+def store_days(lines: pd.DataFrame) -> Column:
+    """The start of each line's key."""
+    stores = col.map_distinct(lines["store"], keys.plain_name)
+    return col.joined([stores, lines["date"]], keys.SEPARATOR)
 
 
 def _tickets(line_keys: Column) -> Column:

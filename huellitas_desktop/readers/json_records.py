@@ -18,6 +18,8 @@ from huellitas_desktop.readers.grid import Grid
 _START = re.compile(r'\s*(\[\s*[\[{\]]|\[\s*("[^"\n]*"|\d+)\s*,|\{\s*["}])')
 _SHARED = ("source", "retailer", "fuente", "currency", "moneda")
 """Beside a list, these are true of all its records."""
+_PREAMBLE = re.compile(r"(?:\s*(?://|#|```|/\*)[^\n]*\n)+")
+"""Comment lines, or the fence of a pasted block of code."""
 _GAP = re.compile(r"[\s,]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -33,10 +35,17 @@ _DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_consta
 
 
 def is_json(text: str) -> bool:
-    return bool(_START.match(text))
+    return bool(_START.match(text, _after_preamble(text)))
+
+
+def _after_preamble(text: str) -> int:
+    found = _PREAMBLE.match(text)
+    return found.end() if found else 0
 
 
 def read(text: str) -> tuple[Sheet, ...]:
+    if start := _after_preamble(text):
+        text = "\n" * text.count("\n", 0, start) + text[start:].rstrip().removesuffix("```")
     try:
         lines, records = [], []
         for line, record in _values(text):

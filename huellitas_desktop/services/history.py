@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.core.errors import Refusal
@@ -12,7 +13,7 @@ from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import NO_RECIPE, OUR_CATALOGUE, Recipe
-from huellitas_desktop.core.run import LeftOutRow, Run, Status
+from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run, Status
 from huellitas_desktop.core.text import fold
 from huellitas_desktop.destinations import csv_file
 from huellitas_desktop.kinds import KINDS
@@ -22,7 +23,7 @@ from huellitas_desktop.pipeline.reloads import loaded_before
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.made import MadeSource
-from huellitas_desktop.store import originals, runs
+from huellitas_desktop.store import journal, originals, runs
 from huellitas_desktop.store.connection import open_database
 
 _LARGEST_ID = 2**31 - 1
@@ -66,6 +67,13 @@ def one_run(
 ) -> tuple[Run, list[LeftOutRow]]:
     with open_database(workspace.address, progress, create=False) as database:
         return find_run(database, run_id), runs.left_out(database, run_id, most_rows)
+
+
+def added_rows(workspace: Workspace, run: Run, progress: Progress) -> pd.DataFrame:
+    if not (run.id and run.kind and run.counts.added):
+        return pd.DataFrame()
+    with open_database(workspace.address, progress, create=False) as database:
+        return journal.added_by(database, KINDS[run.kind], run.id, MOST_LISTED)
 
 
 def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Source, Recipe]:

@@ -1,10 +1,12 @@
 """Where each stored value came from."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
+import pandas as pd
 import peewee as pw
 
+from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.kind import Kind
@@ -12,6 +14,7 @@ from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.run import NO_LINE, Run
 from huellitas_desktop.core.table import Document
+from huellitas_desktop.core.text import fold, tidy
 from huellitas_desktop.pipeline.lexicon import header_judge
 from huellitas_desktop.pipeline.recipe_file import recipe_from_json
 from huellitas_desktop.readers import read_document
@@ -40,10 +43,10 @@ class Origin:
     rules: tuple[str, ...] = ()
 
 
-@dataclass
+@dataclass(frozen=True)
 class Story:
     title: str
-    origins: list[Origin] = field(default_factory=list)
+    origins: Sequence[Origin] = ()
     """Oldest first."""
     removed_by: Run | None = None
 
@@ -86,20 +89,40 @@ class _Tracer:
             raise Refusal(
                 "row-gone", Message(N_("A chosen row is no longer stored. Choose again."))
             )
-        chain, last = [], found[-1]
+        last = found[-1]
+        removed_by = find_run(self._database, last.replaced_by) if last.replaced_by else None
+        return Story(last.title, self._up_to(last), removed_by)
+
+    def _up_to(self, last: Version) -> list[Origin]:
+        chain = []
         version: Version | None = last
         while version:
             run = find_run(self._database, version.run_id)
             chain.append((version, run, recipe := recipe_from_json(run.recipe)))
             version = self._before(version, recipe)
-        story, values = Story(last.title), dict.fromkeys(self._kind.names, "")
+        origins: list[Origin] = []
+        before = dict.fromkeys(self._kind.names, "")
         for version, run, recipe in reversed(chain):
             self._progress.step(_("Reading the original files"))
-            story.origins += self._origins(version, run, recipe, values)
-            values = version.values
-        if last.replaced_by:
-            story.removed_by = find_run(self._database, last.replaced_by)
-        return story
+            for origin in self._origins(version, run, recipe, before):
+                origins += self._through_merge(origin, recipe)
+            before = version.values
+        return origins
+
+    def _through_merge(self, origin: Origin, recipe: Recipe) -> list[Origin]:
+        """A value that a merge brought comes after its own origin in the other product."""
+        amendment, name = recipe.amendment, origin.field
+        earlier: list[Origin] = []
+        for key in amendment.keys[amendment.kept :] if amendment else ():
+            for other in versions.of_key(self._database, self._kind, key):
+                gave = other.values[name] == origin.value or (
+                    name == "stock" and other.values[name]
+                )
+                if other.replaced_by == origin.run.id and gave:
+                    earlier += [one for one in self._up_to(other) if one.field == name][-1:]
+                    merged = _("Merged in from {key}").format(key=other.title)
+                    origin = replace(origin, rules=(*origin.rules, merged))
+        return [*earlier, origin]
 
     def _before(self, version: Version, recipe: Recipe) -> Version | None:
         """The state that it replaced, under whatever key."""
@@ -119,21 +142,44 @@ class _Tracer:
         changed = {name: text for name, text in version.values.items() if text != before[name]}
         if not changed:
             return
-        line, cells = version.line, self._cells(run, recipe, version.line)
-        rules = runs.rules_on_line(self._database, version.run_id, line)
+        line, rules = version.line, runs.rules_on_line(self._database, version.run_id, version.line)
         typed = {**recipe.constants, **{e.field: e.text for e in recipe.edits if e.line == line}}
         for name, value in changed.items():
-            column = original = ""
-            if (at := run.columns.get(name)) is not None and not recipe.amendment:
-                column, original = run.headers[at] or f"#{at + 1}", cells[at]
-            elif self._kind[name].is_spec and not recipe.amendment:
-                specs = specs_behind(name, version.values[RAW], version.values["name"], recipe)
-                original = "; ".join(f"{spec.label}: {spec.text}" for spec in specs)
-            sentences = tuple(rules.get(name, ()))
-            yield Origin(name, value, run, line, column, original, typed.get(name), sentences)
+            origin = Origin(
+                name, value, run, line, typed=typed.get(name), rules=tuple(rules.get(name, ()))
+            )
+            if recipe.amendment:  # its file is of our own making
+                yield origin
+            elif self._kind[name].is_spec and name not in run.columns:
+                now, old = (
+                    specs_behind(name, v[RAW], v["name"], recipe) for v in (version.values, before)
+                )
+                specs = [spec for spec in now if spec not in old] or now
+                yield replace(origin, original="; ".join(f"{s.label}: {s.text}" for s in specs))
+            else:
+                yield _with_cell(origin, self._cells(run, recipe))
 
-    def _cells(self, run: Run, recipe: Recipe, line: int) -> list[str]:
+    def _cells(self, run: Run, recipe: Recipe) -> pd.DataFrame:
         if self._read is None or self._read[0] != run.id:
             data = originals.fetch(self._database, run.source_hash or "")
             self._read = run.id, read_document(data, recipe, header_judge(recipe), self._progress)
-        return list(self._read[1].sheets[run.sheet].cells.loc[[line]].to_numpy()[0])
+        return self._read[1].sheets[run.sheet].cells
+
+
+def _with_cell(origin: Origin, cells: pd.DataFrame) -> Origin:
+    """The field's own cell or, where a rule filled it, the one above or beside with its text."""
+    run, line, value = origin.run, origin.line, fold(origin.value)
+    at = run.columns.get(origin.field)
+    places = [] if at is None else [(line, at)]
+    if origin.rules and value and not (at is not None and str(cells.loc[line, at]).strip()):
+        others = [(line, column) for column in range(len(run.headers))]
+        if at is not None:
+            above = cells[at].loc[:line]
+            others[:0] = [(place, at) for place in above.index[col.filled(above)][-1:].tolist()]
+        if value[0].isalpha():  # a figure may be in another cell by chance
+            places[:0] = [place for place in others if value in fold(tidy(str(cells.loc[place])))]
+    if not places:
+        return origin
+    line, at = places[0]
+    column = run.headers[at] or f"#{at + 1}"
+    return replace(origin, line=line, column=column, original=str(cells.loc[line, at]))

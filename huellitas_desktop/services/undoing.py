@@ -39,6 +39,7 @@ class Undoing:
     removals: pd.DataFrame
     changes: list[Change]
     returns: pd.DataFrame
+    links: int
 
     @property
     def run_ids(self) -> list[int]:
@@ -46,6 +47,8 @@ class Undoing:
 
     def __str__(self) -> str:
         sentence = _("Rows removed: {removed}. Changed back: {restored}. Brought back: {returned}.")
+        if self.links:
+            sentence += " " + _("Remembered codes put back as they were: {links}.")
         return sentence.format_map(vars(self))
 
 
@@ -110,7 +113,8 @@ def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
     removals, before, returns = journal.list_reversal(database, kind, run_ids, MOST_LISTED)
     changes = _changes(kind, rows.beside(database, kind, before[KEY], progress), before)
     later = [find_run(database, one) for one in run_ids[1:]]
-    return Undoing(kind, run, later, removed, restored, returned, removals, changes, returns)
+    links = sum(journal.count_reversal(database, LINKS, run_ids))
+    return Undoing(kind, run, later, removed, restored, returned, removals, changes, returns, links)
 
 
 def _changes(kind: Kind, now: pd.DataFrame, before: pd.DataFrame) -> list[Change]:

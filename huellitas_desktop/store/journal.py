@@ -7,7 +7,7 @@ import peewee as pw
 
 from huellitas_desktop.core.keys import KEY
 from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.run import Status
+from huellitas_desktop.core.run import NO_LINE, Status
 from huellitas_desktop.store import bulk
 from huellitas_desktop.store.models import RunMatch, RunRecord, journal_of, rows_of, table_name
 
@@ -29,6 +29,22 @@ def dependents(database: pw.Database, kinds: Sequence[Kind], run_id: int) -> set
         f"AND status = {database.param} AND id IN ({' UNION '.join(parts)})"
     )
     return {found for (found,) in database.execute_sql(statement, [Status.LOADED.value])}
+
+
+def replaced_by(database: pw.Database, kind: Kind, run_id: int) -> pd.DataFrame:
+    """The key fields of the rows that a run changed or removed."""
+    return bulk.select(database, journal_of(kind), kind.key, f"WHERE replaced_by = {run_id:d}")
+
+
+def added_by(database: pw.Database, kind: Kind, run_id: int, most: int) -> pd.DataFrame:
+    """As the run wrote them, whatever has become of them since."""
+    replaced = f"SELECT 1 FROM {_tables(kind)[1]} AS old WHERE old.replaced_by = {run_id:d}"
+    parts = []
+    for model in (rows_of(kind), journal_of(kind)):
+        was_new = f"NOT EXISTS ({replaced} AND old.{KEY} = {table_name(model)}.{KEY})"
+        where = f"WHERE run_id = {run_id:d} AND line > {NO_LINE} AND {was_new} LIMIT {most:d}"
+        parts.append(bulk.select(database, model, ["line", *kind.names], where))
+    return pd.concat(parts, ignore_index=True).sort_values("line").head(most)
 
 
 def count_reversal(database: pw.Database, kind: Kind, run_ids: Sequence[int]) -> list[int]:

@@ -112,6 +112,12 @@ def loads_of(
     return [(run_id, json.loads(recipe)) for run_id, recipe in found]
 
 
+def that_removed(database: pw.Database, kind: Kind) -> list[int]:
+    loaded = (RunRecord.kind == kind.name) & (RunRecord.status == Status.LOADED.value)
+    query = RunRecord.select(RunRecord.id).where(loaded & (RunRecord.removed > 0))
+    return [run_id for (run_id,) in query.tuples().execute(database)]
+
+
 def left_out_lines(database: pw.Database, run_id: int) -> list[int]:
     query = LeftOut.select(LeftOut.line).where(LeftOut.run_id == run_id)
     return [line for (line,) in query.tuples().execute(database)]
@@ -137,9 +143,9 @@ def _run(record: dict[str, Any]) -> Run:
     )
 
 
-def save_trail(database: pw.Database, run_id: int, plan: Plan) -> None:
+def save_trail(database: pw.Database, run_id: int, plan: Plan, relied_on: set[int]) -> None:
     """What undoing and tracing need: whose rows the run met, and what each rule changed."""
-    matches = [(run_id, earlier) for earlier in plan.matched_runs]
+    matches = [(run_id, earlier) for earlier in relied_on]
     for some in pw.chunked(matches, 400):
         RunMatch.insert_many(some, [RunMatch.run_id, RunMatch.earlier_run_id]).execute(database)
     for position, effect in enumerate(plan.batch.effects):

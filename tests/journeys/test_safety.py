@@ -114,3 +114,16 @@ def test_with_no_keyring_the_password_is_asked_for_and_not_saved(open_window, po
     files = [path for path in shop.workspace.home.rglob("*") if path.is_file()]
     assert files
     assert not [path for path in files if postgres.PASSWORD.encode() in path.read_bytes()]
+
+
+def test_history_lists_added_rows_as_they_were_added(open_window, shop_on_both):
+    shop = shop_on_both
+    shop.load("products", LIST.format(10))
+    shop.load("products", LIST.format(12) + "B,Cama,5\n")
+    shop.load("products", "sku,price\nB,6\n")
+    clerk = open_window(shop.workspace)
+    clerk.click("History")
+    clerk.control("Runs").go_to(1)
+    clerk.settle()
+    clerk.tab("Added rows (1)")
+    assert [(row["Code"], row["Price"]) for row in clerk.rows("Added rows")] == [("B", "5.00")]

@@ -183,3 +183,14 @@ def test_a_labels_own_values_or_the_user_settle_its_decimal_mark(shop):
     shop.load("parts", listing({"Weight": "9,5 g"}, {"Weight": "1.200 g"}))
     shop.load("parts", listing({"Weight": "1.300 g"}, source="Z"), decimal=",")
     assert shop.table("parts", "weight_g") == ["9.5", "1200", "1300"]
+
+
+@pytest.mark.parametrize("form", ["// from the shop\n{}", "```json\n{}\n```\n"])
+def test_json_under_a_comment_or_in_a_fence_is_json(shop, form):
+    shop.load("parts", form.format(json.dumps(json.loads(listing(SPECS)), indent=1)), {"added": 1})
+    assert shop.table("parts", "sku", "weight_g") == [("M0", "32")]
+
+
+def test_a_header_with_full_width_brackets(shop):
+    shop.load("parts", "sku,name,Price \uff08USD\uff09\n1,Motor,2.95\n")
+    assert shop.table("parts", "price", "currency") == [("2.95", "USD")]

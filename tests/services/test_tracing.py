@@ -6,8 +6,9 @@ from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import Edit
 from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.rules.fill import FillDown
 from huellitas_desktop.rules.markup import Markup
-from huellitas_desktop.services import tracing
+from huellitas_desktop.services import by_hand, tracing
 from tests.services.test_by_hand import correct
 from tests.services.test_imports_after_changes import delete
 from tests.support.shop import workbook
@@ -86,3 +87,24 @@ def test_a_typed_spec_leads_to_its_label(shop):
 def test_an_unknown_key_says_what_a_key_is(shop):
     with pytest.raises(Refusal, match="Store / Date / Sale number / Item"):
         origins(shop, "sales", "7'; --", "total")
+
+
+def test_only_the_later_files_spec_is_its_original(shop):
+    shop.load("parts", "sku,name,Weight (g)\nM1,Motor,50\n")
+    shop.load("parts", "sku,name,Weight (kg)\nM1,Motor,0.06\n")
+    found = origins(shop, "parts", "M1", "weight_g")
+    assert [one.original for one in found] == ["Weight (g): 50", "Weight (kg): 0.06"]
+
+
+def test_a_merged_value_leads_to_the_other_products_line(shop):
+    shop.load("products", "sku,name,price\nA,Collar,\nB,Collar x,$ 20\n")
+    shop.carry_out(by_hand.merge(shop.workspace, ["A", "B"], Progress()))
+    theirs, ours = origins(shop, "products", "A", "price")
+    assert (theirs.line, theirs.original, ours.rules) == (3, "$ 20", ("Merged in from B",))
+
+
+def test_a_value_from_another_cell_leads_to_that_cell(shop):
+    file = "sku,name,category,brand\nA,Collar,Perros > Paseo,Sol\nB,Bol,,\n"
+    shop.load("products", file, rules=(FillDown("brand"),))
+    assert origins(shop, "products", "A", "subcategory")[0].original == "Perros > Paseo"
+    assert [(o.line, o.original) for o in origins(shop, "products", "B", "brand")] == [(2, "Sol")]

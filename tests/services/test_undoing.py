@@ -2,9 +2,10 @@ import pytest
 
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Only, Overlap
+from huellitas_desktop.core.recipe import Edit, Only, Overlap
 from huellitas_desktop.core.run import Status
 from huellitas_desktop.services import by_hand, undoing
+from tests.services.test_by_hand import reopened
 from tests.services.test_imports_after_changes import COLLARS, KIRA, delete
 
 
@@ -82,3 +83,28 @@ def test_an_undone_file_loads_again_as_new(shop):
     shop.undo(shop.load("sales", path))
     assert any("was undone" in note for note in shop.load("sales", path, {"added": 1}).notes)
     assert any("loaded before, as run 2" in note for note in shop.load("sales", path).notes)
+
+
+def test_a_run_that_fixed_its_held_rows_goes_with_it(shop):
+    run = shop.load("sales", "date,name,total\n2025-01-20,Pan,10\n2025-01-20,Mate,diez\n")
+    fix = reopened(shop, run, Edit(3, "total", "10"))
+    assert later(shop, run) == [fix.id]
+
+
+def test_removed_sales_do_not_return_to_a_day_replaced_again(shop):
+    def replace_with(day, *numbers):
+        lines = "".join(f"{number},2025-01-{day},Pan,5\n" for number in numbers)
+        return shop.load("sales", "id,date,name,total\n" + lines, overlap=Overlap.REPLACE)
+
+    replace_with(20, 1, 2)
+    second, third = replace_with(20, 1), replace_with(20, 1, 3)
+    replace_with(21, 4)
+    assert later(shop, second) == [third.id]
+
+
+def test_a_file_that_used_a_merge_or_a_link_builds_on_it(shop):
+    shop.load("products", "sku,name,price,cost\nA,Collar rojo,10,5\nB,Collar x,20,\n")
+    merge = shop.carry_out(by_hand.merge(shop.workspace, ["A", "B"], Progress()))
+    by_old_code = shop.load("products", "sku,name,price\nB,Collar x,10\n", {"unchanged": 1})
+    assert later(shop, merge) == [by_old_code.id]
+    assert undoing.preview(shop.workspace, merge.id, Progress()).links == 1

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pandas as pd
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from huellitas_desktop.core import formats
@@ -13,7 +14,7 @@ from huellitas_desktop.core.text import shorten
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services import history
 from huellitas_desktop.ui import dialogs
-from huellitas_desktop.ui.cells import SEVERITY_TONES, change_headings, change_row
+from huellitas_desktop.ui.cells import SEVERITY_TONES, change_headings, change_row, show_stored
 from huellitas_desktop.ui.counts import STATUS_TONES
 from huellitas_desktop.ui.grid import Grid
 from huellitas_desktop.ui.grid_model import Cell, Heading, Row
@@ -23,6 +24,9 @@ from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.states import in_words
 from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import Notice, button, column, label, refill, row, scrolling
+
+_NOTES = 4
+"""The last tab."""
 
 
 class RunDetails(QWidget):
@@ -35,11 +39,12 @@ class RunDetails(QWidget):
         self._buttons, self._message, self._tabs = row(), Notice(), QTabWidget()
         self.left_out = Grid(_("Held and skipped rows"))
         self.changes = Grid(_("Changes"), whole_rows=True)
-        self._notices = Grid(_("Notices"))
+        self._added, self._notices = Grid(_("Added rows")), Grid(_("Notices"))
         self._notes = label()
         for page in (
             self.left_out,
             self.changes,
+            self._added,
             self._notices,
             scrolling(column(self._notes, None)),
         ):
@@ -47,7 +52,9 @@ class RunDetails(QWidget):
         heading = column(self._title, self._about, spacing=0)
         self.setLayout(column(heading, self._buttons, self._message, self._tabs, grow=self._tabs))
 
-    def show_run(self, run: Run, left_out: list[LeftOutRow], same_file: Run | None) -> None:
+    def show_run(
+        self, run: Run, left_out: list[LeftOutRow], added: pd.DataFrame, same_file: Run | None
+    ) -> None:
         self._title.setText(
             _("Run {number}: {source}").format(number=run.id, source=shorten(run.source))
         )
@@ -71,25 +78,30 @@ class RunDetails(QWidget):
         removed = (_("Removed: {key}").format(key=key) for key in run.removals)
         self._notes.setText("\n".join([*removed, *run.notes]))
         self._tabs.setTabText(
-            3, _("Removed rows, and how it was read") if run.removals else _("How it was read")
+            _NOTES, _("Removed rows, and how it was read") if run.removals else _("How it was read")
         )
-        counts = [0, 0, 0]
+        counts = [0] * _NOTES
         if run.kind:
             kind = KINDS[run.kind]
             counts = [
                 self._show_left_out(run, kind, left_out),
                 self._show_changes(run, kind),
+                len(added),
                 self._show_notices(run, kind),
             ]
+            if len(added):
+                show_stored(self._added, kind, added)
         totals = (run.counts.held + run.counts.skipped, *counts[1:])
-        for at, title in enumerate((_("Held and skipped rows"), _("Changes"), _("Notices"))):
+        for at, title in enumerate(
+            (_("Held and skipped rows"), _("Changes"), _("Added rows"), _("Notices"))
+        ):
             count = formats.number(counts[at])
             if counts[at] < totals[at] or (at and counts[at] == MOST_LISTED):
                 count = _("first {count}").format(count=count)
             self._tabs.setTabText(at, f"{title} ({count})")
             self._tabs.setTabVisible(at, bool(counts[at]))
-        self._tabs.setTabVisible(3, bool(run.notes))
-        self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 3))
+        self._tabs.setTabVisible(_NOTES, bool(run.notes))
+        self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), _NOTES))
 
     def _held_buttons(self, run: Run) -> list[QWidget]:
         if not run.counts.held or run.id is None or run.status is Status.UNDONE:

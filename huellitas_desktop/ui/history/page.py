@@ -2,9 +2,12 @@
 
 from functools import partial
 
+import pandas as pd
+
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.run import COUNT_TITLES, Run, Status
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.run import COUNT_TITLES, LeftOutRow, Run, Status
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services import history
 from huellitas_desktop.ui.counts import STATUS_TONES
@@ -85,10 +88,15 @@ class HistoryPage(Page):
         position = self.grid.currentIndex().row()
         if position >= 0 and (run_id := self.runs[position].id):
             workspace = self.shop.workspace
+
+            def work(progress: Progress) -> tuple[Run, list[LeftOutRow], pd.DataFrame]:
+                run, left_out = history.one_run(workspace, run_id, progress, _MOST_ROWS)
+                return run, left_out, history.added_rows(workspace, run, progress)
+
             self.shop.tasks.start(
                 "run",
                 _("Reading the history"),
-                lambda progress: history.one_run(workspace, run_id, progress, _MOST_ROWS),
+                work,
                 lambda found: self.details.show_run(*found, self._same_file(found[0])),
                 self._failed,
             )
