@@ -47,11 +47,15 @@ def spreads(rows: pd.DataFrame, field: str = "price", currency: str = "currency"
     return sorted(found, key=lambda spread: -spread.count)
 
 
+def is_skewed(amounts: Floats) -> bool:
+    """Whether, on an even scale, a few dear items would squeeze the rest into one bar."""
+    return bool(amounts.min() > 0 and amounts.max() > 15 * np.median(amounts))
+
+
 def _spread(field: str, currency: str, cents: col.Column) -> Spread:
     amounts = cents.to_numpy(dtype=np.float64) / 10**MONEY_DIGITS
     low, median, high = np.percentile(amounts, [25, 50, 75]).tolist()
-    # Shop prices are skewed: on an even scale a few dear items would squeeze the rest into one bar.
-    logarithmic = bool(amounts.min() > 0 and amounts.max() > 15 * median)
+    logarithmic = is_skewed(amounts)
     scaled = np.log10(amounts) if logarithmic else amounts
     margin = max(abs(median) / 2, 1) if amounts.min() == amounts.max() else 0
     bins = int(np.clip(np.sqrt(len(amounts)) * 1.5, 5, 40))

@@ -8,6 +8,7 @@ from huellitas_desktop.cli.export_command import export_command
 from huellitas_desktop.cli.history_command import history_command
 from huellitas_desktop.cli.import_command import import_command
 from huellitas_desktop.cli.recipes_command import recipes_command
+from huellitas_desktop.cli.report_command import report_command
 from huellitas_desktop.cli.undo_command import undo_command
 from huellitas_desktop.core.i18n import _
 
@@ -16,7 +17,7 @@ from huellitas_desktop.core.i18n import _
     help=_("Gets a shop's files into its database. With no command, opens the window."),
     commands=[
         *(import_command, export_command, history_command, undo_command, explain_command),
-        *(backup_command, restore_command, recipes_command),
+        *(report_command, backup_command, restore_command, recipes_command),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -13,13 +13,7 @@ from huellitas_desktop.services.exporting import export
 
 @click.command("export", help=_("Write the stored rows of one kind, as CSV on standard output."))
 @click.argument("kind", type=terminal.KIND)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help=_("A file to write instead: .csv, .xlsx or .json."),
-)
+@terminal.output_option
 @terminal.database_option
 def export_command(kind: str, output: Path | None, db: str | None) -> None:
     with terminal.working() as progress:

@@ -11,22 +11,19 @@ from huellitas_desktop.core.text import shorten
 from huellitas_desktop.services import history
 
 _STATUS = click.Choice([status.value for status in Status if status is not Status.DRY_RUN])
-_DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command("history", help=_("List the runs, newest first, or show one."))
 @click.argument("run", type=int, required=False)
 @click.option("--kind", type=terminal.KIND, help=_("Only runs of this kind."))
 @click.option("--status", type=_STATUS, help=_("Only runs that ended so."))
-@click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help=_("Only from this day on."))
-@click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help=_("Only up to this day."))
+@terminal.day_options
 @click.option("--file", default="", metavar="WORDS", help=_("Only files with these in their name."))
 @terminal.json_option
 @terminal.database_option
 def history_command(run: int | None, as_json: bool, db: str | None, **only: Any) -> None:
-    since, until = (only[day] and only[day].date() for day in ("since", "until"))
     status = only["status"] and Status(only["status"])
-    wanted = history.RunFilter(only["kind"], status, since, until, only["file"])
+    wanted = history.RunFilter(only["kind"], status, only["since"], only["until"], only["file"])
     with terminal.working() as progress:
         workspace = terminal.workspace(db, progress)
         if run is None:

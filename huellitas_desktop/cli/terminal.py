@@ -4,9 +4,11 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -22,6 +24,30 @@ database_option = click.option(
     "--db", metavar="URL", help=_("Another database: sqlite:///shop.db or postgresql://…")
 )
 json_option = click.option("--json", "as_json", is_flag=True, help=_("Print the result as JSON."))
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=_("A file to write instead: .csv, .xlsx or .json."),
+)
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def day_options(command: Command) -> Command:
+    for name, about in (
+        ("--until", _("Only up to this day.")),
+        ("--since", _("Only from this day on.")),
+    ):
+        command = click.option(
+            name,
+            type=click.DateTime(["%Y-%m-%d"]),
+            metavar="YYYY-MM-DD",
+            callback=lambda _context, _option, moment: moment and moment.date(),
+            help=about,
+        )(command)
+    return command
 
 
 class Exit(IntEnum):

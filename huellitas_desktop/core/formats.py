@@ -45,6 +45,10 @@ def long_date(day: datetime.date) -> str:
     return babel.dates.format_date(day, "long", locale=locale())
 
 
+def month(day: str) -> str:
+    return babel.dates.format_date(datetime.date.fromisoformat(day), "MMM y", locale=locale())
+
+
 def moment(when: datetime.datetime) -> str:
     local = when.astimezone()
     return f"{babel.dates.format_date(local, 'medium', locale=locale())} {local:%H:%M}"

@@ -89,6 +89,8 @@ class Kind:
     """Rows are lines of documents: the key goes on with the item and its occurrence."""
     keyed_by_content_without: str | None = None
     """The id whose absence makes a row's whole content its key."""
+    for_reading: bool = False
+    """A report's table, which is never imported again."""
 
     @property
     def label(self) -> Message:

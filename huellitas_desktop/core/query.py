@@ -31,3 +31,11 @@ class Query:
     filters: tuple[Filter, ...] = ()
     sort: str | None = None
     descending: bool = False
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Those behind a figure."""
+
+    kind: str
+    filters: tuple[Filter, ...]

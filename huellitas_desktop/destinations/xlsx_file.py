@@ -14,6 +14,7 @@ from huellitas_desktop.core.numbers import to_decimal
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767  # Excel's own limits
 _FORMATS = {FieldType.MONEY: "0.00", FieldType.DATE: "yyyy-mm-dd", FieldType.CODE: "@"}
+_FOR_READING = {**_FORMATS, FieldType.MONEY: "#,##0.00"}
 _TOO_MUCH = N_(
     "Excel holds at most 1,048,576 rows, and 32,767 characters in a cell. Export as CSV instead."
 )
@@ -26,7 +27,11 @@ def write(file: BinaryIO, kind: Kind, chunks: Iterable[pd.DataFrame]) -> None:
     book = Workbook(write_only=True)
     sheet = book.create_sheet(kind.name)
     sheet.freeze_panes = "A2"
-    sheet.append(kind.names)
+    formats = _FOR_READING if kind.for_reading else _FORMATS
+    if kind.for_reading:
+        _head_for_reading(sheet, kind)
+    else:
+        sheet.append(kind.names)
 
     def cell(value: Any, field: Field) -> Any:
         if value is pd.NA or value == "":
@@ -34,8 +39,8 @@ def write(file: BinaryIO, kind: Kind, chunks: Iterable[pd.DataFrame]) -> None:
         made = WriteOnlyCell(sheet, _typed(value, field))
         if isinstance(made.value, str):
             made.data_type = "s"
-        if field.type in _FORMATS:
-            made.number_format = _FORMATS[field.type]
+        if field.type in formats:
+            made.number_format = formats[field.type]
         return made
 
     written = 1
@@ -48,6 +53,19 @@ def write(file: BinaryIO, kind: Kind, chunks: Iterable[pd.DataFrame]) -> None:
                 sheet.append(list(map(cell, row, kind.fields)))
     finally:
         book.save(file)  # also the only way to have openpyxl remove its temporary file
+
+
+def _head_for_reading(sheet: Any, kind: Kind) -> None:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font, PatternFill
+    from openpyxl.utils import get_column_letter
+
+    titles = [WriteOnlyCell(sheet, str(field.label)) for field in kind.fields]
+    for at, (title, field) in enumerate(zip(titles, kind.fields, strict=True), 1):
+        title.font, title.fill = Font(bold=True, color="FFFFFF"), PatternFill("solid", "0F766E")
+        width = 36 if field.type is FieldType.TEXT else max(14, len(str(title.value)) + 4)
+        sheet.column_dimensions[get_column_letter(at)].width = width
+    sheet.append(titles)
 
 
 def _typed(value: Any, field: Field) -> Any:

@@ -17,6 +17,7 @@ from huellitas_desktop.core.recipe import (
     OUR_CATALOGUE,
     Amendment,
     Edit,
+    Only,
     Quotes,
     Recipe,
     Repeats,
@@ -56,6 +57,24 @@ def delivery(heading: Mapping[str, str], lines: Sequence[Mapping[str, str]]) -> 
         number=heading["delivery_note"] or heading["order_id"]
     )
     return MadeSource(title.strip(), text.getvalue().encode()), recipe
+
+
+def new_products(items: pd.DataFrame) -> Request:
+    """An item with no name is called by its code."""
+    text = io.StringIO()
+    names = col.first_filled(items["name"], items["sku"])
+    lines = zip(items["sku"].tolist(), names.tolist(), strict=True)
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([("sku", "name"), *lines])
+    recipe = Recipe(
+        NO_RECIPE,
+        kind=PRODUCTS.name,
+        supplier=OUR_CATALOGUE,
+        header_row=1,
+        quotes=Quotes.MULTILINE,
+        keep_all_lines=True,
+        only=Only.ADD,
+    )
+    return MadeSource(_("Products added"), text.getvalue().encode()), recipe
 
 
 def correct(

@@ -122,7 +122,7 @@ def _describe(run: Run, study: Study) -> None:
     run.headers = list(study.table.headers) if study.table is not None else []
     run.notes = [str(conclusion.text) for conclusion in study.conclusions]
     if study.document and study.table is not None:
-        run.sheet = study.document.sheets.index(study.table.sheet)
+        run.sheet = [sheet.name for sheet in study.document.sheets].index(study.table.sheet.name)
     if study.batch is not None:
         run.columns = dict(study.batch.columns)
 

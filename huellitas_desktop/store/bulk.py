@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -51,17 +51,31 @@ def select(
     parameters: Sequence[Any] = (),
 ) -> pd.DataFrame:
     """`rest` is the statement from WHERE on."""
-    types = {name: model._meta.fields[name].field_type for name in names}
-    columns = ", ".join(_READ_AS.get(types[name], "{}").format(f'"{name}"') for name in names)
-    statement = f"SELECT {columns} FROM {table_name(model)} {rest}"
+    columns = {name: reading(model, name) for name in names}
+    return fetch(database, columns, f"FROM {table_name(model)} {rest}", parameters)
+
+
+def reading(model: type[pw.Model], name: str) -> tuple[str, bool]:
+    """How to select a column, and whether it is then text rather than an integer."""
+    field_type = model._meta.fields[name].field_type
+    return _READ_AS.get(field_type, "{}").format(f'"{name}"'), field_type in ("TEXT", "DATE")
+
+
+def fetch(
+    database: pw.Database,
+    columns: Mapping[str, tuple[str, bool]],
+    rest: str,
+    parameters: Sequence[Any],
+) -> pd.DataFrame:
+    statement = f"SELECT {', '.join(sql for sql, _is_text in columns.values())} {rest}"
     found = database.execute_sql(statement, parameters).fetchall()
-    cells = zip(*found, strict=True) if found else [()] * len(names)
+    cells = zip(*found, strict=True) if found else [()] * len(columns)
     return pd.DataFrame(
         {
             name: col.texts(pa.array(values, pa.large_string()).fill_null(""))
-            if types[name] in ("TEXT", "DATE")
+            if is_text
             else col.integers(pa.array(values, pa.int64()))
-            for name, values in zip(names, cells, strict=True)
+            for (name, (_sql, is_text)), values in zip(columns.items(), cells, strict=True)
         },
         copy=False,
     )

@@ -234,6 +234,17 @@ class Translation(pw.Model):
         primary_key = pw.CompositeKey("original_hash", "language")
 
 
+class FinePrice(pw.Model):
+    """An outlier that a manager has marked as fine."""
+
+    kind = pw.TextField()
+    outlier = pw.TextField()  # a hash of its item, category, currency and price
+
+    class Meta:
+        table_name = "hd_fine_price"
+        primary_key = pw.CompositeKey("kind", "outlier")
+
+
 def table_name(model: type[pw.Model]) -> str:
     return str(model._meta.table_name)
 
@@ -248,6 +259,7 @@ _ROWS: dict[str, type[Stamped]] = {
 _JOURNALS = {name: _journal_of(model) for name, model in _ROWS.items()}
 MODELS: tuple[type[pw.Model], ...] = (
     *(Schema, RunRecord, RunMatch, RunEffect, LeftOut, OriginalChunk, SavedRecipe, Translation),
+    FinePrice,
     *_ROWS.values(),
     *_JOURNALS.values(),
 )

@@ -21,14 +21,18 @@ Clause = tuple[str, list[Any]]
 
 def find(database: pw.Database, kind: Kind, query: Query, names: Sequence[str]) -> pd.DataFrame:
     """The key and the named fields of every row that fits, in key order."""
+    where, values = condition(database, kind, query)
+    rest = f"WHERE {where} ORDER BY {KEY}"
+    return bulk.select(database, rows_of(kind), list(dict.fromkeys([KEY, *names])), rest, values)
+
+
+def condition(database: pw.Database, kind: Kind, query: Query) -> Clause:
     clauses = [_filter(database, kind, wanted) for wanted in query.filters]
     searched = [f.name for f in kind.fields if not f.type.is_integer and f.name != "image"]
     for word in tidy(query.search).split():
         options = [_like(database, kind, name, word, whole=False) for name in searched]
         clauses.append(_combined("OR", options))
-    where, values = _combined("AND", clauses) if clauses else ("true", [])
-    rest = f"WHERE {where} ORDER BY {KEY}"
-    return bulk.select(database, rows_of(kind), list(dict.fromkeys([KEY, *names])), rest, values)
+    return _combined("AND", clauses) if clauses else ("true", [])
 
 
 def _combined(word: str, clauses: list[Clause]) -> Clause:

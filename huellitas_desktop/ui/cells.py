@@ -77,7 +77,10 @@ def quality_note(quality: tuple[int, int, int]) -> str:
 
 def show_stored(grid: Grid, kind: Kind, rows: pd.DataFrame) -> None:
     """Without the fields that are empty in all of them."""
-    fields = [field for field in kind.fields if col.filled(rows[field.name]).any()]
+    show_table(grid, [field for field in kind.fields if col.filled(rows[field.name]).any()], rows)
+
+
+def show_table(grid: Grid, fields: Sequence[Field], rows: pd.DataFrame) -> None:
     grid.show_pages(
         list(map(heading_of, fields)),
         len(rows),

@@ -40,8 +40,7 @@ def choose_backup(parent: QWidget, folder: Path) -> Path | None:
 
 def choose_export(parent: QWidget, stem: str, only: str = "") -> Path | None:
     suffixes = {"CSV (*.csv)": "csv", "Excel (*.xlsx)": "xlsx", "JSON (*.json)": "json"}
-    suffixes = {"Zip (*.zip)": "zip"} if only == "zip" else suffixes
-    suffixes = {title: suffix for title, suffix in suffixes.items() if only in ("", suffix)}
+    suffixes = {f"{only.upper()} (*.{only})": only} if only else suffixes
     dialog = QFileDialog(parent, _("Export"), str(Path.home() / stem), ";;".join(suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(only or "csv")

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.run import Run, Status
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.services.overview import Overview, overview
+from huellitas_desktop.services.reporting import Headline, headlines
 from huellitas_desktop.ui.counts import STATUS_TONES
 from huellitas_desktop.ui.drop_zone import drop_zone, samples
 from huellitas_desktop.ui.page import Page
@@ -36,7 +36,16 @@ class HomePage(Page):
         self._attention, self._tiles = column(spacing=6), row(spacing=12)
         self._samples, self.chart = samples(shop), PriceChart()
         zone = drop_zone(self, shop)
-        content = column(self._attention, self._tiles, zone, self._samples, self.chart, spacing=12)
+        self._headlines = row(spacing=12)
+        content = column(
+            self._attention,
+            self._headlines,
+            self._tiles,
+            zone,
+            self._samples,
+            self.chart,
+            spacing=12,
+        )
         content.setStretchFactor(zone, 1)
         content.setStretchFactor(self.chart, 2)
         self._states = States(scrolling(content))
@@ -53,18 +62,32 @@ class HomePage(Page):
         self._title.setText(_("Welcome to Huellitas") if is_empty else _("Home"))
         self._samples.setVisible(is_empty)
         refill(self._attention, *map(self._notice, found.unfinished))
-        refill(
-            self._tiles, *(() if is_empty else (self._tile(*one) for one in found.stored.items()))
+        tiles = (
+            self._tile(formats.number(n), kind.label, Place.DATA, kind)
+            for kind, n in found.stored.items()
         )
+        refill(self._tiles, *(() if is_empty else tiles))
         self.chart.show_spreads(found.prices)
         self._states.show_content()
-
-    def _tile(self, kind: Kind, count: int) -> QWidget:
-        figures = column(
-            label(formats.number(count), "figure"), label(kind.label, "muted"), spacing=0
+        work = partial(headlines, self.shop.workspace)  # apart, since stock takes longer
+        self.shop.tasks.start(
+            "headlines",
+            _("Working out the reports"),
+            work,
+            self._show_headlines,
+            lambda _error: refill(self._headlines),
         )
-        see = button(_("See"), partial(self.shop.go, Place.DATA, kind))
-        see.setAccessibleName(_("See {kind}").format(kind=kind.label))
+
+    def _show_headlines(self, found: list[Headline]) -> None:
+        refill(
+            self._headlines,
+            *(self._tile(one.figure, one.title, Place.CHARTS, one.report) for one in found),
+        )
+
+    def _tile(self, figure: str, title: object, place: Place, subject: object) -> QWidget:
+        figures = column(label(figure, "figure"), label(title, "muted"), spacing=0)
+        see = button(_("See"), partial(self.shop.go, place, subject))
+        see.setAccessibleName(_("See {kind}").format(kind=title))
         return card(row(figures, see, grow=figures))
 
     def _notice(self, run: Run) -> QWidget:

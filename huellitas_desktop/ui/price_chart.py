@@ -1,6 +1,5 @@
 """A histogram of prices over their box plot."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,27 +11,11 @@ from PySide6.QtWidgets import QFrame
 
 from huellitas_desktop.analysis.prices import Floats, Spread
 from huellitas_desktop.core import formats
+from huellitas_desktop.core.chart import Scale
 from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.ui.axis import LocalAxis
 from huellitas_desktop.ui.theme import CHART, Tone
 from huellitas_desktop.ui.widgets import Picker, column, label, row
-
-
-class _Axis(pg.AxisItem):  # type: ignore[misc]
-    """Plain numbers in the user's locale; on a log scale, at 1, 2 and 5 times each power of ten."""
-
-    by_ratio = False
-
-    def tickValues(self, low: float, high: float, size: float) -> Any:
-        if not self.by_ratio:
-            levels = super().tickValues(low, high, size)[:2]
-            return [level for level in levels if self.orientation == "bottom" or level[0] >= 1]
-        steps = (1, 2, 5) if high - low < 4.5 else (1,)
-        powers = range(math.floor(low), math.ceil(high))
-        ticks = [power + math.log10(step) for power in powers for step in steps]
-        return [(1, [tick for tick in ticks if low <= tick <= high])]
-
-    def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
-        return [formats.number(round(10**v if self.by_ratio else v, 2)) for v in values]
 
 
 class PriceChart(QFrame):
@@ -75,11 +58,12 @@ class PriceChart(QFrame):
         self._paint_with_theme()
 
     def _plot(self, position: int) -> Any:
-        axes = {side: _Axis(side) for side in ("left", "bottom")}
+        axes = {side: LocalAxis(side) for side in ("left", "bottom")}
         plot = self._canvas.addPlot(position, 0, axisItems=axes, enableMenu=False)
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
         axes["left"].setWidth(58)
+        axes["left"].set_spacing(Scale.EVEN, whole=True)
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
         return plot
@@ -115,8 +99,7 @@ class PriceChart(QFrame):
         )
         marks = placed(spread.outliers)
         self.outliers.setData(x=marks, y=np.zeros(len(marks)), data=np.arange(len(marks)))
-        axis = self._box.getAxis("bottom")
-        axis.by_ratio, axis.picture = spread.logarithmic, None
+        self._box.getAxis("bottom").set_spacing(Scale.LOG if spread.logarithmic else Scale.EVEN)
         for plot in (self._histogram, self._box):
             plot.setXRange(edges[0], edges[-1], padding=0.02)
         self._histogram.setYRange(0, int(spread.heights.max()) * 1.12, padding=0)

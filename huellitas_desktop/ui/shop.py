@@ -13,6 +13,7 @@ class Place(Enum):
     HOME = N_("Home"), "home-variant"
     IMPORT = N_("Import"), "tray-arrow-down"
     DATA = N_("Data"), "table"
+    CHARTS = N_("Charts"), "chart-bar"
     HISTORY = N_("History"), "history"
     SETTINGS = N_("Settings"), "cog"
 

@@ -18,6 +18,7 @@ from huellitas_desktop.services.backups import start_the_day
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.ui import backups, dialogs, drop_zone, theme
 from huellitas_desktop.ui.busy import BusyBar
+from huellitas_desktop.ui.charts.page import ChartsPage
 from huellitas_desktop.ui.data.page import DataPage
 from huellitas_desktop.ui.history.page import HistoryPage
 from huellitas_desktop.ui.home import HomePage
@@ -35,6 +36,7 @@ _PAGES: dict[Place, type[Page]] = {
     Place.HOME: HomePage,
     Place.IMPORT: WizardPage,
     Place.DATA: DataPage,
+    Place.CHARTS: ChartsPage,
     Place.HISTORY: HistoryPage,
     Place.SETTINGS: SettingsPage,
 }

@@ -151,3 +151,14 @@ def test_undo_explain_and_historys_filters(shop):
     assert "Undone: 1, 2." in run("undo", 1, "--with-later").stdout
     found = run("history", "--json", "--status", "undone", "--file", "12", "--since", "2020-01-01")
     assert [one["run"] for one in json.loads(found.stdout)] == [2]
+
+
+def test_a_report_and_its_options(shop):
+    shop.load("sales", "id,date,name,total\n1,2025-01-31,=Cama,5\n2,2025-02-01,=Cama,6\n")
+    assert (
+        run("report", "top-products", "--since", "2025-02-01").stdout.splitlines()[1]
+        == "'=Cama,'=Cama,ARS,,6.00"
+    )
+    assert len(run("report", "revenue", "--period", "week").stdout.splitlines()) == 2
+    assert "--since" in run("report", "stock", "--since", "2025-02-01", status=2).stderr
+    assert "store" in run("report", "coverage", "--kind", "sales", "--split", "x", status=1).stderr

@@ -12,9 +12,10 @@ from huellitas_desktop.core.address import LocalFile, parse_address
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.query import Query
 from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.core.report import Ask
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.kinds.links import LINKS
-from huellitas_desktop.services import history, importing, undoing
+from huellitas_desktop.services import history, importing, reporting, undoing
 from huellitas_desktop.services.browsing import listing
 from huellitas_desktop.services.exporting import export
 from huellitas_desktop.services.settings import Settings, Workspace
@@ -112,6 +113,15 @@ class Shop:
         """The named fields of every row; with one field, just its values."""
         rows = [tuple(row[name] for name in fields) for row in self.rows(kind)]
         return rows if len(fields) > 1 else [value for (value,) in rows]
+
+    def report(self, name, *fields, **ask):
+        """The named columns of a report, as the command line writes them."""
+        content = io.BytesIO()
+        reporting.write_table(
+            reporting.build(self.workspace, name, Ask(**ask), Progress()), name, content
+        )
+        rows = csv.DictReader(io.StringIO(content.getvalue().decode("utf-8-sig"), newline=""))
+        return [tuple(row[field] for field in fields) for row in rows]
 
     def undo(self, run, also=()):
         return undoing.undo(self.workspace, run.id, Progress(), also)

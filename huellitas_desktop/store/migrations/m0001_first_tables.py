@@ -67,6 +67,7 @@ def up(database: pw.Database) -> None:
         bigint="quantity? price? total?",
     )
     create_rows_table(database, "hd_product_link", text="supplier? code? sku? name?")
+    create_table(database, "hd_fine_price", "kind outlier", text="kind outlier")
     create_table(database, "hd_recipe", "name", text="name document")
     create_table(
         database,

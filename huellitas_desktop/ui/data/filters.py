@@ -49,8 +49,8 @@ class FilterBar(QWidget):
         self.setLayout(column(self._editor, self._chips, spacing=6))
         self.reset(kind)
 
-    def reset(self, kind: Kind) -> None:
-        self._kind, self.filters = kind, ()
+    def reset(self, kind: Kind, filters: tuple[Filter, ...] = ()) -> None:
+        self._kind, self.filters = kind, filters
         self._field.offer([(field.label, field) for field in kind.fields])
         self._field_chosen()
         self._close()

@@ -12,7 +12,7 @@ from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _, ngettext
 from huellitas_desktop.core.kind import Field, Kind
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.query import Query
+from huellitas_desktop.core.query import Query, Rows
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.kinds.parts import PARTS
 from huellitas_desktop.rules.read_specs import RAW
@@ -107,6 +107,10 @@ class DataPage(Page):
         if isinstance(subject, Kind):
             self._kinds.setCurrentIndex(list(KINDS).index(subject.name))
             self._start_afresh()
+        elif isinstance(subject, Rows):
+            self.present(KINDS[subject.kind])
+            self._filters.reset(self.kind, subject.filters)
+            self.refresh()
 
     def refresh(self) -> None:
         self._pause.stop()

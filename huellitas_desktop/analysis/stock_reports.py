@@ -1,0 +1,131 @@
+"""What is in stock, what to reorder, and how long suppliers take."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from huellitas_desktop.analysis import stock, tables
+from huellitas_desktop.analysis.tables import ITEM, NAME, number, same
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.i18n import N_, _
+from huellitas_desktop.core.kind import Field, FieldType
+from huellitas_desktop.core.query import Condition, Filter, Rows
+from huellitas_desktop.core.report import COUNT, Ask, Figures, Record, Report
+
+_SUPPLIER = Field("supplier", N_("Supplier"), shown_when_empty=N_("No supplier"))
+_RECEIVED, _SOLD = number("received", N_("Received")), number("sold", N_("Sold"))
+_ON_HAND, _ON_ORDER = number("on_hand", N_("On hand")), number("on_order", N_("On order"))
+_DAYS_LEFT, _PER_DAY = number("days_left", N_("Days left")), number("per_day", N_("Sold a day"))
+_TO_ORDER = number("to_order", N_("To order"))
+_STOCK = (
+    *(ITEM, NAME, number("counted", N_("Counted")), _RECEIVED, _SOLD, _ON_HAND, _ON_ORDER),
+    *(_DAYS_LEFT, Field("reorder", N_("Reorder"), FieldType.YES_NO), _PER_DAY, _SUPPLIER),
+    Field("in_catalogue", N_("In the catalogue"), FieldType.YES_NO),
+)
+_REORDER = (
+    *(_SUPPLIER, ITEM, NAME, _TO_ORDER, _ON_HAND, _ON_ORDER, number("min_stock", N_("Minimum"))),
+    *(_PER_DAY, _DAYS_LEFT, number("lead_days", N_("Lead time (days)"))),
+)
+
+
+def _behind(one: Record) -> Rows:
+    return Rows(one["seen_in"], tuple(tables.of_item(one)))
+
+
+def _report(
+    title: str,
+    unit: str,
+    rows: pd.DataFrame,
+    charted: pd.DataFrame,
+    fields: Sequence[Field],
+    length: Field,
+    note: str,
+) -> Report:
+    chart = tables.bars(title, unit, charted, fields, tables.name_or_item, [length], _behind)
+    return Report(fields, rows, _behind, chart, note)
+
+
+def on_hand(figures: Figures, ask: Ask) -> Report:
+    rows = stock.levels(figures, ask.today)
+    note = _(
+        "On hand is the last count, plus what was received, less what was sold since. The rate is "
+        "that of the last {days} days of sales loaded."
+    ).format(days=stock.RATE_DAYS)
+    for name, sentence in (
+        ("date", _("Sale lines with no date are left out: {count}.")),
+        ("quantity", _("Sale lines with no quantity are left out: {count}.")),
+    ):
+        if count := figures.grouped("sales", (), [same(name, "")])[COUNT].sum():
+            note += " " + sentence.format(count=formats.number(int(count)))
+    ours = rows[col.mask(rows["in_catalogue"] == 1)]
+    if len(selling := ours[col.mask(ours["days_left"] > 0)]):
+        soonest = selling.sort_values("days_left", kind="stable")
+        return _report(
+            _("In stock, and soonest to run out"),
+            _("Days left"),
+            rows,
+            soonest,
+            _STOCK,
+            _DAYS_LEFT,
+            note,
+        )
+    most = ours[col.mask(ours["on_hand"] != 0)].sort_values(
+        "on_hand", ascending=False, kind="stable"
+    )
+    return _report(_("Most on hand"), _("Units"), rows, most, _STOCK, _ON_HAND, note)
+
+
+def to_reorder(figures: Figures, ask: Ask) -> Report:
+    rows = stock.levels(figures, ask.today)
+    rows = rows[col.mask(rows["reorder"] == 1)].sort_values(
+        ["supplier", "days_left"], kind="stable"
+    )
+    note = _(
+        "Listed when stock and open orders are down to the minimum, or would not last the "
+        "supplier's lead time and {spare} days more. The quantity covers a further {days} days."
+    ).format(spare=stock.SPARE_DAYS, days=stock.ORDER_DAYS)
+    largest = rows.sort_values("to_order", ascending=False, kind="stable")
+    return _report(_("To order"), _("Units"), rows, largest, _REORDER, _TO_ORDER, note)
+
+
+def unknown_items(figures: Figures, ask: Ask) -> Report:
+    rows = stock.levels(figures, ask.today)
+    rows = rows[col.mask(rows["in_catalogue"] == 0)].sort_values(
+        "sold", ascending=False, kind="stable"
+    )
+    fields, title = (
+        (ITEM, NAME, _SOLD, _RECEIVED, _ON_ORDER, _SUPPLIER),
+        _("Sold, but not in the catalogue"),
+    )
+    return _report(title, _("Units"), rows, rows[col.mask(rows["sold"] > 0)], fields, _SOLD, "")
+
+
+def lead_times(figures: Figures, ask: Ask) -> Report:
+    def behind(one: Record) -> Rows:
+        return Rows(
+            "orders", (same("supplier", one["supplier"]), Filter("shipment_date", Condition.FILLED))
+        )
+
+    median = number("median_days", N_("Median (days)"))
+    fields = (
+        *(_SUPPLIER, number("deliveries", N_("Deliveries")), median),
+        *(number("least_days", N_("Fastest (days)")), number("most_days", N_("Slowest (days)"))),
+    )
+    deliveries = stock.lead_times(figures, ask.today)
+    days = deliveries["days"].groupby(tables.unified(deliveries, "supplier"))
+    found = days.agg(["size", "median", "min", "max"]).sort_values(
+        "median", ascending=False, kind="stable"
+    )
+    rows = tables.table(fields, found.itertuples())
+    title = _("From order to delivery")
+    chart = tables.bars(
+        title, _("Days"), rows, fields, lambda one: tables.shown(one, _SUPPLIER), [median], behind
+    )
+    return Report(
+        fields,
+        rows,
+        behind,
+        chart,
+        _("It needs orders with both an order date and a shipment date."),
+    )

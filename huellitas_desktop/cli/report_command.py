@@ -1,0 +1,43 @@
+"""`huellitas report`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from huellitas_desktop.analysis.reports import REPORTS
+from huellitas_desktop.cli import terminal
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.report import Ask, Period
+from huellitas_desktop.services import reporting
+
+
+@click.command("report", help=_("Write a report's table, as CSV on standard output."))
+@click.argument("name", type=click.Choice(list(REPORTS)), metavar="NAME")
+@click.option(
+    "--kind", type=terminal.KIND, help=_("For prices, outliers and coverage; otherwise products.")
+)
+@terminal.day_options
+@click.option("--period", type=click.Choice([p.value for p in Period]), help=_("For revenue."))
+@click.option(
+    "--split", metavar="FIELD", help=_("For coverage: source, supplier, store or category.")
+)
+@click.option("--spec", metavar="FIELD", help=_("For spec-price."))
+@click.option("--product", metavar="SKU", help=_("For price-history."))
+@click.option("--currency", metavar="CUR", help=_("For price-histogram; otherwise the commonest."))
+@terminal.output_option
+@terminal.database_option
+def report_command(name: str, output: Path | None, db: str | None, **options: Any) -> None:
+    given = {option: value for option, value in options.items() if value is not None}
+    if unheeded := given.keys() - {"currency", "kind", *REPORTS[name].heeds}:
+        raise click.UsageError(
+            _("{name} does not take --{option}.").format(name=name, option=min(unheeded))
+        )
+    given["period"] = Period(given.get("period", Period.DAY))
+    with terminal.working() as progress:
+        report = reporting.build(terminal.workspace(db, progress), name, Ask(**given), progress)
+        reporting.write_table(report, name, output or sys.stdout.buffer)
+        sys.stdout.flush()
+    if report.note:
+        terminal.say(report.note)

@@ -1,0 +1,105 @@
+"""The stored data, as reports ask for it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.keys import KEY
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.query import Filter, Query
+from huellitas_desktop.core.report import BARE_NAME, COUNT
+from huellitas_desktop.store import bulk, runs, search
+from huellitas_desktop.store.models import FinePrice, journal_of, rows_of, table_name
+
+_PRICE = ("run_id", "sku", "name", "price", "currency", "price_estimated")
+
+
+@dataclass(frozen=True)
+class StoredFigures:
+    database: pw.Database
+    kinds: Mapping[str, Kind]
+    progress: Progress
+
+    def kind(self, name: str) -> Kind:
+        return self.kinds[name]
+
+    def rows(self, kind: str, names: Sequence[str], filters: Sequence[Filter] = ()) -> pd.DataFrame:
+        self.progress.check()
+        return search.find(self.database, self.kinds[kind], Query(filters=tuple(filters)), names)
+
+    def grouped(
+        self,
+        kind: str,
+        by: Sequence[str],
+        filters: Sequence[Filter] = (),
+        *,
+        sums: Sequence[str] = (),
+        filled: Sequence[str] = (),
+        least: Sequence[str] = (),
+    ) -> pd.DataFrame:
+        self.progress.check()
+        model = rows_of(self.kinds[kind])
+        groups = {
+            name: ("CASE WHEN sku IS NULL THEN name END", True)
+            if name == BARE_NAME
+            else bulk.reading(model, name)
+            for name in by
+        }
+        columns = {
+            **groups,
+            COUNT: ("COUNT(*)", False),
+            **{name: (f'CAST(SUM("{name}") AS BIGINT)', False) for name in sums},
+            **{f"filled_{name}": (f'COUNT("{name}")', False) for name in filled},
+        }
+        bytewise = ' COLLATE "C"' * isinstance(self.database, pw.PostgresqlDatabase)
+        for name in least:
+            columns[name] = f"MIN({bulk.reading(model, name)[0]}{bytewise})", True
+        where, values = search.condition(
+            self.database, self.kinds[kind], Query(filters=tuple(filters))
+        )
+        places = ", ".join(str(at + 1) for at in range(len(by)))
+        rest = f"FROM {table_name(model)} WHERE {where}" + f" GROUP BY {places}" * bool(by)
+        found = bulk.fetch(self.database, columns, rest, values)
+        return found.sort_values(list(by), ignore_index=True)
+
+    def price_history(self, words: str) -> pd.DataFrame:
+        kind, database = self.kinds["products"], self.database
+        table, journal = table_name(rows_of(kind)), table_name(journal_of(kind))
+        if words:
+            found = search.find(database, kind, Query(words), ["sku"])
+            keys = [*found[KEY][col.mask(found["sku"] == words.strip())], *found[KEY].head(1)]
+        else:
+            keys = [
+                key
+                for (key,) in database.execute_sql(
+                    f"SELECT {KEY} FROM {journal} AS old JOIN {table} AS new USING ({KEY}) "
+                    f"WHERE old.price <> new.price ORDER BY replaced_by DESC, {KEY} LIMIT 1"
+                )
+            ]
+        where = f"WHERE {KEY} = {database.param}"
+        parts = (
+            bulk.select(database, of(kind), _PRICE, where, keys[:1] or [""])
+            for of in (journal_of, rows_of)
+        )
+        history = pd.concat(parts).sort_values("run_id", ignore_index=True)
+        days = (
+            runs.find(database, run_id, whole=False)[0].started.astimezone().date().isoformat()
+            for run_id in history["run_id"].tolist()
+        )
+        return history.assign(date=col.texts(days))
+
+    def fine_prices(self, kind: str) -> set[str]:
+        query = FinePrice.select(FinePrice.outlier).where(FinePrice.kind == kind)
+        return {outlier for (outlier,) in query.tuples().execute(self.database)}
+
+
+def mark_price(database: pw.Database, kind: str, outlier: str, *, fine: bool) -> None:
+    if fine:
+        FinePrice.insert(kind=kind, outlier=outlier).bind(database).on_conflict_ignore().execute()
+    else:
+        same = (FinePrice.kind == kind) & (FinePrice.outlier == outlier)
+        FinePrice.delete().where(same).execute(database)

@@ -1,0 +1,112 @@
+"""A chart as a picture, and all the reports as one PDF."""
+
+import datetime
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, Qt, QUrl
+from PySide6.QtGui import (
+    QFont,
+    QImage,
+    QImageWriter,
+    QPageLayout,
+    QPageSize,
+    QPdfWriter,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.core import formats
+from huellitas_desktop.core.chart import Chart
+from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.report import Ask, Report
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.ui.cells import cells_of
+from huellitas_desktop.ui.charts.plot import Plot
+
+_WIDTH, _HEIGHT, _SHARPNESS = 960, 440, 2
+_WIDTH_ON_PAGE = 600
+_MOST_ROWS = 30
+
+
+def picture_of(chart: Chart) -> QImage:
+    """On white, whatever the theme."""
+    plot = Plot(on_paper=True)
+    plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    plot.draw(chart)
+    plot.resize(_WIDTH, max(_HEIGHT, plot.minimumHeight()))
+    plot.show()
+    plot.grab()  # an axis learns its width only by being painted
+    plot.plotItem.layout.activate()
+    image = QImage(plot.size() * _SHARPNESS, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_SHARPNESS)
+    QWidget.render(plot, image)
+    plot.hide()
+    plot.deleteLater()
+    return image
+
+
+def _save(buffer: QBuffer, path: Path) -> None:
+    """Through Python, since Qt's writers keep quiet about a failure."""
+    with writing(path) as partial:
+        partial.write_bytes(buffer.data().data())
+
+
+def save_png(chart: Chart, path: Path) -> None:
+    QImageWriter(buffer := QBuffer(), b"png").write(picture_of(chart))
+    _save(buffer, path)
+
+
+def save_pdf(reports: Sequence[tuple[str, Report]], ask: Ask, path: Path) -> None:
+    document = QTextDocument()
+    document.setDefaultFont(QFont(document.defaultFont().family(), 8))
+    today = formats.long_date(datetime.date.today())
+    parts = [f"<h1>{escape(_('Shop report, {day}').format(day=today))}</h1>"]
+    if ask.since and ask.until:
+        days = {"first": formats.long_date(ask.since), "last": formats.long_date(ask.until)}
+        parts.append(f"<p>{escape(_('Sales from {first} to {last}.').format_map(days))}</p>")
+    for at, (title, report) in enumerate(reports):
+        has_chart = report.chart and report.chart.marks
+        new_page = ' style="page-break-before: always"' * bool(at and has_chart)
+        parts.append(f"<h2{new_page}>{escape(title)}</h2><p>{escape(report.note)}</p>")
+        if report.chart and has_chart:
+            image = picture_of(report.chart)
+            document.addResource(
+                QTextDocument.ResourceType.ImageResource, QUrl(f"chart:{at}"), image
+            )
+            parts.append(f'<p><img src="chart:{at}" width="{_WIDTH_ON_PAGE}"></p>')
+        parts.append(_table(report))
+    document.setHtml(f'<body style="color: black">{"".join(parts)}</body>')
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setPageLayout(
+        QPageLayout(
+            QPageSize(QPageSize.PageSizeId.A4), QPageLayout.Orientation.Portrait, QMarginsF()
+        )
+    )
+    document.print_(writer)
+    _save(buffer, path)
+
+
+def _table(report: Report) -> str:
+    sides = ["right" if field.type.is_number else "left" for field in report.fields]
+
+    def line(tag: str, texts: Sequence[str]) -> str:
+        cells = (
+            f'<{tag} align="{side}">{escape(shorten(text, 70))}</{tag}>'
+            for side, text in zip(sides, texts, strict=True)
+        )
+        return f"<tr>{''.join(cells)}</tr>"
+
+    head = line("th", [str(field.label) for field in report.fields])
+    rows = cells_of(report.rows.head(_MOST_ROWS), report.fields)
+    body = "".join(line("td", [cell.text for cell in cells]) for cells in rows)
+    style = "border-collapse: collapse; border-color: #ccc; font-size: 7pt"
+    table = f'<table width="100%" border="1" cellpadding="2" style="{style}">'
+    table += f"<thead>{head}</thead>{body}</table>"
+    rest = _("The first {most} of {count} rows. Export the table for them all.")
+    cut = rest.format(most=_MOST_ROWS, count=formats.number(len(report.rows)))
+    return table + f"<p>{escape(cut)}</p>" * (len(report.rows) > _MOST_ROWS)

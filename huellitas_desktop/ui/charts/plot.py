@@ -1,0 +1,224 @@
+"""Draws a chart, and knows which mark is under the pointer."""
+
+import html
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtWidgets import QToolTip
+
+from huellitas_desktop.analysis.prices import Floats
+from huellitas_desktop.core.chart import Axis, Chart, Mark, Scale, Style
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.text import shorten
+from huellitas_desktop.ui.axis import LocalAxis
+from huellitas_desktop.ui.theme import CHART, Tone
+from huellitas_desktop.ui.widgets import tooltip
+
+_SERIES = (QColor(CHART), Tone.WARNING.colour)
+_GUIDES = (Tone.INFO.colour, Tone.WARNING.colour)
+_NEAR_PIXELS, _LABEL_PIXELS = 10, 15
+_MOST_TICKS = 7
+_IN_ROWS = (Style.BARS, Style.BOXES)
+
+
+def _placed(values: Any, axis: Axis) -> Floats:
+    return np.asarray(np.log10(values) if axis.scale is Scale.LOG else values, dtype=np.float64)
+
+
+def _padded(low: float, high: float, axis: Axis) -> tuple[float, float]:
+    least = {Scale.DAYS: 1.0, Scale.LOG: 0.1, Scale.EVEN: max(abs(high) * 0.2, 1.0)}[axis.scale]
+    margin = (high - low) * 0.04 if high - low > 0.011 else least
+    return low - margin * bool(low or low == high), high + margin
+
+
+def _named_columns(chart: Chart) -> list[list[tuple[float, str]]] | None:
+    """Ticks under the middle of some columns, far enough apart to be read."""
+    if chart.style is not Style.COLUMNS or not chart.marks[0].label:
+        return None
+    room = (chart.marks[-1].figures[1] - chart.marks[0].figures[0]) / _MOST_TICKS
+    ticks: list[tuple[float, str]] = []
+    for mark in chart.marks:
+        middle = sum(mark.figures[:2]) / 2
+        if not ticks or middle - ticks[-1][0] >= room:
+            ticks.append((middle, mark.label))
+    return [ticks]
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    clicked = Signal(object)
+    """A mark."""
+
+    def __init__(self, *, on_paper: bool = False) -> None:
+        self.chart: Chart | None = None
+        self._on_paper = on_paper
+        axes = {side: LocalAxis(side) for side in ("left", "bottom")}
+        super().__init__(axisItems=axes, enableMenu=False)
+        self.setAccessibleName(_("Chart"))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAntialiasing(True)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.plotItem.setContentsMargins(8, 6, 22, 6)
+        for axis in axes.values():
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(hideOverlappingLabels=False)
+        self._legend = self.addLegend(offset=(-8, -8))
+        self.scene().sigMouseMoved.connect(self._hover)
+        self.scene().sigMouseClicked.connect(self._click)
+
+    def draw(self, chart: Chart) -> None:
+        self.chart = chart
+        self.clear()
+        self._legend.clear()
+        self._dress(chart)
+        figures = np.array([mark.figures for mark in chart.marks], dtype=np.float64)
+        draw = {Style.BARS: self._bars, Style.BOXES: self._boxes, Style.COLUMNS: self._columns}
+        across, up = draw.get(chart.style, self._points)(chart, figures)
+        if chart.curve:
+            xs, ys = (
+                _placed(v, a)
+                for v, a in zip(
+                    zip(*chart.curve, strict=True), (chart.across, chart.up), strict=True
+                )
+            )
+            self.addItem(pg.PlotCurveItem(xs, ys, pen=pg.mkPen(self._ink(), width=1.5)))
+            across, up = np.append(across, xs), np.append(up, ys)
+        for at, (name, place) in enumerate(chart.guides):
+            pen = pg.mkPen(_GUIDES[at], width=2, style=Qt.PenStyle.DashLine)
+            options = {
+                "position": 0.95 - 0.08 * at,
+                "color": self._ink(),
+                "anchors": [(0, 0.5), (1, 0.5)],
+                "fill": self._paper(),
+            }
+            self.addItem(
+                pg.InfiniteLine(
+                    float(_placed(place, chart.across)), pen=pen, label=name, labelOpts=options
+                )
+            )
+        self.setXRange(*_padded(across.min(), across.max(), chart.across), padding=0)
+        rows = min(-0.6, (len(figures) - 5) / 2), max(len(figures) - 0.4, (len(figures) + 3) / 2)
+        self.setYRange(
+            *rows if chart.style in _IN_ROWS else _padded(up.min(), up.max(), chart.up), padding=0
+        )
+
+    def _ink(self) -> QColor:
+        return QColor("#1b252c") if self._on_paper else QGuiApplication.palette().text().color()
+
+    def _paper(self) -> QColor:
+        return QColor("white") if self._on_paper else QGuiApplication.palette().base().color()
+
+    def _dress(self, chart: Chart) -> None:
+        in_rows, ink = chart.style in _IN_ROWS, self._ink()
+        self.setBackground(self._paper())
+        self.setTitle(
+            html.escape(shorten(chart.title, 90)), color=ink.name(), size="11pt", bold=True
+        )
+        self._legend.setLabelTextColor(ink)
+        self._legend.setBrush(self._paper())
+        for side, axis in (("bottom", chart.across), ("left", chart.up)):
+            item = self.getAxis(side)
+            item.set_spacing(axis.scale, whole=bool(chart.guides) and side == "left")
+            item.setPen(QGuiApplication.palette().placeholderText().color())
+            item.setTextPen(ink)
+            scale = f" · {_('log scale')}" * (axis.scale is Scale.LOG)
+            item.setLabel(html.escape(axis.title + scale), color=ink.name())
+            item.showLabel(bool(axis.title))
+        names = [(at, shorten(mark.label, 38)) for at, mark in enumerate(chart.marks)]
+        self.getAxis("bottom").setTicks(_named_columns(chart))
+        left = self.getAxis("left")
+        left.setTicks([names] if in_rows else None)
+        widest = max(self.fontMetrics().horizontalAdvance(name) for _at, name in names)
+        left.setWidth(widest + 16 if in_rows else None)
+        self.invertY(in_rows)
+        self.showGrid(x=in_rows, y=not in_rows, alpha=0.12)
+        self.setMinimumHeight(max(220, 90 + _LABEL_PIXELS * len(names) * in_rows))
+
+    def _bars(self, chart: Chart, figures: Floats) -> tuple[Floats, Floats]:
+        ends, rows = np.cumsum(figures, axis=1), np.arange(len(figures), dtype=np.float64)
+        for at in range(figures.shape[1]):
+            start = ends[:, at] - figures[:, at]
+            bars = pg.BarGraphItem(
+                x0=start, x1=ends[:, at], y=rows, height=0.7, brush=_SERIES[at], pen=pg.mkPen(None)
+            )
+            self.addItem(bars)
+            if chart.series:
+                self._legend.addItem(bars, chart.series[at])
+        return np.append(
+            ends, [0, ends.max() * 1.25 * bool(chart.series)]
+        ), rows  # with room for a legend
+
+    def _boxes(self, chart: Chart, figures: Floats) -> tuple[Floats, Floats]:
+        low, first, median, third, high = _placed(figures, chart.across).T
+        rows, pen = np.arange(len(figures), dtype=np.float64), pg.mkPen(CHART, width=1.5)
+        self.addItem(
+            pg.BarGraphItem(x0=first, x1=third, y=rows, height=0.6, brush=f"{CHART}55", pen=pen)
+        )
+        xs = np.column_stack([low, first, third, high, low, low, high, high, median, median])
+        ys = rows[:, None] + [0, 0, 0, 0, -0.15, 0.15, -0.15, 0.15, -0.3, 0.3]
+        self.addItem(pg.PlotCurveItem(xs.ravel(), ys.ravel(), pen=pen, connect="pairs"))
+        return xs, rows
+
+    def _columns(self, chart: Chart, figures: Floats) -> tuple[Floats, Floats]:
+        sides, heights = _placed(figures[:, :2], chart.across), figures[:, 2]
+        gap = np.diff(sides)[:, 0] * 0.05
+        self.addItem(
+            pg.BarGraphItem(
+                x0=sides[:, 0] + gap,
+                x1=sides[:, 1] - gap,
+                height=heights,
+                brush=CHART,
+                pen=pg.mkPen(CHART),
+            )
+        )
+        return sides, np.append(heights, 0)
+
+    def _points(self, chart: Chart, figures: Floats) -> tuple[Floats, Floats]:
+        xs, ys = _placed(figures[:, 0], chart.across), _placed(figures[:, 1], chart.up)
+        if chart.style is Style.STEPS:
+            self.addItem(
+                pg.PlotCurveItem(
+                    np.repeat(xs, 2)[1:], np.repeat(ys, 2)[:-1], pen=pg.mkPen(CHART, width=2)
+                )
+            )
+        self.addItem(pg.ScatterPlotItem(xs, ys, size=9, pen=None, brush=f"{CHART}cc"))
+        return xs, ys
+
+    def mark_at(self, position: QPointF) -> Mark | None:
+        """The position is in the scene."""
+        chart, view = self.chart, self.plotItem.vb
+        if chart is None or not view.sceneBoundingRect().contains(position):
+            return None
+        point, (wide, high) = view.mapSceneToView(position), view.viewPixelSize()
+        if chart.style in _IN_ROWS:
+            return chart.marks[at] if 0 <= (at := round(point.y())) < len(chart.marks) else None
+        figures = np.array([mark.figures for mark in chart.marks])
+        if chart.style is Style.COLUMNS:
+            left, right = _placed(figures[:, :2], chart.across).T
+            away = np.maximum(left - point.x(), point.x() - right) / wide
+        else:
+            xs, ys = _placed(figures[:, 0], chart.across), _placed(figures[:, 1], chart.up)
+            away = np.hypot((xs - point.x()) / wide, (ys - point.y()) / high)
+        return chart.marks[int(away.argmin())] if away.min() < _NEAR_PIXELS else None
+
+    def _hover(self, position: QPointF) -> None:
+        mark = self.mark_at(position)
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if mark else Qt.CursorShape.ArrowCursor
+        )
+        QToolTip.showText(
+            self.mapToGlobal(self.mapFromScene(position)), tooltip(mark.tip) if mark else "", self
+        )
+
+    def _click(self, event: Any) -> None:
+        if mark := self.mark_at(event.scenePos()):
+            QToolTip.hideText()
+            self.clicked.emit(mark)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.chart:
+            self.draw(self.chart)
+        super().changeEvent(event)
