@@ -87,4 +87,6 @@ def coverage(figures: Figures, ask: Ask) -> Report:
         behind,
         _MOST_BARS,
     )
-    return Report(fields, table, behind, chart, _("A click opens the rows that lack the field."))
+    return Report(
+        fields, table, behind, chart, _("Behind each bar are the rows that lack the field.")
+    )

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from huellitas_desktop.analysis import tables
+from huellitas_desktop.analysis.items import PRODUCT_FIELDS, Items, spellings
 from huellitas_desktop.analysis.tables import CURRENCY, DATE, ITEM, NAME, UNIT, money, number, same
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import formats
@@ -19,7 +20,7 @@ from huellitas_desktop.core.report import BARE_NAME, COUNT, Ask, Figures, Period
 _TOTAL, _QUANTITY = money("total", N_("Total")), number("quantity", N_("Quantity"))
 _LINES = number("lines", N_("Lines"))
 _DAY = replace(DATE, shown_when_empty=N_("Undated"))
-_ITEM = ("sku", BARE_NAME)
+_ITEM, _SUMS = ("sku", BARE_NAME), ("quantity", "total")
 _TITLES = {
     Period.DAY: N_("Revenue by day"),
     Period.WEEK: N_("Revenue by week, from Monday"),
@@ -35,9 +36,7 @@ def _dated(ask: Ask) -> list[Filter]:
 
 def _sold(figures: Figures, ask: Ask, *by: str) -> pd.DataFrame:
     least = ["name"] * (BARE_NAME in by)
-    rows = figures.grouped(
-        "sales", (*by, "currency"), _dated(ask), sums=("quantity", "total"), least=least
-    )
+    rows = figures.grouped("sales", (*by, "currency"), _dated(ask), sums=_SUMS, least=least)
     for name in {BARE_NAME, "payment_method", "customer_type"}.intersection(by):
         rows[name] = tables.unified(rows, name)
     return _summed(rows, by)
@@ -73,9 +72,21 @@ def daily_sales(figures: Figures, ask: Ask) -> Report:
 
 def top_products(figures: Figures, ask: Ask) -> Report:
     def behind(one: Record) -> Rows:
-        return _lines(_dated(ask), one, *tables.of_item(one))
+        return _lines(_dated(ask), one, written[one["key"]])
 
-    rows = _sold(figures, ask, *_ITEM).sort_values("total", ascending=False, kind="stable")
+    items = Items(figures, figures.rows("products", PRODUCT_FIELDS))
+    lines = figures.grouped("sales", (*_ITEM, "currency"), _dated(ask), sums=_SUMS, least=["name"])
+    lines["key"] = items.keys(lines)
+    written = spellings(lines)
+    lines = lines.sort_values(COUNT, ascending=False, kind="stable")
+    usual = lines.drop_duplicates("key")
+    rows = _summed(lines, ["key"]).sort_values("total", ascending=False, kind="stable")
+    usual = col.aligned(usual[[*_ITEM, "name"]], usual["key"], rows["key"])
+    ours = col.map_distinct(rows["key"], lambda key: items.names.get(key, ""))
+    rows["name"] = col.first_filled(ours, usual["name"])
+    rows["item"] = rows["key"].where(
+        col.filled(ours), col.first_filled(usual["sku"], usual[BARE_NAME])
+    )
     fields, currencies = (ITEM, NAME, CURRENCY, _QUANTITY, _TOTAL), tables.currencies_of(rows, ask)
     charted, unit = tables.in_currency(rows, currencies), _unit(currencies)
     chart = tables.bars(

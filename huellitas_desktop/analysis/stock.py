@@ -2,78 +2,27 @@
 
 import datetime
 import math
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.analysis.tables import UNIT
+from huellitas_desktop.analysis.items import PRODUCT_FIELDS, Items, spellings
+from huellitas_desktop.analysis.tables import UNIT, unified
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.columns import Column
-from huellitas_desktop.core.keys import SEPARATOR, plain_name
+from huellitas_desktop.core.keys import plain_name
 from huellitas_desktop.core.query import Condition, Filter
-from huellitas_desktop.core.report import BARE_NAME, Figures
-from huellitas_desktop.core.text import fold
+from huellitas_desktop.core.report import BARE_NAME, COUNT, Figures
 
 RATE_DAYS = 28
 USUAL_LEAD_DAYS, SPARE_DAYS, ORDER_DAYS = 7, 7, 30
-_PRODUCT = (
-    "sku",
-    "name",
-    "variant",
-    "barcode",
-    "supplier",
-    "stock",
-    "counted_on",
-    "min_stock",
-    "active",
-)
+_PRODUCT = (*PRODUCT_FIELDS, "supplier", "stock", "counted_on", "min_stock", "active")
 _ITEM = ("sku", BARE_NAME)
 
 
-class _Catalogue:
-    """Which product a line's item is. One that is none is given its code, or its folded name."""
-
-    def __init__(self, products: pd.DataFrame, links: pd.DataFrame) -> None:
-        skus = products["sku"].tolist()
-        names = [fold(name) for name in products["name"].tolist()]
-        in_full = [fold(f"{n} ({v})") for n, v in products[["name", "variant"]].to_numpy().tolist()]
-        self._by_name = _unique([*names, *in_full], skus * 2)
-        self._by_code = _unique(products["barcode"].tolist(), skus)
-        self._links: dict[tuple[str, str], str] = {
-            (plain_name(supplier), code): sku
-            for supplier, code, sku in links[["supplier", "code", "sku"]].to_numpy().tolist()
-        }
-        self._by_code |= {code: sku for (owner, code), sku in self._links.items() if not owner}
-        self._by_code |= dict(zip(skus, skus, strict=True))
-
-    def find(self, lines: pd.DataFrame) -> Column:
-        suppliers = lines["supplier"] if "supplier" in lines else col.repeated("", lines.index)
-        return col.map_distinct(
-            col.joined([suppliers, lines["sku"], lines[BARE_NAME]], SEPARATOR), self._one
-        )
-
-    def _one(self, text: str) -> str:
-        supplier, code, name = text.split(SEPARATOR)
-        if supplier and (linked := self._links.get((plain_name(supplier), code or fold(name)))):
-            return linked
-        if code:
-            return self._by_code.get(code, code)
-        return (
-            self._by_name.get(fold(name))
-            or self._links.get(("", fold(name)))
-            or SEPARATOR + fold(name)
-        )
-
-
-def _unique(keys: list[str], skus: list[str]) -> dict[str, str]:
-    counts = Counter(keys)
-    return {key: sku for key, sku in zip(keys, skus, strict=True) if key and counts[key] == 1}
-
-
-def _with_item(lines: pd.DataFrame, catalogue: _Catalogue) -> pd.DataFrame:
+def _with_item(lines: pd.DataFrame, items: Items) -> pd.DataFrame:
     lines = lines[col.filled(lines["sku"]) | col.filled(lines[BARE_NAME])]
-    return lines.assign(key=catalogue.find(lines), quantity=lines["quantity"].fillna(0))
+    return lines.assign(key=items.keys(lines), quantity=lines["quantity"].fillna(0))
 
 
 def _less_deliveries(orders: pd.DataFrame) -> Column:
@@ -99,13 +48,18 @@ def _less_deliveries(orders: pd.DataFrame) -> Column:
 
 def lead_times(figures: Figures, today: datetime.date) -> pd.DataFrame:
     """For each delivery against an order: its supplier, and the days that it took."""
-    lines = figures.grouped("orders", ("supplier", "order_id", "order_date", "shipment_date"))
+    lines = figures.grouped(
+        "orders", ("supplier", "order_id", "order_date", "shipment_date"), filled=["delivery_note"]
+    )
     ordered, shipped = (
         pd.to_datetime(lines[n], format="ISO8601") for n in ("order_date", "shipment_date")
     )
     order = [col.map_distinct(lines["supplier"], plain_name), lines["order_id"]]
     of_its_order = ordered.groupby(order).transform("min").where(col.filled(lines["order_id"]))
     lines["days"] = (shipped - ordered.fillna(of_its_order)).dt.days
+    # Where notes say when an order came, its own date was only the one expected.
+    is_note = lines["filled_delivery_note"] > 0
+    lines = lines[col.mask(is_note | ~is_note.groupby(order).transform("any"))]
     return lines[
         col.mask(lines["days"] >= 0) & col.mask(lines["shipment_date"] <= today.isoformat())
     ]
@@ -114,12 +68,12 @@ def lead_times(figures: Figures, today: datetime.date) -> pd.DataFrame:
 def levels(figures: Figures, today: datetime.date) -> pd.DataFrame:
     """A row for each product, and for each item sold or ordered that is none."""
     products = figures.rows("products", _PRODUCT)
-    catalogue = _Catalogue(products, figures.rows("links", ("supplier", "code", "sku")))
+    items = Items(figures, products)
     dated = [Filter("date", Condition.FILLED)]
     sales = figures.grouped("sales", (*_ITEM, "date"), dated, sums=["quantity"], least=["name"])
-    by = (*_ITEM, "supplier", "order_id", "delivery_note", "shipment_date")
+    by = (*_ITEM, "supplier", "order_id", "delivery_note", "order_date", "shipment_date")
     orders = figures.grouped("orders", by, sums=["quantity"], least=["name"])
-    sales, orders = _with_item(sales, catalogue), _with_item(orders, catalogue)
+    orders, sales = _with_item(orders, items), _with_item(sales, items)
     orders = orders.assign(quantity=_less_deliveries(orders), date=orders["shipment_date"])
 
     rows = _items(products, sales, orders)
@@ -146,17 +100,25 @@ def levels(figures: Figures, today: datetime.date) -> pd.DataFrame:
     rows["on_order"] = total(orders[~arrived])
     recent, days = _recent(sales, today)
     rate = (total(recent) / days).clip(lower=0).astype(float)
-    latest = (
-        orders[col.filled(orders["supplier"])].sort_values("date").groupby("key")["supplier"].last()
-    )
+    named = orders[col.filled(orders["supplier"])]
+    named = named.assign(when=col.first_filled(named["order_date"], named["date"]))
+    latest = named.sort_values("when").groupby("key")["supplier"].last()
     rows["supplier"] = col.first_filled(rows["supplier"], latest.reindex(rows.index).fillna(""))
+    rows["supplier"] = unified(rows.assign(**{COUNT: 1}), "supplier")
+    rows["rate_until"] = recent["date"].max() if len(recent) else ""
     return _with_advice(rows, rate, lead_times(figures, today)).reset_index(drop=True)
 
 
 def _items(products: pd.DataFrame, sales: pd.DataFrame, orders: pd.DataFrame) -> pd.DataFrame:
     names = ["key", *_ITEM, "name"]
-    seen = pd.concat([sales[names].assign(seen_in="sales"), orders[names].assign(seen_in="orders")])
-    unknown = seen[~col.among(seen["key"], products["sku"])].drop_duplicates("key")
+    seen = pd.concat(
+        [sales[names].assign(seen_in="sales"), orders[names].assign(seen_in="orders")],
+        ignore_index=True,
+    )
+    unknown = seen[~col.among(seen["key"], products["sku"])]
+    unknown = unknown.iloc[np.argsort(~col.filled(unknown["sku"]), kind="stable")].drop_duplicates(
+        "key"
+    )
     ours = products.assign(key=products["sku"], seen_in="products").rename(
         columns={"stock": "counted"}
     )
@@ -165,6 +127,10 @@ def _items(products: pd.DataFrame, sales: pd.DataFrame, orders: pd.DataFrame) ->
     rows = rows.fillna(dict.fromkeys((BARE_NAME, "supplier", "counted_on"), ""))
     rows["counted_on"] = col.emptied(rows["counted_on"], ~col.filled(rows["counted"]))
     rows["in_catalogue"] = (rows["seen_in"] == "products").astype("Int64")
+    # A supplier's code may be another item's too, and then cannot become a sku.
+    rows["free_sku"] = col.emptied(rows["sku"], rows["sku"].duplicated().to_numpy())
+    written = spellings(seen.drop_duplicates(["key", *_ITEM]))
+    rows["lines"] = pd.Series(written, dtype=object)
     return rows.assign(item=col.first_filled(rows["sku"], rows[BARE_NAME]))
 
 

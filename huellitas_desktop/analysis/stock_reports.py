@@ -1,5 +1,6 @@
 """What is in stock, what to reorder, and how long suppliers take."""
 
+import datetime
 from collections.abc import Sequence
 
 import pandas as pd
@@ -30,7 +31,14 @@ _REORDER = (
 
 
 def _behind(one: Record) -> Rows:
-    return Rows(one["seen_in"], tuple(tables.of_item(one)))
+    return Rows(one["seen_in"], (same("sku", one["sku"]) if one["in_catalogue"] else one["lines"],))
+
+
+def _about_the_rate(rows: pd.DataFrame) -> str:
+    if not (until := "".join(rows["rate_until"].head(1))):
+        return ""
+    sentence = _("The rate is that of the {days} days to {day}, the latest with sales.")
+    return " " + sentence.format(days=stock.RATE_DAYS, day=formats.shown(until, FieldType.DATE))
 
 
 def _report(
@@ -48,15 +56,15 @@ def _report(
 
 def on_hand(figures: Figures, ask: Ask) -> Report:
     rows = stock.levels(figures, ask.today)
-    note = _(
-        "On hand is the last count, plus what was received, less what was sold since. The rate is "
-        "that of the last {days} days of sales loaded."
-    ).format(days=stock.RATE_DAYS)
-    for name, sentence in (
-        ("date", _("Sale lines with no date are left out: {count}.")),
-        ("quantity", _("Sale lines with no quantity are left out: {count}.")),
+    note = _("On hand is the last count, plus what was received, less what was sold since.")
+    note += _about_the_rate(rows)
+    ahead = Filter("date", Condition.AT_LEAST, (ask.today + datetime.timedelta(1)).isoformat())
+    for which, sentence in (
+        (same("date", ""), _("Sale lines with no date are left out: {count}.")),
+        (same("quantity", ""), _("Sale lines with no quantity are left out: {count}.")),
+        (ahead, _("Sale lines dated after today are counted, but need checking: {count}.")),
     ):
-        if count := figures.grouped("sales", (), [same(name, "")])[COUNT].sum():
+        if count := figures.grouped("sales", (), [which])[COUNT].sum():
             note += " " + sentence.format(count=formats.number(int(count)))
     ours = rows[col.mask(rows["in_catalogue"] == 1)]
     if len(selling := ours[col.mask(ours["days_left"] > 0)]):
@@ -84,7 +92,7 @@ def to_reorder(figures: Figures, ask: Ask) -> Report:
     note = _(
         "Listed when stock and open orders are down to the minimum, or would not last the "
         "supplier's lead time and {spare} days more. The quantity covers a further {days} days."
-    ).format(spare=stock.SPARE_DAYS, days=stock.ORDER_DAYS)
+    ).format(spare=stock.SPARE_DAYS, days=stock.ORDER_DAYS) + _about_the_rate(rows)
     largest = rows.sort_values("to_order", ascending=False, kind="stable")
     return _report(_("To order"), _("Units"), rows, largest, _REORDER, _TO_ORDER, note)
 
@@ -104,7 +112,11 @@ def unknown_items(figures: Figures, ask: Ask) -> Report:
 def lead_times(figures: Figures, ask: Ask) -> Report:
     def behind(one: Record) -> Rows:
         return Rows(
-            "orders", (same("supplier", one["supplier"]), Filter("shipment_date", Condition.FILLED))
+            "orders",
+            (
+                same("supplier", one["supplier"]),
+                Filter("shipment_date", Condition.AT_MOST, ask.today.isoformat()),
+            ),
         )
 
     median = number("median_days", N_("Median (days)"))

@@ -1,6 +1,7 @@
 """`huellitas report`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,12 @@ from huellitas_desktop.services import reporting
 )
 @click.option("--spec", metavar="FIELD", help=_("For spec-price."))
 @click.option("--product", metavar="SKU", help=_("For price-history."))
-@click.option("--currency", metavar="CUR", help=_("For price-histogram; otherwise the commonest."))
+@click.option(
+    "--currency",
+    metavar="CUR",
+    type=str.upper,
+    help=_("Only this currency, in reports that have one."),
+)
 @terminal.output_option
 @terminal.database_option
 def report_command(name: str, output: Path | None, db: str | None, **options: Any) -> None:
@@ -37,6 +43,10 @@ def report_command(name: str, output: Path | None, db: str | None, **options: An
     given["period"] = Period(given.get("period", Period.DAY))
     with terminal.working() as progress:
         report = reporting.build(terminal.workspace(db, progress), name, Ask(**given), progress)
+        if "currency" in given and "currency" in report.rows:
+            report = replace(
+                report, rows=report.rows[report.rows["currency"] == given["currency"]], note=""
+            )
         reporting.write_table(report, name, output or sys.stdout.buffer)
         sys.stdout.flush()
     if report.note:

@@ -15,13 +15,15 @@ class Condition(Enum):
     AT_MOST = N_("is at most")
     EMPTY = N_("is empty")
     FILLED = N_("is not empty")
+    ITEM = N_("or name is")
+    """A line's sku, or its name where it has none, is exactly one of several."""
 
 
 @dataclass(frozen=True)
 class Filter:
     field: str
     condition: Condition
-    value: str | int = ""
+    value: str | int | tuple[str, ...] = ""
     """In the field's stored form."""
 
 

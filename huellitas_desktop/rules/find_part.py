@@ -9,10 +9,10 @@ from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import keys, problems
 from huellitas_desktop.core.batch import SOURCES, Batch
 from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.names import related
 from huellitas_desktop.core.question import Asked, Blank, Choice, Question, Topic
 from huellitas_desktop.core.recipe import Answer
 from huellitas_desktop.core.rule import Context, Rule, Stage
-from huellitas_desktop.rules.same_product import related
 
 
 def _identities(rows: pd.DataFrame) -> col.Column:

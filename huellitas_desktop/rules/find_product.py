@@ -11,10 +11,10 @@ from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.keys import ALIAS, ALIAS_NAME, HAS_CATALOGUE, LINKED, TO_LINK
+from huellitas_desktop.core.names import related
 from huellitas_desktop.core.problems import Cause
 from huellitas_desktop.core.rule import Context, Rule, Stage
 from huellitas_desktop.rules.catalogue import FIELDS, Catalogue, Product, products
-from huellitas_desktop.rules.same_product import related
 
 _CAUSES = (
     problems.UNKNOWN_LINK,

@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import problems
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.keys import LINKED
-from huellitas_desktop.core.resources import vocabulary
+from huellitas_desktop.core.names import related
 from huellitas_desktop.core.rule import Context, Rule, Stage
-from huellitas_desktop.core.text import words
 
 
 @dataclass(frozen=True)
@@ -41,19 +39,3 @@ class SameProduct(Rule):
             )
         ]
         return batch.flag(problems.UNRELATED_NAME, unrelated, field, stored=stored, name=names)
-
-
-def related(one: str, other: str) -> bool:
-    """They share a word that matters, allowing for abbreviation and misspelling."""
-    first, second = words(one), words(other)
-    if fuzz.ratio("".join(first), "".join(second)) >= 80:
-        return True
-    fillers = vocabulary("values")["name_fillers"]
-    first, second = (
-        [word for word in name if len(word) > 2 and not word[0].isdigit() and word not in fillers]
-        or name
-        for name in (first, second)
-    )
-    return any(
-        a.startswith(b) or b.startswith(a) or fuzz.ratio(a, b) > 80 for a in first for b in second
-    )

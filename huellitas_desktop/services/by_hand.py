@@ -63,7 +63,7 @@ def new_products(items: pd.DataFrame) -> Request:
     """An item with no name is called by its code."""
     text = io.StringIO()
     names = col.first_filled(items["name"], items["sku"])
-    lines = zip(items["sku"].tolist(), names.tolist(), strict=True)
+    lines = zip(items["free_sku"].tolist(), names.tolist(), strict=True)
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows([("sku", "name"), *lines])
     recipe = Recipe(
         NO_RECIPE,

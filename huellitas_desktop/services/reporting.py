@@ -60,6 +60,10 @@ def build(workspace: Workspace, name: str, ask: Ask, progress: Progress) -> Repo
             raise Refusal(
                 "no-such-field", Message(sentence, value=value, choices=", ".join(offered[option]))
             )
+    if "since" in entry.heeds and ask.since and ask.until and ask.since > ask.until:
+        raise Refusal(
+            "bad-dates", Message(N_("The first day is after the last. Change one of them."))
+        )
     with _figures(workspace, progress) as figures:
         return entry.build(figures, ask)
 
@@ -90,7 +94,7 @@ def headlines(workspace: Workspace, progress: Progress) -> list[Headline]:
     ask, found = Ask(), []
     with _figures(workspace, progress) as figures:
         days = REPORTS["revenue"].build(figures, ask).rows
-        days = days[days["date"] != ""]
+        days = days[days["date"].between("0", ask.today.isoformat())]
         if len(days):
             last = datetime.date.fromisoformat(days["date"].max())
             days = days[days["date"] > (last - datetime.timedelta(_HEADLINE_DAYS)).isoformat()]

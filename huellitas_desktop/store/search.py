@@ -42,6 +42,9 @@ def _combined(word: str, clauses: list[Clause]) -> Clause:
 
 def _filter(database: pw.Database, kind: Kind, wanted: Filter) -> Clause:
     field = kind[wanted.field]
+    if isinstance(wanted.value, tuple):
+        places = ", ".join([database.param] * len(wanted.value))
+        return f"COALESCE(sku, name, '') IN ({places})", list(wanted.value)
     if wanted.condition in (Condition.EMPTY, Condition.FILLED):
         return f'"{field.name}" IS {"NOT " * (wanted.condition is Condition.FILLED)}NULL', []
     if field.type.is_integer or field.type is FieldType.DATE:

@@ -175,3 +175,51 @@ def test_a_price_over_time_leaves_out_other_changes_and_undone_runs(shop):
     shop.undo(shop.load("products", "sku,price\nA,99\n"))
     assert shop.report("price-history", "price", "run") == [("10.00", "1"), ("12.00", "3")]
     assert shop.report("price-history", "price", product="cama") == [("1.00",)]
+
+
+def test_suppliers_unlinked_codes_are_not_our_products_or_each_others(shop):
+    shop.load("products", "sku,name\n100,Pecera\n")
+    shop.load(
+        "orders",
+        "supplier,delivery_note,shipment_date,sku,name,quantity\nKira,R1,2025-06-01,100,Hueso,7\n"
+        "Kira,R1,2025-06-01,55,Correa,3\nSol,R2,2025-06-01,55,Arena,4\nSol,R2,2025-06-01,100,PECERA XL,1\n",
+    )
+    shop.load("sales", "id,date,sku,name,quantity,total\n1,2025-06-02,,correa,1,1\n")
+    expected = [("Arena", "4"), ("Correa", "2"), ("Hueso", "7"), ("Pecera", "1")]
+    assert sorted(stock(shop, "name", "on_hand")) == expected
+    unknown = reporting.build(shop.workspace, "unknown-items", Ask(), Progress())
+    assert shop.carry_out(by_hand.new_products(unknown.rows)).counts.added == 3
+    assert sorted(stock(shop, "name", "on_hand")) == expected
+    assert shop.report("unknown-items", "item") == []
+
+
+def test_top_products_gathers_a_product_under_all_its_codes(shop):
+    shop.load(
+        "products", "sku,name,barcode\nA,Collar rojo,7790001000019\nB,Collar viejo,\nC,Cama,\n"
+    )
+    shop.carry_out(by_hand.merge(shop.workspace, ["A", "B"], Progress()))
+    items = ("A,", "B,", "7790001000019,", ",collar  rojo", "C,", "C,")
+    lines = "".join(f"{at},2025-06-02,{item},10\n" for at, item in enumerate(items))
+    shop.load("sales", "id,date,sku,name,total\n" + lines)
+    assert shop.report("top-products", "item", "name", "total") == [
+        ("A", "Collar rojo", "40.00"),
+        ("C", "Cama", "20.00"),
+    ]
+    report = reporting.build(shop.workspace, "top-products", Ask(), Progress())
+    assert found(shop, report.chart.marks[0].behind) == 4
+
+
+def test_the_latest_supplier_and_the_day_on_which_its_goods_really_came(shop):
+    shop.load("products", "sku,name,stock,min_stock\nA,a,0,99\n")
+    header = "supplier,order_id,delivery_note,order_date,shipment_date,sku,quantity\n"
+    lines = "Old,1,,2024-12-01,2024-12-05,A,10\nOld,1,R,,2024-12-20,A,10\nNew,2,,2025-06-28,,A,2\n"
+    shop.load("orders", header + lines)
+    assert shop.report("lead-times", "deliveries", "median_days") == [("1", "19")]
+    assert shop.report("reorder", "supplier") == [("New",)]
+
+
+def test_a_sale_dated_ahead_does_not_take_over_the_headline(shop):
+    shop.load(
+        "sales", f"id,date,total\n1,2025-06-01,5\n2,{datetime.date.today().year + 2}-01-01,9\n"
+    )
+    assert [one.figure for one in reporting.headlines(shop.workspace, Progress())] == ["5.00 ARS"]

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QMenu, QPushButton
 
 from huellitas_desktop.analysis.reports import REPORTS, Entry
-from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.errors import Failure, Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.report import Report
 from huellitas_desktop.services import reporting
@@ -93,8 +93,13 @@ class ChartsPage(Page):
         for action in (self._png, self._table):
             action.setEnabled(False)
         work = partial(reporting.build, self.shop.workspace, self._entry.name, self._options.value)
-        failed = partial(self._states.failed, shop=self.shop, retry=self.refresh)
-        self.shop.tasks.start("report", _("Working out the report"), work, self._show, failed)
+        self.shop.tasks.start("report", _("Working out the report"), work, self._show, self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, Refusal) and not isinstance(error, Failure):
+            self._states.explain("alert-outline", _("Nothing to show"), in_words(error))
+        else:
+            self._states.failed(error, self.shop, self.refresh)
 
     def _show(self, report: Report) -> None:
         report = self.report = report.as_charted()
@@ -105,7 +110,9 @@ class ChartsPage(Page):
         if report.rows.empty:
             about = report.note or _("No stored row has what this report needs.")
             start = _("Import a file"), partial(self.shop.go, Place.IMPORT)
-            self._states.explain("chart-box-outline", _("Nothing to show"), about, start)
+            self._states.explain(
+                "chart-box-outline", _("Nothing to show"), about, *[start] * (not report.note)
+            )
             return
         self._chart.setVisible(bool(chart))
         if chart:

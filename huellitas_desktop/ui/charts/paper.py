@@ -29,6 +29,7 @@ from huellitas_desktop.ui.charts.plot import Plot
 _WIDTH, _HEIGHT, _SHARPNESS = 960, 440, 2
 _WIDTH_ON_PAGE = 600
 _MOST_ROWS = 30
+_RULED = "border-bottom: 1px solid #cccccc; padding: 2px 4px"
 
 
 def picture_of(chart: Chart) -> QImage:
@@ -96,7 +97,7 @@ def _table(report: Report) -> str:
 
     def line(tag: str, texts: Sequence[str]) -> str:
         cells = (
-            f'<{tag} align="{side}">{escape(shorten(text, 70))}</{tag}>'
+            f'<{tag} align="{side}" style="{_RULED}">{escape(shorten(text, 70))}</{tag}>'
             for side, text in zip(sides, texts, strict=True)
         )
         return f"<tr>{''.join(cells)}</tr>"
@@ -104,8 +105,8 @@ def _table(report: Report) -> str:
     head = line("th", [str(field.label) for field in report.fields])
     rows = cells_of(report.rows.head(_MOST_ROWS), report.fields)
     body = "".join(line("td", [cell.text for cell in cells]) for cells in rows)
-    style = "border-collapse: collapse; border-color: #ccc; font-size: 7pt"
-    table = f'<table width="100%" border="1" cellpadding="2" style="{style}">'
+    style = "border-collapse: collapse; font-size: 7pt"
+    table = f'<table width="100%" style="{style}">'
     table += f"<thead>{head}</thead>{body}</table>"
     rest = _("The first {most} of {count} rows. Export the table for them all.")
     cut = rest.format(most=_MOST_ROWS, count=formats.number(len(report.rows)))

@@ -106,5 +106,6 @@ class FilterBar(QWidget):
 
     def _sentence(self, one: Filter) -> str:
         field = self._kind[one.field]
-        value = shorten(formats.shown(one.value, field.type), 24)
+        values = one.value if isinstance(one.value, tuple) else (one.value,)
+        value = shorten(", ".join(formats.shown(each, field.type) for each in values), 24)
         return f"{field.label} {_(one.condition.value)} {value}".strip()
