@@ -1,7 +1,7 @@
 """What was sold: when, what, how it was paid for, and by whom."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -87,12 +87,8 @@ def top_products(figures: Figures, ask: Ask) -> Report:
     rows["item"] = rows["key"].where(
         col.filled(ours), col.first_filled(usual["sku"], usual[BARE_NAME])
     )
-    fields, currencies = (ITEM, NAME, CURRENCY, _QUANTITY, _TOTAL), tables.currencies_of(rows, ask)
-    charted, unit = tables.in_currency(rows, currencies), _unit(currencies)
-    chart = tables.bars(
-        _("Top products"), unit, charted, fields, tables.name_or_item, [_TOTAL], behind
-    )
-    return Report(fields, rows, behind, chart, currencies=currencies)
+    fields = (ITEM, NAME, CURRENCY, _QUANTITY, _TOTAL)
+    return _ranking(_("Top products"), fields, rows, ask, tables.name_or_item, behind)
 
 
 def payments(figures: Figures, ask: Ask) -> Report:
@@ -109,11 +105,21 @@ def _shares(figures: Figures, ask: Ask, name: str, title: str) -> Report:
 
     field = Field(name, figures.kind("sales")[name].title, shown_when_empty=N_("Not given"))
     rows = _sold(figures, ask, name).sort_values("total", ascending=False, kind="stable")
-    fields, currencies = (field, CURRENCY, _LINES, _TOTAL), tables.currencies_of(rows, ask)
-    charted, unit = tables.in_currency(rows, currencies), _unit(currencies)
-    chart = tables.bars(
-        title, unit, charted, fields, lambda one: tables.shown(one, field), [_TOTAL], behind
-    )
+    fields = (field, CURRENCY, _LINES, _TOTAL)
+    return _ranking(title, fields, rows, ask, lambda one: tables.shown(one, field), behind)
+
+
+def _ranking(
+    title: str,
+    fields: Sequence[Field],
+    rows: pd.DataFrame,
+    ask: Ask,
+    label: Callable[[Record], str],
+    behind: Callable[[Record], Rows],
+) -> Report:
+    currencies = tables.currencies_of(rows, ask)
+    charted = tables.in_currency(rows, currencies)
+    chart = tables.bars(title, _unit(currencies), charted, fields, label, [_TOTAL], behind)
     return Report(fields, rows, behind, chart, currencies=currencies)
 
 

@@ -129,8 +129,7 @@ def _items(products: pd.DataFrame, sales: pd.DataFrame, orders: pd.DataFrame) ->
     rows["in_catalogue"] = (rows["seen_in"] == "products").astype("Int64")
     # A supplier's code may be another item's too, and then cannot become a sku.
     rows["free_sku"] = col.emptied(rows["sku"], rows["sku"].duplicated().to_numpy())
-    written = spellings(seen.drop_duplicates(["key", *_ITEM]))
-    rows["lines"] = pd.Series(written, dtype=object)
+    rows["lines"] = pd.Series(spellings(seen), dtype=object)
     return rows.assign(item=col.first_filled(rows["sku"], rows[BARE_NAME]))
 
 

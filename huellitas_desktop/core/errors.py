@@ -1,6 +1,6 @@
 """The ways in which work ends early."""
 
-from huellitas_desktop.core.i18n import Message
+from huellitas_desktop.core.i18n import N_, Message
 
 
 class Refusal(Exception):
@@ -17,6 +17,11 @@ class Refusal(Exception):
 
 class Failure(Refusal):
     """The database or the disk let us down; the user's file is not at fault."""
+
+
+class RowGone(Refusal):
+    def __init__(self) -> None:
+        super().__init__("row-gone", Message(N_("A chosen row is no longer stored. Choose again.")))
 
 
 class Cancelled(Exception):

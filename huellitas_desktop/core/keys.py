@@ -65,6 +65,11 @@ def bounded(keys: Column) -> Column:
     return col.map_distinct(keys, cut, col.mask(keys.str.len() > _LONGEST))
 
 
+def bounds_under(prefix: str) -> list[str]:
+    """The keys that go on from these leading parts lie strictly between the two."""
+    return [prefix + SEPARATOR, prefix + chr(ord(SEPARATOR) + 1)]
+
+
 def stable_sku(identity: str) -> str:
     """The code given to a product that has none: the same for the same product, everywhere."""
     return "HD-" + base64.b32encode(hashlib.sha256(identity.encode()).digest())[:10].decode()

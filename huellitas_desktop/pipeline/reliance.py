@@ -28,12 +28,12 @@ def _whose_links(plan: Plan, recipe: Recipe, database: pw.Database) -> set[int]:
     batch = plan.batch
     by_link = col.mask(batch[keys.LINKED]) | col.mask(batch[keys.ALIAS] != batch["sku"])
     skus = batch["sku"][by_link & plan.accepted]
-    if skus.empty and not batch.rows_for(problems.MERGED).any():
+    merged = batch[keys.ALIAS][batch.rows_for(problems.MERGED)]
+    if skus.empty and merged.empty:
         return set()
     links = rows.everything(database, LINKS, ("run_id", "supplier", "code", "sku"))
     suppliers = col.map_distinct(links["supplier"], keys.plain_name)
     theirs = col.mask(suppliers == keys.plain_name(recipe.supplier or ""))
-    merged = batch[keys.ALIAS][batch.rows_for(problems.MERGED)]
     used = col.among(links["sku"], skus) | col.among(links["code"], merged)
     return set(links["run_id"][theirs & used].tolist())
 

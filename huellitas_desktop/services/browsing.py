@@ -16,7 +16,7 @@ from huellitas_desktop.core.text import fold
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.store import rows, search
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.connection import open_database, open_snapshot
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +33,7 @@ class Listing:
 
 def listing(workspace: Workspace, kind: Kind, query: Query, progress: Progress) -> Listing:
     names = [*amount_fields(kind), *([query.sort] if query.sort else [])]
-    with (
-        open_database(workspace.address, progress, create=False) as database,
-        rows.snapshot(database),
-    ):
+    with open_snapshot(workspace.address, progress) as database:
         found = search.find(database, kind, query, names)
         stored, filled = rows.filled_counts(database, kind)
     progress.check()

@@ -8,8 +8,8 @@ from dataclasses import replace
 import pandas as pd
 
 from huellitas_desktop.core import columns as col
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.errors import RowGone
+from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import (
@@ -128,7 +128,7 @@ def merge(workspace: Workspace, keys: list[str], progress: Progress) -> Request:
 def _stored(workspace: Workspace, kind: Kind, keys: list[str], progress: Progress) -> pd.DataFrame:
     rows = browsing.page(workspace, kind, col.texts(keys), progress)
     if not col.filled(rows["run_id"]).all():
-        raise Refusal("row-gone", Message(N_("A chosen row is no longer stored. Choose again.")))
+        raise RowGone
     return rows
 
 

@@ -13,7 +13,7 @@ from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.destinations import csv_file, write_file
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.store import rows
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.connection import open_snapshot
 
 
 def export(
@@ -33,10 +33,7 @@ def export(
             written += len(chunk)
             yield chunk
 
-    with (
-        open_database(workspace.address, progress, create=False) as database,
-        rows.snapshot(database),
-    ):
+    with open_snapshot(workspace.address, progress) as database:
         if keys is None:
             chunks = counted(
                 rows.in_key_order(database, kind, progress), rows.count(database, kind)

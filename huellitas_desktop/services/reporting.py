@@ -21,7 +21,7 @@ from huellitas_desktop.kinds.links import LINKS
 from huellitas_desktop.kinds.parts import PARTS
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.store import rows
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.connection import open_database, open_snapshot
 from huellitas_desktop.store.figures import StoredFigures, mark_price
 
 _HEADLINE_DAYS = 30
@@ -36,10 +36,7 @@ class Headline:
 
 @contextmanager
 def _figures(workspace: Workspace, progress: Progress) -> Iterator[StoredFigures]:
-    with (
-        open_database(workspace.address, progress, create=False) as database,
-        rows.snapshot(database),
-    ):
+    with open_snapshot(workspace.address, progress) as database:
         yield StoredFigures(database, {**KINDS, LINKS.name: LINKS}, progress)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.core import columns as col
-from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.errors import Refusal, RowGone
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.progress import Progress
@@ -22,8 +22,8 @@ from huellitas_desktop.rules.read_specs import RAW, specs_behind
 from huellitas_desktop.services.by_hand import FIRST_LINE
 from huellitas_desktop.services.history import find_run
 from huellitas_desktop.services.settings import Workspace
-from huellitas_desktop.store import originals, rows, runs, versions
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store import originals, runs, versions
+from huellitas_desktop.store.connection import open_snapshot
 from huellitas_desktop.store.versions import Version
 
 
@@ -53,10 +53,7 @@ class Story:
 
 def explain(workspace: Workspace, kind: Kind, title: str, progress: Progress) -> list[Story]:
     """For a key as people write it, which an item's several lines may share."""
-    with (
-        open_database(workspace.address, progress, create=False) as database,
-        rows.snapshot(database),
-    ):
+    with open_snapshot(workspace.address, progress) as database:
         tracer = _Tracer(database, kind, progress)
         stories = [tracer.story(key) for key in versions.keys_titled(database, kind, title)]
     if not stories:
@@ -65,10 +62,7 @@ def explain(workspace: Workspace, kind: Kind, title: str, progress: Progress) ->
 
 
 def trace(workspace: Workspace, kind: Kind, key: str, progress: Progress) -> Story:
-    with (
-        open_database(workspace.address, progress, create=False) as database,
-        rows.snapshot(database),
-    ):
+    with open_snapshot(workspace.address, progress) as database:
         return _Tracer(database, kind, progress).story(key)
 
 
@@ -86,9 +80,7 @@ class _Tracer:
     def story(self, key: str) -> Story:
         found = versions.of_key(self._database, self._kind, key)
         if not found:
-            raise Refusal(
-                "row-gone", Message(N_("A chosen row is no longer stored. Choose again."))
-            )
+            raise RowGone
         last = found[-1]
         removed_by = find_run(self._database, last.replaced_by) if last.replaced_by else None
         return Story(last.title, self._up_to(last), removed_by)

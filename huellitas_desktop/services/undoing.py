@@ -21,7 +21,7 @@ from huellitas_desktop.services import backups
 from huellitas_desktop.services.history import find_run
 from huellitas_desktop.services.settings import Workspace, who
 from huellitas_desktop.store import journal, rows, runs
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.connection import open_database, open_snapshot
 from huellitas_desktop.store.lock import writer_lock
 
 
@@ -63,10 +63,7 @@ class Blocked(Refusal):
 
 
 def preview(workspace: Workspace, run_id: int, progress: Progress) -> Undoing:
-    with (
-        open_database(workspace.address, progress, create=False) as database,
-        rows.snapshot(database),
-    ):
+    with open_snapshot(workspace.address, progress) as database:
         return _plan(database, run_id, progress)
 
 

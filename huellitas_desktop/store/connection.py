@@ -12,7 +12,7 @@ from huellitas_desktop.core.address import Address, LocalFile, Server
 from huellitas_desktop.core.errors import Failure
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.store import archive, migrations
+from huellitas_desktop.store import archive, migrations, rows
 from huellitas_desktop.store.lock import writer_lock
 
 DATABASE_ERRORS = (pw.PeeweeException, sqlite3.Error, psycopg.Error)
@@ -45,6 +45,13 @@ def open_database(address: Address, progress: Progress, *, create: bool) -> Iter
     finally:
         with suppress(*DATABASE_ERRORS):
             database.close()
+
+
+@contextmanager
+def open_snapshot(address: Address, progress: Progress) -> Iterator[pw.Database]:
+    """For several reads that must see one state of the data."""
+    with open_database(address, progress, create=False) as database, rows.snapshot(database):
+        yield database
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import peewee as pw
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.columns import Column
 from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.keys import KEY, SEPARATOR
+from huellitas_desktop.core.keys import KEY, bounds_under
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.progress import CHUNK_ROWS, Progress
 from huellitas_desktop.store import bulk
@@ -71,8 +71,7 @@ def keys_under(
         rest = f"WHERE {KEY} > {database.param} AND {KEY} < {database.param}"
         for prefix in prefixes:
             progress.check()
-            bounds = [prefix + SEPARATOR, prefix + chr(ord(SEPARATOR) + 1)]
-            found.append(bulk.select(database, model, [KEY], rest, bounds))
+            found.append(bulk.select(database, model, [KEY], rest, bounds_under(prefix)))
     return pd.concat(found, ignore_index=True)[KEY]
 
 

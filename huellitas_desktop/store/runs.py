@@ -88,10 +88,13 @@ def _started(database: pw.Database, order: Any) -> datetime.datetime | None:
     return next((started.replace(tzinfo=datetime.UTC) for (started,) in found), None)
 
 
+def _of(kind: Kind, statuses: Sequence[Status] = (Status.LOADED,)) -> Any:
+    return (RunRecord.kind == kind.name) & RunRecord.status.in_([one.value for one in statuses])
+
+
 def source_counts(database: pw.Database, kind: Kind) -> list[tuple[str, int]]:
     """Of every load, oldest first."""
-    loaded = (RunRecord.kind == kind.name) & (RunRecord.status == Status.LOADED.value)
-    query = RunRecord.select(RunRecord.sources).where(loaded).order_by(RunRecord.id)
+    query = RunRecord.select(RunRecord.sources).where(_of(kind)).order_by(RunRecord.id)
     return [
         pair for (text,) in query.tuples().execute(database) for pair in json.loads(text).items()
     ]
@@ -104,17 +107,15 @@ def loads_of(
     statuses: Sequence[Status] = (Status.LOADED,),
 ) -> list[tuple[int, dict[str, Any]]]:
     """The id and the recipe of each run that loaded this file."""
-    same = (RunRecord.source_hash == source_hash) & (RunRecord.kind == kind.name)
     query = RunRecord.select(RunRecord.id, RunRecord.recipe).where(
-        same & RunRecord.status.in_([status.value for status in statuses])
+        _of(kind, statuses) & (RunRecord.source_hash == source_hash)
     )
     found = query.order_by(RunRecord.id).tuples().execute(database)
     return [(run_id, json.loads(recipe)) for run_id, recipe in found]
 
 
 def that_removed(database: pw.Database, kind: Kind) -> list[int]:
-    loaded = (RunRecord.kind == kind.name) & (RunRecord.status == Status.LOADED.value)
-    query = RunRecord.select(RunRecord.id).where(loaded & (RunRecord.removed > 0))
+    query = RunRecord.select(RunRecord.id).where(_of(kind) & (RunRecord.removed > 0))
     return [run_id for (run_id,) in query.tuples().execute(database)]
 
 

@@ -37,7 +37,7 @@ def beside_key(database: pw.Database, kind: Kind, key: str) -> list[Version]:
     """Of every occurrence of a line's item in its document."""
     base = key.rpartition(keys.SEPARATOR)[0]
     where = f"WHERE {keys.KEY} > {database.param} AND {keys.KEY} < {database.param}"
-    return _versions(database, kind, where, [base, base + chr(ord(keys.SEPARATOR) + 1)])
+    return _versions(database, kind, where, keys.bounds_under(base))
 
 
 def keys_titled(database: pw.Database, kind: Kind, title: str) -> list[str]:
