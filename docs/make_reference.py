@@ -27,6 +27,14 @@ def _option(name: str, option: Option) -> str:
     return f"`{name}`: {option.input.value} {', '.join(option.choices)}".strip()
 
 
+def _commands(group: click.Group, prefix: str = "") -> Iterator[tuple[str, click.Command]]:
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from _commands(command, f"{name} ")
+        else:
+            yield prefix + name, command
+
+
 def _lines() -> Iterator[str]:
     yield from (
         "# Reference",
@@ -71,7 +79,7 @@ def _lines() -> Iterator[str]:
     yield from _table(("Code", "Severity", "Cause"), *causes)
 
     yield from ("## Commands", "")
-    for name, command in huellitas.commands.items():
+    for name, command in _commands(huellitas):
         context = click.Context(command, info_name=f"huellitas {name}")
         yield from (f"### `huellitas {name} {' '.join(command.collect_usage_pieces(context))}`", "")
         yield str(command.help)

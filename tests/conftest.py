@@ -5,16 +5,27 @@ import keyring.backends.fail
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.mongo import Mongo, find_command
+from tests.support.needs import needed
+from tests.support.pages import Pages
 from tests.support.postgres import Postgres, find_programs
 from tests.support.shop import Shop
 from tests.support.translation import TranslationServer
+from tests.support.webshop import WebShop
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["HUELLITAS_LANG"] = "en"
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1"
 os.environ["LC_ALL"] = "C.UTF-8"
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"  # never the user's own
-for name in ("HUELLITAS_DB", "HUELLITAS_TRANSLATOR_KEY", "DATABASE_URL", "LANGUAGE", "LC_NUMERIC"):
+for name in (
+    "HUELLITAS_DB",
+    "HUELLITAS_MONGO_PASSWORD",
+    "HUELLITAS_TRANSLATOR_KEY",
+    "DATABASE_URL",
+    "LANGUAGE",
+    "LC_NUMERIC",
+):
     os.environ.pop(name, None)
 
 settings.register_profile(
@@ -36,11 +47,7 @@ def _own_home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def postgres():
-    programs = find_programs()
-    if not programs:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("PostgreSQL's server programs are not installed")
-    server = Postgres(programs)
+    server = Postgres(needed(find_programs(), "PostgreSQL's server programs"))
     yield server
     server.remove()
 
@@ -93,3 +100,34 @@ def translation_server():
     server = TranslationServer()
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def mongo():
+    server = Mongo(needed(find_command(), "MongoDB"))
+    yield server
+    server.remove()
+
+
+@pytest.fixture(params=["documented", "deployed"])
+def web_shop(request, postgres):
+    return WebShop(postgres, request.param)
+
+
+@pytest.fixture
+def deployed(postgres):
+    return WebShop(postgres, "deployed")
+
+
+@pytest.fixture
+def pages():
+    server = Pages()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def inbox(tmp_path, monkeypatch):
+    monkeypatch.setattr("huellitas_desktop.sources.drop_folder.SECOND_LOOK_SECONDS", 0.01)
+    (folder := tmp_path / "inbox").mkdir()
+    return folder

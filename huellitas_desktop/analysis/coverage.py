@@ -47,9 +47,7 @@ def coverage(figures: Figures, ask: Ask) -> Report:
     counted = [field for field in kind.fields if field.default is None]
     estimate = ["price_estimated"] * has_estimates
     groups = figures.grouped(kind.name, [*by, *estimate], filled=[field.name for field in counted])
-    groups["estimated"] = groups["filled_price"] * (
-        groups["price_estimated"] if has_estimates else 0
-    )
+    groups["estimated"] = groups["filled_price"] * groups["price_estimated"] if has_estimates else 0
     groups = groups.assign(part=tables.unified(groups, split.name) if split else "")
     sums = groups.groupby("part").sum(numeric_only=True)
     lines = []

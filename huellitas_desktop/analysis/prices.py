@@ -40,6 +40,8 @@ def amount_fields(kind: Kind) -> list[str]:
 
 def spreads(rows: pd.DataFrame, field: str = "price", currency: str = "currency") -> list[Spread]:
     """One for each currency, the commonest first. Lines with only totals show those."""
+    if field not in rows:
+        return []
     if "total" in rows and not col.filled(rows[field]).any():
         field = "total"
     by_currency = rows[field].dropna().groupby(rows[currency])

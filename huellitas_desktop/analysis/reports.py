@@ -38,7 +38,7 @@ REPORTS = {entry.name: entry for entry in (
     Entry("prices", _PRICES, N_("Statistics"), price_reports.statistics, ("kind",)),
     Entry("price-history", _PRICES, N_("Over time"), price_reports.over_time, ("product",)),
     Entry("outliers", _PRICES, N_("Outliers"), outliers.outliers, ("kind", "with_fine")),
-    Entry("coverage", _COVERAGE, N_("Filled fields"), coverage.coverage, ("kind", "split")),
+    Entry("coverage", _COVERAGE, N_("Filled fields"), coverage.coverage, ("kind", "split"), ""),
     Entry("revenue", _SALES, N_("Revenue"), sales.revenue, ("period", *_DATES)),
     Entry("top-products", _SALES, N_("Top products"), sales.top_products, _DATES),
     Entry("payments", _SALES, N_("Payment methods"), sales.payments, _DATES),

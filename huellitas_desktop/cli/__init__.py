@@ -5,11 +5,14 @@ import click
 from huellitas_desktop.cli.backup_commands import backup_command, restore_command
 from huellitas_desktop.cli.explain_command import explain_command
 from huellitas_desktop.cli.export_command import export_command
+from huellitas_desktop.cli.generate_commands import generate_command
 from huellitas_desktop.cli.history_command import history_command
 from huellitas_desktop.cli.import_command import import_command
+from huellitas_desktop.cli.publish_commands import publish_command
 from huellitas_desktop.cli.recipes_command import recipes_command
 from huellitas_desktop.cli.report_command import report_command
 from huellitas_desktop.cli.undo_command import undo_command
+from huellitas_desktop.cli.watch_commands import schedule_command, watch_command
 from huellitas_desktop.core.i18n import _
 
 
@@ -18,6 +21,7 @@ from huellitas_desktop.core.i18n import _
     commands=[
         *(import_command, export_command, history_command, undo_command, explain_command),
         *(report_command, backup_command, restore_command, recipes_command),
+        *(publish_command, generate_command, watch_command, schedule_command),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

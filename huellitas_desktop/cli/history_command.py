@@ -8,6 +8,7 @@ from huellitas_desktop.cli import runs, terminal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.run import MOST_LISTED, Run, Status
 from huellitas_desktop.core.text import shorten
+from huellitas_desktop.kinds import RUN_KINDS
 from huellitas_desktop.services import history
 
 _STATUS = click.Choice([status.value for status in Status if status is not Status.DRY_RUN])
@@ -15,7 +16,7 @@ _STATUS = click.Choice([status.value for status in Status if status is not Statu
 
 @click.command("history", help=_("List the runs, newest first, or show one."))
 @click.argument("run", type=int, required=False)
-@click.option("--kind", type=terminal.KIND, help=_("Only runs of this kind."))
+@click.option("--kind", type=click.Choice(list(RUN_KINDS)), help=_("Only runs of this kind."))
 @click.option("--status", type=_STATUS, help=_("Only runs that ended so."))
 @terminal.day_options
 @click.option("--file", default="", metavar="WORDS", help=_("Only files with these in their name."))
@@ -48,5 +49,5 @@ def history_command(run: int | None, as_json: bool, db: str | None, **only: Any)
 
 def _summary(run: Run) -> str:
     when = f"{run.started.astimezone():%Y-%m-%d %H:%M}"
-    what = f"{run.status.label:<11}  {run.kind or '-':<9}  {shorten(run.source, 40)}"
+    what = f"{run.outcome:<11}  {run.kind or '-':<9}  {shorten(run.source, 40)}"
     return f"{run.id:>4}  {when}  {what}  ({runs.counts(run)})"

@@ -1,7 +1,6 @@
 """`huellitas import`."""
 
 import codecs
-import datetime
 import re
 import sys
 from pathlib import Path
@@ -10,10 +9,10 @@ from typing import Any
 import click
 
 from huellitas_desktop.cli import runs, terminal
-from huellitas_desktop.cli.terminal import Exit
 from huellitas_desktop.core import limits
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.numbers import plain_number
+from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import (
     NO_HEADER,
     NO_RECIPE,
@@ -25,18 +24,18 @@ from huellitas_desktop.core.recipe import (
     Repeats,
 )
 from huellitas_desktop.core.rule import Rule
-from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.core.run import Run
 from huellitas_desktop.core.text import tidy
 from huellitas_desktop.rules.convert_currency import ConvertCurrency
 from huellitas_desktop.rules.estimate_prices import METHODS, EstimatePrices
 from huellitas_desktop.rules.translate import Translate
 from huellitas_desktop.services.importing import import_source
 from huellitas_desktop.services.recipes import from_file
+from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.sources.link import LinkSource, is_link
 from huellitas_desktop.sources.pasted import PastedSource
-
-_MOST_SHOWN = 20
 
 
 def _pairs(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[str, str]:
@@ -85,10 +84,12 @@ def _choice(options: Any) -> dict[str, Any]:
     }
 
 
-@click.command("import", help=_("Import a file, or standard input if FILE is -."))
+@click.command(
+    "import", help=_("Import a file, a link or a Google sheet, or standard input if FILE is -.")
+)
 @click.argument("file")
 @click.option("--kind", type=terminal.KIND, help=_("What the file holds."))
-@click.option("--dry-run", is_flag=True, help=_("Show what would happen, and write nothing."))
+@terminal.dry_run_option
 @terminal.json_option
 @click.option("--recipe", "name", metavar="NAME|FILE|none", help=_("The recipe to start from."))
 @click.option("--save-recipe", metavar="NAME", help=_("Save these answers for the next such file."))
@@ -170,29 +171,15 @@ def import_command(
     recipe, source = _recipe(**answers), _source(file)
     if save_recipe is not None and tidy(save_recipe) in ("", "none"):
         raise click.UsageError(_("Give the recipe another name."))
-    with terminal.working() as progress:
-        try:
-            if recipe.name and Path(recipe.name).is_file():
-                recipe = recipe.over(from_file(Path(recipe.name)).recipe)
-            save_as = save_recipe and tidy(save_recipe)
-            run = import_source(
-                terminal.workspace(db, progress),
-                source,
-                recipe,
-                progress,
-                dry_run=dry_run,
-                save_as=save_as,
-            )
-        except Exception as error:  # --json promises an object even so
-            now = datetime.datetime.now(datetime.UTC)
-            run = Run(source.name, "", now, Status.FAILED, message=terminal.explain(error))
-    for line in runs.as_lines(run, _MOST_SHOWN):
-        terminal.say(line)
-    if as_json:
-        terminal.print_json(runs.as_json(run))
-    if run.status not in (Status.LOADED, Status.DRY_RUN):
-        sys.exit(Exit.NOTHING_WRITTEN)
-    sys.exit(Exit.ROWS_HELD if run.counts.held else Exit.DONE)
+
+    def work(workspace: Workspace, progress: Progress) -> Run:
+        given = recipe
+        if recipe.name and Path(recipe.name).is_file():
+            given = recipe.over(from_file(Path(recipe.name)).recipe)
+        save_as = save_recipe and tidy(save_recipe)
+        return import_source(workspace, source, given, progress, dry_run=dry_run, save_as=save_as)
+
+    runs.carry_out(work, source.name, db, as_json)
 
 
 def _recipe(
@@ -212,4 +199,4 @@ def _recipe(
 def _source(file: str) -> Source:
     if file == "-":
         return PastedSource(sys.stdin.buffer.read(limits.FILE_BYTES.most + 1))
-    return FileSource(Path(file))
+    return LinkSource(file) if is_link(file) else FileSource(Path(file))

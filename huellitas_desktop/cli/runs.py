@@ -1,23 +1,56 @@
-"""A run as the command line prints it."""
+"""A run as the command line carries it out and prints it."""
 
-from collections.abc import Iterator
-from typing import Any
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, NoReturn
 
+from huellitas_desktop.cli import terminal
+from huellitas_desktop.cli.terminal import Exit
 from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.problems import Severity
-from huellitas_desktop.core.run import COUNT_TITLES, Run
-from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.core.problems import ITEM, Severity
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.run import COUNT_TITLES, Run, Status
+from huellitas_desktop.kinds import RUN_KINDS
+from huellitas_desktop.services.recording import new_run
+from huellitas_desktop.services.settings import Workspace
+
+_MOST_SHOWN = 20
+
+
+def carry_out(
+    work: Callable[[Workspace, Progress], Run], source: str, database: str | None, as_object: bool
+) -> NoReturn:
+    with terminal.working() as progress:
+        try:
+            run = work(workspace := terminal.workspace(database, progress), progress)
+        except Exception as error:  # --json promises an object even so
+            run = replace(new_run(source), status=Status.FAILED, message=terminal.explain(error))
+        if run.status is Status.LOADED and not run.publishes:
+            terminal.mirror_changes(workspace, progress)
+    tell(run)
+    if as_object:
+        terminal.print_json(as_json(run))
+    if run.status not in (Status.LOADED, Status.DRY_RUN):
+        sys.exit(Exit.NOTHING_WRITTEN)
+    sys.exit(Exit.ROWS_HELD if run.counts.held else Exit.DONE)
+
+
+def tell(run: Run) -> None:
+    for line in as_lines(run, _MOST_SHOWN):
+        terminal.say(line)
 
 
 def as_json(run: Run) -> dict[str, Any]:
     problems = [
         {
-            "line": problem.line,
+            "line": problem.line or None,
+            **({"key": problem.details[ITEM]} if run.publishes else {}),
             "field": problem.field,
             "value": problem.value,
             "code": problem.code,
             "severity": problem.cause.severity,
-            "message": problem.message(KINDS[run.kind]),
+            "message": problem.message(RUN_KINDS[run.kind]),
         }
         for problem in run.problems
         if run.kind
@@ -56,10 +89,10 @@ def counts(run: Run) -> str:
 def as_lines(run: Run, most: int) -> Iterator[str]:
     yield from run.notes
     if run.kind:
-        kind = KINDS[run.kind]
+        kind = RUN_KINDS[run.kind]
         yield from (change.describe(kind) for change in run.changes[:most])
         yield from (problem.describe(kind) for problem in run.problems[:most])
-        held = (p.cause for p in run.problems if p.cause.severity is Severity.HELD)
+        held = (p.cause for p in run.problems if p.cause.severity is Severity.HELD or run.publishes)
         remedies = dict.fromkeys(remedy for cause in held for remedy in cause.remedies)
         yield from (f"  {answer}    {_(label)}" for label, answer in remedies)
     yield from (_("Removed: {key}").format(key=key) for key in run.removals[:most])
@@ -69,7 +102,7 @@ def as_lines(run: Run, most: int) -> Iterator[str]:
     if run.message:
         yield run.message
     if run.counts.read or run.counts.removed:
-        yield f"{run.status.label}: {counts(run)}"
+        yield f"{run.outcome}: {counts(run)}"
     for label, value in ((_("Run"), run.id), (_("Backup"), run.backup), (_("Log"), run.log)):
         if value and run.counts.read:
             yield f"{label}: {value}"

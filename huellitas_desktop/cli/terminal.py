@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from enum import IntEnum
 from pathlib import Path
 from typing import TypeVar
@@ -16,12 +16,15 @@ from huellitas_desktop.core.errors import Cancelled, Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services import settings
+from huellitas_desktop.services import mirroring, settings
 from huellitas_desktop.services.faults import save_report
 
 KIND = click.Choice(list(KINDS))
 database_option = click.option(
     "--db", metavar="URL", help=_("Another database: sqlite:///shop.db or postgresql://…")
+)
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help=_("Show what would happen, and write nothing.")
 )
 json_option = click.option("--json", "as_json", is_flag=True, help=_("Print the result as JSON."))
 
@@ -85,6 +88,18 @@ def workspace(database: str | None, progress: Progress) -> settings.Workspace:
     return settings.with_password(found, password, progress)
 
 
+def mirror_changes(workspace: settings.Workspace, progress: Progress) -> None:
+    """The mirror never decides how a command ends."""
+    try:
+        run = mirroring.catch_up(workspace, progress)
+    except Exception as error:
+        say(explain(error))
+    else:
+        for line in (run.message, *run.notes) if run else ():
+            if line:
+                say(f"MongoDB · {line}")
+
+
 def explain(error: Exception) -> str:
     if isinstance(error, Cancelled):
         return _("Cancelled.")
@@ -95,10 +110,10 @@ def explain(error: Exception) -> str:
 
 
 @contextmanager
-def working() -> Iterator[Progress]:
+def working(*, bar: bool = True) -> Iterator[Progress]:
     """Shows progress on a terminal, makes Ctrl+C a Cancel, and ends any error as a message."""
     try:
-        with _progress() as progress:
+        with _progress() if bar else nullcontext(Progress()) as progress:
             stops = (signal.SIGINT, signal.SIGTERM)
             before = [signal.signal(stop, lambda *_: progress.cancel()) for stop in stops]
             try:

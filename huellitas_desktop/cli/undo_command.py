@@ -13,7 +13,7 @@ _MOST_SHOWN = 20
 @click.command("undo", help=_("Put the data back as it was before a run."))
 @click.argument("run", type=int)
 @click.option("--with-later", is_flag=True, help=_("Also undo the later runs that build on it."))
-@click.option("--dry-run", is_flag=True, help=_("Show what would change, and change nothing."))
+@terminal.dry_run_option
 @terminal.database_option
 def undo_command(run: int, with_later: bool, dry_run: bool, db: str | None) -> None:
     with terminal.working() as progress:
@@ -25,6 +25,7 @@ def undo_command(run: int, with_later: bool, dry_run: bool, db: str | None) -> N
             raise SystemExit(terminal.Exit.NOTHING_WRITTEN)
         if not dry_run:
             plan = undoing.undo(workspace, run, progress, plan.run_ids)
+            terminal.mirror_changes(workspace, progress)
     lines = [change.describe(plan.kind) for change in plan.changes[:_MOST_SHOWN]]
     for sentence, rows in ((_("Removed: {key}"), plan.removals), (_("Back: {key}"), plan.returns)):
         lines += (sentence.format(key=key) for key in describe(plan.kind, rows.head(_MOST_SHOWN)))

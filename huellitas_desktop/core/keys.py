@@ -81,3 +81,7 @@ def describe(kind: Kind, rows: pd.DataFrame) -> Column:
     if kind.has_lines:
         parts.append(col.first_filled(rows["sku"], rows["name"]))
     return col.joined_filled(parts, " / ")
+
+
+def called(kind: Kind, rows: pd.DataFrame) -> Column:
+    return col.joined_filled([rows[name] for name in kind.called], " ")

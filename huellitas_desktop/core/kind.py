@@ -75,16 +75,18 @@ class Kind:
     title: str
     description: str
     fields: tuple[Field, ...]
-    key: tuple[str, ...]
+    key: tuple[str, ...] = ()
     """The fields that identify a row or, where `has_lines`, the document that it is a line of."""
-    needs: tuple[Need, ...]
+    needs: tuple[Need, ...] = ()
     """The columns without which a file cannot be of this kind."""
-    usual_rules: tuple["Rule", ...]
+    usual_rules: tuple["Rule", ...] = ()
     """Applied unless the user switches them off."""
-    rules: tuple["Rule", ...]
+    rules: tuple["Rule", ...] = ()
     """Always applied: they are what makes a row one of this kind."""
-    units: str
+    units: str = ""
     """The field that counts units, if any does."""
+    called: tuple[str, ...] = ("name",)
+    """The fields by which people know a row."""
     has_lines: bool = False
     """Rows are lines of documents: the key goes on with the item and its occurrence."""
     keyed_by_content_without: str | None = None

@@ -182,3 +182,15 @@ def scaled(values: Column, factor: Fraction, step: int = 1, direction: str = "ne
     positions, distinct = values.factorize()  # an empty value is at -1, the None below
     results = col.integers(pa.array([*map(one, distinct.tolist()), None], pa.int64()))
     return col.spread(results, positions, values.index)
+
+
+def python_values(values: Column, field_type: FieldType) -> list[Any]:
+    """Decimals, booleans or text; an empty number is None."""
+    if not field_type.is_integer:
+        return list(values.tolist())
+    found = col.arrow(values).to_pylist()
+    typed = {
+        value: to_decimal(value, field_type) if field_type.is_number else bool(value)
+        for value in set(found) - {None}
+    }
+    return list(map(typed.get, found))

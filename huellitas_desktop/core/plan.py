@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Integers, Mask
-from huellitas_desktop.core.keys import KEY, describe
+from huellitas_desktop.core.keys import KEY, called, describe
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.numbers import written
 from huellitas_desktop.core.problems import ALREADY_STORED, PRICE_JUMP, Problem, Severity
@@ -99,7 +99,7 @@ class Plan:
     def changes(self, part: slice = _LISTED) -> list[Change]:
         rows, fields = (positions[part] for positions in self.changed_cells)
         old, new = self.batch.stored.iloc[rows], self.rows.iloc[rows]
-        keys, names = describe(self.kind, new).tolist(), new["name"].tolist()
+        keys, names = describe(self.kind, new).tolist(), called(self.kind, new).tolist()
         before, after = (
             [written(side[field.name], field.type).tolist() for field in self.kind.fields]
             for side in (old, new)

@@ -125,6 +125,21 @@ class Run:
     """The first removed rows, as people read their keys."""
     backup: str | None = None
     log: str | None = None
+    set_aside: bool = False
+    """It came unattended, and its file is stored for a person to look at."""
+    dismissed: bool = False
+    """Home no longer points it out."""
+
+    @property
+    def publishes(self) -> bool:
+        return self.kind in ("webshop", "mongo")
+
+    @property
+    def outcome(self) -> str:
+        """Its status, in words."""
+        if self.publishes and self.status is Status.LOADED:
+            return _("Published")
+        return _("Set aside") if self.set_aside else self.status.label
 
     def stop_clock(self) -> None:
         self.seconds = (datetime.datetime.now(datetime.UTC) - self.started).total_seconds()

@@ -16,8 +16,4 @@ LINKS = Kind(
         Field("name", ""),
     ),
     key=("supplier", "code"),
-    needs=(),
-    usual_rules=(),
-    rules=(),
-    units="",
 )

@@ -47,7 +47,6 @@ PARTS = Kind(
     ),
     key=("source", "sku"),
     needs=(Need(N_("a name or a code"), (("name",), ("sku",))),),
-    usual_rules=(),
     rules=(
         RealPrices(),
         FindPart(),
@@ -56,5 +55,4 @@ PARTS = Kind(
         PriceJumps(),
         SourceCounts(),
     ),
-    units="",
 )

@@ -24,7 +24,6 @@ SALES = Kind(
     ),
     key=("store", "date", "sale_id"),
     needs=(Need(N_("a total, or a quantity and a price"), (("total",), ("quantity", "price"))),),
-    usual_rules=(),
     rules=(
         TicketHeading(),
         TicketTotals(),

@@ -33,8 +33,10 @@ def retarget(
         new = keys.bounded(bases)
         stored = rows.beside(database, kind, new, progress)["run_id"]
         moved = col.mask(new != col.texts(old[:kept], index))
-        batch = batch.flag(problems.SKU_TAKEN, moved & col.filled(stored), "sku")
-        batch = batch.flag(problems.MISSING, ~col.filled(batch["sku"]), "sku")
+        name = kind.key[-1]
+        taken = problems.SKU_TAKEN if name == "sku" else problems.EMAIL_TAKEN
+        batch = batch.flag(taken, moved & col.filled(stored), name)
+        batch = batch.flag(problems.MISSING, ~col.filled(batch[name]) & ~batch.faulty(name), name)
     gone = col.texts(old)
     return batch.with_values(keys.KEY, new), gone[~col.among(gone, new)]
 

@@ -14,7 +14,7 @@ from huellitas_desktop.core.problems import Severity
 from huellitas_desktop.core.recipe import Only, Recipe
 
 # Without these a row would not be one, or could not be exported and imported again.
-_NEVER_CLEARED = ("sku", "name", "total")
+_NEVER_CLEARED = ("sku", "name", "total", "email")
 
 
 def restrict(batch: Batch, recipe: Recipe) -> Batch:

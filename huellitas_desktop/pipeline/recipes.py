@@ -129,7 +129,7 @@ def _recognised(study: Study) -> SavedRecipe | None:
     ]
     if owner := owner_of(given, False):
         candidates = [s for s in candidates if fold(owner_of(s.recipe, False)) == fold(owner)]
-    place = words(f"{study.upload.folder} {study.upload.name}".replace("_", " "))
+    place = _place(study)
     if len(candidates) == 1 and (owner or not _needs_confirming(candidates[0], study, place)):
         return candidates[0]
     mentioned = [s for s in candidates if _mentions(place, owner_of(s.recipe, True) or s.name)]
@@ -146,12 +146,21 @@ def _recognised(study: Study) -> SavedRecipe | None:
 
 def _needs_confirming(saved: SavedRecipe, study: Study, place: list[str]) -> bool:
     """It names its owner, or is for our catalogue while the file is named like a supplier's."""
-    if study.attended and saved.recipe.supplier == OUR_CATALOGUE:
-        suppliers = (other.recipe.supplier or "" for other in study.recipes)
+    careful = study.attended or study.unwatched
+    if careful and saved.recipe.supplier == OUR_CATALOGUE:
         list_words = _LIST_WORDS.difference(words(saved.name.replace("_", " ")))
-        if list_words.intersection(place) or any(_mentions(place, name) for name in suppliers):
+        if list_words.intersection(place) or names_a_supplier(study):
             return True
-    return bool(owner_of(saved.recipe, study.attended))
+    return bool(owner_of(saved.recipe, careful))
+
+
+def names_a_supplier(study: Study) -> bool:
+    """Whether the file or its folder is called after one that has a recipe."""
+    return any(_mentions(_place(study), saved.recipe.supplier or "") for saved in study.recipes)
+
+
+def _place(study: Study) -> list[str]:
+    return words(f"{study.upload.folder} {study.upload.name}".replace("_", " "))
 
 
 def _mentions(place: list[str], owner: str) -> bool:

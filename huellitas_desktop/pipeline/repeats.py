@@ -21,7 +21,7 @@ def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
     kind = batch.kind
     documents = keys.document_keys(kind, batch.values)
     if not kind.has_lines:
-        live = ~batch.aside & col.filled(batch["sku"])
+        live = ~batch.aside & col.filled(batch[kind.key[-1]])
         batch = _one_for_each_key(batch, col.group_numbers([documents]), live, recipe.repeats)
         return batch.with_values(keys.KEY, keys.bounded(col.emptied(documents, ~live)))
 
@@ -105,11 +105,9 @@ def _hold_told_apart(batch: Batch, rows: Integers, first: Integers) -> tuple[Bat
     """Two sizes of a collar are no repeat just because the size is not imported."""
     table, apart = batch.table, np.zeros(len(rows), dtype=bool)
     # A product's own code says that it is the same one, whatever else differs.
-    doubtful = (
-        np.ones(len(rows), bool)
-        if batch.kind.has_lines
-        else ~col.among(batch["sku"], batch[keys.ALIAS])[rows]
-    )
+    doubtful = np.full(len(rows), batch.kind.has_lines)
+    if keys.ALIAS in batch.values:
+        doubtful = ~col.among(batch["sku"], batch[keys.ALIAS])[rows]
     for column in unmapped_columns(batch) if doubtful.any() else ():
         if is_among(table.headers[column], vocabulary("headers")["incidental"]) or counts_rows(
             table, column

@@ -37,6 +37,9 @@ class Study:
     document: Document | None = None
     attended: bool = False
     translator: Translator | None = None
+    unwatched: bool = False
+    """It came by a folder or a schedule."""
+
     recipes: list[SavedRecipe] = field(default_factory=list)
     """All that could be chosen: the saved ones, then the starters."""
     fitting: list[SavedRecipe] = field(default_factory=list)

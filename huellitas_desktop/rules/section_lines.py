@@ -50,6 +50,8 @@ class SectionLines(Rule):
             text = batch[name]
             if batch.kind[name].type is FieldType.CODE and col.filled(text)[full].any():
                 rows |= col.filled(text) & self._like_the_other_codes(text, full)
+        if "email" in batch.columns:
+            rows |= col.filled(batch["email"]) | col.filled(batch["first_name"])
         named = "name" if "name" in batch.columns else "description"
         if named in batch.columns and not batch.kind.has_lines:
             rows |= col.filled(batch[named]) & ~self._like_a_heading(batch, batch[named], full)

@@ -21,8 +21,10 @@ _MENTION = vocabulary("values")["total_starts"]
 
 
 def _mentions_total(batch: Batch) -> Mask:
-    first = col.matches(batch.table.first_cell, _MENTION)
-    return first | col.matches(batch["name"], _MENTION) | col.matches(batch["sku"], _MENTION)
+    found = col.matches(batch.table.first_cell, _MENTION)
+    for name in {"name", "sku"}.intersection(batch.kind.names):
+        found |= col.matches(batch[name], _MENTION)
+    return found
 
 
 def _labels(batch: Batch, row: int) -> set[str]:

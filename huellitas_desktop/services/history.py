@@ -16,7 +16,7 @@ from huellitas_desktop.core.recipe import NO_RECIPE, OUR_CATALOGUE, Recipe
 from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run, Status
 from huellitas_desktop.core.text import fold
 from huellitas_desktop.destinations import csv_file
-from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.kinds import KINDS, RUN_KINDS
 from huellitas_desktop.pipeline.layout import HELD_HEADERS
 from huellitas_desktop.pipeline.recipe_file import recipe_from_json
 from huellitas_desktop.pipeline.reloads import loaded_before
@@ -70,16 +70,20 @@ def one_run(
 
 
 def added_rows(workspace: Workspace, run: Run, progress: Progress) -> pd.DataFrame:
-    if not (run.id and run.kind and run.counts.added):
+    if not (run.id and run.kind in KINDS and run.counts.added):
         return pd.DataFrame()
     with open_database(workspace.address, progress, create=False) as database:
         return journal.added_by(database, KINDS[run.kind], run.id, MOST_LISTED)
 
 
 def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Source, Recipe]:
-    """A run's stored file and its answers, for the rows that it held and that still wait."""
+    """A run's stored file and answers: all of it if it was set aside, else the rows that wait."""
     run, left_out = one_run(workspace, run_id, progress)
     recipe, file = recipe_from_json(run.recipe), run.source_hash or ""
+    if run.set_aside:
+        with open_database(workspace.address, progress, create=False) as database:
+            whole = MadeSource(run.source, originals.fetch(database, file), recurs=True)
+        return whole, Recipe(recipe.name)
     held = np.array([row.line for row in left_out if row.held], dtype=np.int64)
     with open_database(workspace.address, progress, create=False) as database:
         source = MadeSource(run.source, originals.fetch(database, file))
@@ -103,8 +107,13 @@ def export_held(workspace: Workspace, run_id: int, path: Path, progress: Progres
     held = [row for row in left_out if row.held]
     lines = [[*run.headers, *map(_, HELD_HEADERS)]]
     for row in held:
-        reasons = " ".join(problem.message(KINDS[run.kind or ""]) for problem in row.problems)
+        reasons = " ".join(problem.message(RUN_KINDS[run.kind or ""]) for problem in row.problems)
         lines.append([*row.cells, str(row.line), reasons])
     with writing(path) as partial, partial.open("wb") as file:
         csv_file.write_cells(file, lines)
     return len(held)
+
+
+def dismiss(workspace: Workspace, run_id: int, progress: Progress) -> None:
+    with open_database(workspace.address, progress, create=False) as database:
+        runs.dismiss(database, run_id)

@@ -1,6 +1,5 @@
 """Previews a file, loads it, and records the run however it ends."""
 
-import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -9,29 +8,38 @@ import peewee as pw
 
 from huellitas_desktop import pipeline
 from huellitas_desktop.core.batch import SOURCES
-from huellitas_desktop.core.errors import Cancelled, Failure, Refusal
+from huellitas_desktop.core.errors import Failure, Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.question import Asked
 from huellitas_desktop.core.recipe import Recipe
-from huellitas_desktop.core.run import Counts, Run, Status
+from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.pipeline import certainty
 from huellitas_desktop.pipeline.recipes import to_save
 from huellitas_desktop.pipeline.study import Study, Upload
 from huellitas_desktop.services import backups, run_files
 from huellitas_desktop.services.recipes import keep
-from huellitas_desktop.services.settings import Workspace, who
+from huellitas_desktop.services.recording import ending, new_run
+from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.services.translating import translator_for
 from huellitas_desktop.sources import Source
-from huellitas_desktop.store import rows, runs
+from huellitas_desktop.store import originals, rows, runs
 from huellitas_desktop.store.connection import empty_database, open_database
 from huellitas_desktop.store.lock import writer_lock
 
 _ALL_HELD = N_("Every row was held, so nothing was loaded. Correct the rows and import again.")
 
 
-def begin(workspace: Workspace, source: Source, recipe: Recipe, *, attended: bool = False) -> Study:
-    upload = Upload(source.name, source.fetch(), source.folder)
+def begin(
+    workspace: Workspace,
+    source: Source,
+    recipe: Recipe,
+    progress: Progress,
+    *,
+    attended: bool = False,
+) -> Study:
+    upload = Upload(source.name, source.fetch(progress), source.folder)
     return Study(upload, recipe, attended=attended, translator=translator_for(workspace))
 
 
@@ -57,14 +65,20 @@ def import_source(
     *,
     dry_run: bool = False,
     save_as: str | None = None,
+    unwatched: bool = False,
 ) -> Run:
-    """A whole import with nobody to ask: a question is a refusal."""
+    """A whole import with nobody to ask: a question is a refusal.
+
+    Where nobody even reads the result, it is `unwatched`, and whatever is not routine is set aside.
+    """
     run, currency = _new_run(source.name, recipe), workspace.settings.currency
-    with _ending(workspace, run, record=not dry_run):
-        study = begin(workspace, source, recipe)
+    with ending(workspace, run, record=not dry_run):
+        study = begin(workspace, source, recipe, progress)
+        study.unwatched = unwatched
         with (
             nullcontext() if dry_run else _saving_rows(workspace, run, study),
             open_database(workspace.address, progress, create=not dry_run) as database,
+            _setting_aside(run, study, database, progress),
         ):
             try:
                 pipeline.clean(study, database, currency, progress)
@@ -72,6 +86,8 @@ def import_source(
                 _describe(run, study)
             with rows.snapshot(database) if dry_run else writer_lock(database, progress):
                 plan = study.plan = pipeline.compare(study, database, currency, progress)
+                if unwatched:
+                    certainty.check(study, plan)
                 if dry_run:
                     _take_plan(run, plan, Status.DRY_RUN)
                 else:
@@ -90,7 +106,7 @@ def load_reviewed(
     run = _new_run(study.upload.name, study.recipe)
     _describe(run, study)
     with (
-        _ending(workspace, run, record=True),
+        ending(workspace, run, record=True),
         _saving_rows(workspace, run, study),
         open_database(workspace.address, progress, create=True) as database,
         writer_lock(database, progress),
@@ -105,15 +121,8 @@ def load_reviewed(
     return run
 
 
-def record_refusal(workspace: Workspace, source: str, refusal: Refusal) -> None:
-    """For a file that the wizard could not even open."""
-    with _ending(workspace, _new_run(source, Recipe()), record=True):
-        raise refusal
-
-
 def _new_run(source: str, recipe: Recipe) -> Run:
-    now = datetime.datetime.now(datetime.UTC)
-    return Run(source, who(), now, kind=recipe.kind, recipe=recipe.to_json())
+    return replace(new_run(source, recipe.kind), recipe=recipe.to_json())
 
 
 def _describe(run: Run, study: Study) -> None:
@@ -162,6 +171,22 @@ def _load(
 
 
 @contextmanager
+def _setting_aside(
+    run: Run, study: Study, database: pw.Database, progress: Progress
+) -> Iterator[None]:
+    """Keeps a file that a person could go on with, so that any counter can open it."""
+    try:
+        yield
+    except Refusal as refusal:
+        if study.unwatched and study.document and not isinstance(refusal, Failure):
+            with writer_lock(database, progress), database.atomic():
+                originals.keep(database, study.upload.hash, study.upload.data, progress)
+            run.set_aside = True
+            raise Refusal(refusal.code, refusal.message) from refusal  # with no options to type
+        raise
+
+
+@contextmanager
 def _saving_rows(workspace: Workspace, run: Run, study: Study) -> Iterator[None]:
     """Sees that the cleaned rows are on disk when the database fails before the load begins."""
     try:
@@ -182,43 +207,3 @@ def _plan_alone(workspace: Workspace, run: Run, study: Study) -> Plan:
     _describe(run, alone)
     run.notes.append(_("The rows were cleaned without the database's recipes and products."))
     return plan
-
-
-@contextmanager
-def _ending(workspace: Workspace, run: Run, *, record: bool) -> Iterator[None]:
-    """Turns whatever stops a run into its status. Only a fault of our own is raised again."""
-    try:
-        yield
-        return
-    except Cancelled:
-        stop = Status.CANCELLED, _("Cancelled. Nothing was loaded.")
-    except Refusal as refusal:
-        stop = Status.FAILED if isinstance(refusal, Failure) else Status.REFUSED, str(refusal)
-    except Exception as error:
-        if record:
-            _record_stop(workspace, run, Status.FAILED, f"{type(error).__name__}: {error}")
-        raise
-    if record:
-        _record_stop(workspace, run, *stop)
-    else:
-        run.status, run.message = stop
-
-
-def _record_stop(workspace: Workspace, run: Run, status: Status, message: str) -> None:
-    committed = replace(run)
-    run.status, run.message = status, message.replace("\0", "")
-    if status is Status.FAILED and run.backup:
-        run.message += " " + _("The cleaned rows are saved in {path}").format(path=run.backup)
-    run.counts, run.problems, run.changes, run.removals = Counts(), [], [], []
-    run.stop_clock()
-    # On a connection of its own, since the run's may be what failed.
-    with suppress(Failure), open_database(workspace.address, Progress(), create=True) as database:
-        if run.id is not None and runs.find(database, run.id)[0].status is Status.LOADED:
-            vars(run).update(vars(committed))  # the commit went through; only its reply was lost
-            return
-        runs.save(database, run)
-        run_files.write_log(workspace, run, None)
-        runs.save(database, run)
-        return
-    with suppress(Failure):
-        run_files.write_log(workspace, run, None)

@@ -16,7 +16,7 @@ from huellitas_desktop.store import rows, runs, search
 from huellitas_desktop.store.connection import open_database
 
 _RECENT = datetime.timedelta(days=7)
-_MOST_UNFINISHED = 3
+_MOST_RUNS = 1_000
 _NOT_LOADED = (Status.REFUSED, Status.FAILED, Status.INTERRUPTED)
 
 
@@ -25,7 +25,7 @@ class Overview:
     stored: dict[Kind, int]
     prices: list[Spread]
     unfinished: list[Run]
-    """Recent files whose latest import held rows or loaded nothing."""
+    """Files that were set aside, and recent runs that held rows or did nothing."""
 
 
 def overview(workspace: Workspace, progress: Progress) -> Overview:
@@ -33,13 +33,22 @@ def overview(workspace: Workspace, progress: Progress) -> Overview:
         stored = {kind: rows.count(database, kind) for kind in KINDS.values()}
         real = Query(filters=tuple(real_prices(PRODUCTS.name)))
         prices = spreads(search.find(database, PRODUCTS, real, amount_fields(PRODUCTS)))
-        latest: dict[str, Run] = {}
-        for run in runs.find(database, most=100, whole=False):
-            latest.setdefault(run.source, run)
+        recent = runs.find(database, most=_MOST_RUNS, whole=False)
+    return Overview(stored, prices, _unfinished(recent))
+
+
+def _unfinished(newest_first: list[Run]) -> list[Run]:
     since = datetime.datetime.now(datetime.UTC) - _RECENT
-    unfinished = [
-        run
-        for run in latest.values()
-        if run.started > since and (run.counts.held or run.status in _NOT_LOADED)
-    ]
-    return Overview(stored, prices, unfinished[:_MOST_UNFINISHED])
+    found, sources, files = [], set(), set()
+    for run in newest_first:
+        if run.set_aside:  # it waits, whatever else has come under its name
+            waits = run.source_hash not in files
+        else:
+            troubled = bool(run.counts.held) or run.status in _NOT_LOADED
+            waits = troubled and run.source not in sources and run.started > since
+        if waits and not run.dismissed and run.status is not Status.UNDONE:
+            found.append(run)
+        sources.add(run.source)
+        if run.set_aside or run.status in (Status.LOADED, Status.UNDONE):
+            files.add(run.source_hash)
+    return found

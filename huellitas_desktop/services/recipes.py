@@ -31,7 +31,7 @@ def find(workspace: Workspace, name: str, progress: Progress) -> SavedRecipe:
 
 
 def from_file(path: Path) -> SavedRecipe:
-    return read_recipe(FileSource(path).fetch())
+    return read_recipe(FileSource(path).fetch(Progress()))
 
 
 def to_file(saved: SavedRecipe, path: Path) -> None:

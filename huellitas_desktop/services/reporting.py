@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
+import peewee as pw
+
 from huellitas_desktop.analysis import coverage, part_reports
 from huellitas_desktop.analysis.reports import REPORTS, Entry
 from huellitas_desktop.core import formats
@@ -37,11 +39,15 @@ class Headline:
 @contextmanager
 def _figures(workspace: Workspace, progress: Progress) -> Iterator[StoredFigures]:
     with open_snapshot(workspace.address, progress) as database:
-        yield StoredFigures(database, {**KINDS, LINKS.name: LINKS}, progress)
+        yield figures_of(database, progress)
+
+
+def figures_of(database: pw.Database, progress: Progress) -> StoredFigures:
+    return StoredFigures(database, {**KINDS, LINKS.name: LINKS}, progress)
 
 
 def kinds_for(entry: Entry) -> list[Kind]:
-    return [kind for kind in KINDS.values() if entry.needs_field in kind.names]
+    return [kind for kind in KINDS.values() if entry.needs_field in ("", *kind.names)]
 
 
 def build(workspace: Workspace, name: str, ask: Ask, progress: Progress) -> Report:
@@ -115,7 +121,7 @@ def headlines(workspace: Workspace, progress: Progress) -> list[Headline]:
 
 
 def write_table(report: Report, name: str, target: Path | BinaryIO) -> None:
-    table = Kind(name, "", "", tuple(report.fields), (), (), (), (), "", for_reading=True)
+    table = Kind(name, "", "", tuple(report.fields), for_reading=True)
     if isinstance(target, Path):
         write_file(target, table, [report.rows])
     else:

@@ -12,9 +12,10 @@ from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.plan import ACCEPTED, Outcome, Plan
 from huellitas_desktop.core.problems import SEVERITY_TITLES, Cause
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import COUNT_TITLES, MOST_LISTED, Run
+from huellitas_desktop.core.run import COUNT_TITLES, MOST_LISTED, Counts, Run
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.destinations import write_file
+from huellitas_desktop.kinds import RUN_KINDS
 from huellitas_desktop.services.settings import Workspace
 
 
@@ -32,7 +33,8 @@ def write_backup(workspace: Workspace, run: Run, plan: Plan, progress: Progress)
 
 def write_log(workspace: Workspace, run: Run, plan: Plan | None) -> None:
     path = _folder(workspace, run) / "run.log"
-    lines = [*_heading(workspace, run), *(_body(run, plan) if plan else ())]
+    mapping, figures = (_mapping(plan), _figures(plan)) if plan else ((), ())
+    lines = [*_heading(workspace, run), *mapping, *_counts(run), *figures, *_lists(run)]
     with writing(path, make_folder=True) as partial:
         partial.write_text("\n".join(lines) + "\n", encoding="utf-8", errors="replace")
     run.log = str(path)
@@ -43,7 +45,7 @@ def _entry(label: str, value: object) -> str:
 
 
 def _heading(workspace: Workspace, run: Run) -> Iterator[str]:
-    yield _("Run {number}: {status}").format(number=run.id or "-", status=run.status.label)
+    yield _("Run {number}: {status}").format(number=run.id or "-", status=run.outcome)
     yield _entry(_("File"), run.source)
     yield _entry(_("Kind"), run.kind or "-")
     yield _entry(_("Database"), workspace.address)
@@ -58,16 +60,22 @@ def _heading(workspace: Workspace, run: Run) -> Iterator[str]:
         yield from ("", _("How the file was read"), *(f"  {note}" for note in run.notes))
 
 
-def _body(run: Run, plan: Plan) -> Iterator[str]:
-    kind, batch = plan.kind, plan.batch
-    for name, column in batch.columns.items():
-        yield f"  {batch.table.title(column)} → {kind[name].label}"
+def _mapping(plan: Plan) -> Iterator[str]:
+    for name, column in plan.batch.columns.items():
+        yield f"  {plan.batch.table.title(column)} → {plan.kind[name].label}"
 
-    yield from ("", _("Rows"))
-    for name, count in run.counts.to_json().items():
-        yield _entry(_(COUNT_TITLES[name]), count)
+
+def _counts(run: Run) -> Iterator[str]:
+    if run.counts != Counts():
+        yield from ("", _("Rows"))
+        for name, count in run.counts.to_json().items():
+            yield _entry(_(COUNT_TITLES[name]), count)
     if run.sources:
         yield from ("", _("Rows by source"), *(_entry(s or "-", n) for s, n in run.sources.items()))
+
+
+def _figures(plan: Plan) -> Iterator[str]:
+    kind, batch = plan.kind, plan.batch
     for title, outcomes in (
         (_("Loaded (added or updated)"), (Outcome.ADDED, Outcome.UPDATED)),
         (_("Already stored"), (Outcome.UNCHANGED,)),
@@ -92,6 +100,11 @@ def _body(run: Run, plan: Plan) -> Iterator[str]:
         result = f"{_(SEVERITY_TITLES[cause.severity])}: {count}" if count else _("passed")
         yield f"  {result:<16} {_(cause.title)}"
 
+
+def _lists(run: Run) -> Iterator[str]:
+    if run.kind is None:
+        return
+    kind = RUN_KINDS[run.kind]
     if run.problems:
         yield from ("", _("Problems (up to {most})").format(most=MOST_LISTED))
         for problem in run.problems:

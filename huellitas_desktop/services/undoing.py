@@ -10,7 +10,7 @@ import peewee as pw
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
-from huellitas_desktop.core.keys import KEY, describe
+from huellitas_desktop.core.keys import KEY, called, describe
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.numbers import written
 from huellitas_desktop.core.progress import Progress
@@ -92,6 +92,12 @@ def undo(
 
 def _loaded(database: pw.Database, run_id: int) -> Run:
     run = find_run(database, run_id)
+    if run.publishes:
+        sentence = N_(
+            "Run {number} only published what was stored. Undo or correct the load, then publish "
+            "again."
+        )
+        raise Refusal("not-a-load", Message(sentence, number=run_id))
     if run.status is not Status.LOADED:
         sentence = N_("Run {number} has nothing to undo. Its status is: {status}.")
         raise Refusal("not-loaded", Message(sentence, number=run_id, status=run.status.label))
@@ -115,7 +121,7 @@ def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
 
 
 def _changes(kind: Kind, now: pd.DataFrame, before: pd.DataFrame) -> list[Change]:
-    titles, names = describe(kind, now).tolist(), now["name"].tolist()
+    titles, names = describe(kind, now).tolist(), called(kind, now).tolist()
     found = []
     for field in kind.fields:
         old, new = (written(side[field.name], field.type).tolist() for side in (now, before))

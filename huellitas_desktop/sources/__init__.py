@@ -2,8 +2,13 @@
 
 from abc import ABC, abstractmethod
 
+from huellitas_desktop.core.progress import Progress
+
 
 class Source(ABC):
+    recurs = True
+    """Others like it will come, so its answers are worth saving as a recipe."""
+
     @property
     @abstractmethod
     def name(self) -> str:
@@ -15,5 +20,5 @@ class Source(ABC):
         return ""
 
     @abstractmethod
-    def fetch(self) -> bytes:
+    def fetch(self, progress: Progress) -> bytes:
         """The whole content, or a `Refusal`."""

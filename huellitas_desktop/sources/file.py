@@ -7,6 +7,7 @@ from pathlib import Path
 from huellitas_desktop.core import limits
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.sources import Source
 
 
@@ -23,7 +24,7 @@ class FileSource(Source):
     def folder(self) -> str:
         return self.path.absolute().parent.name
 
-    def fetch(self) -> bytes:
+    def fetch(self, progress: Progress) -> bytes:
         try:
             if self.path.is_dir():
                 raise self._refusal("not-a-file", N_("“{name}” is a folder. Choose a file in it."))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.sources import Source
 
 
@@ -9,10 +10,11 @@ from huellitas_desktop.sources import Source
 class MadeSource(Source):
     title: str
     data: bytes = field(repr=False)
+    recurs: bool = False
 
     @property
     def name(self) -> str:
         return self.title
 
-    def fetch(self) -> bytes:
+    def fetch(self, progress: Progress) -> bytes:
         return self.data

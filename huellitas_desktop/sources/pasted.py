@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from huellitas_desktop.core import limits
 from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.sources import Source
 
 
@@ -15,6 +16,6 @@ class PastedSource(Source):
     def name(self) -> str:
         return _("Pasted cells")
 
-    def fetch(self) -> bytes:
+    def fetch(self, progress: Progress) -> bytes:
         limits.FILE_BYTES.check(len(self.data))
         return self.data

@@ -73,6 +73,12 @@ def _define(address: Address, create: bool) -> pw.Database:
         absent = address.path.parent.is_dir() and not address.path.exists()
         path = ":memory:" if absent and not create else str(address.path)
         return pw.SqliteDatabase(path, timeout=BUSY_SECONDS, pragmas={"cache_size": -64_000})
+    name = address.database or address.user or "postgres"
+    parameters = server_parameters(address)
+    return pw.PostgresqlDatabase(name, prefer_psycopg3=True, encoding="utf8", **parameters)
+
+
+def server_parameters(address: Server) -> dict[str, Any]:
     parameters = {
         "host": address.host,
         "port": address.port,
@@ -86,9 +92,7 @@ def _define(address: Address, create: bool) -> pw.Database:
         "application_name": "huellitas",
         **dict(address.options),
     }
-    given: dict[str, Any] = {name: value for name, value in parameters.items() if value}
-    name = address.database or address.user or "postgres"
-    return pw.PostgresqlDatabase(name, prefer_psycopg3=True, encoding="utf8", **given)
+    return {name: value for name, value in parameters.items() if value}
 
 
 def _prepare_session(database: pw.Database) -> None:

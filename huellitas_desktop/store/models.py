@@ -22,14 +22,30 @@ class Stamped(pw.Model):
     row_key = pw.TextField()
     run_id = pw.IntegerField()
     line = pw.IntegerField()
-    sku = pw.TextField(null=True)
-    name = pw.TextField(null=True)
 
     class Meta:
         primary_key = pw.CompositeKey("row_key")
 
 
-class Link(Stamped):
+class Customer(Stamped):
+    email = pw.TextField(null=True)
+    first_name = pw.TextField(null=True)
+    last_name = pw.TextField(null=True)
+    address = pw.TextField(null=True)
+    phone = pw.TextField(null=True)
+    segment = pw.TextField(null=True)
+    generated = pw.BooleanField(null=True)
+
+    class Meta:
+        table_name = "hd_customer"
+
+
+class Item(Stamped):
+    sku = pw.TextField(null=True)
+    name = pw.TextField(null=True)
+
+
+class Link(Item):
     """A supplier's code, or any other name or code, by which a product is known."""
 
     supplier = pw.TextField(null=True)
@@ -39,7 +55,7 @@ class Link(Stamped):
         table_name = "hd_product_link"
 
 
-class Priced(Stamped):
+class Priced(Item):
     price = pw.BigIntegerField(null=True)
     currency = pw.TextField(null=True)
 
@@ -154,6 +170,8 @@ class RunRecord(pw.Model):
     held = pw.IntegerField()
     removed = pw.IntegerField()
     message = pw.TextField()
+    set_aside = pw.BooleanField()
+    dismissed = pw.BooleanField()
     backup = pw.TextField(null=True)
     log = pw.TextField(null=True)
     recipe = pw.TextField()  # JSON
@@ -245,6 +263,21 @@ class FinePrice(pw.Model):
         primary_key = pw.CompositeKey("kind", "outlier")
 
 
+class Published(pw.Model):
+    """Which of a web shop's rows a product is."""
+
+    site = pw.TextField()
+    sku = pw.TextField()
+    row_id = pw.BigIntegerField()
+    name = pw.TextField()  # as it was last published
+    added = pw.BooleanField()  # by us, rather than found there
+    withdrawn = pw.BooleanField()  # made inactive by us
+
+    class Meta:
+        table_name = "hd_published"
+        primary_key = pw.CompositeKey("site", "sku")
+
+
 def table_name(model: type[pw.Model]) -> str:
     return str(model._meta.table_name)
 
@@ -254,12 +287,13 @@ _ROWS: dict[str, type[Stamped]] = {
     "orders": OrderLine,
     "sales": SaleLine,
     "parts": Part,
+    "customers": Customer,
     "links": Link,
 }
 _JOURNALS = {name: _journal_of(model) for name, model in _ROWS.items()}
 MODELS: tuple[type[pw.Model], ...] = (
     *(Schema, RunRecord, RunMatch, RunEffect, LeftOut, OriginalChunk, SavedRecipe, Translation),
-    FinePrice,
+    *(FinePrice, Published),
     *_ROWS.values(),
     *_JOURNALS.values(),
 )

@@ -22,7 +22,18 @@ from huellitas_desktop.store import bulk
 from huellitas_desktop.store.lock import writer_lock
 from huellitas_desktop.store.models import LeftOut, RunEffect, RunMatch, RunRecord, table_name
 
-_PLAIN = ("kind", "source", "source_hash", "who", "seconds", "message", "backup", "log")
+_PLAIN = (
+    "kind",
+    "source",
+    "source_hash",
+    "who",
+    "seconds",
+    "message",
+    "backup",
+    "log",
+    "set_aside",
+    "dismissed",
+)
 
 
 def save(database: pw.Database, run: Run) -> int:
@@ -73,6 +84,29 @@ def find(
     if run_id is not None:
         query = query.where(RunRecord.id == run_id)
     return [_run(record) for record in query.dicts().execute(database)]
+
+
+def dismiss(database: pw.Database, run_id: int) -> None:
+    RunRecord.update(dismissed=True).where(RunRecord.id == run_id).execute(database)
+
+
+def latest_hash(database: pw.Database, source: str) -> str | None:
+    """Of the file that last came under this name, unless it should be tried again."""
+    settled = [status.value for status in (Status.LOADED, Status.UNDONE, Status.REFUSED)]
+    query = RunRecord.select(RunRecord.source_hash).where(
+        (RunRecord.source == source)
+        & RunRecord.status.in_(settled)
+        & RunRecord.source_hash.is_null(False)
+    )
+    found = query.order_by(RunRecord.id.desc()).limit(1).tuples().execute(database)
+    return next((source_hash for (source_hash,) in found), None)
+
+
+def stamps(database: pw.Database, kind: Kind) -> dict[int, str]:
+    """For each load in force, what tells it from any other database's run of that number."""
+    query = RunRecord.select(RunRecord.id, RunRecord.started).where(_of(kind))
+    found = query.order_by(RunRecord.id).tuples().execute(database)
+    return {run_id: f"{run_id} {started:%Y%m%dT%H%M%S%f}" for run_id, started in found}
 
 
 def first_started(database: pw.Database) -> datetime.datetime | None:
@@ -177,19 +211,26 @@ def save_left_out(database: pw.Database, run_id: int, plan: Plan, progress: Prog
     reasons = [f for f in batch.reported if f.cause.severity in (Severity.HELD, Severity.SKIPPED)]
     for part in progress.chunks(_("Keeping held rows"), len(positions)):
         rows = positions[part]
-        problems: dict[int, list[Any]] = {line: [] for line in batch.lines[rows].tolist()}
+        problems: dict[int, list[Problem]] = {line: [] for line in batch.lines[rows].tolist()}
         for finding in reasons:
             for problem in batch.problems(finding, np.intersect1d(finding.rows, rows)):
-                problems[problem.line].append(problem.to_json())
+                problems[problem.line].append(problem)
         cells = batch.table.cells.iloc[rows].to_numpy().tolist()
-        records = {
-            "run_id": run_id,
-            "line": batch.lines[rows],
-            "held": (plan.outcomes[rows] == Outcome.HELD).astype(int),
-            "cells": col.texts(map(json.dumps, cells)),
-            "problems": col.texts(map(json.dumps, problems.values())),
-        }
-        bulk.insert(database, table_name(LeftOut), pd.DataFrame(records))
+        held = (plan.outcomes[rows] == Outcome.HELD).tolist()
+        keep_left_out(
+            database, run_id, list(map(LeftOutRow, problems, held, cells, problems.values()))
+        )
+
+
+def keep_left_out(database: pw.Database, run_id: int, rows: Sequence[LeftOutRow]) -> None:
+    records = {
+        "run_id": run_id,
+        "line": np.array([row.line for row in rows], dtype=np.int64),
+        "held": np.array([row.held for row in rows], dtype=np.int64),
+        "cells": col.texts(json.dumps(row.cells) for row in rows),
+        "problems": col.texts(json.dumps([p.to_json() for p in row.problems]) for row in rows),
+    }
+    bulk.insert(database, table_name(LeftOut), pd.DataFrame(records))
 
 
 def left_out(database: pw.Database, run_id: int, most: int | None = None) -> list[LeftOutRow]:

@@ -44,7 +44,7 @@ def keys_titled(database: pw.Database, kind: Kind, title: str) -> list[str]:
     """The keys that people read so. Those that differ only in case count if no other does."""
     parts = title.split(" / ")
     endings = [" / ".join(parts[at:]) for at in range(len(parts))]
-    names = dict.fromkeys((*kind.key, "sku", "name") if kind.has_lines else ("sku",))
+    names = dict.fromkeys((*kind.key, "sku", "name") if kind.has_lines else kind.key[-1:])
     places = ", ".join([f"LOWER({database.param})"] * len(endings))
     where = " OR ".join(f'LOWER(CAST("{name}" AS TEXT)) IN ({places})' for name in names)
     frames = _frames(database, kind, f"WHERE {where}", endings * len(names))

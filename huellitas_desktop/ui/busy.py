@@ -28,14 +28,14 @@ class BusyBar(QFrame):
         self.hide()
 
     def _follow(self) -> None:
-        if not self._tasks.running:
+        if not self._tasks.awaited:
             self._timer.stop()
             self.hide()
         elif not self._timer.isActive():
             self._timer.start(_PATIENCE_MS)
 
     def _tick(self) -> None:
-        task = min(self._tasks.running, key=lambda task: task.superseded)
+        task = min(self._tasks.awaited, key=lambda task: task.superseded)
         self._label.setText(f"{task.label}…")
         self._bar.setRange(0, 0 if task.share is None else 100)
         self._bar.setValue(int((task.share or 0) * 100))

@@ -83,3 +83,19 @@ def sources_sentence(sources: Mapping[str, int]) -> str:
         f"{shorten(name, 30) or _('no source')}: {formats.number(n)}" for name, n in sources.items()
     )
     return _("Rows by source · {counts}").format(counts=" · ".join(counts)) if sources else ""
+
+
+def effect_sentence(counts: Counts) -> str:
+    """For the button that does it."""
+    verbs = (
+        (_("add {count}"), counts.added),
+        (_("update {count}"), counts.updated),
+        (_("remove {count}"), counts.removed),
+    )
+    parts = ", ".join(verb.format(count=formats.number(count)) for verb, count in verbs if count)
+    return parts.capitalize() or _("Finish with no changes")
+
+
+def counts_sentence(counts: Counts) -> str:
+    found = ((_(COUNT_TITLES[name]), count) for name, count in vars(counts).items() if count)
+    return " · ".join(f"{title}: {formats.number(count)}" for title, count in found)

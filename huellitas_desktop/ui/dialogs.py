@@ -27,6 +27,11 @@ def choose_tables(parent: QWidget) -> list[Path]:
     return list(map(Path, names))
 
 
+def choose_folder(parent: QWidget) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, _("Choose a folder"))
+    return Path(name) if name else None
+
+
 def choose_recipe(parent: QWidget) -> Path | None:
     name, _kind = QFileDialog.getOpenFileName(parent, _("Choose a recipe"), "", "JSON (*.json)")
     return Path(name) if name else None

@@ -5,28 +5,32 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
+from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services.samples import samples_of
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.sources.link import LinkSource, download_address, is_link
 from huellitas_desktop.sources.pasted import PastedSource
 from huellitas_desktop.ui import dialogs, theme
 from huellitas_desktop.ui.shop import Place, Shop
-from huellitas_desktop.ui.widgets import button, card, column, label, panel, picture, row
+from huellitas_desktop.ui.widgets import button, card, column, form, label, panel, picture, row
 
 DELIVERY = "delivery"
 
 
 def sources_in(content: QMimeData | None) -> list[Source]:
-    """What a drop or the clipboard holds: files, or else cells."""
+    """What a drop or the clipboard holds: files, a link, or else cells."""
     if content is None:
         return []
     files = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
     if files:
         return [FileSource(path) for path in files]
+    if is_link(content.text()):
+        return [LinkSource(content.text())]
     return [PastedSource(content.text().encode())] if content.text().strip() else []
 
 
@@ -43,6 +47,24 @@ def paste(parent: QWidget, shop: Shop) -> None:
         dialogs.tell(parent, advice)
 
 
+class _LinkDialog(dialogs.FormDialog):
+    def __init__(self, parent: QWidget, shop: Shop) -> None:
+        copied = QGuiApplication.clipboard().text().strip()
+        self._shop, self._link = shop, QLineEdit(copied if is_link(copied) else "")
+        about = _("A Google sheet shared with anyone who has the link, or a link to a file.")
+        content = column(form((_("Link"), self._link)), label(about, "muted"), None)
+        super().__init__(parent, _("Import from a link"), content, _("Open"))
+
+    def submit(self) -> None:
+        try:
+            download_address(self._link.text())
+        except Refusal as refusal:
+            self.notice.say(theme.Tone.BAD, refusal)
+        else:
+            self._shop.go(Place.IMPORT, [LinkSource(self._link.text())])
+            self.accept()
+
+
 def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
     texts = (
         label(_("Drop a file here"), "title"),
@@ -53,6 +75,7 @@ def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
     buttons = (
         button(_("Choose a file…"), partial(choose_file, parent, shop), "folder-open", "primary"),
         button(_("Paste cells"), partial(paste, parent, shop), "content-paste"),
+        button(_("From a link…"), lambda: _LinkDialog(parent, shop).open(), "link-variant"),
         button(_("Type a delivery"), partial(shop.go, Place.IMPORT, DELIVERY), "barcode-scan"),
     )
     QShortcut(QKeySequence.StandardKey.Paste, buttons[1], buttons[1].click)
@@ -77,6 +100,7 @@ def samples(shop: Shop) -> QFrame:
             )
         )
         for kind in KINDS.values()
+        if samples_of(kind)
     ]
     about = label(
         _("No file at hand? These invented ones are a little dirty, like real ones."), "muted"

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTabWidget
 
+from huellitas_desktop.core import formats
 from huellitas_desktop.ui.grid_model import GridModel, Heading, Pages, Row
 from huellitas_desktop.ui.theme import Tone
 
@@ -117,3 +118,12 @@ class Grid(QTableView):
         index = self.rows.index(position, column)
         self.setCurrentIndex(index)
         self.scrollTo(index)
+
+
+def show_counted(tabs: QTabWidget, counts: Sequence[int]) -> None:
+    """Titles each grid's tab with its count, hides the empty ones, and opens the first other."""
+    for at, count in enumerate(counts):
+        tabs.setTabText(at, f"{tabs.widget(at).accessibleName()} ({formats.number(count)})")
+        tabs.setTabVisible(at, bool(count))
+    tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 0))
+    tabs.setVisible(any(counts))

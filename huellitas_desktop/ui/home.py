@@ -5,20 +5,16 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.run import Run, Status
-from huellitas_desktop.core.text import shorten
+from huellitas_desktop.core.i18n import _
 from huellitas_desktop.services.overview import Overview, overview
 from huellitas_desktop.services.reporting import Headline, headlines
-from huellitas_desktop.ui.counts import STATUS_TONES
+from huellitas_desktop.ui.attention import Attention
 from huellitas_desktop.ui.drop_zone import drop_zone, samples
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.price_chart import PriceChart
 from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.states import States
-from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import (
-    Notice,
     button,
     card,
     column,
@@ -33,7 +29,7 @@ class HomePage(Page):
     def __init__(self, shop: Shop) -> None:
         super().__init__(shop)
         self._title = label(_("Home"), "title")
-        self._attention, self._tiles = column(spacing=6), row(spacing=12)
+        self._attention, self._tiles = Attention(shop), row(spacing=12)
         self._samples, self.chart = samples(shop), PriceChart()
         zone = drop_zone(self, shop)
         self._headlines = row(spacing=12)
@@ -50,6 +46,7 @@ class HomePage(Page):
         content.setStretchFactor(self.chart, 2)
         self._states = States(scrolling(content))
         self._states.loading()
+        shop.automation_changed.connect(self.refresh_if_visible)
         self.lay_out(column(self._title, self._states, spacing=12, grow=self._states))
 
     def refresh(self) -> None:
@@ -61,12 +58,13 @@ class HomePage(Page):
         is_empty = not any(found.stored.values())
         self._title.setText(_("Welcome to Huellitas") if is_empty else _("Home"))
         self._samples.setVisible(is_empty)
-        refill(self._attention, *map(self._notice, found.unfinished))
+        self._attention.show_runs(found.unfinished)
         tiles = (
             self._tile(formats.number(n), kind.label, Place.DATA, kind)
             for kind, n in found.stored.items()
+            if n
         )
-        refill(self._tiles, *(() if is_empty else tiles))
+        refill(self._tiles, *tiles)
         self.chart.show_spreads(found.prices)
         self._states.show_content()
         work = partial(headlines, self.shop.workspace)  # apart, since stock takes longer
@@ -89,20 +87,3 @@ class HomePage(Page):
         see = button(_("See"), partial(self.shop.go, place, subject))
         see.setAccessibleName(_("See {kind}").format(kind=title))
         return card(row(figures, see, grow=figures))
-
-    def _notice(self, run: Run) -> QWidget:
-        tone, held = STATUS_TONES[run.status], run.counts.held
-        sentence = _("“{source}” was not loaded ({when}).")
-        if run.status is Status.LOADED:
-            tone = Tone.WARNING
-            sentence = ngettext(
-                "{count} row of “{source}” was held ({when}).",
-                "{count} rows of “{source}” were held ({when}).",
-                held,
-            )
-        text = sentence.format(
-            count=formats.number(held), source=shorten(run.source), when=formats.moment(run.started)
-        )
-        return Notice().say(
-            tone, text, (_("See why"), partial(self.shop.go, Place.HISTORY, run.id))
-        )

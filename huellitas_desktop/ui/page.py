@@ -12,7 +12,7 @@ class Page(QWidget):
     def __init__(self, shop: Shop) -> None:
         super().__init__()
         self.shop = shop
-        shop.data_changed.connect(self._refresh_if_visible)
+        shop.data_changed.connect(self.refresh_if_visible)
 
     def lay_out(self, layout: QLayout) -> None:
         layout.setContentsMargins(22, 16, 22, 16)
@@ -28,6 +28,6 @@ class Page(QWidget):
         if not event.spontaneous():
             self.refresh()
 
-    def _refresh_if_visible(self) -> None:
+    def refresh_if_visible(self) -> None:
         if self.isVisible():
             self.refresh()

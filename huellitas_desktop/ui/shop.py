@@ -15,6 +15,7 @@ class Place(Enum):
     DATA = N_("Data"), "table"
     CHARTS = N_("Charts"), "chart-bar"
     HISTORY = N_("History"), "history"
+    AUTOMATION = N_("Automation"), "robot-outline"
     SETTINGS = N_("Settings"), "cog"
 
 
@@ -22,6 +23,7 @@ class Shop(QObject):
     data_changed = Signal()
     """Something was written, or another database was chosen: views refresh from this alone."""
     workspace_changed = Signal()
+    automation_changed = Signal()
     go_to = Signal(object, object)
     """A `Place`, and what to show there or None."""
 

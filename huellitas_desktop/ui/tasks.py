@@ -20,6 +20,8 @@ class Task:
     done: Callable[[Any], None]
     stopped: Stopped
     label: str
+    quiet: bool
+    """Nobody asked for it just now, so it shows no progress and Cancel is not meant for it."""
     share: float | None = None
     superseded: bool = False
     progress: Progress = field(init=False)
@@ -48,10 +50,12 @@ class TaskRunner(QObject):
         work: Callable[[Progress], Result],
         done: Callable[[Result], None],
         stopped: Stopped,
+        *,
+        quiet: bool = False,
     ) -> None:
         """Of tasks with one name the latest wins. `done` and `stopped` run on this thread."""
         self.forget(name)
-        task = self._latest[name] = Task(done, stopped, label)
+        task = self._latest[name] = Task(done, stopped, label, quiet)
         task.progress = Progress(task.report)
 
         def run() -> None:
@@ -74,8 +78,12 @@ class TaskRunner(QObject):
             task.superseded = True
             task.progress.cancel()
 
+    @property
+    def awaited(self) -> list[Task]:
+        return [task for task in self.running if not task.quiet]
+
     def cancel_all(self) -> None:
-        for task in self.running:
+        for task in self.awaited:
             task.progress.cancel()
 
     def shut_down(self) -> None:

@@ -98,6 +98,13 @@ def column(*parts: Part, spacing: int = 8, grow: Part = None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing, grow)
 
 
+def halves(left: Part, right: Part) -> QHBoxLayout:
+    both = row(left, right, spacing=12)
+    both.setStretch(0, 1)
+    both.setStretch(1, 1)
+    return both
+
+
 def form(*rows: tuple[str, QWidget]) -> QFormLayout:
     layout = QFormLayout()
     layout.setSpacing(7)

@@ -1,5 +1,6 @@
 """The main window."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -12,11 +13,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from huellitas_desktop.core.address import LocalFile
 from huellitas_desktop.core.errors import Failure
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.services.backups import start_the_day
+from huellitas_desktop.services.generating import demo_path
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.ui import backups, dialogs, drop_zone, theme
+from huellitas_desktop.ui.automation.clock import Clock
+from huellitas_desktop.ui.automation.page import AutomationPage
 from huellitas_desktop.ui.busy import BusyBar
 from huellitas_desktop.ui.charts.page import ChartsPage
 from huellitas_desktop.ui.data.page import DataPage
@@ -38,6 +43,7 @@ _PAGES: dict[Place, type[Page]] = {
     Place.DATA: DataPage,
     Place.CHARTS: ChartsPage,
     Place.HISTORY: HistoryPage,
+    Place.AUTOMATION: AutomationPage,
     Place.SETTINGS: SettingsPage,
 }
 
@@ -53,15 +59,22 @@ class Window(QMainWindow):
         self.resize(room.boundedTo(QSize(1366, 768)))
         self.pages: dict[Place, Page] = {}
         self._stack, self._sidebar = QStackedWidget(), Sidebar(self.shop)
-        self._notice = Notice()
+        self._notice, self._demo, self._own = Notice(), Notice(), workspace.address
         content = column(
-            self._notice, self._stack, BusyBar(self.shop.tasks), spacing=0, grow=self._stack
+            self._notice,
+            self._demo,
+            self._stack,
+            BusyBar(self.shop.tasks),
+            spacing=0,
+            grow=self._stack,
         )
         self.setCentralWidget(panel(row(self._sidebar, content, spacing=0, grow=content)))
         self.shop.go_to.connect(self._go)
         self.shop.workspace_changed.connect(self._apply_theme)
         self.shop.tasks.fault.connect(partial(dialogs.report_fault, self))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self.shop.workspace_changed.connect(self._mark_demo)
+        self.clock = Clock(self.shop)
         self._add_menu()
         self.shop.go(Place.HOME)
         work = partial(start_the_day, workspace)
@@ -97,6 +110,18 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self.pages[place])
         self._sidebar.mark(place)
 
+    def _mark_demo(self) -> None:
+        workspace = self.shop.workspace
+        self._demo.hide()
+        if workspace.address != LocalFile(demo_path(workspace)):
+            self._own = workspace.address
+        elif workspace.address != self._own:
+            text = _("This is the demo shop. Your own folders, links and mirror wait meanwhile.")
+            self._demo.say(Tone.INFO, text, (_("Back to my shop"), self._leave_demo))
+
+    def _leave_demo(self) -> None:
+        self.shop.use(replace(self.shop.workspace, address=self._own))
+
     def _apply_theme(self) -> None:
         theme.apply_theme(self.shop.workspace.settings.theme)
 
@@ -112,5 +137,6 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
+        self.clock.stop()
         self.shop.tasks.shut_down()
         super().closeEvent(event)

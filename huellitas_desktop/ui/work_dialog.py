@@ -21,7 +21,12 @@ class WorkDialog(FormDialog):
         self.action.setEnabled(False)  # until there is a preview
 
     def work(
-        self, label: str, work: Callable[[Progress], Result], done: Callable[[Result], None]
+        self,
+        label: str,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], None],
+        *,
+        writes: bool = False,
     ) -> None:
         def finish(result: Result) -> None:
             self._writing = False
@@ -34,7 +39,7 @@ class WorkDialog(FormDialog):
             self.action.setEnabled(could_act)
             self.stopped(error)
 
-        could_act = self.action.isEnabled()
+        could_act, self._writing = self.action.isEnabled(), writes
         self.action.setEnabled(False)
         self.notice.say(Tone.INFO, f"{label}…")
         self.shop.tasks.start(self._task, label, work, finish, stop)
@@ -46,8 +51,7 @@ class WorkDialog(FormDialog):
             self.shop.data_changed.emit()
             self.accept()
 
-        self._writing = True
-        self.work(label, work, done)
+        self.work(label, work, done, writes=True)
 
     def stopped(self, error: Exception) -> None:
         self.notice.say(Tone.BAD, in_words(error))

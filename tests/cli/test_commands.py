@@ -4,20 +4,11 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from huellitas_desktop import pipeline
-from huellitas_desktop.cli import huellitas
+from tests.support.command import run
 
 LIST = "sku,name,price\nA,Arnés,10\n"
-
-
-def run(*arguments, status=0, **options):
-    result = CliRunner().invoke(
-        huellitas, list(map(str, arguments)), catch_exceptions=False, **options
-    )
-    assert result.exit_code == status, result.output
-    return result
 
 
 @pytest.mark.parametrize(

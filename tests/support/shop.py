@@ -3,6 +3,8 @@
 import csv
 import io
 import itertools
+import os
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -33,6 +35,13 @@ def workbook(rows, adjust=None):
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def drop(folder, name, content):
+    """A file that was finished a while ago."""
+    (path := folder / name).write_text(content, encoding="utf-8")
+    os.utime(path, (time.time() - 60,) * 2)
+    return path
 
 
 def codes(run):
@@ -85,6 +94,7 @@ class Shop:
             self.workspace,
             FileSource(self.file(content)),
             Recipe(kind=kind, **answers),
+            Progress(),
             attended=attended,
         )
         return importing.preview(self.workspace, study, Progress())

@@ -15,6 +15,7 @@ def up(database: pw.Database) -> None:
         text="status kind? source source_hash? who message backup? log? recipe sources details",
         timestamp="started",
         double="seconds",
+        boolean="set_aside dismissed",
         integer="added updated unchanged duplicates skipped held removed",
     )
     create_table(database, "hd_run_match", "run_id earlier_run_id", integer="run_id earlier_run_id")
@@ -83,4 +84,18 @@ def up(database: pw.Database) -> None:
         "rated_voltage_v? no_load_speed_rpm? no_load_current_ma? stall_current_ma? "
         "stall_torque_ozin? nema_size? steps_per_rev? holding_torque_ozin? spec_count?",
         boolean="encoder?",
+    )
+    create_rows_table(
+        database,
+        "hd_customer",
+        text="email? first_name? last_name? address? phone? segment?",
+        boolean="generated?",
+    )
+    create_table(
+        database,
+        "hd_published",
+        "site sku",
+        text="site sku name",
+        bigint="row_id",
+        boolean="added withdrawn",
     )

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.problems import SEVERITY_TITLES, Severity
+from huellitas_desktop.core.problems import ITEM, SEVERITY_TITLES, Severity
 from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run, Status
 from huellitas_desktop.core.text import shorten
-from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.kinds import RUN_KINDS
 from huellitas_desktop.services import history
 from huellitas_desktop.ui import dialogs
 from huellitas_desktop.ui.cells import SEVERITY_TONES, change_headings, change_row, show_stored
@@ -33,8 +33,6 @@ class RunDetails(QWidget):
     def __init__(self, shop: Shop) -> None:
         super().__init__()
         self._shop = shop
-        self.undoing: int | None = None
-        """The run to stay on after the next refresh."""
         self._title, self._about = label(look="heading"), label(look="muted")
         self._buttons, self._message, self._tabs = row(), Notice(), QTabWidget()
         self.left_out = Grid(_("Held and skipped rows"))
@@ -70,7 +68,7 @@ class RunDetails(QWidget):
         self._about.setText(about)
         undo = (
             [button(_("Undo…"), partial(self._undo, run.id), "undo")]
-            if run.id and run.status is Status.LOADED
+            if run.id and run.status is Status.LOADED and not run.publishes
             else []
         )
         refill(self._buttons, *self._held_buttons(run), *undo, *file_buttons(self, run), None)
@@ -78,11 +76,11 @@ class RunDetails(QWidget):
         removed = (_("Removed: {key}").format(key=key) for key in run.removals)
         self._notes.setText("\n".join([*removed, *run.notes]))
         self._tabs.setTabText(
-            _NOTES, _("Removed rows, and how it was read") if run.removals else _("How it was read")
+            _NOTES, _("Details") if run.removals or run.publishes else _("How it was read")
         )
         counts = [0] * _NOTES
         if run.kind:
-            kind = KINDS[run.kind]
+            kind = RUN_KINDS[run.kind]
             counts = [
                 self._show_left_out(run, kind, left_out),
                 self._show_changes(run, kind),
@@ -104,13 +102,20 @@ class RunDetails(QWidget):
         self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), _NOTES))
 
     def _held_buttons(self, run: Run) -> list[QWidget]:
+        if run.publishes:
+            return [
+                button(_("Open Automation"), partial(self._shop.go, Place.AUTOMATION, run.kind))
+            ]
+        if run.set_aside and run.id:
+            return [
+                button(_("Open it in the wizard"), partial(self._reopen, run.id), look="primary")
+            ]
         if not run.counts.held or run.id is None or run.status is Status.UNDONE:
             return []
         fix = button(_("Fix the held rows"), partial(self._reopen, run.id), look="primary")
         return [fix, button(_("Export them…"), partial(self._export_held, run.id))]
 
     def _undo(self, run_id: int) -> None:
-        self.undoing = run_id
         UndoDialog(self, self._shop, run_id).open()
 
     def _reopen(self, run_id: int) -> None:
@@ -173,7 +178,7 @@ class RunDetails(QWidget):
     def _show_notices(self, run: Run, kind: Kind) -> int:
         rows = [
             Row(
-                str(problem.line),
+                shorten(problem.details.get(ITEM, str(problem.line)), 30),
                 [Cell(problem.message(kind), SEVERITY_TONES[problem.cause.severity])],
             )
             for problem in run.problems

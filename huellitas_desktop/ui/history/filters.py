@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.run import Status
-from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.kinds import RUN_KINDS
 from huellitas_desktop.services.history import RunFilter
 from huellitas_desktop.ui.day_range import DayRange
 from huellitas_desktop.ui.widgets import Picker, row
@@ -21,7 +21,7 @@ class RunFilterBar(QWidget):
         self._file.setClearButtonEnabled(True)
         self._file.textChanged.connect(lambda: changed())
         self._kind = Picker(_("Kind"), changed).fit()
-        self._kind.offer([(_("Any kind"), None), *((k.label, k.name) for k in KINDS.values())])
+        self._kind.offer([(_("Any kind"), None), *((k.label, k.name) for k in RUN_KINDS.values())])
         statuses = [(status.label, status) for status in Status if status is not Status.DRY_RUN]
         self._status = (
             Picker(_("Status"), changed).fit().offer([(_("Any status"), None), *statuses])

@@ -8,7 +8,7 @@ from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.run import COUNT_TITLES, LeftOutRow, Run, Status
-from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.kinds import RUN_KINDS
 from huellitas_desktop.services import history
 from huellitas_desktop.ui.counts import STATUS_TONES
 from huellitas_desktop.ui.grid import Grid
@@ -33,6 +33,7 @@ class HistoryPage(Page):
         self.grid.selectionModel().currentRowChanged.connect(self._open_current)
         self._states = States(stacked(self.grid, self.details, (280, 360)))
         self._states.loading()
+        shop.automation_changed.connect(self.refresh_if_visible)
         self._all: list[Run] = []
         self._filters = RunFilterBar(self._list)
         top = row(
@@ -44,9 +45,13 @@ class HistoryPage(Page):
         self._filters.reset()
         self._wanted = subject if isinstance(subject, int) else None
 
+    def refresh_if_visible(self) -> None:
+        """A change under the reader's eyes leaves the same run open."""
+        if self.isVisible() and (at := self.grid.currentIndex().row()) >= 0:
+            self._wanted = self.runs[at].id
+        super().refresh_if_visible()
+
     def refresh(self) -> None:
-        if self._wanted is None and self.details.undoing:
-            self._wanted, self.details.undoing = self.details.undoing, None
         work = partial(history.list_runs, self.shop.workspace)
         self.shop.tasks.start("history", _("Reading the history"), work, self._show, self._failed)
 
@@ -106,15 +111,15 @@ class HistoryPage(Page):
         loads = (
             one for one in self._all if one.status is Status.LOADED and one.started < run.started
         )
-        return next((one for one in loads if one.source_hash == run.source_hash), None)
+        return next((one for one in loads if one.source_hash == (run.source_hash or "")), None)
 
 
 def _as_row(run: Run) -> Row:
     about = str(run.id), formats.moment(run.started), run.source
-    kind = str(KINDS[run.kind].label) if run.kind else ""
+    kind = str(RUN_KINDS[run.kind].label) if run.kind else ""
     counts = (
         Cell(formats.number(count), Tone.BAD if name == "held" and count else None, faint=not count)
         for name, count in run.counts.to_json().items()
     )
-    status = Cell(run.status.label, STATUS_TONES[run.status])
+    status = Cell(run.outcome, STATUS_TONES[run.status])
     return Row("", [*map(Cell, about), Cell(kind), status, *counts])

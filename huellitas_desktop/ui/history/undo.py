@@ -10,7 +10,7 @@ from huellitas_desktop.core.text import shorten
 from huellitas_desktop.services import undoing
 from huellitas_desktop.services.undoing import Blocked, Undoing
 from huellitas_desktop.ui.cells import change_headings, change_row, show_stored
-from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid import Grid, show_counted
 from huellitas_desktop.ui.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.shop import Shop
 from huellitas_desktop.ui.theme import Tone
@@ -59,12 +59,7 @@ class UndoDialog(WorkDialog):
                 for run in plan.later
             ],
         )
-        counts = (plan.restored, plan.removed, plan.returned, len(plan.later))
-        for at, (grid, count) in enumerate(zip(self._grids, counts, strict=True)):
-            self._tabs.setTabText(at, f"{grid.accessibleName()} ({formats.number(count)})")
-            self._tabs.setTabVisible(at, bool(count))
-        self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 0))
-        self._tabs.setVisible(any(counts))
+        show_counted(self._tabs, (plan.restored, plan.removed, plan.returned, len(plan.later)))
         self._later.say(Tone.WARNING, shorten(str(Blocked(plan)), _MOST_NAMED))
         self._later.setVisible(bool(plan.later))
         everything = _("Undo all {count} runs").format(count=len(plan.run_ids))

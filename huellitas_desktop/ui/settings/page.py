@@ -32,6 +32,7 @@ from huellitas_desktop.ui.widgets import (
     card,
     column,
     form,
+    halves,
     label,
     row,
     scrolling,
@@ -88,10 +89,7 @@ class SettingsPage(Page):
         right = column(
             card(column(self._recipes)), card(column(TranslationSettings(shop))), None, spacing=12
         )
-        both = row(left, right, spacing=12)
-        both.setStretch(0, 1)
-        both.setStretch(1, 1)
-        content = scrolling(both)
+        content = scrolling(halves(left, right))
         self.lay_out(column(label(_("Settings"), "title"), content, spacing=12, grow=content))
 
     def refresh(self) -> None:

@@ -60,7 +60,7 @@ def _answers(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
         )
     remedies = {answer: title for cause in CAUSES.values() for title, answer in cause.remedies}
     for answer, title in remedies.items():
-        if answer.setting != "decimal" and getattr(recipe, answer.setting) == answer.value:
+        if answer.setting != "decimal" and getattr(recipe, answer.setting, None) == answer.value:
             yield (
                 _(title),
                 recipe.answered(Answer(answer.setting, getattr(Recipe(), answer.setting))),

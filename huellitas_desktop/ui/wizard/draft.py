@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,6 +13,7 @@ from huellitas_desktop.core.run import Run, Status
 from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.services import importing
 from huellitas_desktop.services.previews import Preview, preview_of
+from huellitas_desktop.services.recording import record_refusal
 from huellitas_desktop.sources import Source
 from huellitas_desktop.ui.shop import Shop
 
@@ -67,8 +67,8 @@ class Draft(QObject):
             self.changed.emit()
             return
 
-        def begin() -> Study:
-            study = importing.begin(workspace, source, recipe, attended=True)
+        def begin(progress: Progress) -> Study:
+            study = importing.begin(workspace, source, recipe, progress, attended=True)
             if before and before.hash != study.upload.hash:  # its lines may have moved
                 study.recipe = replace(recipe, edits=(), left_out=())
             return study
@@ -118,7 +118,8 @@ class Draft(QObject):
         if self.preview is None:
             self.reread()
         else:
-            self._study(partial(self.preview.study.again, self.recipe))
+            study, recipe = self.preview.study, self.recipe
+            self._study(lambda _progress: study.again(recipe))
 
     def load(self) -> None:
         assert self.preview is not None
@@ -138,18 +139,18 @@ class Draft(QObject):
                 self.preview.study.translator = None  # its settings may be what changed
             self.refresh()
 
-    def _study(self, begin: Callable[[], Study], *, first: bool = False) -> None:
+    def _study(self, begin: Callable[[Progress], Study], *, first: bool = False) -> None:
         workspace, name = self.shop.workspace, self.source.name if self.source else ""
 
         def work(progress: Progress) -> Preview:
             try:
-                study = importing.preview(workspace, begin(), progress)
+                study = importing.preview(workspace, begin(progress), progress)
             except Refusal as refusal:
-                importing.record_refusal(workspace, name, refusal)
+                record_refusal(workspace, name, refusal)
                 raise
             if first and study.is_unreadable:
                 assert study.obstacle is not None
-                importing.record_refusal(workspace, name, study.obstacle)
+                record_refusal(workspace, name, study.obstacle)
             return preview_of(study)
 
         self.working, self.run, self.overtaken = True, None, False

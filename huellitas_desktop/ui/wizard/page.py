@@ -12,6 +12,7 @@ from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.sources.link import LinkSource
 from huellitas_desktop.ui.drop_zone import DELIVERY, drop_zone, samples
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.shop import Place, Shop
@@ -144,7 +145,7 @@ class WizardPage(Page):
             self._result.sources.clear()
             self._next_file()
         elif isinstance(subject, tuple):
-            self._begin(subject[0], subject[1], At.CLEAN)
+            self._begin(subject[0], subject[1], At.CLEAN if subject[1].only_lines else At.REVIEW)
         elif subject == DELIVERY:
             self._show_delivery(True)
 
@@ -251,7 +252,9 @@ class WizardPage(Page):
             self._states.show_content()
         elif draft.working and (error or draft.preview is None):
             self._states.explain("timer-sand", _("Reading the file…"))
-        elif isinstance(error, Failure | Cancelled):
+        elif isinstance(error, Cancelled) or (
+            isinstance(error, Failure) and "link" not in error.code
+        ):
             self._states.failed(error, self.shop, draft.reread)
         elif error:
             actions = (_("Choose another file"), self._next_file), (_("Try again"), draft.reread)
@@ -293,7 +296,10 @@ class WizardPage(Page):
     def _show_buttons(self, furthest: At) -> None:
         draft = self.draft
         plan = draft.preview.study.plan if draft.preview else None
-        shown = {self._reread: isinstance(draft.source, FileSource), self._retype: self._typed}
+        shown = {
+            self._reread: isinstance(draft.source, FileSource | LinkSource),
+            self._retype: self._typed,
+        }
         usable = {self._undo: bool(draft.earlier), self._redo: bool(draft.undone)}
         for one in (self._discard, self._reread, self._retype, self._undo, self._redo, self._back):
             one.setVisible(not draft.is_loaded and shown.get(one, True))

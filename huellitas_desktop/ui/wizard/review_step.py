@@ -16,14 +16,18 @@ from huellitas_desktop.core.text import tidy
 from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.services.previews import Preview
 from huellitas_desktop.services.recipes import free_name, suggested_name
-from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.ui.cells import (
     change_headings,
     change_row,
     show_stored,
 )
-from huellitas_desktop.ui.counts import CountTiles, sources_sentence, totals_sentence
-from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.counts import (
+    CountTiles,
+    effect_sentence,
+    sources_sentence,
+    totals_sentence,
+)
+from huellitas_desktop.ui.grid import Grid, show_counted
 from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import Notice, Picker, column, label, panel, row
 from huellitas_desktop.ui.wizard.draft import Draft
@@ -41,7 +45,7 @@ class ReviewStep(Step):
         self._tabs.addTab(self.changes, "")
         self._tabs.addTab(self._removed, "")
         self._lists = [
-            (PlanGrid(title), title, outcomes)
+            (PlanGrid(title), outcomes)
             for title, outcomes in (
                 (_("New rows"), (Outcome.ADDED,)),
                 (_("Held rows"), (Outcome.HELD,)),
@@ -49,7 +53,7 @@ class ReviewStep(Step):
                 (_("Unchanged"), (Outcome.UNCHANGED,)),
             )
         ]
-        for grid, _title, _outcomes in self._lists:
+        for grid, _outcomes in self._lists:
             self._tabs.addTab(grid, "")
 
         self._only = Picker(
@@ -95,16 +99,11 @@ class ReviewStep(Step):
             counts[0],
             lambda rows: [change_row(plan.kind, c) for c in plan.changes(rows)],
         )
-        for grid, _title, outcomes in self._lists:
+        for grid, outcomes in self._lists:
             rows = np.flatnonzero(plan.where(*outcomes))
             grid.show_plan(preview, rows, reasons=outcomes[0] in (Outcome.HELD, Outcome.SKIPPED))
             counts.append(len(rows))
-        for at, title in enumerate(
-            [_("Changes"), _("Removed rows"), *(title for _grid, title, _outcomes in self._lists)]
-        ):
-            self._tabs.setTabText(at, f"{title} ({formats.number(counts[at])})")
-            self._tabs.setTabVisible(at, bool(counts[at]))
-        self._tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 0))
+        show_counted(self._tabs, counts)
 
     def _show_remarks(self, preview: Preview) -> None:
         remarks: list[str] = []
@@ -171,7 +170,7 @@ class ReviewStep(Step):
 
     def _show_saving(self, study: Study) -> None:
         """Only a file of someone else's making has a next one."""
-        worth_saving = not isinstance(self.draft.source, MadeSource) and not (
+        worth_saving = bool(self.draft.source and self.draft.source.recurs) and not (
             study.columns and study.columns.own_export
         )
         suggested = suggested_name(study)
@@ -200,13 +199,4 @@ class ReviewStep(Step):
 
 def effect_of(plan: Plan) -> str:
     """What the last button does."""
-    if plan.all_held:
-        return _("Every row is held")
-    counts = plan.counts
-    verbs = (
-        (_("add {count}"), counts.added),
-        (_("update {count}"), counts.updated),
-        (_("remove {count}"), counts.removed),
-    )
-    parts = ", ".join(verb.format(count=formats.number(count)) for verb, count in verbs if count)
-    return parts.capitalize() or _("Finish with no changes")
+    return _("Every row is held") if plan.all_held else effect_sentence(plan.counts)

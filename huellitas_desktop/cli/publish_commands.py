@@ -1,0 +1,100 @@
+"""`huellitas publish`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.publication import Choices
+from huellitas_desktop.core.run import Run
+from huellitas_desktop.kinds import KINDS, MONGO, WEB_SHOP
+from huellitas_desktop.services import automation, destinations, mirroring, publishing
+from huellitas_desktop.services.settings import Workspace
+
+_url = click.argument("url", required=False)
+
+
+@click.group("publish", help=_("Send stored data to the web shop or to MongoDB."))
+def publish_command() -> None:
+    pass
+
+
+@publish_command.command(
+    "webshop",
+    help=_("Publish products and customers. With no URL, to the one saved in Automation."),
+)
+@_url
+@click.option("--kind", type=click.Choice(Choices.kinds), help=_("Only these."))
+@click.option("--shorten", is_flag=True, help=_("Shorten what is too long"))
+@click.option("--with-stock", is_flag=True, help=_("Replace the web shop's stock with ours"))
+@click.option("--with-generated", is_flag=True, help=_("Publish generated customers too"))
+@click.option(
+    "--renamed",
+    type=click.Choice(["same", "other"]),
+    help=_("Whether a row renamed in the web shop is still the same product."),
+)
+@click.option("--create-tables", is_flag=True, help=_("Create the tables, where there are none."))
+@click.option(
+    "--sql",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=_("Write the statements to a file instead. With no URL, for the documented tables."),
+)
+@terminal.dry_run_option
+@terminal.json_option
+@terminal.database_option
+def webshop_command(
+    url: str | None,
+    kind: str | None,
+    sql: Path | None,
+    dry_run: bool,
+    as_json: bool,
+    db: str | None,
+    **options: Any,
+) -> None:
+    choices = Choices((kind,) if kind else Choices.kinds, **options)
+
+    def work(workspace: Workspace, progress: Progress) -> Run:
+        address = None if sql and not url else destinations.web_shop(workspace, url)
+        if dry_run:
+            return publishing.dry_run(workspace, address, choices, progress)
+        if address and not sql:
+            return publishing.publish(workspace, address, choices, progress)
+        return publishing.write_sql(workspace, address, choices, sql or Path(), progress)
+
+    runs.carry_out(work, str(WEB_SHOP.label), db, as_json)
+
+
+@publish_command.command(
+    "mongo", help=_("Mirror each kind to a collection. With no URL, to the saved one.")
+)
+@_url
+@click.option("--kind", "kinds", type=terminal.KIND, multiple=True, help=_("Only these."))
+@click.option(
+    "--after-each-load/--on-demand",
+    "after_loads",
+    default=None,
+    help=_("Save the address, and say when this computer mirrors."),
+)
+@terminal.dry_run_option
+@terminal.json_option
+@terminal.database_option
+def mongo_command(
+    url: str | None,
+    kinds: tuple[str, ...],
+    after_loads: bool | None,
+    dry_run: bool,
+    as_json: bool,
+    db: str | None,
+) -> None:
+    def work(workspace: Workspace, progress: Progress) -> Run:
+        address = destinations.mongo(workspace, url)
+        chosen = kinds or (not url and automation.current(workspace).mirror.kinds) or list(KINDS)
+        if after_loads is not None and not dry_run:
+            destinations.save_mirror(workspace, address, chosen, after_loads)
+        return mirroring.mirror(workspace, address, chosen, progress, dry_run=dry_run)
+
+    runs.carry_out(work, str(MONGO.label), db, as_json)

@@ -1,0 +1,126 @@
+"""`huellitas watch` and `huellitas schedule`."""
+
+import datetime
+import sys
+from contextlib import suppress
+
+import click
+
+from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.cli.terminal import Exit
+from huellitas_desktop.core.errors import Cancelled, Refusal
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.run import Status
+from huellitas_desktop.services import automation, recipes, watching
+from huellitas_desktop.services.automation import Every, Job
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.sources.link import is_link
+
+_recipe = click.option("--recipe", metavar="NAME", help=_("The saved recipe for all its files."))
+
+
+@click.command("watch", help=_("Load the files dropped in a folder, and run the schedules."))
+@click.argument("folder", required=False)
+@click.option("--once", is_flag=True, help=_("Do what is due, and end."))
+@_recipe
+@terminal.database_option
+def watch_command(folder: str | None, once: bool, recipe: str | None, db: str | None) -> None:
+    with terminal.working(bar=False) as progress:
+        workspace = terminal.workspace(db, progress)
+        every = Every.HOUR if is_link(folder or "") else Every.ARRIVAL
+        extra = [automation.checked(workspace, Job(folder, every, recipe=recipe))] if folder else []
+        if not extra and not watching.has_work(workspace):
+            terminal.say(_("There is nothing to watch. Name a folder, or see: huellitas schedule"))
+            sys.exit(Exit.NOTHING_WRITTEN)
+        if once:
+            sys.exit(_once(workspace, extra, progress))
+        terminal.say(_("Watching. Press Ctrl+C to stop."))
+        with suppress(Cancelled):
+            _for_ever(workspace, extra, progress)
+
+
+def _once(workspace: Workspace, extra: list[Job], progress: Progress) -> Exit:
+    found = watching.run_due(workspace, progress, extra=extra)
+    _tell(found)
+    for name in found.waiting:
+        terminal.say(_("“{name}” is still being written or is open, and waits.").format(name=name))
+    imports = [run for run in found.runs if not run.publishes]
+    if found.failures and not any(run.status is Status.LOADED for run in imports):
+        return Exit.NOTHING_WRITTEN
+    troubled = any(run.counts.held or run.status is not Status.LOADED for run in imports)
+    return Exit.ROWS_HELD if troubled or found.failures else Exit.DONE
+
+
+def _for_ever(workspace: Workspace, extra: list[Job], progress: Progress) -> None:
+    trouble = ""
+    while True:
+        try:
+            _tell(watching.run_due(workspace, progress, extra=extra))
+            trouble = ""
+        except Refusal as refusal:  # the database is away, and may come back
+            if trouble != (trouble := str(refusal)):
+                terminal.say(trouble)
+        progress.wait(watching.TICK_SECONDS)
+
+
+def _tell(found: watching.Round) -> None:
+    for run in found.runs:
+        terminal.say(f"{run.started.astimezone():%Y-%m-%d %H:%M} {run.source}: {run.outcome}")
+        terminal.say(f"  {run.message or runs.counts(run)}")
+    for failure in set(found.failures) - {run.message for run in found.runs}:
+        terminal.say(failure)
+
+
+@click.group("schedule", help=_("The folders and links that the window and `watch` load."))
+def schedule_command() -> None:
+    pass
+
+
+@schedule_command.command("add", help=_("Add a folder or a link, or change when it runs."))
+@click.argument("target", metavar="FOLDER|URL")
+@click.option(
+    "--every",
+    type=click.Choice([every.value for every in Every]),
+    help=_("Otherwise a folder as files arrive, and a link every hour."),
+)
+@click.option(
+    "--at", type=click.DateTime(["%H:%M"]), metavar="HH:MM", help=_("Every day, at this time.")
+)
+@_recipe
+@terminal.database_option
+def add_command(
+    target: str, every: str | None, at: datetime.datetime | None, recipe: str | None, db: str | None
+) -> None:
+    usual = Every.DAY if at else Every.HOUR if is_link(target) else Every.ARRIVAL
+    job = Job(target, Every(every or usual), f"{at:%H:%M}" if at else Job.at)
+    if at and job.every is not Every.DAY:
+        raise click.UsageError(_("--at goes with --every day."))
+    with terminal.working() as progress:
+        workspace = terminal.workspace(db, progress)
+        job.recipe = recipe and recipes.find(workspace, recipe, progress).name
+        automation.save_job(workspace, job)
+    terminal.say(f"{job.name}: {job.schedule}")
+
+
+@schedule_command.command("list", help=_("List them, with how each last went."))
+@terminal.database_option
+def list_command(db: str | None) -> None:
+    with terminal.working() as progress:
+        jobs = automation.current(terminal.workspace(db, progress)).jobs
+    for number, job in enumerate(jobs, 1):
+        when = _("Paused") if job.paused else job.schedule
+        terminal.print_text(f"{number:>3}  {job.name}  {when}  {job.result}".rstrip())
+
+
+@schedule_command.command("remove", help=_("Remove one, by its number in the list."))
+@click.argument("number", type=click.IntRange(1))
+@terminal.database_option
+def remove_command(number: int, db: str | None) -> None:
+    with terminal.working() as progress:
+        workspace = terminal.workspace(db, progress)
+        jobs = automation.current(workspace).jobs
+        if number > len(jobs):
+            terminal.say(_("There is no such number. See: huellitas schedule list"))
+            sys.exit(Exit.NOTHING_WRITTEN)
+        automation.remove_job(workspace, jobs[number - 1].target)

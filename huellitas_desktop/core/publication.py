@@ -1,0 +1,173 @@
+"""What publishing to the web shop would add, change and hold."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from huellitas_desktop.core.i18n import N_, _
+from huellitas_desktop.core.plan import Outcome
+from huellitas_desktop.core.problems import (
+    HELD,
+    ITEM,
+    NOTICE,
+    SKIPPED,
+    Cause,
+    Problem,
+    Severity,
+    declare,
+)
+from huellitas_desktop.core.recipe import Answer
+from huellitas_desktop.core.run import NO_LINE, Change, Counts
+from huellitas_desktop.core.text import shorten
+
+# fmt: off
+NO_PRICE = declare(
+    "shop-no-price", HELD, N_("No price"),
+    N_("The web shop cannot sell it without a price. Give it one in Data."))
+ONLY_ESTIMATE = declare(
+    "shop-estimate", HELD, N_("Estimated price"),
+    N_("Its price of {value} is only an estimate. Give it a real one in Data."))
+OTHER_CURRENCY = declare(
+    "shop-currency", HELD, N_("Price in another currency"),
+    N_("Its price is in {value}, and the web shop sells in {currency}. Convert or correct it."))
+TOO_LONG = declare(
+    "shop-too-long", HELD, N_("Text too long"),
+    N_("{field} has {length} characters, and the web shop takes {most}. Shorten it."),
+    (N_("Shorten what is too long"), Answer("shorten", True)))
+DOES_NOT_FIT = declare(
+    "shop-does-not-fit", HELD, N_("Does not fit the web shop"),
+    N_("{field} “{value}” does not fit the web shop's column. Correct it in Data."))
+SAME_NAME = declare(
+    "shop-same-name", HELD, N_("Fits several rows of the web shop"),
+    N_("“{value}” is repeated, here or in the web shop, so its row there is unclear. "
+       "Make them differ."))
+RENAMED = declare(
+    "shop-renamed", HELD, N_("Renamed in the web shop"),
+    N_("Its row in the web shop is now called “{value}”, and may be another product."),
+    (N_("They are the same products"), Answer("renamed", "same")),
+    (N_("They are other products"), Answer("renamed", "other")))
+GENERATED = declare(
+    "shop-generated", SKIPPED, N_("Generated customer"),
+    N_("Generated customers are published only on request."),
+    (N_("Publish generated customers too"), Answer("with_generated", True)))
+DISCONTINUED = declare(
+    "shop-discontinued", SKIPPED, N_("Discontinued"),
+    N_("It is discontinued, and is not in the web shop."))
+STILL_ON_SALE = declare(
+    "shop-still-on-sale", NOTICE, N_("Still on sale in the web shop"),
+    N_("It is discontinued or no longer in the catalogue, but the web shop still offers it. "
+       "Take it off sale there."))
+WITHDRAWN = declare(
+    "shop-withdrawn", NOTICE, N_("No longer in the catalogue"),
+    N_("It is no longer in the catalogue, so it is made inactive. It is not deleted."))
+ADOPTED = declare(
+    "shop-adopted", NOTICE, N_("Found by its name"),
+    N_("The web shop already has “{value}”, which is taken to be this product from now on."))
+SHORTENED = declare(
+    "shop-shortened", NOTICE, N_("Shortened"),
+    N_("{field} is cut to the {most} characters that the web shop takes."))
+LEFT_EMPTY = declare(
+    "shop-left-out", NOTICE, N_("Too long, and left out"),
+    N_("{field} is too long and would be useless if cut, so it is not published."))
+WHOLE_UNITS = declare(
+    "shop-whole-units", NOTICE, N_("Stock in whole units"),
+    N_("{field} is {value}, and is published as {whole}."))
+# fmt: on
+
+
+@dataclass(frozen=True)
+class Choices:
+    kinds: tuple[str, ...] = ("products", "customers")
+    shorten: bool = False
+    with_stock: bool = False
+    with_generated: bool = False
+    renamed: str | None = None
+    create_tables: bool = False
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """A product's row in the web shop."""
+
+    row_id: int
+    name: str
+    added: bool
+    withdrawn: bool = False
+
+
+@dataclass
+class Entry:
+    """One product or customer."""
+
+    kind: str
+    key: str
+    name: str
+    row_id: int | None = None
+    values: dict[str, Any] = field(default_factory=dict)
+    """By our field's name, what is to be written."""
+    changes: list[Change] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def flag(
+        self, cause: Cause, name: str | None = None, value: object = "", **more: object
+    ) -> None:
+        details = {ITEM: self.key, **{word: str(text) for word, text in more.items()}}
+        self.problems.append(Problem(cause.code, NO_LINE, name, str(value), details))
+
+    @property
+    def outcome(self) -> Outcome:
+        severities = {problem.cause.severity for problem in self.problems}
+        if SKIPPED in severities or HELD in severities:
+            return Outcome.SKIPPED if SKIPPED in severities else Outcome.HELD
+        if self.row_id is None:
+            return Outcome.ADDED
+        return Outcome.UPDATED if self.values else Outcome.UNCHANGED
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.outcome in (Outcome.HELD, Outcome.SKIPPED)
+
+    @property
+    def reported(self) -> list[Problem]:
+        """A row that is left out has only its reasons."""
+        wanted = {Outcome.HELD: HELD, Outcome.SKIPPED: SKIPPED}.get(self.outcome, NOTICE)
+        return [problem for problem in self.problems if problem.cause.severity is wanted]
+
+
+@dataclass(frozen=True)
+class Publication:
+    entries: list[Entry]
+    new_categories: list[str]
+    creates_tables: bool = False
+
+    def where(self, *outcomes: Outcome) -> list[Entry]:
+        return [entry for entry in self.entries if entry.outcome in outcomes]
+
+    @property
+    def counts(self) -> Counts:
+        found = Counter(entry.outcome for entry in self.entries)
+        return Counts(*(found[outcome] for outcome in Outcome))
+
+    @property
+    def notes(self) -> list[str]:
+        categories = _("New categories: {names}.").format(
+            names=shorten(", ".join(self.new_categories), 300)
+        )
+        return [_("The web shop's tables are created.")] * self.creates_tables + [
+            categories
+        ] * bool(self.new_categories)
+
+    @property
+    def all_held(self) -> bool:
+        counts = self.counts
+        return counts.held > 0 and not counts.added + counts.updated + counts.unchanged
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for entry in self.where(Outcome.UPDATED) for change in entry.changes]
+
+    @property
+    def problems(self) -> list[Problem]:
+        """The gravest first."""
+        found = (problem for entry in self.entries for problem in entry.reported)
+        return sorted(found, key=lambda problem: list(Severity).index(problem.cause.severity))

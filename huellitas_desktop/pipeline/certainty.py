@@ -1,0 +1,70 @@
+"""What is too uncertain to load while nobody is looking."""
+
+import numpy as np
+
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import formats, keys, problems
+from huellitas_desktop.core.columns import Mask
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.kind import Field, FieldType
+from huellitas_desktop.core.plan import Outcome, Plan
+from huellitas_desktop.kinds.products import PRODUCTS
+from huellitas_desktop.pipeline.recipes import names_a_supplier
+from huellitas_desktop.pipeline.study import Study
+
+LARGE_PERCENT = 30
+_DOUBTS = (problems.THIN_EVIDENCE, problems.SWAPPED_DATE, problems.FEWER_ROWS)
+
+
+def check(study: Study, plan: Plan) -> None:
+    if study.loaded_before:
+        raise Refusal("loaded-before", study.loaded_before)
+    for finding in plan.batch.reported:
+        if finding.cause in _DOUBTS and len(finding.rows):
+            problem = next(plan.batch.problems(finding, finding.rows[:1]))
+            raise Refusal(problem.code, Message("{text}", text=problem.message(plan.kind)))
+    has_recipe = bool(study.recipe.name)
+    if plan.kind is PRODUCTS and not has_recipe and study.columns and study.columns.may_be_a_list:
+        if names_a_supplier(study):
+            sentence = N_(
+                "It is named like a supplier's list, and no saved recipe says whose it is."
+            )
+            raise Refusal("whose-list", Message(sentence))
+    for field in plan.kind.of_type(FieldType.MONEY):
+        _check_amounts(plan, field, has_recipe)
+
+
+def _check_amounts(plan: Plan, field: Field, has_recipe: bool) -> None:
+    old, new = plan.batch.stored, plan.rows
+    before, after, currency = old[field.name], new[field.name], field.currency or ""
+    known = plan.where(Outcome.UPDATED) & col.filled(before)
+    converted = known & col.differs(old[currency], new[currency])
+    changed = converted | (known & col.differs(before, after))
+    large = converted | (
+        known & col.mask((after - before).abs() * 100 > before.abs() * LARGE_PERCENT)
+    )
+    if large.any():
+        sentence = N_(
+            "Amounts that change by more than {percent}%, or in currency: {count}, such as "
+            "{example}."
+        )
+        raise _refusal("large-change", sentence, plan, field, large)
+    if changed.any() and not has_recipe:
+        sentence = N_(
+            "No saved recipe is for this file, and it changes amounts: {count}, such as {example}."
+        )
+        raise _refusal("change-without-recipe", sentence, plan, field, changed)
+
+
+def _refusal(code: str, sentence: str, plan: Plan, field: Field, rows: Mask) -> Refusal:
+    first = np.flatnonzero(rows)[:1]
+    sides = plan.batch.stored.iloc[first], plan.rows.iloc[first]
+    currency = field.currency or ""
+    old, new = (
+        f"{formats.shown(side[field.name].iloc[0], field.type)} {side[currency].iloc[0]}"
+        for side in sides
+    )
+    example = f"{keys.describe(plan.kind, sides[1]).iloc[0]} ({old} → {new})"
+    count = formats.number(int(rows.sum()))
+    return Refusal(code, Message(sentence, percent=LARGE_PERCENT, count=count, example=example))

@@ -1,0 +1,84 @@
+"""Loads invented data. It takes a file's path, so it is a run like any other."""
+
+import csv
+import datetime
+import io
+import random
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from huellitas_desktop.core.address import LocalFile
+from huellitas_desktop.core.errors import Cancelled, Refusal
+from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import NO_RECIPE, Only, Recipe
+from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.kinds import CUSTOMERS, KINDS
+from huellitas_desktop.services.by_hand import Request
+from huellitas_desktop.services.importing import import_source
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.sources.invented import customers, shop
+from huellitas_desktop.sources.made import MadeSource
+
+MOST_CUSTOMERS = 100_000
+_DEMO_CUSTOMERS = 200
+
+
+def invented_customers(count: int, seed: int | None, progress: Progress) -> Request:
+    """A stored customer is never overwritten."""
+    seed = random.randrange(1_000_000) if seed is None else seed
+    title = _("Generated customers (seed {seed})").format(seed=seed)
+    return _request(title, CUSTOMERS, customers.customers(count, seed), progress)
+
+
+def generate_customers(
+    workspace: Workspace, count: int, seed: int | None, progress: Progress
+) -> Run:
+    return import_source(workspace, *invented_customers(count, seed, progress), progress)
+
+
+def demo_path(workspace: Workspace) -> Path:
+    return workspace.home / "demo.db"
+
+
+def make_demo(workspace: Workspace, path: Path, seed: int, progress: Progress) -> Workspace:
+    """Only in a new file, which is there whole or not at all."""
+    if path.exists():
+        sentence = N_(
+            "“{path}” already exists, and was left alone. Delete it, or name another file."
+        )
+        raise Refusal("exists", Message(sentence, path=path))
+    settings = replace(workspace.settings, currency="ARS")
+    progress.step(_("Inventing the data"))
+    requests = [
+        _request(_("Demo shop"), KINDS[kind], rows, progress)
+        for kind, rows in shop.year(seed, datetime.date.today()).items()
+    ]
+    with writing(path) as partial:
+        making = replace(workspace, address=LocalFile(partial.absolute()), settings=settings)
+        try:
+            for request in (*requests, invented_customers(_DEMO_CUSTOMERS, seed, progress)):
+                run = import_source(making, *request, progress)
+                if run.status is Status.CANCELLED:
+                    raise Cancelled
+                if run.status is not Status.LOADED:
+                    raise Refusal("demo", Message("{text}", text=run.message))
+        finally:
+            Path(f"{partial}.lock").unlink(missing_ok=True)
+    return replace(workspace, address=LocalFile(path.absolute()))
+
+
+def _request(
+    title: str, kind: Kind, rows: Iterable[Mapping[str, object]], progress: Progress
+) -> Request:
+    writer = csv.DictWriter(text := io.StringIO(), kind.names)
+    writer.writeheader()
+    for row in rows:
+        progress.step(_("Inventing the data"))
+        writer.writerow(row)
+    return MadeSource(title, text.getvalue().encode()), Recipe(
+        NO_RECIPE, kind=kind.name, only=Only.ADD
+    )

@@ -1,0 +1,216 @@
+"""Previews and publishes products and customers to the web shop."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import peewee as pw
+
+from huellitas_desktop.analysis import stock
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.address import Server
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.numbers import python_values
+from huellitas_desktop.core.plan import Outcome
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.publication import Choices, Publication
+from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run, Status
+from huellitas_desktop.destinations.webshop import customers, statements
+from huellitas_desktop.destinations.webshop.layout import DOCUMENTED, Layout, read_layout
+from huellitas_desktop.destinations.webshop.products import Catalogue
+from huellitas_desktop.destinations.webshop.site import Site, open_site
+from huellitas_desktop.kinds import CUSTOMERS, PRODUCTS, WEB_SHOP
+from huellitas_desktop.services.destinations import with_password
+from huellitas_desktop.services.recording import ending, finish, new_run
+from huellitas_desktop.services.reporting import figures_of
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.store import published, rows, runs
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.lock import writer_lock
+
+
+class Overtaken(Refusal):
+    def __init__(self) -> None:
+        sentence = N_("The data changed after the preview, so nothing was published. Look again.")
+        super().__init__("overtaken", Message(sentence))
+
+
+@dataclass(frozen=True)
+class _Work:
+    plan: Publication
+    layout: Layout
+    catalogue: Catalogue
+
+    def steps(self) -> list[statements.Step]:
+        first: list[statements.Step] = [(None, text) for text in statements.creation()]
+        rest = statements.steps(self.plan, self.layout, self.catalogue.rows.values())
+        return [*first * self.plan.creates_tables, *rest]
+
+
+def preview(
+    workspace: Workspace, address: Server | None, choices: Choices, progress: Progress
+) -> Publication:
+    with _reading(workspace, address, choices, progress) as work:
+        return work.plan
+
+
+def dry_run(
+    workspace: Workspace, address: Server | None, choices: Choices, progress: Progress
+) -> Run:
+    with ending(workspace, run := new_run(str(address or ""), WEB_SHOP.name), record=False):
+        _take(run, preview(workspace, address, choices, progress), Status.DRY_RUN)
+    return run
+
+
+def publish(
+    workspace: Workspace,
+    address: Server,
+    choices: Choices,
+    progress: Progress,
+    reviewed: Publication | None = None,
+) -> Run:
+    with (
+        ending(workspace, run := new_run(str(address), WEB_SHOP.name), record=True),
+        open_database(workspace.address, progress, create=True) as database,
+        open_site(with_password(address)) as site,
+        writer_lock(database, progress),
+    ):
+        site.take_turn()
+        work = _plan(workspace, database, address, site, choices, progress)
+        if reviewed is not None and work.plan != reviewed:
+            raise Overtaken
+        new_ids = {} if work.plan.all_held else site.write(work.steps(), progress)
+        _take(run, work.plan, Status.LOADED)
+        # Ours is written first and committed last, so that it falls with the web shop's.
+        with database.atomic():
+            products = [entry for entry in work.plan.entries if entry.kind == PRODUCTS.name]
+            published.save(database, str(address), work.catalogue.remember(products, new_ids))
+            _record(workspace, database, run, work.plan)
+            progress.check()
+            site.connection.commit()
+    return run
+
+
+def write_sql(
+    workspace: Workspace, address: Server | None, choices: Choices, path: Path, progress: Progress
+) -> Run:
+    """For the web shop as it is now or, with no address, for the documented tables, empty."""
+    with ending(workspace, run := new_run(path.name, WEB_SHOP.name), record=True):
+        with _reading(workspace, address, choices, progress) as work:
+            _take(run, work.plan, Status.LOADED)
+            lines = [
+                "SET client_encoding = 'UTF8'",
+                "BEGIN",
+                *(t for _e, t in work.steps()),
+                "COMMIT",
+            ]
+        if not work.plan.all_held:
+            with writing(path) as partial:
+                partial.write_bytes("".join(f"{line};\n" for line in lines).encode())
+            run.message = _("The statements are in {path}. The web shop itself was not changed.")
+            run.message = run.message.format(path=path)
+        with open_database(workspace.address, progress, create=True) as database:
+            _record(workspace, database, run, work.plan)
+    return run
+
+
+@contextmanager
+def _reading(
+    workspace: Workspace, address: Server | None, choices: Choices, progress: Progress
+) -> Iterator[_Work]:
+    with (
+        open_database(workspace.address, progress, create=False) as database,
+        open_site(with_password(address)) if address else nullcontext() as site,
+        rows.snapshot(database),
+    ):
+        yield _plan(workspace, database, address, site, choices, progress)
+
+
+def _plan(
+    workspace: Workspace,
+    database: pw.Database,
+    address: Server | None,
+    site: Site | None,
+    choices: Choices,
+    progress: Progress,
+) -> _Work:
+    progress.step(_("Comparing with the web shop"))
+    layout, creates = _layout(site, choices)
+    products, people = (
+        _stored(database, kind, progress) if kind.name in choices.kinds else []
+        for kind in (PRODUCTS, CUSTOMERS)
+    )
+    sites = published.by_site(database)
+    memory = {} if creates else sites.pop(str(address), {})
+
+    def theirs(kind: str, wanted: object) -> dict[int, dict[str, Any]]:
+        return site.rows(layout, kind) if site and wanted and not creates else {}
+
+    has_products = PRODUCTS.name in choices.kinds and bool(products or memory)
+    shop_rows = theirs("products", has_products)
+    listed = theirs("categories", has_products and layout.refers_to_categories)
+    named = [row["name"] for row in listed.values()] or [
+        r.get("category") for r in shop_rows.values()
+    ]
+    categories = list(dict.fromkeys(filter(None, named)))
+    elsewhere = [pair for other in sites.values() for pair in other.items()]
+    currency = workspace.settings.currency
+    catalogue = Catalogue(layout, shop_rows, categories, memory, elsewhere, choices, currency)
+    entries = catalogue.plan(products) if has_products else []
+    progress.check()
+    entries += customers.plan(people, theirs("customers", people), layout, choices)
+    if not entries:
+        sentence = N_("There are no products or customers to publish. Import some first.")
+        raise Refusal("nothing-stored", Message(sentence))
+    used = {entry.values.get("category") for entry in entries if not entry.is_left_out}
+    new = sorted(filter(None, used.difference(categories))) if layout.refers_to_categories else []
+    return _Work(Publication(entries, new, creates), layout, catalogue)
+
+
+def _layout(site: Site | None, choices: Choices) -> tuple[Layout, bool]:
+    """Also whether its tables are still to be created."""
+    if site and (found := read_layout(site.connection)).tables:
+        return found, False
+    if site and not choices.create_tables:
+        sentence = N_(
+            "That database has none of the web shop's tables. Check its address or, if it is a "
+            "new one, have them created."
+        )
+        raise Refusal("no-shop-tables", Message(sentence))
+    return DOCUMENTED, choices.create_tables
+
+
+def _stored(database: pw.Database, kind: Kind, progress: Progress) -> list[dict[str, Any]]:
+    """A product's stock is what is on hand today, where anything is known of it."""
+    figures = figures_of(database, progress)
+    found = figures.rows(kind.name, kind.names)
+    if kind is PRODUCTS and len(found):
+        levels = stock.levels(figures, datetime.date.today())
+        known = col.filled(levels["counted"]) | col.mask(levels["received"] > 0)
+        levels = levels[col.mask(levels["in_catalogue"] == 1) & known]
+        found["stock"] = col.aligned(levels[["on_hand"]], levels["sku"], found["sku"])["on_hand"]
+    columns = (python_values(found[field.name], field.type) for field in kind.fields)
+    return [dict(zip(kind.names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _take(run: Run, plan: Publication, status: Status) -> None:
+    run.counts, run.headers = plan.counts, [_("Item"), _("Name")]
+    run.problems, run.changes = plan.problems[:MOST_LISTED], plan.changes[:MOST_LISTED]
+    run.status = Status.REFUSED if plan.all_held else status
+    run.message = _("Every row was held, so nothing was published.") if plan.all_held else ""
+    run.notes = plan.notes
+    run.stop_clock()
+
+
+def _record(workspace: Workspace, database: pw.Database, run: Run, plan: Publication) -> None:
+    left_out = [
+        LeftOutRow(at, entry.outcome is Outcome.HELD, [entry.key, entry.name], entry.reported)
+        for at, entry in enumerate(plan.where(Outcome.HELD, Outcome.SKIPPED), 1)
+    ]
+    runs.keep_left_out(database, finish(workspace, database, run), left_out)

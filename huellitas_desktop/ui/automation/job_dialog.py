@@ -1,0 +1,68 @@
+"""One folder or link: where it is, when it runs, and with which recipe."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QTime
+from PySide6.QtWidgets import QLineEdit, QTimeEdit, QWidget
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.pipeline.recipe_file import SavedRecipe
+from huellitas_desktop.services import automation, recipes
+from huellitas_desktop.services.automation import Every, Job
+from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.widgets import Picker, column, form, label
+from huellitas_desktop.ui.work_dialog import WorkDialog
+
+_CLOCK = "HH:mm"
+
+
+class JobDialog(WorkDialog):
+    def __init__(self, parent: QWidget, shop: Shop, job: Job, *, is_link: bool) -> None:
+        self._job, self._target = job, QLineEdit(job.target)
+        options = [
+            (_("As files arrive"), Every.ARRIVAL),
+            (_("Every hour"), Every.HOUR),
+            (_("Every day"), Every.DAY),
+        ]
+        self._every = Picker(_("When"), self._show_time).offer(options[is_link:], job.every)
+        self._at = QTimeEdit(QTime.fromString(job.at, _CLOCK))
+        self._at.setDisplayFormat(_CLOCK)
+        self._recipe = Picker(_("Recipe")).offer([(_("Whichever fits"), None)])
+        self._form = form(
+            (_("Link") if is_link else _("Folder"), self._target),
+            (_("When"), self._every),
+            (_("Time"), self._at),
+            (_("Recipe"), self._recipe),
+        )
+        about = _(
+            "Each file is moved to the subfolder “loaded” or “set aside”, and never deleted. "
+            "Use a folder that is only for this."
+        )
+        if is_link:
+            about = _("A Google sheet shared with anyone who has the link, or a link to a file.")
+        title = _("Load from a link") if is_link else _("Load from a folder")
+        super().__init__(
+            parent, shop, title, column(self._form, label(about, "muted"), None), _("Save")
+        )
+        self._show_time()
+        self.work(
+            _("Reading the recipes"), partial(recipes.list_recipes, shop.workspace), self._offer
+        )
+
+    def _offer(self, found: list[SavedRecipe]) -> None:
+        names = [(saved.name, saved.name) for saved in found]
+        self._recipe.offer([(_("Whichever fits"), None), *names], self._job.recipe)
+
+    def _show_time(self) -> None:
+        self._form.setRowVisible(self._at, self._every.value is Every.DAY)
+
+    def submit(self) -> None:
+        workspace, before, at = (
+            self.shop.workspace,
+            self._job.target,
+            self._at.time().toString(_CLOCK),
+        )
+        job = replace(self._job, target=self._target.text(), every=self._every.value, at=at)
+        job.recipe, job.failed = self._recipe.value, ""
+        self.write(_("Saving"), lambda _progress: automation.save_job(workspace, job, before))

@@ -1,0 +1,48 @@
+"""Where data comes from and goes to with no file in anyone's hand."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.kinds import MONGO, WEB_SHOP
+from huellitas_desktop.services import automation
+from huellitas_desktop.ui.automation.jobs import JobsTab
+from huellitas_desktop.ui.automation.mirror import MirrorTab
+from huellitas_desktop.ui.automation.trial import TrialTab
+from huellitas_desktop.ui.automation.web_shop import WebShopTab
+from huellitas_desktop.ui.page import Page
+from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.states import States
+from huellitas_desktop.ui.widgets import column, label
+
+
+class AutomationPage(Page):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__(shop)
+        self._tabs, self._database = QTabWidget(), ""
+        self._jobs, self._web_shop, self._mirror = JobsTab(shop), WebShopTab(shop), MirrorTab(shop)
+        self._tabs.addTab(self._jobs, _("Folders and links"))
+        self._tabs.addTab(self._web_shop, str(WEB_SHOP.label))
+        self._tabs.addTab(self._mirror, str(MONGO.label))
+        self._tabs.addTab(TrialTab(shop), _("Trial data"))
+        self._states = States(self._tabs)
+        self.lay_out(column(label(_("Automation"), "title"), self._states, grow=self._states))
+        shop.automation_changed.connect(self.refresh_if_visible)
+
+    def present(self, subject: object) -> None:
+        """The kind of a run that published."""
+        self._tabs.setCurrentWidget(self._mirror if subject == MONGO.name else self._web_shop)
+
+    def refresh(self) -> None:
+        try:
+            saved = automation.current(self.shop.workspace)
+            if self._database != (url := self.shop.workspace.address.url):  # never over typing
+                self._database = url
+                self._web_shop.fill(saved)
+                self._mirror.fill(saved.mirror)
+        except Refusal as refusal:
+            self._states.failed(refusal, self.shop, self.refresh)
+            return
+        self._jobs.show_jobs(saved.jobs)
+        self._mirror.show_status(saved.mirror)
+        self._states.show_content()

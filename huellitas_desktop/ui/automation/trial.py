@@ -1,0 +1,78 @@
+"""Invented customers, and the demo shop."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from huellitas_desktop.core.address import LocalFile
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.kinds import CUSTOMERS
+from huellitas_desktop.services import generating
+from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.ui.data.amend import ReviewDialog
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.states import in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import Notice, button, card, column, form, halves, label, row
+
+
+class TrialTab(QWidget):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__()
+        self._shop, self._outcome = shop, Notice()
+        self._count, self._seed = QSpinBox(), QSpinBox()
+        self._count.setRange(1, generating.MOST_CUSTOMERS)
+        self._count.setValue(100)
+        self._seed.setRange(0, 999_999)
+        self._seed.setSpecialValueText(_("Different each time"))
+        customers = column(
+            label(_("Invented customers"), "heading"),
+            label(_("They are marked as generated, and are published only if you ask."), "muted"),
+            form((_("How many"), self._count), (_("Seed"), self._seed)),
+            None,
+            row(button(_("Generate…"), self._generate, "account-multiple-plus-outline"), None),
+        )
+        about = _(
+            "A catalogue, its deliveries and a year of sales, in a database of its own. "
+            "Nothing that you do there touches your shop."
+        )
+        demo = column(
+            label(_("Demo shop"), "heading"),
+            label(about, "muted"),
+            None,
+            row(button(_("Open the demo shop"), self._open_demo, "store-outline"), None),
+        )
+        self.setLayout(column(halves(card(customers), card(demo)), self._outcome, None, spacing=12))
+
+    def _generate(self) -> None:
+        prepare = partial(
+            generating.invented_customers, self._count.value(), self._seed.value() or None
+        )
+        dialog = ReviewDialog(self, self._shop, _("Invented customers"), prepare)
+        see = _("See the data"), partial(self._shop.go, Place.DATA, CUSTOMERS)
+        dialog.accepted.connect(
+            lambda: self._outcome.say(Tone.GOOD, _("The customers are added."), see)
+        )
+        dialog.open()
+
+    def _open_demo(self) -> None:
+        workspace = self._shop.workspace
+
+        def work(progress: Progress) -> Workspace:
+            if (path := generating.demo_path(workspace)).exists():
+                return replace(workspace, address=LocalFile(path))
+            return generating.make_demo(workspace, path, 0, progress)
+
+        def done(demo: Workspace) -> None:
+            self._shop.use(demo)
+            self._shop.go(Place.HOME)
+
+        self._shop.tasks.start(
+            "demo",
+            _("Inventing the data"),
+            work,
+            done,
+            lambda error: self._outcome.say(Tone.BAD, in_words(error)),
+        )

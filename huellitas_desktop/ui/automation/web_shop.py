@@ -1,0 +1,106 @@
+"""The web shop's address, and what to publish to it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from huellitas_desktop.core.address import Server, parse_address
+from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.publication import Choices
+from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.services import publishing
+from huellitas_desktop.services.automation import Automation
+from huellitas_desktop.ui import dialogs
+from huellitas_desktop.ui.automation.publish_dialog import PublishDialog
+from huellitas_desktop.ui.counts import STATUS_TONES, counts_sentence
+from huellitas_desktop.ui.server_form import ServerForm
+from huellitas_desktop.ui.shop import Place, Shop
+from huellitas_desktop.ui.states import in_words
+from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.ui.widgets import Notice, button, card, column, halves, label, row
+
+
+class WebShopTab(QWidget):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__()
+        self._shop, self._form, self._outcome = shop, ServerForm(), Notice()
+        self._form.password.setPlaceholderText(_("Empty keeps the password already saved"))
+        self._kinds = {name: QCheckBox(str(KINDS[name].label)) for name in Choices.kinds}
+        for box in self._kinds.values():
+            box.setChecked(True)
+        self._shorten = QCheckBox(_("Shorten what is too long"))
+        self._stock = QCheckBox(_("Replace the web shop's stock with ours"))
+        self._generated = QCheckBox(_("Publish generated customers too"))
+        about = _(
+            "You see every change first. Nothing is deleted from the web shop, and its users keep "
+            "their passwords. Stock is sent only for new products, unless you ask."
+        )
+        where = column(label(_("The web shop's database"), "heading"), self._form, None)
+        what = column(
+            label(_("What to publish"), "heading"),
+            *(*self._kinds.values(), self._shorten, self._stock, self._generated),
+            label(about, "muted"),
+            None,
+        )
+        buttons = row(
+            button(_("Preview and publish…"), self._preview, "storefront-outline", "primary"),
+            button(_("Write an SQL file…"), self._write, "file-code-outline"),
+            None,
+        )
+        self.setLayout(
+            column(halves(card(where), card(what)), buttons, self._outcome, None, spacing=12)
+        )
+
+    def fill(self, saved: Automation) -> None:
+        address = parse_address(saved.webshop) if saved.webshop else None
+        self._form.fill(address if isinstance(address, Server) else Server("", ""))
+        self._shorten.setChecked(saved.shorten)
+        self._outcome.hide()
+
+    def _choices(self) -> Choices:
+        kinds = tuple(name for name, box in self._kinds.items() if box.isChecked())
+        return Choices(
+            kinds, self._shorten.isChecked(), self._stock.isChecked(), self._generated.isChecked()
+        )
+
+    def _preview(self) -> None:
+        self._outcome.hide()
+        try:
+            PublishDialog(
+                self, self._shop, self._form.address(), self._choices(), self._published
+            ).open()
+        except Refusal as refusal:
+            self._failed(refusal)
+
+    def _published(self, run: Run, choices: Choices) -> None:
+        self._shorten.setChecked(choices.shorten)
+        self._stock.setChecked(False)  # asked for once, it must not become a habit
+        self._tell(run)
+
+    def _write(self) -> None:
+        try:
+            address = None if self._form.is_blank else self._form.address()
+        except Refusal as refusal:
+            self._failed(refusal)
+            return
+        if path := dialogs.choose_export(self, "webshop", "sql"):
+            work = partial(
+                publishing.write_sql, self._shop.workspace, address, self._choices(), path
+            )
+            self._shop.tasks.start("sql", _("Exporting"), work, self._tell, self._failed)
+
+    def _tell(self, run: Run) -> None:
+        tone = (
+            Tone.WARNING
+            if run.status is Status.LOADED and run.counts.held
+            else STATUS_TONES[run.status]
+        )
+        text = f"{run.message or run.outcome + '.'} {counts_sentence(run.counts)}"
+        self._outcome.say(
+            tone, text, (_("See it in History"), partial(self._shop.go, Place.HISTORY, run.id))
+        )
+
+    def _failed(self, error: Exception) -> None:
+        self._outcome.say(Tone.BAD, in_words(error))

@@ -1,0 +1,114 @@
+from PySide6.QtGui import QGuiApplication
+
+from huellitas_desktop.services import automation
+from huellitas_desktop.services.automation import Job
+from huellitas_desktop.ui import dialogs
+from tests.support.pages import SIGN_IN
+from tests.support.shop import drop
+from tests.support.webshop import WebShop
+
+LIST = "sku,name,price\nA,Collar,10\n"
+
+
+def test_a_folder_loads_by_itself_and_a_doubt_waits_on_home(clerk, shop, inbox, monkeypatch):
+    monkeypatch.setattr(dialogs, "choose_folder", lambda _parent: inbox)
+    drop(inbox, "sure.csv", LIST)
+    drop(inbox, "doubt.csv", "sku,name,price\nB,Cama,45.900\n")
+    clerk.click("Automation")
+    clerk.click("Add a folder…")
+    clerk.click("Save")
+    assert clerk.rows()[0]["Result"] == "Loaded: 1. Set aside: 1."
+    clerk.click("Home")
+    assert "“doubt.csv” was set aside" in clerk.text()
+    clerk.click("Open it")
+    clerk.ours()
+    clerk.click("Decimal comma")
+    clerk.click("Add 1")
+    clerk.click("Home")
+    assert ("set aside" in clerk.text(), shop.table("products", "price")) == (
+        False,
+        ["10.00", "45900.00"],
+    )
+
+
+def test_opening_the_window_catches_up_and_a_paused_job_waits(open_window, shop, inbox):
+    automation.save_job(shop.workspace, Job(str(inbox)))
+    drop(inbox, "a.csv", LIST)
+    clerk = open_window(shop.workspace)
+    clerk.click("Automation")
+    clerk.click("Pause")
+    drop(inbox, "b.csv", "sku,name\nB,Cama\n")
+    clerk.window.clock.tick()
+    clerk.settle()
+    assert shop.table("products", "sku") == ["A"]
+    clerk.click("Run now")
+    assert shop.table("products", "sku") == ["A", "B"]
+
+
+def test_a_pasted_link_is_imported_and_a_private_one_explained(clerk, shop, pages):
+    pages.pages["/spreadsheets/d/K/export?format=csv&gid=3"] = SIGN_IN
+    QGuiApplication.clipboard().setText(f"{pages.url}/spreadsheets/d/K/edit#gid=3")
+    clerk.click("From a link…")
+    clerk.click("Open")
+    assert "Anyone with the link" in clerk.text()
+    pages.pages["/spreadsheets/d/K/export?format=csv&gid=3"] = LIST.encode()
+    clerk.click("Try again")
+    clerk.ours()
+    clerk.click("4  Review")
+    clerk.click("Add 1")
+    assert shop.table("products", "sku") == ["A"]
+
+
+def test_publishing_with_new_tables_and_a_remedy(clerk, shop, postgres):
+    web_shop = WebShop(postgres, "empty")
+    shop.load("products", LIST + f"B,{'x' * 300},5\nC,Sin precio,\n")
+    clerk.click("Automation")
+    clerk.tab("Web shop")
+    clerk.fill(
+        Server="127.0.0.1",
+        Port=str(postgres.port),
+        Database=web_shop.address.database,
+        User="postgres",
+    )
+    clerk.click("Preview and publish…")
+    clerk.click("Create the tables")
+    assert "Add 1" in clerk.buttons()
+    clerk.click("Shorten what is too long")
+    clerk.click("Add 2")
+    assert (len(web_shop.products("nombre")), automation.current(shop.workspace).webshop) == (
+        2,
+        web_shop.url,
+    )
+    clerk.click("See it in History")
+    assert (clerk.rows("Runs")[0]["Status"], "Undo…" in clerk.buttons()) == ("Published", False)
+    assert "without a price" in clerk.rows("Held and skipped rows")[0]["Reason"]
+
+
+def test_the_mirror_follows_a_load_in_the_window(clerk, shop, mongo):
+    url = mongo.new_url()
+    clerk.click("Automation")
+    clerk.tab("MongoDB")
+    clerk.fill(Address=url)
+    clerk.click("Mirror after each load and undo")
+    clerk.click("Save and mirror now")
+    clerk.review(shop.file(LIST))
+    clerk.click("Add 1")
+    clerk.click("Automation")
+    assert (
+        [one["_id"] for one in mongo.documents(url, "products")],
+        "up to date" in clerk.text(),
+    ) == (["A"], True)
+
+
+def test_invented_customers_and_the_demo_shop(clerk, shop):
+    clerk.click("Automation")
+    clerk.tab("Trial data")
+    clerk.click("Generate…")
+    clerk.click("Add 100")
+    clerk.click("See the data")
+    assert clerk.rows()[0]["Generated"] == "Yes"
+    clerk.click("Automation")
+    clerk.click("Open the demo shop")
+    assert "Sales in the 30 days" in clerk.text()
+    clerk.click("Back to my shop")
+    assert (clerk.window.shop.workspace.address, shop.rows("sales")) == (shop.workspace.address, [])
