@@ -41,7 +41,7 @@ def watch_command(folder: str | None, once: bool, recipe: str | None, db: str | 
 
 
 def _once(workspace: Workspace, extra: list[Job], progress: Progress) -> Exit:
-    found = watching.run_due(workspace, progress, extra=extra)
+    found = watching.run_due(workspace, progress, extra=extra, retry=True)
     _tell(found)
     for name in found.waiting:
         terminal.say(_("“{name}” is still being written or is open, and waits.").format(name=name))

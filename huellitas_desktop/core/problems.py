@@ -268,6 +268,9 @@ SKU_TAKEN = declare(
 BAD_EMAIL = declare(
     "bad-email", HELD, N_("Not an e-mail address"),
     N_("“{value}” is not one e-mail address. Write it like name@example.com."))
+WHOLE_NAME = declare(
+    "whole-name", NOTICE, N_("Whole name in one column"),
+    N_("“{value}” is kept whole as the first name. The rule that splits a column can part it."))
 EMAIL_TAKEN = declare(
     "email-taken", HELD, N_("E-mail address in use"),
     N_("Another customer has the address “{value}”."))

@@ -63,6 +63,9 @@ WITHDRAWN = declare(
 ADOPTED = declare(
     "shop-adopted", NOTICE, N_("Found by its name"),
     N_("The web shop already has “{value}”, which is taken to be this product from now on."))
+NAMESAKE = declare(
+    "shop-namesake", NOTICE, N_("Same name as another product"),
+    N_("Buyers will see more than one product called “{value}”."))
 SHORTENED = declare(
     "shop-shortened", NOTICE, N_("Shortened"),
     N_("{field} is cut to the {most} characters that the web shop takes."))
@@ -150,12 +153,17 @@ class Publication:
 
     @property
     def notes(self) -> list[str]:
-        categories = _("New categories: {names}.").format(
-            names=shorten(", ".join(self.new_categories), 300)
-        )
-        return [_("The web shop's tables are created.")] * self.creates_tables + [
-            categories
-        ] * bool(self.new_categories)
+        added = (entry for entry in self.where(Outcome.ADDED) if entry.kind == "products")
+        uncounted = sum("stock" not in entry.values for entry in added)
+        names = shorten(", ".join(self.new_categories), 300)
+        notes = {
+            _("The web shop's tables are new."): self.creates_tables,
+            _("New categories: {names}.").format(names=names): names,
+            _("New products whose stock is unknown, and starts at 0: {count}.").format(
+                count=uncounted
+            ): uncounted,
+        }
+        return [note for note, applies in notes.items() if applies]
 
     @property
     def all_held(self) -> bool:

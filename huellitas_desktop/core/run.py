@@ -124,6 +124,7 @@ class Run:
     removals: list[str] = field(default_factory=list)
     """The first removed rows, as people read their keys."""
     backup: str | None = None
+    """The file of its cleaned rows or, for the web shop, of its statements."""
     log: str | None = None
     set_aside: bool = False
     """It came unattended, and its file is stored for a person to look at."""
@@ -138,7 +139,7 @@ class Run:
     def outcome(self) -> str:
         """Its status, in words."""
         if self.publishes and self.status is Status.LOADED:
-            return _("Published")
+            return _("Written") if self.backup else _("Published")
         return _("Set aside") if self.set_aside else self.status.label
 
     def stop_clock(self) -> None:

@@ -4,6 +4,7 @@ from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.kind import Field, FieldType, Kind, Need
 from huellitas_desktop.rules.emails import Emails
 from huellitas_desktop.rules.proper_names import ProperNames
+from huellitas_desktop.rules.whole_names import WholeNames
 
 CUSTOMERS = Kind(
     name="customers",
@@ -21,6 +22,6 @@ CUSTOMERS = Kind(
     key=("email",),
     needs=(Need(N_("an e-mail address"), (("email",),)),),
     usual_rules=(ProperNames("first_name"), ProperNames("last_name")),
-    rules=(Emails(),),
+    rules=(Emails(), WholeNames()),
     called=("first_name", "last_name"),
 )

@@ -8,6 +8,7 @@ from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.options import COLUMN
 from huellitas_desktop.core.recipe import NO_COLUMN, Recipe
+from huellitas_desktop.core.resources import vocabulary
 from huellitas_desktop.core.rule import Rule
 from huellitas_desktop.core.table import Table
 from huellitas_desktop.kinds.parts import PARTS
@@ -104,6 +105,8 @@ def map_columns(table: Table, kind: Kind, recipe: Recipe) -> ColumnMap:
         for name in open_fields:
             if name not in found.matches and name not in found.ties:
                 _settle(found, table, kind, name, candidates[name], rank)
+    if "address" in open_fields and "address" in found.matches:
+        _join_address(found, table)
     if kind is PARTS:
         labels = {read_label(label).key for label in recipe.labels}
         chosen = {table.find(c) for name, c in recipe.columns.items() if c and kind[name].is_spec}
@@ -167,12 +170,24 @@ def _settle(
     if columns and (same or name == "image"):
         found.matches[name] = Match(columns[0], rank)
     elif columns and name == "variant" and rank is Rank.GOOD:  # a size and a colour
-        join = JoinColumns(tuple(f"{COLUMN}{table.reference(at)}" for at in columns), " / ", name)
         found.matches[name] = Match(columns[0], rank)
-        found.rules += (join,)
-        found.read_by_rules.update(columns)
+        _join(found, table, name, columns, " / ")
     elif columns:
         found.ties[name] = columns
+
+
+def _join_address(found: ColumnMap, table: Table) -> None:
+    """A street without its number and town is no address."""
+    first, parts = found.matches["address"].column, vocabulary("customers")["address"]["continued"]
+    rest = [at for at in found.unused(table) if at > first and is_among(table.headers[at], parts)]
+    if rest:
+        _join(found, table, "address", [first, *rest], ", ")
+
+
+def _join(found: ColumnMap, table: Table, name: str, columns: list[int], separator: str) -> None:
+    sources = tuple(f"{COLUMN}{table.reference(at)}" for at in columns)
+    found.rules += (JoinColumns(sources, separator, name),)
+    found.read_by_rules.update(columns)
 
 
 def _add_doubts(

@@ -126,6 +126,7 @@ def editing(workspace: Workspace) -> Iterator[Automation]:
         databases = {url: asdict(one) for url, one in everything.items()}
         with writing(_path(workspace)) as partial:
             text = json.dumps({"version": AUTOMATION_VERSION, "databases": databases}, indent=2)
+            partial.touch(0o600)  # a link can be a key
             partial.write_text(text, encoding="utf-8")
 
 

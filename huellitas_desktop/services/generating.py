@@ -37,7 +37,8 @@ def invented_customers(count: int, seed: int | None, progress: Progress) -> Requ
 def generate_customers(
     workspace: Workspace, count: int, seed: int | None, progress: Progress
 ) -> Run:
-    return import_source(workspace, *invented_customers(count, seed, progress), progress)
+    run = import_source(workspace, *invented_customers(count, seed, progress), progress)
+    return replace(run, notes=[run.source])  # how our own file was read is of no interest
 
 
 def demo_path(workspace: Workspace) -> Path:

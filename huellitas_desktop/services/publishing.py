@@ -20,6 +20,8 @@ from huellitas_desktop.core.numbers import python_values
 from huellitas_desktop.core.plan import Outcome
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.publication import Choices, Publication
+from huellitas_desktop.core.question import Asked, Choice, Question, Topic
+from huellitas_desktop.core.recipe import Answer
 from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run, Status
 from huellitas_desktop.destinations.webshop import customers, statements
 from huellitas_desktop.destinations.webshop.layout import DOCUMENTED, Layout, read_layout
@@ -114,7 +116,7 @@ def write_sql(
             with writing(path) as partial:
                 partial.write_bytes("".join(f"{line};\n" for line in lines).encode())
             run.message = _("The statements are in {path}. The web shop itself was not changed.")
-            run.message = run.message.format(path=path)
+            run.message, run.backup = run.message.format(path=path), str(path.absolute())
         with open_database(workspace.address, progress, create=True) as database:
             _record(workspace, database, run, work.plan)
     return run
@@ -178,11 +180,9 @@ def _layout(site: Site | None, choices: Choices) -> tuple[Layout, bool]:
     if site and (found := read_layout(site.connection)).tables:
         return found, False
     if site and not choices.create_tables:
-        sentence = N_(
-            "That database has none of the web shop's tables. Check its address or, if it is a "
-            "new one, have them created."
-        )
-        raise Refusal("no-shop-tables", Message(sentence))
+        text = Message(N_("That database has none of the web shop's tables. Is it the right one?"))
+        create = Choice(Message(N_("Create the tables")), Answer("create_tables", True))
+        raise Asked(Question("no-shop-tables", Topic.LOAD, text, (create,)))
     return DOCUMENTED, choices.create_tables
 
 

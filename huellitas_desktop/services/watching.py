@@ -49,20 +49,25 @@ def run_due(
     *,
     extra: Sequence[Job] = (),
     forced: str | None = None,
+    retry: bool = False,
     now: datetime.datetime | None = None,
 ) -> Round:
-    """`extra` jobs are not saved, and keep their state in themselves. A `forced` one runs now."""
+    """`extra` jobs are not saved, and keep their state in themselves.
+
+    A `forced` one runs now and, with `retry`, so does whatever has failed.
+    """
     found = Round()
     with file_lock(workspace.home / "watching.lock", progress):  # the window and `watch` take turns
         now, saved = now or datetime.datetime.now(datetime.UTC), automation.current(workspace)
         targets = {job.target for job in extra}
         for job in (*extra, *(job for job in saved.jobs if job.target not in targets)):
-            if job.target == forced or job.is_due(now):
+            if job.target == forced or job.is_due(now) or (retry and job.failed and not job.paused):
                 if (changes := _run(workspace, job, now, found, progress)) and job not in extra:
                     automation.update_job(workspace, job.target, **changes)
                     found.jobs += 1
                 vars(job).update(changes)
-        if may_retry(saved.mirror.failed, now) and (run := mirroring.catch_up(workspace, progress)):
+        may_mirror = retry or may_retry(saved.mirror.failed, now)
+        if may_mirror and (run := mirroring.catch_up(workspace, progress)):
             found.runs.append(run)
     return found
 

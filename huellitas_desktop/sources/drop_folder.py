@@ -13,7 +13,7 @@ from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.sources.file import FileSource
 
-QUIET_SECONDS = 10
+QUIET_SECONDS, QUIET_SECONDS_IN_MID_LINE = 10, 120
 SECOND_LOOK_SECONDS = 1.0
 _IN_PROGRESS = "in-progress"
 _UNFINISHED = ("part", "partial", "crdownload", "download", "filepart", "opdownload", "tmp", "temp")
@@ -48,10 +48,14 @@ class DropFolder:
             files = [self.path / name for name in sorted(names) if not _IGNORED.search(name)]
             seen = {path: found for path in files if (found := _signature(path))}
         quiet = {
-            p: found for p, found in seen.items() if _is_quiet(found) and not _in_use(p, names)
+            p: found for p, found in seen.items() if _is_quiet(p, found) and not _in_use(p, names)
         }
         if quiet:
             progress.wait(SECOND_LOOK_SECONDS)
+            writing = _open_for_writing()
+            quiet = {
+                path: found for path, found in quiet.items() if str(path.resolve()) not in writing
+            }
         ready = {
             p: quiet[p] for p in sorted(quiet, key=quiet.__getitem__) if _signature(p) == quiet[p]
         }
@@ -109,9 +113,22 @@ def _signature(path: Path) -> Signature | None:
     return None
 
 
-def _is_quiet(signature: Signature) -> bool:
-    """Another computer's clock may date a file in the future."""
-    return abs(time.time() - signature[0] / 1e9) >= QUIET_SECONDS
+def _is_quiet(path: Path, signature: Signature) -> bool:
+    age = abs(time.time() - signature[0] / 1e9)  # another computer's clock may be ahead
+    if QUIET_SECONDS <= age < QUIET_SECONDS_IN_MID_LINE:
+        with suppress(OSError), path.open("rb") as file:  # a last line cut short would still load
+            file.seek(max(signature[1] - 2, 0))
+            return file.read().endswith((b"\n", b"\r", b"\0", b"]", b">"))
+    return age >= QUIET_SECONDS_IN_MID_LINE
+
+
+def _open_for_writing() -> set[str]:
+    """Only Linux says. Windows refuses to move such a file, which serves as well."""
+    import psutil
+
+    processes = psutil.process_iter(["open_files"]) if psutil.LINUX else ()
+    files = (file for process in processes for file in process.info["open_files"] or ())
+    return {file.path for file in files if file.mode != "r"}
 
 
 def _in_use(path: Path, names: set[str]) -> bool:

@@ -88,8 +88,10 @@ class LinkSource(Source):
             ) as reply:
                 _check_status(reply.status_code)
                 data = _body(reply, progress)
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects, UnicodeError):
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
             raise Refusal("bad-link", Message(_BAD_LINK)) from None
+        except httpx.TooManyRedirects:  # as a sign-in does with no browser
+            raise Refusal("private-link", Message(_PRIVATE)) from None
         except httpx.HTTPError:  # its text may repeat the link
             progress.check()
             raise _unreachable() from None

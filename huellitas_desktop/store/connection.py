@@ -125,6 +125,11 @@ def failure(address: Address, error: BaseException) -> Failure:
             "The database at {address} could not be used: {reason}. Check that the server is on "
             "and the network is up, then check the address, user and password."
         )
+        if "FATAL" in str(error) and "database system" not in reason and "terminat" not in reason:
+            sentence = N_(
+                "The server at {address} refused: {reason}. Check the database's name, user and "
+                "password."
+            )
     elif "locked" in reason:
         sentence = N_(
             "The database {address} is locked by another program. Close it and try again."

@@ -50,7 +50,7 @@ class Attention(QWidget):
             if run.publishes:
                 sentence = _("Rows that could not be published to {source}: {count} ({when}).")
         elif run.publishes:
-            sentence = _("Nothing was published to {source} ({when}).")
+            sentence = _("Publishing to {source} did not finish ({when}).")
         text = sentence.format(
             count=formats.number(held),
             source=shorten(run.source),

@@ -272,3 +272,36 @@ def test_the_sql_file_keeps_text_as_text_and_can_be_run_twice(shop, postgres, sh
         ("Cama", 2),
     ]
     assert web_shop.sql('SELECT count(*) FROM "Usuario"') == [(1,)]
+
+
+def test_a_table_filled_again_under_other_ids_is_matched_by_name(shop, web_shop):
+    shop.load(
+        "products", "sku,name,price\nA,Alimento perro,50\nB,Alimento gato,4\nC,Alimento loro,1\n"
+    )
+    web_shop.publish(shop)
+    web_shop.sql("TRUNCATE PRODUCTS RESTART IDENTITY CASCADE")
+    for name in ("Alimento gato", "Alimento loro"):
+        already_there(web_shop, name)
+    assert ("A", "shop-renamed") in reasons(web_shop.publish(shop))
+    assert web_shop.products("nombre", "precio")[:2] == [("Alimento gato", 4), ("Alimento loro", 1)]
+
+
+def test_shortening_keeps_the_variant(shop, deployed):
+    shop.load("products", f"sku,name,variant,price\nA,{'x' * 120},1 kg,5\nB,{'x' * 120},3 kg,9\n")
+    deployed.publish(shop, {"added": 2}, shorten=True)
+    assert deployed.products("nombre") == [("x" * 93 + " (1 kg)",), ("x" * 93 + " (3 kg)",)]
+    deployed.publish(shop, {"unchanged": 2})
+
+
+def test_a_discontinued_namesake_does_not_stand_in_the_way(shop, web_shop):
+    already_there(web_shop, "Correa")
+    shop.load("products", "sku,name,price,active\nOLD,Correa,10,no\nNEW,Correa,15,yes\n")
+    web_shop.publish(shop)
+    assert web_shop.products("precio")[0] == (15,)
+
+
+def test_namesakes_are_pointed_out_and_found_again_by_price(shop, web_shop):
+    shop.load("products", "sku,name,price\nD,Hueso,1\nE,Hueso,2\n")
+    assert reasons(web_shop.publish(shop)) == {("D", "shop-namesake"), ("E", "shop-namesake")}
+    shop.sql("DELETE FROM hd_published")
+    web_shop.publish(shop, {"unchanged": 2})

@@ -86,3 +86,14 @@ def test_correcting_tracing_and_coverage(shop):
         "bea@example.com",
     ]
     assert ("phone", "50") in shop.report("coverage", "field", "percent", kind="customers")
+
+
+def test_an_address_in_parts_is_joined_and_a_whole_name_pointed_out(shop):
+    run = shop.load(
+        "customers",
+        "Cliente,E-mail,Calle,Número,Piso,Localidad\nANA PAZ,a@example.com,Mitre,120,,Lanús\n",
+    )
+    assert (shop.table("customers", "first_name", "address"), codes(run)) == (
+        [("Ana Paz", "Mitre, 120, Lanús")],
+        [(2, "whole-name")],
+    )

@@ -35,7 +35,7 @@ def test_the_csv_format(shop):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if samples_of(kind)])
 def test_a_sample_comes_back_whole(shop, kind, suffix):
     for sample in samples_of(KINDS[kind]):
         shop.load(None, sample)

@@ -215,3 +215,17 @@ def test_watch_runs_without_qt_until_it_is_stopped(shop, inbox):
         "read 1, added 1",
         ["loaded/a.csv"],
     )
+
+
+def test_a_writer_that_pauses_is_waited_for(shop, inbox):
+    drop(inbox, "cut.csv", LIST + "B,Cama,2")
+    with drop(inbox, "open.csv", LIST).open("a"):
+        assert watch(shop, inbox).waiting == ["cut.csv", "open.csv"]
+    os.utime(inbox / "cut.csv", (1, 1))
+    assert len(watch(shop, inbox).runs) == 2
+
+
+def test_once_tries_a_failure_again(pages):
+    run("schedule", "add", f"{pages.url}/gone.csv")
+    for _again in range(2):
+        assert "nothing at that link" in run("watch", "--once", status=1).stderr

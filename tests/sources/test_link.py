@@ -93,7 +93,7 @@ def dripping(request):
     [
         (SIGN_IN, "choose Share"), (401, "choose Share"), (403, "choose Share"), (404, "nothing at that link"),
         (503, "did not answer"), (cut_short, "stopped part way"), (swelling, "over the limit"), (dripping, "took over"),
-        (lambda _request: threading.Event().wait(3), "did not answer"), ("/spreadsheets/d/K/export?format=csv&gid=5", "not a link"),
+        (lambda _request: threading.Event().wait(3), "did not answer"), ("/spreadsheets/d/K/export?format=csv&gid=5", "choose Share"),
     ],
 )  # fmt: skip
 def test_what_is_not_a_whole_table_loads_nothing(shop, pages, monkeypatch, page, words):

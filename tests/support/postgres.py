@@ -29,8 +29,9 @@ class Postgres:
 
     PASSWORD = "p@ss/w:rd#1"
 
-    def __init__(self, programs):
-        self._programs, self.port = programs, free_port()
+    def __init__(self, programs, durable=False):
+        self._fsync = "on" if durable else "off"
+        self.programs, self.port = programs, free_port()
         self._folder = Path(tempfile.mkdtemp())
         self._user = "postgres" if os.geteuid() == 0 else None  # it will not run as root
         if self._user:
@@ -49,14 +50,14 @@ class Postgres:
         self.sql("postgres", f"CREATE ROLE clerk SUPERUSER LOGIN PASSWORD '{self.PASSWORD}'")
 
     def _call(self, program, *arguments):
-        command = [self._programs / program, "-D", self._folder / "data", *arguments]
+        command = [self.programs / program, "-D", self._folder / "data", *arguments]
         subprocess.run(
             command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL
         )
 
     def start(self):
         # A server set to write dates its own way must make no difference.
-        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync=off -c datestyle=SQL,DMY"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={self._fsync} -c datestyle=SQL,DMY"
         self._call("pg_ctl", "start", "--wait", "--log", self._folder / "log", "-o", options)
 
     def stop(self):

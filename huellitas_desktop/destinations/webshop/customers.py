@@ -32,5 +32,7 @@ def plan(
             entry.row_id = same[0] if same else None
             names = _DETAILS if same else ("email", *_DETAILS)
             values = {name: customer[name] for name in names}
+            if same and users[same[0]].get("last_name") and not customer["last_name"]:
+                del values["first_name"]  # ours may be the whole name
             fill(entry, values, users[same[0]] if same else None, layout, choices.shorten)
         yield entry

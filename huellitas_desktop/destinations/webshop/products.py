@@ -1,6 +1,6 @@
 """Which of the web shop's rows each product is, and what changes in it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -40,6 +40,13 @@ class Catalogue:
         spellings = {fold(name): name for name in reversed(self.categories)}
         for sku, entry in entries.items():
             self._fill(entry, ours[sku], spellings)
+        added = [entry for entry in entries.values() if entry.outcome is Outcome.ADDED]
+        called = Counter(
+            [*(row["name"] for row in self.rows.values()), *(e.values["name"] for e in added)]
+        )
+        for entry in added:
+            if called[entry.values["name"]] > 1:
+                entry.flag(publication.NAMESAKE, "name", entry.values["name"])
         claimed = {entry.row_id for entry in entries.values()}
         return [*entries.values(), *self._gone(ours, claimed)]
 
@@ -62,11 +69,20 @@ class Catalogue:
         return kept | found
 
     def _recall(self, entries: Mapping[str, Entry]) -> None:
+        theirs = {row["name"] for row in self.rows.values()}
+        ours = {entry.name for entry in entries.values()} | {
+            one.name for one in self.memory.values()
+        }
         for sku, known in self.memory.items():
             if (entry := entries.get(sku)) and (row := self.rows.get(known.row_id)):
                 name = row["name"] or ""
-                alike = name == known.name or related(name, known.name) or related(name, entry.name)
-                if alike or self.choices.renamed == "same":
+                if name in (known.name, entry.name):
+                    entry.row_id = known.row_id
+                elif known.name in theirs:
+                    continue  # the table was filled again, under other ids
+                elif self.choices.renamed == "same" or (
+                    name not in ours and related(name, known.name)
+                ):
                     entry.row_id = known.row_id
                 elif self.choices.renamed is None:
                     entry.flag(publication.RENAMED, "name", name)
@@ -79,7 +95,7 @@ class Catalogue:
                     claimed.add(known.row_id)
 
     def _adopt(self, entries: Mapping[str, Entry], ours: Mapping[str, Product]) -> None:
-        """By exact name. Where a name is repeated on either side, the brand must settle it."""
+        """By exact name. Where a name is repeated on either side, brand or price must settle it."""
         claimed = {entry.row_id for entry in entries.values()}
         free: dict[str, list[int]] = defaultdict(list)
         for row_id, row in self.rows.items():
@@ -88,16 +104,18 @@ class Catalogue:
         seeking: dict[str, list[Entry]] = defaultdict(list)
         for entry in entries.values():
             if entry.row_id is None and not entry.problems:
-                seeking[cut(entry.name, self.layout.column("products", "name"))].append(entry)
-        for name, rivals in seeking.items():
+                seeking[self._short_name(ours[entry.key])].append(entry)
+        for name, everyone in seeking.items():
             rows = free[name]
-            theirs = [fold(self.rows[row_id].get("brand") or "") for row_id in rows]
-            brands = [fold(ours[entry.key]["brand"]) for entry in rivals]
-            for entry, brand in zip(rivals, brands, strict=True):
-                if len(rows) == len(rivals) == 1:
-                    entry.row_id = rows[0]
-                elif theirs.count(brand) == brands.count(brand) == 1:
-                    entry.row_id = rows[theirs.index(brand)]
+            rivals = [entry for entry in everyone if ours[entry.key]["active"]] or everyone
+            for mark in (_nothing, _brand, _brand_and_price):
+                theirs, marks = (
+                    [mark(self.rows[one]) for one in rows],
+                    [mark(ours[e.key]) for e in rivals],
+                )
+                for entry, its in zip(rivals, marks, strict=True):
+                    if theirs.count(its) == marks.count(its) == 1:
+                        entry.row_id = rows[theirs.index(its)]
             unsettled = set(rows) - {entry.row_id for entry in rivals}
             for entry in rivals:
                 if entry.row_id is not None:
@@ -122,6 +140,12 @@ class Catalogue:
             "" if theirs and theirs.get("category") else _NO_CATEGORY
         )
         values = {"name": entry.name, **{name: product[name] for name in _PLAIN}}
+        short, column = self._short_name(product), self.layout.column("products", "name")
+        if theirs and theirs["name"] == short:
+            values["name"] = short
+        elif column and self.choices.shorten and short != entry.name:
+            values["name"] = short
+            entry.flag(publication.SHORTENED, "name", entry.name, most=column.length)
         values["category"] = spellings.setdefault(fold(category), category)
         if theirs is None or self.choices.with_stock:
             values["stock"] = product["stock"]
@@ -131,6 +155,14 @@ class Catalogue:
         if not product["active"] and (entry.outcome is Outcome.HELD or not self._has_active):
             if not any(problem.cause is publication.RENAMED for problem in entry.problems):
                 entry.flag(publication.DISCONTINUED)
+
+    def _short_name(self, product: Product) -> str:
+        """As much as fits. The variant stays, since it is what tells sizes apart."""
+        column, whole = self.layout.column("products", "name"), _full_name(product)
+        ending = whole.removeprefix(product["name"])
+        if column and column.length and len(whole) > column.length > 2 * len(ending):
+            return f"{whole[: column.length - len(ending)].rstrip()}{ending}"
+        return cut(whole, column)
 
     @cached_property
     def _withdrawn(self) -> set[int]:
@@ -164,3 +196,15 @@ def _full_name(product: Product) -> str:
     return (
         f"{product['name']} ({product['variant']})" if product["variant"] else str(product["name"])
     )
+
+
+def _nothing(_row: Product) -> object:
+    return None
+
+
+def _brand(row: Product) -> object:
+    return fold(row.get("brand") or "")
+
+
+def _brand_and_price(row: Product) -> object:
+    return _brand(row), row["price"]

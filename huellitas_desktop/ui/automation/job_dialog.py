@@ -46,6 +46,7 @@ class JobDialog(WorkDialog):
             parent, shop, title, column(self._form, label(about, "muted"), None), _("Save")
         )
         self._show_time()
+        self.resize(640, 320)
         self.work(
             _("Reading the recipes"), partial(recipes.list_recipes, shop.workspace), self._offer
         )

@@ -103,15 +103,18 @@ class MirrorTab(QWidget):
             return run, address.url, address.password or ""
 
         self._outcome.hide()
-        self._shop.tasks.start("mirror", _("Mirroring"), work, self._mirrored, self._failed)
+        self._shop.tasks.start(
+            "mirror", _("Mirroring"), work, partial(self._mirrored, not dry_run), self._failed
+        )
 
-    def _mirrored(self, result: tuple[Run, str, str]) -> None:
+    def _mirrored(self, saved: bool, result: tuple[Run, str, str]) -> None:
         run, url, password = result
         self._url.setText(url)  # a password pasted with it goes out of sight
         self._password.setText(password)
         text = run.message or f"{run.outcome}. {counts_sentence(run.counts)}"
         self._outcome.say(STATUS_TONES[run.status], text)
-        if run.status is not Status.DRY_RUN:
+        if saved:
+            self._outcome.setVisible(run.status is not Status.FAILED)  # the status tells of that
             self._shop.automation_changed.emit()
 
     def _failed(self, error: Exception) -> None:

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.address import Server
-from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.plan import Outcome
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.publication import Choices, Entry, Publication
+from huellitas_desktop.core.question import Asked
 from huellitas_desktop.core.recipe import Answer
 from huellitas_desktop.core.run import Run, Status
 from huellitas_desktop.kinds import KINDS, WEB_SHOP
@@ -103,9 +103,11 @@ class PublishDialog(WorkDialog):
 
     def stopped(self, error: Exception) -> None:
         super().stopped(error)
-        if isinstance(error, Refusal) and error.code == "no-shop-tables":
-            create = _("Create the tables"), partial(self._look, Answer("create_tables", True))
-            self.notice.say(Tone.WARNING, error.message, create)
+        if isinstance(error, Asked):
+            choices = (
+                (str(one.label), partial(self._look, one.answer)) for one in error.question.choices
+            )
+            self.notice.say(Tone.QUESTION, error.message, *choices)
 
     def submit(self) -> None:
         work = partial(

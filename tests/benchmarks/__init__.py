@@ -1,0 +1,1 @@
+"""Measures Huellitas beside its rivals. Not a test: run `make bench`."""
