@@ -1,11 +1,21 @@
 """Starts the window, or the command line where there are arguments."""
 
+import gc
 import multiprocessing
+import os
 import sys
+
+
+def tune() -> None:
+    """Before any library is imported."""
+    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")  # Arrow gives freed memory back at once
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # never used, and slow to start
+    gc.set_threshold(50_000)  # importing makes many objects and no garbage
 
 
 def main() -> None:
     multiprocessing.freeze_support()
+    tune()
     if sys.argv[1:]:
         from huellitas_desktop.cli import huellitas
 

@@ -38,8 +38,11 @@ def _sold(figures: Figures, ask: Ask, *by: str) -> pd.DataFrame:
     least = ["name"] * (BARE_NAME in by)
     rows = figures.grouped("sales", (*by, "currency"), _dated(ask), sums=_SUMS, least=least)
     for name in {BARE_NAME, "payment_method", "customer_type"}.intersection(by):
-        rows[name] = tables.unified(rows, name)
-    return _summed(rows, by)
+        if col.differs(rows[name], unified := tables.unified(rows, name)).any():
+            rows = _summed(rows.assign(**{name: unified}), by)
+    if BARE_NAME in by:
+        rows["item"] = col.first_filled(rows["sku"], rows[BARE_NAME])
+    return rows.assign(lines=rows[COUNT] * UNIT)
 
 
 def _summed(rows: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
@@ -47,10 +50,7 @@ def _summed(rows: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     summed = groups[[COUNT, "quantity", "total"]].sum(min_count=1)
     if BARE_NAME in by:
         summed["name"] = groups["name"].first()
-    summed = summed.reset_index().assign(lines=lambda r: r[COUNT] * UNIT)
-    if BARE_NAME in by:
-        summed["item"] = col.first_filled(summed["sku"], summed[BARE_NAME])
-    return summed
+    return summed.reset_index().assign(lines=lambda r: r[COUNT] * UNIT)
 
 
 def _lines(dates: Sequence[Filter], one: Record, *more: Filter) -> Rows:
@@ -62,7 +62,9 @@ def _unit(currencies: Sequence[str]) -> str:
 
 
 def daily_sales(figures: Figures, ask: Ask) -> Report:
-    rows = _sold(figures, ask, *_ITEM, "date").sort_values(["item", "date"], kind="stable")
+    rows = _sold(figures, ask, *_ITEM, "date")
+    if col.filled(rows[BARE_NAME]).any():  # otherwise they are in this order already
+        rows = col.sorted_by(rows, ["item", "date"])
     return Report(
         (ITEM, _DAY, CURRENCY, _QUANTITY, _TOTAL, NAME),
         rows,

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+from bisect import bisect
 
 import numpy as np
 import pandas as pd
@@ -73,6 +74,7 @@ def levels(figures: Figures, today: datetime.date) -> pd.DataFrame:
     sales = figures.grouped("sales", (*_ITEM, "date"), dated, sums=["quantity"], least=["name"])
     by = (*_ITEM, "supplier", "order_id", "delivery_note", "order_date", "shipment_date")
     orders = figures.grouped("orders", by, sums=["quantity"], least=["name"])
+    sales, days, until = _in_periods(sales, products["counted_on"], today)
     orders, sales = _with_item(orders, items), _with_item(sales, items)
     orders = orders.assign(quantity=_less_deliveries(orders), date=orders["shipment_date"])
 
@@ -98,14 +100,13 @@ def levels(figures: Figures, today: datetime.date) -> pd.DataFrame:
     rows["received"], rows["sold"] = total(since_count(orders[arrived])), total(since_count(sales))
     rows["on_hand"] = rows["counted"].fillna(0) + rows["received"] - rows["sold"]
     rows["on_order"] = total(orders[~arrived])
-    recent, days = _recent(sales, today)
-    rate = (total(recent) / days).clip(lower=0).astype(float)
+    rate = (total(sales[sales["recent"]]) / days).clip(lower=0).astype(float)
     named = orders[col.filled(orders["supplier"])]
     named = named.assign(when=col.first_filled(named["order_date"], named["date"]))
     latest = named.sort_values("when").groupby("key")["supplier"].last()
     rows["supplier"] = col.first_filled(rows["supplier"], latest.reindex(rows.index).fillna(""))
     rows["supplier"] = unified(rows.assign(**{COUNT: 1}), "supplier")
-    rows["rate_until"] = recent["date"].max() if len(recent) else ""
+    rows["rate_until"] = until
     return _with_advice(rows, rate, lead_times(figures, today)).reset_index(drop=True)
 
 
@@ -133,16 +134,32 @@ def _items(products: pd.DataFrame, sales: pd.DataFrame, orders: pd.DataFrame) ->
     return rows.assign(item=col.first_filled(rows["sku"], rows[BARE_NAME]))
 
 
-def _recent(sales: pd.DataFrame, today: datetime.date) -> tuple[pd.DataFrame, int]:
-    """The last weeks for which there are sales, since the latest may not be loaded yet."""
-    sales = sales[col.mask(sales["date"] <= today.isoformat())]
-    if sales.empty:
-        return sales, 1
-    first, last = (
-        datetime.date.fromisoformat(day) for day in (sales["date"].min(), sales["date"].max())
+def _in_periods(
+    sales: pd.DataFrame, counts: Column, today: datetime.date
+) -> tuple[pd.DataFrame, int, str]:
+    """Adds up the days between one stock count and the next, of which there are far fewer.
+
+    Those of the rate are `recent`: the last weeks with sales, since the latest may not be loaded
+    yet. Also returns how many days those are, and the last.
+    """
+    sales = col.rows_where(sales, col.filled(sales["sku"]) | col.filled(sales[BARE_NAME]))
+    positions, dates = col.distinct(sales["date"])
+    past = sorted(day for day in dates.tolist() if day <= today.isoformat())
+    days, start, until = 1, "", ""
+    if past:
+        first, last = map(datetime.date.fromisoformat, (past[0], until := past[-1]))
+        days = min(RATE_DAYS, (last - first).days + 1)
+        start = (last - datetime.timedelta(days - 1)).isoformat()
+    edges = sorted({"", *counts.unique().tolist()})
+    periods = col.texts(edges[bisect(edges, day) - 1] for day in dates.tolist())
+    sales = sales.assign(
+        date=col.spread(periods, positions, sales.index),
+        recent=col.mask(dates.between(start, until))[positions],
     )
-    days = min(RATE_DAYS, (last - first).days + 1)
-    return sales[col.mask(sales["date"] > (last - datetime.timedelta(days)).isoformat())], days
+    groups = col.group_numbers([sales[name] for name in (*_ITEM, "name", "date", "recent")])
+    first_rows = np.unique(groups, return_index=True)[1]
+    summed = sales["quantity"].groupby(groups).sum()
+    return sales.iloc[first_rows].assign(quantity=summed.array), days, until
 
 
 def _with_advice(rows: pd.DataFrame, rate: Column, deliveries: pd.DataFrame) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -79,10 +80,11 @@ def of_item(record: Record) -> list[Filter]:
 
 def unified(rows: pd.DataFrame, name: str) -> Column:
     """Spellings that differ only in case or accents, as the commonest of them."""
-    folded = col.map_distinct(rows[name], fold)
-    weights = rows[COUNT].groupby(rows[name]).transform("sum")
-    order = weights.sort_values(ascending=False, kind="stable").index
-    return col.aligned(rows.loc[order, [name]], folded.loc[order], folded)[name]
+    positions, spellings = col.distinct(rows[name])
+    weights = np.bincount(positions, rows[COUNT].to_numpy(dtype=float), len(spellings))
+    folded, order = col.map_distinct(spellings, fold), np.argsort(-weights, kind="stable")
+    usual = col.aligned(spellings.iloc[order].to_frame(name), folded.iloc[order], folded)[name]
+    return col.spread(usual, positions, rows.index)
 
 
 def currencies_of(rows: pd.DataFrame, ask: Ask) -> list[str]:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+import numpy as np
 import pandas as pd
 
-from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.columns import Column, Mask
 from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.numbers import multiply, to_decimal
 
@@ -17,9 +18,10 @@ class Totals:
     """By currency: the lines' totals or, for products, their stock at its price."""
 
 
-def totals(kind: Kind, rows: pd.DataFrame) -> Totals:
+def totals(kind: Kind, rows: pd.DataFrame, where: Mask) -> Totals:
     if not kind.units:
         return Totals(Decimal(0), {})
+    rows = rows.filter([kind.units, "price", "total", "currency"])[where]
     amounts = rows["total"] if "total" in rows else multiply(rows[kind.units], rows["price"])
     by_currency = amounts.dropna().groupby(rows["currency"])
     return Totals(
@@ -29,6 +31,5 @@ def totals(kind: Kind, rows: pd.DataFrame) -> Totals:
 
 
 def _sum(values: Column, field_type: FieldType) -> Decimal:
-    return to_decimal(
-        sum(values.dropna().tolist()), field_type
-    )  # Python's integers cannot overflow
+    high, low = np.divmod(values.to_numpy(dtype=np.int64, na_value=0), 1 << 32)  # cannot overflow
+    return to_decimal((int(high.sum()) << 32) + int(low.sum()), field_type)

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.core.columns import Column, Integers, Mask, differs, emptied, first_filled
+from huellitas_desktop.core.columns import (
+    Column,
+    Integers,
+    Mask,
+    differs,
+    each_once,
+    emptied,
+    first_filled,
+)
 from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.problems import Cause, Problem, Severity
 from huellitas_desktop.core.table import CellType, Table
@@ -229,7 +237,10 @@ class Batch:
 
     def rows_flagged_by(self, rule: "Rule") -> Integers:
         found = [finding.rows for finding in self.reported if finding.rule is rule]
-        return np.unique(np.concatenate([self.lines[:0], *found]))
+        return each_once(np.concatenate([self.lines[:0], *found]))
+
+    def rows_touched_by(self, rule: "Rule") -> Integers:
+        return each_once(np.concatenate([self.rows_changed_by(rule), self.rows_flagged_by(rule)]))
 
     def rows_changed_by(self, rule: "Rule") -> Integers:
         changed = self.nowhere()

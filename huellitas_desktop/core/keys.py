@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -50,12 +51,11 @@ def item_keys(kind: Kind, rows: pd.DataFrame) -> Column:
     return items
 
 
-def numbered(lines: Column, occurrences: Integers) -> Column:
-    numbers = pd.Series(occurrences, index=lines.index)
-    positions, values = numbers.factorize()
+def numbered(parts: Sequence[Column], occurrences: Integers) -> Column:
+    positions, values = pd.factorize(occurrences)
     # A digit count in front makes 10 sort after 9.
     ordinals = col.texts(f"{len(str(value))}{value}" for value in values.tolist())
-    return col.joined([lines, col.spread(ordinals, positions, lines.index)], SEPARATOR)
+    return col.joined([*parts, col.spread(ordinals, positions, parts[0].index)], SEPARATOR)
 
 
 def bounded(keys: Column) -> Column:

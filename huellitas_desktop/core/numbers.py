@@ -146,7 +146,8 @@ def written(values: Column, field_type: FieldType) -> Column:
     """A column of any type as it is exported."""
     if not field_type.is_integer:
         return values
-    numbers = col.arrow(values)
+    encoded = pc.dictionary_encode(col.arrow(values), null_encoding="encode")
+    numbers = encoded.dictionary
     if field_type is FieldType.YES_NO:
         text = pc.not_equal(numbers, 0).cast(pa.large_string())
     else:
@@ -156,7 +157,7 @@ def written(values: Column, field_type: FieldType) -> Column:
         text = pc.if_else(pc.less(numbers, 0), pc.utf8_replace_slice(text, 0, 0, "-"), text)
         if field_type is FieldType.QUANTITY:
             text = pc.utf8_rtrim(pc.utf8_rtrim(text, "0"), ".")
-    return col.texts(text.fill_null(""), values.index)
+    return col.texts(text.fill_null("").take(encoded.indices), values.index)
 
 
 def plain_number(text: str, mark: str | None = None) -> str | None:

@@ -1,13 +1,13 @@
 """What a load would add, change and hold."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.batch import Batch
@@ -16,6 +16,7 @@ from huellitas_desktop.core.keys import KEY, called, describe
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.numbers import written
 from huellitas_desktop.core.problems import ALREADY_STORED, PRICE_JUMP, Problem, Severity
+from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.run import MOST_LISTED, Change, Counts
 
 
@@ -49,7 +50,7 @@ class Plan:
         return self.batch.kind
 
     def where(self, *outcomes: Outcome) -> Mask:
-        return np.isin(self.outcomes, outcomes)
+        return np.isin(np.arange(len(Outcome)), outcomes)[self.outcomes]
 
     @property
     def accepted(self) -> Mask:
@@ -138,8 +139,11 @@ class Plan:
 
     @cached_property
     def _key_order(self) -> Integers:
-        order: Integers = pc.sort_indices(col.arrow(self.rows[KEY])).to_numpy()
-        return order
+        return col.sorted_order(self.rows[KEY])
 
-    def in_key_order(self, *outcomes: Outcome) -> pd.DataFrame:
-        return self.rows.iloc[self._key_order[self.where(*outcomes)[self._key_order]]]
+    def in_key_order(
+        self, label: str, progress: Progress, *outcomes: Outcome
+    ) -> Iterator[pd.DataFrame]:
+        """In chunks, so that the rows are never in memory twice."""
+        order = self._key_order[self.where(*outcomes)[self._key_order]]
+        return (self.rows.iloc[order[part]] for part in progress.chunks(label, len(order)))

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from huellitas_desktop.core.errors import Cancelled
 
@@ -12,10 +13,28 @@ class Progress:
     def __init__(self, report: Callable[[str, float | None], None] | None = None) -> None:
         self._report = report
         self._cancelled = threading.Event()
+        self._interrupts: list[Callable[[], None]] = []
 
     def cancel(self) -> None:
         """Safe from any thread; the work stops at its next check."""
         self._cancelled.set()
+        for interrupt in list(self._interrupts):
+            interrupt()
+
+    @contextmanager
+    def interrupting(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        """For work that makes no checks. `interrupt` is called on the thread that cancels."""
+        self._interrupts.append(interrupt)
+        try:
+            yield
+        finally:
+            self._interrupts.remove(interrupt)
+
+    def unseen(self) -> "Progress":
+        """For work on the side: it stops with this, but reports nothing."""
+        side = Progress()
+        side._cancelled = self._cancelled
+        return side
 
     def check(self) -> None:
         if self._cancelled.is_set():

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from huellitas_desktop.core import threads
 from huellitas_desktop.core.columns import Column, Integers, Mask, filled, first_filled, tidied
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
@@ -77,6 +78,10 @@ class Table:
             self._tidy[column] = tidied(self.cells[column])
         return self._tidy[column]
 
+    def tidy_all(self) -> None:
+        """Ahead of need, so that it can be on two cores."""
+        list(threads.mapped(self.text, range(len(self.headers)), workers=2))
+
     def is_type(self, column: int | None, cell_type: CellType) -> Mask:
         if column is None or self.sheet.types is None:
             return np.zeros(len(self), dtype=bool)
@@ -118,8 +123,8 @@ class Table:
     def sample(self, column: int, most: int = 200) -> list[str]:
         """Filled values from all along the column."""
         text = self.text(column)
-        values = text[filled(text)]
-        return list(values.iloc[:: max(1, len(values) // most)].tolist()[:most])
+        rows = np.flatnonzero(filled(text))
+        return list(text.iloc[rows[:: max(1, len(rows) // most)][:most]].tolist())
 
     @cached_property
     def visible_columns(self) -> list[int]:

@@ -15,6 +15,7 @@ from huellitas_desktop.core.keys import KEY
 from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.rule import Context, Stage
+from huellitas_desktop.core.table import Table
 from huellitas_desktop.kinds.products import PRODUCTS
 from huellitas_desktop.pipeline import (
     amending,
@@ -39,16 +40,23 @@ from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.store import originals, rows, runs, translations
 
 
-def clean(study: Study, database: pw.Database, shop_currency: str, progress: Progress) -> None:
-    """All that does not depend on stored rows. If a question stops it, the study shows how far."""
+def read(study: Study, database: pw.Database, progress: Progress) -> Table:
     progress.step(_("Reading the file"))
     recipes.adopt(study, database, progress)
     assert study.document is not None
+    judge = lexicon.header_judge(study.recipe)
+    return sheets.choose_table(study.document, study.recipe, judge, study.conclusions)
+
+
+def clean(study: Study, database: pw.Database, shop_currency: str, progress: Progress) -> None:
+    """All that does not depend on stored rows. If a question stops it, the study shows how far."""
+    study.table = read(study, database, progress)
+    assert study.document is not None
     notes, judge = study.conclusions, lexicon.header_judge(study.recipe)
-    study.table = sheets.choose_table(study.document, study.recipe, judge, notes)
     sheets.check_table(study.document, study.table, study.recipe, judge)
 
     progress.step(_("Matching the columns"))
+    study.table.tidy_all()
     study.kind = recognise(study.table, study.recipe, notes)
     if not study.recipe.amendment and study.recipe.only_lines is None:
         notes += reloads.mention(study, database)
@@ -101,10 +109,13 @@ def compare(study: Study, database: pw.Database, shop_currency: str, progress: P
 def load(study: Study, plan: Plan, run_id: int, database: pw.Database, progress: Progress) -> None:
     """The caller holds the writer lock and a transaction."""
     earlier = reliance.relied_on(plan, study.recipe, study.upload.hash, database)
-    originals.keep(database, study.upload.hash, study.upload.data, progress)
+    originals.keep(database, study.upload.hash, study.upload.chunks, progress)
     rows.remove(database, plan.kind, plan.removed[KEY], run_id, progress)
-    for write, outcome in ((rows.add, Outcome.ADDED), (rows.replace, Outcome.UPDATED)):
-        write(database, plan.kind, plan.in_key_order(outcome), run_id, progress)
+    for write, outcome, label in (
+        (rows.add, Outcome.ADDED, _("Adding rows")),
+        (rows.replace, Outcome.UPDATED, _("Updating rows")),
+    ):
+        write(database, plan.kind, plan.in_key_order(label, progress, outcome), run_id)
     if study.recipe.amendment and plan.kind.has_lines:
         amending.close_gaps(plan, run_id, database, progress)
     suppliers.remember_links(plan, study.recipe, run_id, database, progress)

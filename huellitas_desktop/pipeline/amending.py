@@ -46,7 +46,7 @@ def _line_key(batch: Batch, base: str, old: str, database: pw.Database, progress
     occurrence = 0
     while True:
         tries = np.arange(occurrence + 1, occurrence + 101)
-        candidates = keys.bounded(keys.numbered(col.repeated(base, tries), tries))
+        candidates = keys.bounded(keys.numbered([col.repeated(base, tries)], tries))
         if old in candidates.tolist() or old.rpartition(keys.SEPARATOR)[0] == base:
             return old
         free = ~col.filled(rows.beside(database, batch.kind, candidates, progress)["run_id"])
@@ -69,6 +69,6 @@ def close_gaps(plan: Plan, run_id: int, database: pw.Database, progress: Progres
             occurrences.append(int(ordinal[1:]) - gaps)
     if old:
         moved = rows.beside(database, plan.kind, col.texts(old), progress)[plan.kind.names]
-        moved[keys.KEY] = keys.numbered(col.texts(bases), np.array(occurrences))
+        moved[keys.KEY] = keys.numbered([col.texts(bases)], np.array(occurrences))
         rows.remove(database, plan.kind, col.texts(old), run_id, progress)
-        rows.add(database, plan.kind, moved.set_axis([NO_LINE] * len(old)), run_id, progress)
+        rows.add(database, plan.kind, [moved.set_axis([NO_LINE] * len(old))], run_id)

@@ -44,9 +44,18 @@ def find_table(sheet: Sheet, recipe: Recipe, judge: Judge) -> Table:
     if sheet.keyed:
         header_line, headers = NO_HEADER, _row(cells, 0)
         is_row = has_content & (cells.index > 0)
-        return Table(sheet, header_line, headers, cells[is_row], np.zeros(is_row.sum(), np.int64))
+        return Table(
+            sheet,
+            header_line,
+            headers,
+            col.rows_where(cells, is_row),
+            np.zeros(is_row.sum(), np.int64),
+        )
 
-    top = {line: _row(cells, line) for line in cells.index[has_content][:_SEARCHED].tolist()}
+    first = cells.iloc[np.flatnonzero(has_content)[:_SEARCHED]]
+    top = {
+        line: tuple(map(tidy, row)) for line, row in zip(first.index, first.to_numpy(), strict=True)
+    }
     header_line = _find_header(top, judge) if recipe.header_row is None else recipe.header_row
     if header_line != NO_HEADER and header_line not in cells.index[has_content]:
         sentence = N_("Line {line} is empty or past the end, so it cannot be the header.")
@@ -68,12 +77,12 @@ def find_table(sheet: Sheet, recipe: Recipe, judge: Judge) -> Table:
     for repeated in (headers, *(row for row in titles if sum(map(bool, row)) > 1)):
         is_row &= ~_same_as(cells, repeated)
     sheet = _fill_sideways(sheet, headers, header_line)
-    rows = sheet.cells if is_row.all() else sheet.cells[is_row]
+    rows = col.rows_where(sheet.cells, is_row)
     return Table(sheet, header_line, headers, rows, other_table[is_row])
 
 
 def _row(cells: pd.DataFrame, line: int) -> tuple[str, ...]:
-    return tuple(map(tidy, cells.loc[[line]].to_numpy()[0]))
+    return tuple(tidy(column.at[line]) for _number, column in cells.items())
 
 
 def _any_cell(cells: pd.DataFrame, pattern: str) -> Mask:
@@ -133,7 +142,10 @@ def _same_as(cells: pd.DataFrame, headers: Sequence[str]) -> Mask:
     for column, header in enumerate(headers):
         if header and same.any():
             text = cells[column] if same.all() else cells[column][same]
-            same[same] = col.mask(text.str.strip(" \ufeff").str.lower() == header.lower())
+            positions, values = col.distinct(text)
+            same[same] = col.mask(values.str.strip(" \ufeff").str.lower() == header.lower())[
+                positions
+            ]
     return same
 
 

@@ -19,6 +19,7 @@ from huellitas_desktop.rules.specs.labels import OF_MOTORS, read_label
 
 Judge = Callable[[Sequence[str]], int]
 _LONGEST_HEADER = 80
+_remembered = lru_cache(maxsize=20_000)
 
 
 class Rank(IntEnum):
@@ -46,6 +47,7 @@ def _tokens(header: str) -> list[str]:
     return [lists["abbreviations"].get(word, word) for word in found]
 
 
+@_remembered
 def _keys(header: str) -> list[str]:
     """From the most literal form to the most reduced."""
     tokens = _tokens(header)
@@ -143,7 +145,7 @@ class Lexicon:
         return {name for name, phrase in self._phrases if tokens.issuperset(phrase)}
 
 
-@lru_cache(maxsize=20_000)
+@_remembered
 def _meaning(lexicon: Lexicon, header: str) -> Meaning:
     return lexicon._work_out(unicodedata.normalize("NFKC", header))
 
@@ -153,11 +155,13 @@ def lexicon_of(kind: Kind) -> Lexicon:
     return Lexicon(kind)
 
 
+@_remembered
 def _is_something_else(header: str) -> bool:
     lists = vocabulary("headers")
     return is_among(header, lists["others"]) or is_among(header, lists["other_numbers"])
 
 
+@_remembered
 def _without_currency(header: str) -> tuple[str, str]:
     parts = [part for part in re.split(r"[\s_()\[\],:*-]+", _spaced(header)) if part]
     found = [
@@ -170,6 +174,7 @@ def _without_currency(header: str) -> tuple[str, str]:
     return rest, UNCLEAR if len(codes) > 1 else "".join(codes)
 
 
+@_remembered
 def _without_noise(header: str, *more_lists: str) -> str:
     noise = {word for name in ("noise", *more_lists) for word in vocabulary("headers")[name]}
     noise.update(month for names in vocabulary("values")["months"] for month in names)
@@ -192,7 +197,7 @@ def header_judge(recipe: Recipe) -> Judge:
     """Counts a row's different known headers; those that the user named are known too."""
     named = {spelling(header) for header in recipe.columns.values() if not header.startswith("#")}
 
-    @lru_cache(maxsize=20_000)
+    @_remembered
     def known(cell: str) -> str:
         plain = spelling(cell)
         is_known = (

@@ -9,7 +9,7 @@ import peewee as pw
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import keys, problems
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.columns import Column, Mask
 from huellitas_desktop.core.formats import long_date
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
@@ -26,22 +26,26 @@ def settle(
     if not id_field:
         return batch, none
     dated = batch.sound & col.filled(batch["date"])
-    days = store_days(batch.values)
+    day_of, days = col.distinct(store_days(batch.values))
     if recipe.only_lines is not None:  # the earlier run settled the days of its other lines
-        dated &= ~col.among(days, days[dated & ~np.isin(batch.lines, recipe.only_lines)])
+        dated &= ~np.isin(day_of, day_of[dated & ~np.isin(batch.lines, recipe.only_lines)])
     unnumbered, new = dated & ~col.filled(batch[id_field]), dated & batch.is_new
 
-    def lacking_under(prefixes: Column) -> Column:
-        stored = rows.keys_under(database, batch.kind, prefixes.unique().tolist(), progress)
-        return stored[~col.among(stored, batch[keys.KEY])].drop_duplicates()
+    def lacking_on(whole: Mask, partly: Mask) -> Column:
+        """Of the days of some rows every stored line, and of others only those with no number."""
+        every = col.each_once(day_of[whole])
+        some = np.setdiff1d(col.each_once(day_of[partly]), every)
+        prefixes = [*days.iloc[every].tolist(), *(days.iloc[some] + keys.SEPARATOR).tolist()]
+        stored = rows.keys_under(database, batch.kind, prefixes, progress)
+        return stored[~col.among(stored, batch[keys.KEY])]
 
     if recipe.overlap is Overlap.REPLACE:
-        return batch, lacking_under(days[dated])
+        return batch, lacking_on(dated, dated)
     # Numbered lines can be mistaken for stored ones with no number, or of the same ticket.
-    lacking = lacking_under(days.where(unnumbered, days + keys.SEPARATOR)[dated])
+    lacking = lacking_on(unnumbered, dated)
     if recipe.overlap is Overlap.ADD:
         return batch.flag(problems.SAME_SALE, unnumbered & ~batch.is_new & bool(len(lacking))), none
-    if lacking.empty and len(others := lacking_under(days[new & ~unnumbered])):
+    if lacking.empty and len(others := lacking_on(new & ~unnumbered, batch.nowhere())):
         lacking = others[col.among(_tickets(others), _tickets(batch[keys.KEY][new]))]
     if len(lacking) and (new.any() or not runs.loads_of(database, source_hash, batch.kind)):
         raise Asked(_question(lacking))

@@ -8,6 +8,7 @@ import peewee as pw
 
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.packed import Chunk, pack, unpack
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.question import Asked, Choice, Conclusion, Question, Topic
 from huellitas_desktop.core.recipe import NO_RECIPE, OUR_CATALOGUE, Answer, Recipe
@@ -17,10 +18,10 @@ from huellitas_desktop.pipeline.layout import is_own_export
 from huellitas_desktop.pipeline.lexicon import header_judge
 from huellitas_desktop.pipeline.recipe_file import SavedRecipe, saved_from_json, starters
 from huellitas_desktop.pipeline.study import Study
-from huellitas_desktop.readers import read_document
+from huellitas_desktop.readers import read_document, text_start
 from huellitas_desktop.store import recipes
 
-_TOP_LINES, _TOP_BYTES = 150, 1 << 17
+_TOP_LINES = 150
 _GENERIC = {"sa", "srl", "sas", "de", "la", "el", "los", "las", "y", "the", "inc", "ltd", "co"}
 _GENERIC |= {"distribuidora", "mayorista", "importadora", "hnos", "hermanos"}
 _LIST_WORDS = {"lista", "listas", "list", "pricelist", "proveedor", "proveedores", "supplier"}
@@ -47,7 +48,7 @@ def adopt(study: Study, database: pw.Database, progress: Progress) -> None:
     if given.name and not given.adopted:
         study.recipe = given.over(named(given.name, study.recipes).recipe)
         study.document = None
-    study.document = study.document or _read(study, study.upload.data, study.recipe, progress)
+    study.document = study.document or _read(study.upload.chunks, study.recipe, progress)
     rows = _top_rows(study.document)
     lines = {saved.name: _header_line(study, saved, rows, progress) for saved in study.recipes}
     study.fitting = [saved for saved in study.recipes if lines[saved.name] is not None]
@@ -55,7 +56,7 @@ def adopt(study: Study, database: pw.Database, progress: Progress) -> None:
     if given.name is None and (saved := _recognised(study)):
         study.recipe = given.over(saved.recipe)
         if saved.recipe.separator or saved.recipe.encoding or saved.recipe.quotes:
-            study.document = _read(study, study.upload.data, study.recipe, progress)
+            study.document = _read(study.upload.chunks, study.recipe, progress)
     if study.recipe.name and not given.adopted:
         saved = named(study.recipe.name, study.recipes)
         if saved.sheets != _sheet_names(study.document):  # next month's may be the one that is new
@@ -80,8 +81,8 @@ def _sheet_names(document: Document) -> tuple[str, ...]:
     return tuple(sheet.name for sheet in document.sheets if sheet.name)
 
 
-def _read(study: Study, data: bytes, recipe: Recipe, progress: Progress) -> Document:
-    return read_document(data, recipe, header_judge(recipe), progress)
+def _read(chunks: list[Chunk], recipe: Recipe, progress: Progress) -> Document:
+    return read_document(unpack(chunks), recipe, header_judge(recipe), progress)
 
 
 def _spellings(cells: Sequence[str]) -> list[str]:
@@ -106,9 +107,8 @@ def _header_line(study: Study, saved: SavedRecipe, rows: Rows, progress: Progres
     assert study.document is not None
     if signature not in rows and study.document.separator and (recipe.separator or recipe.encoding):
         with suppress(Refusal):
-            start = study.upload.data[:_TOP_BYTES]
-            start = start[: start.rfind(b"\n") + 1] if len(start) == _TOP_BYTES else start
-            rows = _top_rows(_read(study, start, recipe, progress))
+            start = text_start(unpack(study.upload.chunks[:1]))
+            rows = _top_rows(_read(pack(start), recipe, progress))
     if not signature or signature not in rows:
         return None
     line, found = rows[signature]

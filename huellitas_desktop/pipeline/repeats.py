@@ -38,7 +38,7 @@ def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
         batch = _one_for_each_key(batch, same_key, numbered, recipe.repeats)
     elif recipe.repeats is None and not batch.own_export:
         with_item = numbered & col.filled(items)
-        if len(np.unique(same_key[with_item])) > len(np.unique(tickets[with_item])):
+        if len(col.each_once(same_key[with_item])) > len(col.each_once(tickets[with_item])):
             batch = _repeated_tickets(batch, tickets, same_key, numbered)
         else:
             batch = _one_for_each_key(batch, same_key, numbered, None)
@@ -48,9 +48,12 @@ def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
         # A corrected line that now equals a stored one is a further sale, so it counts after them.
         by_content = ~col.filled(batch[kind.keyed_by_content_without])
         order = np.argsort(by_content & np.isin(batch.lines, recipe.only_lines), kind="stable")
-    counted = np.empty(len(batch), dtype=np.int64)
-    counted[order] = pd.Series(~batch.aside[order]).groupby(same_key[order]).cumsum()
-    line_keys = keys.numbered(col.joined([documents, items], keys.SEPARATOR), counted)
+    counted, twins = (
+        np.ones(len(batch), dtype=np.int64),
+        order[_shared(same_key, ~batch.aside)[order]],
+    )
+    counted[twins] = pd.Series(twins).groupby(same_key[twins]).cumcount() + 1
+    line_keys = keys.numbered([documents, items], counted)
     return batch.with_values(keys.KEY, keys.bounded(col.emptied(line_keys, batch.aside)))
 
 

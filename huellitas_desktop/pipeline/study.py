@@ -2,12 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.errors import Failure, Refusal
 from huellitas_desktop.core.i18n import Message
 from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.packed import Chunk, pack
 from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.question import Asked, Conclusion, Question
 from huellitas_desktop.core.recipe import Recipe
@@ -22,12 +22,13 @@ class Upload:
     """The bytes are read once, so what is loaded is what was previewed."""
 
     name: str
-    data: bytes = field(repr=False)
-    folder: str = ""
+    folder: str
+    hash: str
+    chunks: list[Chunk] = field(repr=False)
 
-    @cached_property
-    def hash(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
+    @classmethod
+    def of(cls, name: str, folder: str, data: bytes) -> "Upload":
+        return cls(name, folder, hashlib.sha256(data).hexdigest(), pack(data))
 
 
 @dataclass(eq=False)

@@ -89,8 +89,8 @@ def remember_links(
     known = col.filled(stored["run_id"])
     changed = col.differs(stored["sku"], links["sku"]) | col.differs(stored["name"], links["name"])
     changed &= ~col.mask(stored["run_id"] == run_id)  # a run journals a row once
-    rows.add(database, LINKS, links[~known], run_id, progress)
-    rows.replace(database, LINKS, links[known & changed], run_id, progress)
+    rows.add(database, LINKS, [links[~known]], run_id)
+    rows.replace(database, LINKS, [links[known & changed]], run_id)
 
 
 def _pass_links_on(
@@ -100,6 +100,6 @@ def _pass_links_on(
     links = rows.everything(database, LINKS, [keys.KEY, *LINKS.names])
     links = links[col.among(links["sku"], gone)]
     if heir:
-        rows.replace(database, LINKS, links.assign(sku=heir).astype("str"), run_id, progress)
+        rows.replace(database, LINKS, [links.assign(sku=heir).astype("str")], run_id)
     else:
         rows.remove(database, LINKS, links[keys.KEY], run_id, progress)

@@ -1,5 +1,6 @@
 """Turns bytes into sheets of text. The content decides the format, never the file's name."""
 
+import codecs
 import logging
 import re
 from collections.abc import Callable, Sequence
@@ -16,6 +17,7 @@ from huellitas_desktop.readers.apart import read_apart
 
 logging.getLogger("bs4.dammit").disabled = True  # the rows concerned get a notice of their own
 
+_START_BYTES = 1 << 17
 # NUL is left out: fixed-width exports pad their text with it.
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1e\ufffd]")
 
@@ -32,6 +34,7 @@ def read_document(
         user_encodings=["utf-8", "windows-1252"],
     )
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding
+    del data, decoded  # a large file would be in memory once more
     _check_is_text(text, encoding, recipe)
     if recipe.separator is None and json_records.is_json(text):
         sheets = read_apart(json_records.read, text, progress)
@@ -41,6 +44,13 @@ def read_document(
     return _unwrapped(
         delimited.read(text, encoding, recipe, judge, progress), recipe, judge, progress
     )
+
+
+def text_start(data: bytes) -> bytes:
+    """Its first whole lines; nothing for a workbook, which cannot be read in part."""
+    end = data.rfind(b"\n", 0, _START_BYTES) + 1 if len(data) > _START_BYTES else len(data)
+    end += data.startswith(codecs.BOM_UTF16_LE)  # the other half of the line end
+    return b"" if workbook.is_workbook(data) else data[:end]
 
 
 def _unwrapped(

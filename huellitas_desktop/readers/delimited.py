@@ -5,16 +5,18 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, tee
+from itertools import islice, pairwise, tee
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from huellitas_desktop.core import limits
+from huellitas_desktop.core import limits, threads
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import Quotes, Recipe
 from huellitas_desktop.core.table import Document, QuoteDoubt, Sheet
+from huellitas_desktop.readers import plain_block
 from huellitas_desktop.readers.grid import Grid
 
 SEPARATORS = ("\t", ";", "|", ",")
@@ -43,51 +45,94 @@ def read(
     declared = _SEP_LINE.match(text)
     if declared:
         text = text[declared.end() :]  # its line end stays, and with it the line numbers
-    if '"' not in text:  # every line is a record, so too many can be refused without parsing
+    if '"' not in text and text.count("\n") > limits.ROWS.most:
+        # Every line is a record, so too many can be refused without parsing.
         limits.ROWS.check(text.rstrip().count("\n"))
     separator = recipe.separator or (declared[1] if declared else _find_separator(text, judge))
 
-    grid = Grid()
-    lines: list[int] = []
-    widths: list[int] = []
-    doubt = None
-    records = _records(_lines(text, progress), separator, recipe.quotes)
-    try:
-        while chunk := list(islice(records, _CHUNK)):
-            rows = [cells for _line, cells, _text in chunk]
-            grid.extend(rows)
-            lines += [line for line, _cells, _text in chunk]
-            widths += map(len, rows)
-            if recipe.quotes is None and doubt is None:
-                doubt = _swallowed_records(chunk, separator)
-    except csv.Error as error:  # not strict, the reader raises for an oversized cell alone
-        raise limits.CELL_BYTES.refusal() from error
-    cells = grid.frame(lines)
-    sheet = Sheet("", cells, widths=pd.Series(np.asarray(widths), index=cells.index))
+    grid, lines, widths, doubt = Grid(), [], [], None
+    for block in _blocks(text, separator, recipe.quotes, progress):
+        if isinstance(block, tuple):
+            first, columns = block
+            grid.extend_columns(columns, len(columns[0]))
+            lines.append(np.arange(first, first + len(columns[0])))
+            widths.append(np.full(len(columns[0]), len(columns)))
+            continue
+        grid.extend([cells for _line, cells, _text in block])
+        lines.append(np.array([line for line, _cells, _text in block]))
+        widths.append(np.array([len(cells) for _line, cells, _text in block]))
+        if recipe.quotes is None and doubt is None:
+            doubt = _swallowed_records(block, separator)
+    cells = grid.frame(np.concatenate(lines))
+    sheet = Sheet("", cells, widths=pd.Series(np.concatenate(widths), index=cells.index))
     return Document("CSV", (sheet,), encoding, separator, doubt)
 
 
-def _lines(text: str, progress: Progress) -> Iterator[str]:
+def _blocks(
+    text: str, separator: str, quotes: Quotes | None, progress: Progress
+) -> Iterator[list[Record] | tuple[int, list[pa.Array]]]:
+    """Records one by one or, for a plain stretch, its first line's number and its columns."""
+    ends = [0]
+    while ends[-1] < len(text):
+        cut = _LINE_END.search(text, ends[-1] + _BLOCK)
+        ends.append(cut.end() if cut else len(text))
+    spans = [slice(*pair) for pair in pairwise(ends)]
+
+    def as_plain(span: slice) -> list[pa.Array] | None:
+        return plain_block.read(text[span], separator) if len(spans) > 1 else None
+
+    done, line = 0, 1
+    for at, columns in enumerate(threads.mapped(as_plain, spans, workers=2)):
+        progress.step(_("Reading the file"), at / len(spans))
+        if done > spans[at].start:
+            continue
+        if columns:
+            yield line, columns
+            done, line = spans[at].stop, line + len(columns[0])
+            continue
+        lines, chunk = _Lines(text, spans[at:]), []
+        try:
+            for record in _records(iter(lines), separator, quotes, line):
+                chunk.append(record)
+                at_an_end = lines.position == lines.block_end  # a quote may run on past one
+                if at_an_end or len(chunk) == _CHUNK:
+                    progress.check()
+                    yield chunk
+                    chunk = []
+                if at_an_end:
+                    break
+        except csv.Error as error:  # not strict, the reader raises for an oversized cell alone
+            raise limits.CELL_BYTES.refusal() from error
+        done, line = lines.position, line + lines.count
+
+
+class _Lines:
     """Goes block by block: one `StringIO` would hold four bytes for every character."""
-    start = 0
-    while start < len(text):
-        progress.step(_("Reading the file"), start / len(text))
-        cut = _LINE_END.search(text, start + _BLOCK)
-        end = cut.end() if cut else len(text)
-        yield from io.StringIO(text[start:end], newline="")
-        start = end
+
+    def __init__(self, text: str, spans: list[slice]) -> None:
+        self._text, self._spans = text, spans
+        self.position, self.block_end, self.count = spans[0].start, 0, 0
+
+    def __iter__(self) -> Iterator[str]:
+        for span in self._spans:
+            self.block_end = span.stop
+            for line in io.StringIO(self._text[span], newline=""):
+                self.position, self.count = self.position + len(line), self.count + 1
+                yield line
 
 
-def _records(lines: Iterator[str], separator: str, quotes: Quotes | None) -> Iterator[Record]:
+def _records(
+    lines: Iterator[str], separator: str, quotes: Quotes | None, start: int = 1
+) -> Iterator[Record]:
     if quotes is Quotes.SINGLE_LINE:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(lines, start):
             yield number, _split_line(line, separator), None
         return
     lines, again = tee(lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    last = 0
+    last = start - 1
     for cells in reader:
-        first, last = last + 1, reader.line_num
+        first, last = last + 1, start - 1 + reader.line_num
         line = next(again)
         yield first, cells, None if first == last else [line, *islice(again, last - first)]
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from huellitas_desktop.core import limits
-from huellitas_desktop.core.columns import Column, texts
+from huellitas_desktop.core.columns import Column, Integers, texts
 
 
 class Grid:
@@ -18,21 +18,24 @@ class Grid:
         self._rows = 0
 
     def extend(self, rows: Sequence[Sequence[str]]) -> None:
-        limits.ROWS.check(self._rows + len(rows) - 1)  # one is the header
         most = limits.COLUMNS.most
         if max(map(len, rows), default=0) > most:
             if any(any(row[most:]) for row in rows):
                 raise limits.COLUMNS.refusal()
             rows = [row[:most] for row in rows]
         columns = [pa.array(cells, pa.large_string()) for cells in zip_longest(*rows, fillvalue="")]
+        self.extend_columns(columns, len(rows))
+
+    def extend_columns(self, columns: Sequence[pa.Array], rows: int) -> None:
+        limits.ROWS.check(self._rows + rows - 1)  # one is the header
         for column in columns:
             limits.CELL_BYTES.check(pc.max(pc.binary_length(column)).as_py())
         self._columns += [[_blank(self._rows)] for _ in columns[len(self._columns) :]]
         for chunks, column in zip_longest(self._columns, columns):
-            chunks.append(_blank(len(rows)) if column is None else column)
-        self._rows += len(rows)
+            chunks.append(_blank(rows) if column is None else column)
+        self._rows += rows
 
-    def frame(self, lines: Sequence[int]) -> pd.DataFrame:
+    def frame(self, lines: Sequence[int] | Integers) -> pd.DataFrame:
         index = pd.Index(np.asarray(lines, dtype=np.int64))
         columns: dict[int, Column] = {}
         while self._columns:  # one at a time, so the chunks are freed as they are joined

@@ -7,17 +7,21 @@ from dataclasses import replace
 import peewee as pw
 
 from huellitas_desktop import pipeline
+from huellitas_desktop.core import threads
 from huellitas_desktop.core.batch import SOURCES
 from huellitas_desktop.core.errors import Failure, Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.packed import unpack
 from huellitas_desktop.core.plan import Plan
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.question import Asked
-from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.core.recipe import NO_RECIPE, Recipe
 from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.core.table import Table
 from huellitas_desktop.pipeline import certainty
 from huellitas_desktop.pipeline.recipes import to_save
 from huellitas_desktop.pipeline.study import Study, Upload
+from huellitas_desktop.readers import text_start
 from huellitas_desktop.services import backups, run_files
 from huellitas_desktop.services.recipes import keep
 from huellitas_desktop.services.recording import ending, new_run
@@ -39,7 +43,7 @@ def begin(
     *,
     attended: bool = False,
 ) -> Study:
-    upload = Upload(source.name, source.fetch(progress), source.folder)
+    upload = Upload.of(source.name, source.folder, source.fetch(progress))
     return Study(upload, recipe, attended=attended, translator=translator_for(workspace))
 
 
@@ -55,6 +59,19 @@ def preview(workspace: Workspace, study: Study, progress: Progress) -> Study:
     except Refusal as obstacle:
         study.obstacle = obstacle
     return study
+
+
+def first_look(study: Study, progress: Progress) -> Table | None:
+    """The start of a large text file, to show while the rest is read.
+
+    It concludes and asks nothing, since the rest may say otherwise.
+    """
+    if len(study.upload.chunks) < 2 or not (start := text_start(unpack(study.upload.chunks[:1]))):
+        return None
+    look = Study(Upload.of(study.upload.name, "", start), replace(study.recipe, name=NO_RECIPE))
+    with suppress(Refusal), empty_database() as database:
+        return pipeline.read(look, database, progress)
+    return None
 
 
 def import_source(
@@ -156,12 +173,15 @@ def _load(
     backups.keep_daily(workspace, database, progress)
     runs.mark_interrupted(database)
     run_id = runs.save(database, run)
-    if not plan.all_held:
-        # First, so that the cleaned rows are on disk even if the load then fails.
-        progress.step(_("Saving the backup"))
-        run_files.write_backup(workspace, run, plan, progress)
+
+    def write_backup() -> None:
+        if not plan.all_held:
+            run_files.write_backup(workspace, run, plan, progress.unseen())
+
     with database.atomic():
-        pipeline.load(study, plan, run_id, database, progress)
+        # The cleaned rows reach the disk even if the load fails, and it commits only if they do.
+        with threads.meanwhile(write_backup):
+            pipeline.load(study, plan, run_id, database, progress)
         if save_as and not plan.all_held:
             keep(database, to_save(study, save_as))
         progress.check()
@@ -180,7 +200,7 @@ def _setting_aside(
     except Refusal as refusal:
         if study.unwatched and study.document and not isinstance(refusal, Failure):
             with writer_lock(database, progress), database.atomic():
-                originals.keep(database, study.upload.hash, study.upload.data, progress)
+                originals.keep(database, study.upload.hash, study.upload.chunks, progress)
             run.set_aside = True
             raise Refusal(refusal.code, refusal.message) from refusal  # with no options to type
         raise

@@ -88,14 +88,14 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
         if len(finding.rows):
             grouped.setdefault((finding.cause, finding.field), []).append(finding)
     for (cause, about), findings in grouped.items():
-        rows = np.unique(np.concatenate([finding.rows for finding in findings]))
+        rows = col.each_once(np.concatenate([finding.rows for finding in findings]))
         preview.groups.append(ProblemGroup(cause, about, findings, rows))
     preview.groups.sort(key=lambda g: (list(Severity).index(g.cause.severity), -len(g.rows)))
 
     for rule in batch.rules:
         changed, flagged = batch.rows_changed_by(rule), batch.rows_flagged_by(rule)
         preview.results.append(
-            RuleResult(rule, len(changed), len(flagged), np.union1d(changed, flagged))
+            RuleResult(rule, len(changed), len(flagged), batch.rows_touched_by(rule))
         )
     preview.labels = batch.reports.get(ReadSpecs.name, [])
     if HAS_CATALOGUE in batch.values:
@@ -112,6 +112,6 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
         preview.spreads = spreads(amounts, "cost", "cost_currency")
     else:
         preview.spreads = spreads(amounts)
-    preview.totals = totals(kind, plan.rows[plan.where(Outcome.ADDED, Outcome.UPDATED)])
+    preview.totals = totals(kind, plan.rows, plan.where(Outcome.ADDED, Outcome.UPDATED))
     # Cached on first use, which had better be here than on the window's thread.
     _ = plan.counts, plan.changed_cells, plan.digest, batch.table.first_cell

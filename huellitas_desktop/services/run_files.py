@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from huellitas_desktop.analysis.totals import totals
 from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.i18n import _
@@ -25,8 +23,8 @@ def _folder(workspace: Workspace, run: Run) -> Path:
 
 
 def write_backup(workspace: Workspace, run: Run, plan: Plan, progress: Progress) -> None:
-    path, rows = _folder(workspace, run) / "cleaned.csv", plan.in_key_order(*ACCEPTED)
-    chunks = (rows.iloc[part] for part in progress.chunks(_("Saving the backup"), len(rows)))
+    path = _folder(workspace, run) / "cleaned.csv"
+    chunks = plan.in_key_order(_("Saving the backup"), progress, *ACCEPTED)
     write_file(path, plan.kind, chunks, make_folder=True)
     run.backup = str(path)
 
@@ -82,14 +80,14 @@ def _figures(plan: Plan) -> Iterator[str]:
     ):
         rows = plan.where(*outcomes)
         if kind.units and (rows.any() or Outcome.ADDED in outcomes):
-            sums = totals(kind, plan.rows[rows])
+            sums = totals(kind, plan.rows, rows)
             value = ", ".join(f"{amount} {currency}" for currency, amount in sums.value.items())
             yield from ("", title, _entry(_("Rows"), rows.sum()), _entry(_("Units"), sums.units))
             yield _entry(_("Value") if kind.has_lines else _("Stock value"), value or "-")
 
     yield from ("", _("Rules, and the rows that each changed or flagged"))
     for rule in batch.rules:
-        touched = np.union1d(batch.rows_changed_by(rule), batch.rows_flagged_by(rule))
+        touched = batch.rows_touched_by(rule)
         yield f"  {len(touched):>8}  {rule.sentence(kind)}"
 
     yield from ("", _("Checks"))

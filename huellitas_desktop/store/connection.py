@@ -1,8 +1,10 @@
 """Opens a database, and words whatever goes wrong with it."""
 
 import sqlite3
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import peewee as pw
@@ -37,10 +39,13 @@ def open_database(address: Address, progress: Progress, *, create: bool) -> Iter
         elif version < len(migrations.STEPS):
             with writer_lock(database, progress):
                 if isinstance(database, pw.SqliteDatabase):
+                    database.execute_sql("PRAGMA page_size = 16384")  # heeded only by a new file
                     database.execute_sql("PRAGMA journal_mode = WAL")
                 _migrate(database, address, progress)
-        yield database
+        with progress.interrupting(partial(_interrupt, database.connection())):
+            yield database
     except DATABASE_ERRORS as error:
+        progress.check()
         raise failure(address, error) from None  # the driver's own text may quote the address
     finally:
         with suppress(*DATABASE_ERRORS):
@@ -60,6 +65,19 @@ def empty_database() -> Iterator[pw.Database]:
         yield database
 
 
+def _interrupt(connection: Any) -> None:
+    """Stops the statement that is running, if any is."""
+
+    def stop(how: Callable[[], None]) -> None:
+        with suppress(*DATABASE_ERRORS):
+            how()
+
+    if isinstance(connection, sqlite3.Connection):
+        stop(connection.interrupt)
+    elif connection.info.transaction_status == psycopg.pq.TransactionStatus.ACTIVE:
+        threading.Thread(target=stop, args=[connection.cancel_safe], daemon=True).start()
+
+
 def _migrate(database: pw.Database, address: Address, progress: Progress) -> None:
     # Asked again, since another counter may have migrated it during the wait for the lock.
     is_old = 0 < migrations.version_of(database) < len(migrations.STEPS)
@@ -72,7 +90,7 @@ def _define(address: Address, create: bool) -> pw.Database:
     if isinstance(address, LocalFile):
         absent = address.path.parent.is_dir() and not address.path.exists()
         path = ":memory:" if absent and not create else str(address.path)
-        return pw.SqliteDatabase(path, timeout=BUSY_SECONDS, pragmas={"cache_size": -64_000})
+        return pw.SqliteDatabase(path, timeout=BUSY_SECONDS, pragmas={"cache_size": -16_000})
     name = address.database or address.user or "postgres"
     parameters = server_parameters(address)
     return pw.PostgresqlDatabase(name, prefer_psycopg3=True, encoding="utf8", **parameters)
@@ -96,7 +114,9 @@ def server_parameters(address: Server) -> dict[str, Any]:
 
 
 def _prepare_session(database: pw.Database) -> None:
-    database.execute_sql("SET datestyle = ISO; SET tcp_keepalives_idle = 30")
+    database.execute_sql(
+        "SET datestyle = ISO; SET jit = off; SET work_mem = '64MB'; SET tcp_keepalives_idle = 30"
+    )
     # So that a killed counter frees the lock at once. Servers before 14, or on Windows, lack it.
     with suppress(pw.PeeweeException):
         database.execute_sql("SET client_connection_check_interval = 1000")

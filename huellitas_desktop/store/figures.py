@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 import peewee as pw
 
@@ -42,6 +43,8 @@ class StoredFigures:
         least: Sequence[str] = (),
     ) -> pd.DataFrame:
         self.progress.check()
+        if {BARE_NAME, "date"} <= set(by) and len(least) == 1 and not filled:
+            return self._grouped_here(kind, by, filters, sums, least)
         model = rows_of(self.kinds[kind])
         groups = {
             name: ("CASE WHEN sku IS NULL THEN name END", True)
@@ -64,7 +67,38 @@ class StoredFigures:
         places = ", ".join(str(at + 1) for at in range(len(by)))
         rest = f"FROM {table_name(model)} WHERE {where}" + f" GROUP BY {places}" * bool(by)
         found = bulk.fetch(self.database, columns, rest, values)
-        return found.sort_values(list(by), ignore_index=True)
+        return col.sorted_by(found, by)
+
+    def _grouped_here(
+        self,
+        kind: str,
+        by: Sequence[str],
+        filters: Sequence[Filter],
+        sums: Sequence[str],
+        least: Sequence[str],
+    ) -> pd.DataFrame:
+        """By item and day there are nearly as many groups as rows, and SQL is slow to find them."""
+        names = dict.fromkeys(
+            name for name in ("sku", "name", *by, *sums, *least) if name != BARE_NAME
+        )
+        where, values = search.condition(
+            self.database, self.kinds[kind], Query(filters=tuple(filters))
+        )
+        rows = bulk.select(
+            self.database, rows_of(self.kinds[kind]), list(names), f"WHERE {where}", values
+        )
+        rows[BARE_NAME] = col.emptied(rows["name"], col.filled(rows["sku"]))
+        keys = [col.ranks(rows[name]) for name in by]
+        ties = [key for name in least for key in (~col.filled(rows[name]), col.ranks(rows[name]))]
+        order = np.lexsort([*keys, *ties][::-1])
+        starts = np.flatnonzero(np.any([np.diff(key[order], prepend=0) for key in keys], axis=0))
+        found = rows[[*by, *least]].iloc[order[starts]].reset_index(drop=True)
+        found[COUNT] = pd.array(np.diff(starts, append=len(rows)), dtype="Int64")
+        for name in sums:
+            parts = rows[name].to_numpy(np.int64, na_value=0), col.filled(rows[name])
+            total, known = (np.add.reduceat(part[order], starts) for part in parts)
+            found[name] = pd.arrays.IntegerArray(total, known == 0)
+        return found
 
     def price_history(self, words: str) -> pd.DataFrame:
         kind, database = self.kinds["products"], self.database

@@ -60,7 +60,11 @@ def list_reversal(
 ) -> list[pd.DataFrame]:
     """The first rows that would go; that would change back, as they were; and that would return."""
     return [
-        bulk.select(database, model, [KEY, *kind.names], f"{where} ORDER BY {KEY} LIMIT {most:d}")
+        bulk.by_key(
+            bulk.select(
+                database, model, [KEY, *kind.names], f"{where} ORDER BY {KEY} LIMIT {most:d}"
+            )
+        )
         for model, where in _reversal(kind, run_ids)
     ]
 

@@ -1,13 +1,17 @@
 """Reads and writes a kind's rows, a set at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 import pandas as pd
 import peewee as pw
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from huellitas_desktop.core import columns as col
-from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core import threads
+from huellitas_desktop.core.columns import Column, Integers
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.keys import KEY, bounds_under
 from huellitas_desktop.core.kind import Kind
@@ -16,6 +20,7 @@ from huellitas_desktop.store import bulk
 from huellitas_desktop.store.models import journal_of, rows_of, table_name
 
 _STAGING = "hd_staging"
+_WORTH_A_RANGE = 2_000
 
 
 @contextmanager
@@ -50,15 +55,42 @@ def everything(database: pw.Database, kind: Kind, names: Sequence[str]) -> pd.Da
 
 def beside(database: pw.Database, kind: Kind, keys: Column, progress: Progress) -> pd.DataFrame:
     """For each key, in order, its stored row and `run_id`; all empty where there is none."""
-    model, names = rows_of(kind), [KEY, "run_id", *kind.names]
-    found = [bulk.select(database, model, names, "LIMIT 0")]
+    model = rows_of(kind)
+    columns = {name: bulk.reading(model, name) for name in (KEY, "run_id", *kind.names)}
+    found = [bulk.select(database, model, list(columns)[1:], "LIMIT 0")]
+    places, count = np.full(len(keys), -1), 0
+
+    def read(rows: Integers) -> tuple[Integers, bulk.Packed]:
+        return rows, _with_keys(database, model, columns, keys.iloc[rows])
+
+    def lay_out(chunk: tuple[Integers, bulk.Packed]) -> None:
+        nonlocal count
+        rows, stored = chunk[0], bulk.unpacked(columns, chunk[1])
+        among = pc.index_in(col.arrow(keys.iloc[rows]), value_set=col.arrow(stored[KEY]))
+        places[rows] = pc.add(among, count).fill_null(-1).to_numpy()
+        found.append(stored.drop(columns=KEY))
+        count += len(stored)
+
     if model.select().exists(database):
-        wanted = keys[col.filled(keys)].drop_duplicates().sort_values()
-        for part in progress.chunks(_("Comparing with the database"), len(wanted)):
-            condition, values = bulk.among(database, KEY, wanted.iloc[part].tolist())
-            found.append(bulk.select(database, model, names, f"WHERE {condition}", values))
-    stored = pd.concat(found, ignore_index=True)
-    return col.aligned(stored.drop(columns=KEY), stored[KEY], keys)
+        order = col.sorted_order(keys)
+        parts = progress.chunks(_("Comparing with the database"), len(order))
+        list(threads.mapped(lay_out, (read(order[part]) for part in parts)))
+    return col.taken(found, pa.array(places, mask=places < 0), keys.index)
+
+
+def _with_keys(
+    database: pw.Database, model: type[pw.Model], columns: bulk.Columns, keys: Column
+) -> bulk.Packed:
+    """The rows with these sorted keys, and perhaps others: a range beats many look-ups."""
+    start = f"FROM {table_name(model)} WHERE"
+    if len(keys) >= _WORTH_A_RANGE:
+        most, ends = 2 * len(keys), [keys.iloc[0], keys.iloc[-1]]
+        between = f"{KEY} BETWEEN {database.param} AND {database.param}"
+        rest = f"{start} {between} ORDER BY {KEY} LIMIT {most}"
+        if (found := bulk.packed(database, columns, rest, ends)).size < most:
+            return found
+    condition, values = bulk.among(database, KEY, keys.tolist())
+    return bulk.packed(database, columns, f"{start} {condition}", values)
 
 
 def keys_under(
@@ -67,12 +99,14 @@ def keys_under(
     """The keys that go on from any of these leading parts, read off the primary key's index."""
     model = rows_of(kind)
     found = [bulk.select(database, model, [KEY], "LIMIT 0")]
-    if model.select().exists(database):
-        rest = f"WHERE {KEY} > {database.param} AND {KEY} < {database.param}"
-        for prefix in prefixes:
-            progress.check()
-            found.append(bulk.select(database, model, [KEY], rest, bounds_under(prefix)))
-    return pd.concat(found, ignore_index=True)[KEY]
+    between = f"{KEY} > {database.param} AND {KEY} < {database.param}"
+    one = f"SELECT {KEY} FROM {table_name(model)} WHERE {between}"
+    for some in pw.chunked(prefixes, 100) if model.select().exists(database) else ():
+        progress.check()
+        rest = f"FROM ({' UNION ALL '.join([one] * len(some))}) AS under"
+        ends = [end for prefix in some for end in bounds_under(prefix)]
+        found.append(bulk.fetch(database, {KEY: (KEY, True)}, rest, ends))
+    return bulk.by_key(pd.concat(found, ignore_index=True))[KEY]
 
 
 def in_key_order(database: pw.Database, kind: Kind, progress: Progress) -> Iterator[pd.DataFrame]:
@@ -80,37 +114,33 @@ def in_key_order(database: pw.Database, kind: Kind, progress: Progress) -> Itera
     last = ""
     while len(rows := bulk.select(database, rows_of(kind), [KEY, *kind.names], rest, [last])):
         progress.check()
-        yield rows
+        yield (rows := bulk.by_key(rows))
         last = rows[KEY].iloc[-1]
 
 
-def add(
-    database: pw.Database, kind: Kind, rows: pd.DataFrame, run_id: int, progress: Progress
-) -> None:
-    for part in progress.chunks(_("Adding rows"), len(rows)):
-        bulk.insert(database, table_name(rows_of(kind)), _stamped(rows.iloc[part], run_id))
+def add(database: pw.Database, kind: Kind, chunks: Iterable[pd.DataFrame], run_id: int) -> None:
+    for rows in chunks:
+        bulk.insert(database, table_name(rows_of(kind)), _stamped(rows, run_id))
 
 
-def replace(
-    database: pw.Database, kind: Kind, rows: pd.DataFrame, run_id: int, progress: Progress
-) -> None:
+def replace(database: pw.Database, kind: Kind, chunks: Iterable[pd.DataFrame], run_id: int) -> None:
     """Overwrites stored rows, after copying them to the journal."""
-    if rows.empty:
-        return
     table = table_name(rows_of(kind))
     names = [KEY, "run_id", "line", *kind.names]
     columns = bulk.quoted(names)
     changes = ", ".join(f'"{name}" = excluded."{name}"' for name in names[1:])
-    database.execute_sql(f"CREATE TEMP TABLE {_STAGING} AS SELECT {columns} FROM {table} LIMIT 0")
-    for part in progress.chunks(_("Updating rows"), len(rows)):
-        _journal(database, kind, rows[KEY].iloc[part].tolist(), run_id)
-        bulk.insert(database, _STAGING, _stamped(rows.iloc[part], run_id))
-    # SQLite needs the WHERE to tell ON CONFLICT from a join.
-    database.execute_sql(
-        f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {_STAGING} WHERE true "
-        f"ON CONFLICT ({KEY}) DO UPDATE SET {changes}"
-    )
-    database.execute_sql(f"DROP TABLE {_STAGING}")
+    for rows in filter(len, chunks):
+        _journal(database, kind, rows[KEY].tolist(), run_id)
+        database.execute_sql(
+            f"CREATE TEMP TABLE {_STAGING} AS SELECT {columns} FROM {table} LIMIT 0"
+        )
+        bulk.insert(database, _STAGING, _stamped(rows, run_id))
+        # SQLite needs the WHERE to tell ON CONFLICT from a join.
+        database.execute_sql(
+            f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {_STAGING} WHERE true "
+            f"ON CONFLICT ({KEY}) DO UPDATE SET {changes}"
+        )
+        database.execute_sql(f"DROP TABLE {_STAGING}")
 
 
 def remove(

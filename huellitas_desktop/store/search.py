@@ -1,5 +1,6 @@
 """Finds stored rows by words and filters."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -22,8 +23,10 @@ Clause = tuple[str, list[Any]]
 def find(database: pw.Database, kind: Kind, query: Query, names: Sequence[str]) -> pd.DataFrame:
     """The key and the named fields of every row that fits, in key order."""
     where, values = condition(database, kind, query)
-    rest = f"WHERE {where} ORDER BY {KEY}"
-    return bulk.select(database, rows_of(kind), list(dict.fromkeys([KEY, *names])), rest, values)
+    found = bulk.select(
+        database, rows_of(kind), list(dict.fromkeys([KEY, *names])), f"WHERE {where}", values
+    )
+    return bulk.by_key(found)
 
 
 def condition(database: pw.Database, kind: Kind, query: Query) -> Clause:
@@ -58,16 +61,25 @@ def _like(database: pw.Database, kind: Kind, name: str, text: str, *, whole: boo
     """Matches without case or accents, which neither database's LIKE does.
 
     Each letter becomes the set of its forms, so the match runs inside the database and no folded
-    copy of the text has to be stored.
+    copy of the text has to be stored. That is slow, so LIKE settles the cells that are all ASCII.
     """
     column, values = f'CAST("{name}" AS TEXT)', []
     if shown := kind[name].shown_when_empty:
         column, values = f"COALESCE({column}, {database.param})", [_(shown)]
     sqlite = isinstance(database, pw.SqliteDatabase)
     pattern = "".join(_letter(letter, sqlite) for letter in text)
+    plain = re.sub(r"[!%_]", r"!\g<0>", fold(text))
+    plain = plain if whole else f"%{plain}%"
     if sqlite:
-        return f"{column} GLOB ?", [*values, pattern if whole else f"*{pattern}*"]
-    return f"{column} ~ %s", [*values, f"^{pattern}$" if whole else pattern]
+        size, match = f"length(CAST({column} AS BLOB))", f"{column} GLOB ?"
+        like, pattern = f"{column} LIKE ?", pattern if whole else f"*{pattern}*"
+    else:
+        size, match = f"octet_length({column})", f"{column} ~ %s"
+        like, pattern = f'lower({column} COLLATE "C") LIKE %s', f"^{pattern}$" if whole else pattern
+    return (
+        f"({like} ESCAPE '!' OR ({size} > length({column}) AND {match}))",
+        [*values, plain, *values * 3, pattern],
+    )
 
 
 def _letter(letter: str, sqlite: bool) -> str:

@@ -15,8 +15,7 @@ from huellitas_desktop.ui import dialogs
 from huellitas_desktop.ui.window import Window
 
 
-def run() -> int:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def make_application() -> QApplication:
     # A repaint calls into Python hundreds of times, and each call waits this long for a worker.
     sys.setswitchinterval(0.0002)
     application = QApplication(sys.argv)
@@ -27,6 +26,12 @@ def run() -> int:
     folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     if translator.load(QLocale(), "qtbase", "_", folder):
         application.installTranslator(translator)
+    return application
+
+
+def run() -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = make_application()
     try:
         window = Window(open_workspace())
     except Refusal as refusal:

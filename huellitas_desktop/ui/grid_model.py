@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor
 from huellitas_desktop.ui.theme import MUTED_ICON, Tone
 from huellitas_desktop.ui.widgets import tooltip
 
-PAGE = 100
-_MOST_PAGES = 60
+PAGE = 50
+_MOST_PAGES = 120
 # Looked up once: an enum costs microseconds, and one repaint asks for thousands of values.
 _TEXT, _TIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 _ICON, _ALIGN = Qt.ItemDataRole.DecorationRole.value, Qt.ItemDataRole.TextAlignmentRole.value

@@ -1,9 +1,11 @@
 """Home: what is stored, what needs attention, and a place to drop a file."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from huellitas_desktop.analysis.prices import Spread
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.services.overview import Overview, overview
@@ -11,7 +13,6 @@ from huellitas_desktop.services.reporting import Headline, headlines
 from huellitas_desktop.ui.attention import Attention
 from huellitas_desktop.ui.drop_zone import drop_zone, samples
 from huellitas_desktop.ui.page import Page
-from huellitas_desktop.ui.price_chart import PriceChart
 from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.states import States
 from huellitas_desktop.ui.widgets import (
@@ -24,13 +25,17 @@ from huellitas_desktop.ui.widgets import (
     scrolling,
 )
 
+if TYPE_CHECKING:
+    from huellitas_desktop.ui.price_chart import PriceChart
+
 
 class HomePage(Page):
     def __init__(self, shop: Shop) -> None:
         super().__init__(shop)
         self._title = label(_("Home"), "title")
         self._attention, self._tiles = Attention(shop), row(spacing=12)
-        self._samples, self.chart = samples(shop), PriceChart()
+        self._samples, self._chart_room = samples(shop), column()
+        self._chart: PriceChart | None = None
         zone = drop_zone(self, shop)
         self._headlines = row(spacing=12)
         content = column(
@@ -39,11 +44,11 @@ class HomePage(Page):
             self._tiles,
             zone,
             self._samples,
-            self.chart,
+            self._chart_room,
             spacing=12,
         )
         content.setStretchFactor(zone, 1)
-        content.setStretchFactor(self.chart, 2)
+        self._content = content
         self._states = States(scrolling(content))
         self._states.loading()
         shop.automation_changed.connect(self.refresh_if_visible)
@@ -65,7 +70,7 @@ class HomePage(Page):
             if n
         )
         refill(self._tiles, *tiles)
-        self.chart.show_spreads(found.prices)
+        self._show_prices(found.prices)
         self._states.show_content()
         work = partial(headlines, self.shop.workspace)  # apart, since stock takes longer
         self.shop.tasks.start(
@@ -75,6 +80,16 @@ class HomePage(Page):
             self._show_headlines,
             lambda _error: refill(self._headlines),
         )
+
+    def _show_prices(self, prices: list[Spread]) -> None:
+        if prices and self._chart is None:
+            from huellitas_desktop.ui import price_chart  # slow to import, so not before the window
+
+            self._chart_room.addWidget(chart := price_chart.PriceChart())
+            self._chart = chart
+        if self._chart:
+            self._chart.show_spreads(prices)
+        self._content.setStretchFactor(self._chart_room, 2 * bool(prices))
 
     def _show_headlines(self, found: list[Headline]) -> None:
         refill(

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pkgutil import resolve_name
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
@@ -21,30 +22,24 @@ from huellitas_desktop.services.generating import demo_path
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.ui import backups, dialogs, drop_zone, theme
 from huellitas_desktop.ui.automation.clock import Clock
-from huellitas_desktop.ui.automation.page import AutomationPage
 from huellitas_desktop.ui.busy import BusyBar
-from huellitas_desktop.ui.charts.page import ChartsPage
-from huellitas_desktop.ui.data.page import DataPage
-from huellitas_desktop.ui.history.page import HistoryPage
-from huellitas_desktop.ui.home import HomePage
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.password import PasswordDialog
-from huellitas_desktop.ui.settings.page import SettingsPage
 from huellitas_desktop.ui.shop import Place, Shop
 from huellitas_desktop.ui.sidebar import Sidebar
 from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import Notice, column, panel, row
-from huellitas_desktop.ui.wizard.page import WizardPage
 
 _FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until it is shown
-_PAGES: dict[Place, type[Page]] = {
-    Place.HOME: HomePage,
-    Place.IMPORT: WizardPage,
-    Place.DATA: DataPage,
-    Place.CHARTS: ChartsPage,
-    Place.HISTORY: HistoryPage,
-    Place.AUTOMATION: AutomationPage,
-    Place.SETTINGS: SettingsPage,
+# Named rather than imported, so that the window opens sooner.
+_PAGES = {
+    Place.HOME: "home:HomePage",
+    Place.IMPORT: "wizard.page:WizardPage",
+    Place.DATA: "data.page:DataPage",
+    Place.CHARTS: "charts.page:ChartsPage",
+    Place.HISTORY: "history.page:HistoryPage",
+    Place.AUTOMATION: "automation.page:AutomationPage",
+    Place.SETTINGS: "settings.page:SettingsPage",
 }
 
 
@@ -102,8 +97,8 @@ class Window(QMainWindow):
             self._notice.say(Tone.WARNING, error, (_("Close"), self._notice.hide))
 
     def _go(self, place: Place, subject: object) -> None:
-        if place not in self.pages:  # built on first use, so that the window opens sooner
-            self.pages[place] = _PAGES[place](self.shop)
+        if place not in self.pages:
+            self.pages[place] = resolve_name(f"{__package__}.{_PAGES[place]}")(self.shop)
             self._stack.addWidget(self.pages[place])
         if subject is not None:
             self.pages[place].present(subject)

@@ -40,7 +40,9 @@ class Place:
             "HUELLITAS_HOME": str(self.folder / "home"),
             "HUELLITAS_DB": self.url,
             "RUNTIME__DLTHUB_TELEMETRY": "false",
+            "DLT_DATA_DIR": str(self.folder),
         }
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             start = time.perf_counter()
             process = subprocess.Popen(

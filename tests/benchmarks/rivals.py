@@ -10,6 +10,7 @@ def with_dlt(file, url):
     import dlt
     import pyarrow.csv
 
+    url = url.replace("@", ":unused@")  # it insists on a password
     on_server = url.startswith("postgresql")
     destination = dlt.destinations.postgres(url) if on_server else dlt.destinations.sqlalchemy(url)
     pipeline = dlt.pipeline(

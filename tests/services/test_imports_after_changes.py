@@ -84,7 +84,7 @@ def test_a_fixed_row_alone_on_a_stored_day_is_a_question(shop):
     run = shop.load("sales", header + "2025-01-01,Cama,x\n2025-01-02,Bol,5\n")
     source, recipe = history.reopen(shop.workspace, run.id, Progress())
     study = importing.begin(
-        shop.workspace, source, replace(recipe, edits=(Edit(2, "total", "1200"),))
+        shop.workspace, source, replace(recipe, edits=(Edit(2, "total", "1200"),)), Progress()
     )
     assert importing.preview(shop.workspace, study, Progress()).question.code == "overlap"
 

@@ -33,6 +33,8 @@ def create_table(database: pw.Database, name: str, primary: str, **columns: str)
     options: dict[str, Any] = {"database": database, "table_name": name}
     if "auto" not in columns:
         options["primary_key"] = pw.CompositeKey(*primary.split())
+    if "key" in columns and not bytewise:  # one tree in key order, not a table and an index
+        options["without_rowid"] = True
     model: Any = type(name, (pw.Model,), {**fields, "Meta": type("Meta", (), options)})
     model.create_table(safe=False)
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import NO_RECIPE, Answer, Edit, Recipe
 from huellitas_desktop.core.run import Run, Status
+from huellitas_desktop.core.table import Table
 from huellitas_desktop.pipeline.study import Study
 from huellitas_desktop.services import importing
 from huellitas_desktop.services.previews import Preview, preview_of
@@ -23,6 +24,7 @@ _RESHAPING = ("kind", "sheet", "separator", "header_row")
 
 class Draft(QObject):
     changed = Signal()
+    _glimpsed = Signal(object, object)
 
     def __init__(self, shop: Shop, parent: QObject) -> None:
         super().__init__(parent)
@@ -32,6 +34,8 @@ class Draft(QObject):
         self.earlier: list[Recipe] = []
         self.undone: list[Recipe] = []
         self.preview: Preview | None = None
+        self.first_rows: Table | None = None
+        """Of a large file, until there is a preview."""
         self.run: Run | None = None
         self.error: Exception | None = None
         """What stopped the latest preview short of any result."""
@@ -42,6 +46,7 @@ class Draft(QObject):
         """The stored data changed between Review and the load."""
         self._task = f"draft {id(self)}"
         shop.workspace_changed.connect(self._follow_workspace)
+        self._glimpsed.connect(self._show_first_rows, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_current(self) -> bool:
@@ -56,7 +61,7 @@ class Draft(QObject):
         self.shop.tasks.forget(self._task)
         self.source, self.recipe, self.preview = source, recipe or Recipe(), None
         self.run, self.error, self.working, self.save_as = None, None, False, None
-        self.earlier, self.undone = [], []
+        self.earlier, self.undone, self.first_rows = [], [], None
         self.reread()
 
     def reread(self) -> None:
@@ -71,6 +76,8 @@ class Draft(QObject):
             study = importing.begin(workspace, source, recipe, progress, attended=True)
             if before and before.hash != study.upload.hash:  # its lines may have moved
                 study.recipe = replace(recipe, edits=(), left_out=())
+            if before is None:
+                self._glimpsed.emit(source, importing.first_look(study, progress))
             return study
 
         self.earlier, self.undone = [], []
@@ -158,6 +165,12 @@ class Draft(QObject):
             self._task, _("Reading the file"), work, self._previewed, self._stopped
         )
         self.changed.emit()
+
+    @Slot(object, object)
+    def _show_first_rows(self, source: Source, table: Table | None) -> None:
+        if source is self.source and table is not None and self.working:
+            self.first_rows = table
+            self.changed.emit()
 
     def _previewed(self, preview: Preview) -> None:
         self.preview, self.error, self.working = preview, None, False

@@ -34,6 +34,7 @@ from huellitas_desktop.ui.wizard.columns_step import ColumnsStep
 from huellitas_desktop.ui.wizard.delivery import DeliveryForm
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.file_step import FileStep
+from huellitas_desktop.ui.wizard.first_rows import FirstRows
 from huellitas_desktop.ui.wizard.question_panel import QuestionPanel
 from huellitas_desktop.ui.wizard.result_step import ResultStep
 from huellitas_desktop.ui.wizard.review_step import ReviewStep, effect_of
@@ -73,6 +74,8 @@ class WizardPage(Page):
         )
         self._stack.addWidget(self._start)
         self._stack.addWidget(self._delivery)
+        self._first_rows = FirstRows()
+        self._stack.addWidget(self._first_rows)
         self._states = States(self._stack)
         self._states.setMinimumHeight(200)  # or the tallest step would count even while hidden
         self._states.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
@@ -249,6 +252,10 @@ class WizardPage(Page):
             error = draft.preview.study.obstacle
         if draft.source is None or self._typing:
             self._stack.setCurrentWidget(self._delivery if self._typing else self._start)
+            self._states.show_content()
+        elif draft.working and draft.preview is None and draft.first_rows is not None:
+            self._first_rows.show_table(draft.first_rows)
+            self._stack.setCurrentWidget(self._first_rows)
             self._states.show_content()
         elif draft.working and (error or draft.preview is None):
             self._states.explain("timer-sand", _("Reading the file…"))
