@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/.ready
 
-.PHONY: run test lint install
+.PHONY: run test lint bench install
 
 run: install
 	$(BIN)/python main.py
@@ -17,6 +17,11 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: install
+	$(PYTHON) -m venv build/rivals
+	build/rivals/bin/python -m pip install --quiet --requirement tests/benchmarks/rivals.txt
+	$(BIN)/python -m tests.benchmarks --rivals build/rivals/bin/python $(ARGS)
 
 install: $(READY)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTabWidget
 
 from huellitas_desktop.core import formats
-from huellitas_desktop.ui.grid_model import GridModel, Heading, Pages, Row
+from huellitas_desktop.ui.grid_model import PAGE, GridModel, Heading, Pages, Row
 from huellitas_desktop.ui.theme import Tone
 
 _PADDING, _BAR = 7, 4
@@ -63,12 +63,28 @@ class _Header(QHeaderView):
         painter.restore()
 
 
+class _Lines(QHeaderView):
+    """Qt's own would fetch 200 rows to measure their numbers."""
+
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(Qt.Orientation.Vertical, grid)
+        self._rows = grid.rows
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        count = self._rows.rowCount()
+        last = self._rows.row_at(count - 1) if 0 < count <= PAGE else None
+        widest = last.label if last else "0" * max(7, len(str(count)))
+        return QSize(self.fontMetrics().horizontalAdvance(widest) + 22, 0)
+
+
 class Grid(QTableView):
     def __init__(self, name: str, *, whole_rows: bool = False) -> None:
         super().__init__()
         self.rows = GridModel(self)
         self._header = _Header(self)
         self.setHorizontalHeader(self._header)
+        self.setVerticalHeader(_Lines(self))
         self.setModel(self.rows)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)

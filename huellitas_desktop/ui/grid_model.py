@@ -31,8 +31,8 @@ class Cell(NamedTuple):
     tone: Tone | None = None
     note: str = ""
     faint: bool = False
-    typed: str | None = None
-    """What editing starts from; None for a cell that cannot be edited."""
+    typed: Callable[[], str] | None = None
+    """Gives what editing starts from; None for a cell that cannot be edited."""
 
 
 class Row(NamedTuple):
@@ -107,7 +107,7 @@ class GridModel(QAbstractTableModel):
         if role == _TEXT:
             return cell.text[:300].replace("\n", " ↵ ")
         if role == _EDIT:
-            return cell.typed
+            return cell.typed and cell.typed()
         if role == _TIP:
             return tooltip(cell.note or (cell.text if len(cell.text) > 24 else "")) or None
         if role == _FRONT:
@@ -119,18 +119,14 @@ class GridModel(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
             return Qt.ItemFlag.NoItemFlags
-        return _EDITABLE if self.on_edit and self.data(index, _EDIT) is not None else _FIXED
+        row = self.row_at(index.row()) if self.on_edit else None
+        return _EDITABLE if row and row.cells[index.column()].typed else _FIXED
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         row = self.row_at(index.row()) if index.isValid() else None
-        if (
-            role != _EDIT
-            or not self.on_edit
-            or not row
-            or row.cells[index.column()].typed in (None, value)
-        ):
+        if role != _EDIT or not self.on_edit or not row or self.data(index, _EDIT) in (None, value):
             return False
-        row.cells[index.column()] = Cell(value, typed=value)  # until it has been checked
+        row.cells[index.column()] = Cell(value, typed=lambda: value)  # until it has been checked
         self.dataChanged.emit(index, index)
         self.on_edit(index.row(), index.column(), value)
         return True

@@ -14,7 +14,6 @@ from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services import automation, destinations, mirroring, watching
 from tests.support.command import run
 from tests.support.keyring import MemoryKeyring
-from tests.support.postgres import free_port
 
 SALES = "sale_id,date,sku,quantity,price\n1,2025-03-04,007,1.5,0.10\n2,2025-03-05,B,2,3\n"
 PRODUCTS = "sku,name,price\nA,$Collar,10.50\n"
@@ -126,7 +125,7 @@ def test_a_password_is_used_and_never_written_down(shop, mongo):
         "postgresql://x/y",
         "mongodb://",
         "mongodb://127.0.0.1:port/x",
-        f"mongodb://127.0.0.1:{free_port()}/a.b",
+        "mongodb://127.0.0.1/a.b",
     ],
 )
 def test_a_bad_address_is_explained(url):

@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from huellitas_desktop.core.recipe import Quotes
-from huellitas_desktop.readers import delimited
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.recipe import Quotes, Recipe
+from huellitas_desktop.readers import delimited, plain_block
 from tests.support.shop import codes
 
 CLEAN = "sku,name,price\n007,Arnés Ñandú,1250.50\nB2,Piña,3\n"
@@ -117,3 +120,55 @@ def test_html_spans(shop):
     page = "<table><tr><td>category<td>sku<td>name<tr><td rowspan=2>Gatos<td>A<td>Cama<br>roja<tr><td>B<td>Bol</table>"
     shop.load("products", page)
     assert shop.table("products", "category", "name") == [("Gatos", "Cama\nroja"), ("Gatos", "Bol")]
+
+
+PIECES = [
+    "a",
+    "ñ",
+    " ",
+    ",",
+    ";",
+    '"',
+    '""',
+    "\n",
+    "\r\n",
+    "\r",
+    "\ufeff",
+    "\0",
+    "1",
+    '"x,y"',
+    "a,b\n",
+    '"a",b\n',
+]
+
+
+@given(
+    st.lists(
+        st.sampled_from(PIECES) | st.just("a, b\n1,2\r\n") | st.just('"a ""b""",c"d\n'),
+        min_size=1,
+        max_size=40,
+    ).map("".join),
+    st.integers(1, 12),
+    st.sampled_from([None, Quotes.SINGLE_LINE]),
+)
+@settings(max_examples=400)
+def test_reading_in_blocks_with_arrow_gives_what_reading_whole_does(text, block, quotes):
+    def read():
+        (sheet,) = delimited.read(
+            text, None, Recipe(separator=",", quotes=quotes), len, Progress()
+        ).sheets
+        return sheet.cells.to_dict("split"), sheet.widths.tolist()
+
+    whole = read()
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setattr(delimited, "_BLOCK", block)
+        assert read() == whole
+
+
+def test_ordinary_quoted_lines_take_the_fast_way():
+    columns = plain_block.read('1, Cama,"7,5 ""kg"""\r\n2,Tubo 1/2",\n', ",")
+    assert [column.to_pylist() for column in columns] == [
+        ["1", "2"],
+        ["Cama", 'Tubo 1/2"'],
+        ['7,5 "kg"', ""],
+    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -141,15 +142,15 @@ def _page(
     batch, names = plan.batch, [field.name for field in fields]
     cells = cells_of(batch.values.iloc[rows], fields)
     original = {name: text.tolist() for name, text in batch.original.iloc[rows].items()}
-    outcome = cells_of(plan.rows.iloc[rows], fields)
-    problems, starts = problems_at(plan, rows), {f.name: _to_edit(batch, f, rows) for f in fields}
+    outcome = cache(lambda: cells_of(plan.rows.iloc[rows], fields))
+    problems = problems_at(plan, rows)
     page = []
     for at, line in enumerate(batch.lines[rows].tolist()):
         for position, name in enumerate(names):
             cell, text = cells[at][position], original[name][at].strip() if name in original else ""
             if batch.aside[rows[at]]:
                 cells[at][position] = Cell(text, faint=True)
-            elif (cell.faint or not cell.text) and (kept := outcome[at][position].text):
+            elif (cell.faint or not cell.text) and (kept := outcome()[at][position].text):
                 cells[at][position] = Cell(kept, note=_("Stays as it is stored"), faint=True)
             elif text and text != cell.text:
                 cells[at][position] = cell._replace(note=_("In the file: {text}").format(text=text))
@@ -169,7 +170,8 @@ def _page(
                 and batch.edited[field.name][rows[at]]
             )
             cells[at][position] = cell._replace(
-                typed=starts[field.name][at], tone=Tone.EDITED if edited else cell.tone
+                typed=partial(_to_edit, batch, field, rows[at : at + 1]),
+                tone=Tone.EDITED if edited else cell.tone,
             )
         title, tone = _OUTCOMES[Outcome(plan.outcomes[rows[at]])]
         leading = [Cell(_(title), tone, "\n".join(messages)), Cell(" ".join(messages))]
@@ -179,18 +181,18 @@ def _page(
     return page
 
 
-def _to_edit(batch: Batch, field: Field, rows: Integers) -> list[str]:
+def _to_edit(batch: Batch, field: Field, rows: Integers) -> str:
     """An amount is corrected as the file has it, since rules may go on to change it."""
     cleaned = written(batch[field.name].iloc[rows], field.type)
     if field.name not in batch.original:
-        return list(cleaned.tolist())
+        return str(cleaned.iloc[0])
     text = col.tidied(batch.original[field.name].iloc[rows])
     as_in_file = (
         batch.faulty(field.name)[rows]
         | batch.aside[rows]
         | (field.type.is_number and field.name in batch.columns)
     )
-    return list(text.where(as_in_file, cleaned).tolist())
+    return str(text.where(as_in_file, cleaned).iloc[0])
 
 
 def _show_effects(
