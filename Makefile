@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/.ready
 
-.PHONY: run test lint bench install
+.PHONY: run test lint bench bundle install
 
 run: install
 	$(BIN)/python main.py
@@ -22,6 +22,11 @@ bench: install
 	$(PYTHON) -m venv build/rivals
 	build/rivals/bin/python -m pip install --quiet --requirement tests/benchmarks/rivals.txt
 	$(BIN)/python -m tests.benchmarks --rivals build/rivals/bin/python $(ARGS)
+
+bundle:
+	$(PYTHON) -m venv build/bundler
+	build/bundler/bin/python -m pip install --quiet --constraint packaging/constraints.txt '.[bundle]'
+	build/bundler/bin/python -m PyInstaller --noconfirm --log-level WARN packaging/huellitas.spec
 
 install: $(READY)
 

@@ -5,6 +5,7 @@ import keyring.backends.fail
 import pytest
 from hypothesis import HealthCheck, settings
 
+from huellitas_desktop.core import formats, i18n
 from tests.support.mongo import Mongo, find_command
 from tests.support.needs import needed
 from tests.support.pages import Pages
@@ -131,3 +132,21 @@ def inbox(tmp_path, monkeypatch):
     monkeypatch.setattr("huellitas_desktop.sources.drop_folder.SECOND_LOOK_SECONDS", 0.01)
     (folder := tmp_path / "inbox").mkdir()
     return folder
+
+
+@pytest.fixture
+def speak():
+    """Sets the variables that choose the language."""
+    with pytest.MonkeyPatch.context() as patched:
+
+        def choose(**variables):
+            patched.delenv("HUELLITAS_LANG", raising=False)
+            patched.delenv("LANGUAGE", raising=False)
+            for name, value in variables.items():
+                patched.setenv(name, value)
+            i18n.reconsider_language()
+            formats.system_locale.cache_clear()
+
+        yield choose
+    i18n.reconsider_language()
+    formats.system_locale.cache_clear()

@@ -3,6 +3,7 @@
 import click
 
 from huellitas_desktop.cli.backup_commands import backup_command, restore_command
+from huellitas_desktop.cli.click_texts import translate_click
 from huellitas_desktop.cli.explain_command import explain_command
 from huellitas_desktop.cli.export_command import export_command
 from huellitas_desktop.cli.generate_commands import generate_command
@@ -14,6 +15,8 @@ from huellitas_desktop.cli.report_command import report_command
 from huellitas_desktop.cli.undo_command import undo_command
 from huellitas_desktop.cli.watch_commands import schedule_command, watch_command
 from huellitas_desktop.core.i18n import _
+
+translate_click()
 
 
 @click.group(

@@ -37,7 +37,7 @@ def customers_command(count: int, seed: int | None, as_json: bool, db: str | Non
 def demo_command(file: Path | None, seed: int | None) -> None:
     with terminal.working() as progress:
         workspace = settings.open_workspace()
-        path = file or generating.demo_path(workspace)
+        path = file or workspace.demo_database.path
         demo = generating.make_demo(workspace, path, seed or 0, progress)
     terminal.say(_("The demo shop is ready. Give this address to --db:"))
     terminal.print_text(demo.address.url)

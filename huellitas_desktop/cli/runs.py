@@ -10,7 +10,7 @@ from huellitas_desktop.cli.terminal import Exit
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.problems import ITEM, Severity
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import COUNT_TITLES, Run, Status
+from huellitas_desktop.core.run import Run, Status, count_titles
 from huellitas_desktop.kinds import RUN_KINDS
 from huellitas_desktop.services.recording import new_run
 from huellitas_desktop.services.settings import Workspace
@@ -80,7 +80,7 @@ def as_json(run: Run) -> dict[str, Any]:
 
 def counts(run: Run) -> str:
     return ", ".join(
-        f"{_(COUNT_TITLES[name]).lower()} {count}"
+        f"{count_titles()[name].lower()} {count}"
         for name, count in run.counts.to_json().items()
         if count or name == "read"
     )

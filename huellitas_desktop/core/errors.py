@@ -1,5 +1,7 @@
 """The ways in which work ends early."""
 
+import errno
+
 from huellitas_desktop.core.i18n import N_, Message
 
 
@@ -26,3 +28,18 @@ class RowGone(Refusal):
 
 class Cancelled(Exception):
     """The user asked to stop. Not an error."""
+
+
+_REASONS = {
+    errno.ENOENT: N_("it or its folder does not exist"),
+    errno.EACCES: N_("permission is denied"),
+    errno.EPERM: N_("permission is denied"),
+    errno.ENOSPC: N_("the disk is full"),
+    errno.EROFS: N_("the disk is read-only"),
+    errno.EISDIR: N_("it is a folder"),
+}
+
+
+def reason_for(error: OSError) -> Message:
+    """The system's own words are in English, whatever its language."""
+    return Message(_REASONS.get(error.errno or 0, "{text}"), text=error.strerror or error)

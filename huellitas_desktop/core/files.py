@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.core.errors import Failure, reason_for
 from huellitas_desktop.core.i18n import N_, Message
 
 
@@ -24,7 +24,7 @@ def writing(path: Path, *, make_folder: bool = False) -> Iterator[Path]:
             "space, and that the file is not open in another program."
         )
         raise Failure(
-            "cannot-write", Message(sentence, path=path, reason=error.strerror or error)
+            "cannot-write", Message(sentence, path=path, reason=reason_for(error))
         ) from error
     finally:
         with suppress(OSError):

@@ -1,6 +1,8 @@
 """Numbers and dates as the user's locale shows them."""
 
 import datetime
+import os
+import re
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -10,21 +12,31 @@ import babel.dates
 import babel.numbers
 import pandas as pd
 
-from huellitas_desktop.core.i18n import _, chosen_language
+from huellitas_desktop.core.i18n import _, chosen_language, language
 from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.numbers import to_decimal
 
 _USUAL_REGION = {"en": "en_US", "es": "es_AR"}
 
 
-@cache
 def locale() -> babel.Locale:
     """The system's, unless another language was asked for."""
-    system, language = babel.default_locale("LC_NUMERIC") or "", chosen_language()
-    if language and not system.startswith(language):
-        system = _USUAL_REGION.get(language, language)
+    return _locale(system_locale(), chosen_language() and language())
+
+
+@cache
+def system_locale() -> str:
+    """Not by `LANGUAGE`, which names languages rather than formats."""
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_NUMERIC", "LANG"))
+    return re.split("[.@]", next(filter(None, names), ""))[0]
+
+
+@cache
+def _locale(system: str, asked: str | None) -> babel.Locale:
+    if asked and not system.startswith(asked):
+        system = _USUAL_REGION[asked]
     try:
-        return babel.Locale.parse(system.removesuffix("_POSIX"))
+        return babel.Locale.parse(system)
     except (ValueError, babel.UnknownLocaleError):
         return babel.Locale("en", "US")
 

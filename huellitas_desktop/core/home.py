@@ -14,3 +14,7 @@ def home_folder() -> Path:
 
 def backups_folder() -> Path:
     return home_folder() / "backups"
+
+
+def settings_path(home: Path) -> Path:
+    return home / "settings.json"

@@ -5,7 +5,7 @@ from dataclasses import asdict, astuple, dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from huellitas_desktop.core.i18n import N_, _
+from huellitas_desktop.core.i18n import N_, _, pgettext
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.problems import Problem
 from huellitas_desktop.core.text import shorten
@@ -40,16 +40,19 @@ _STATUS_TITLES = {
     Status.UNDONE: N_("Undone"),
     Status.RUNNING: N_("Running"),
 }
-COUNT_TITLES = {
-    "read": N_("Read"),
-    "added": N_("Added"),
-    "updated": N_("Updated"),
-    "unchanged": N_("Unchanged"),
-    "duplicates": N_("Duplicates"),
-    "skipped": N_("Skipped"),
-    "held": N_("Held"),
-    "removed": N_("Removed"),
-}
+
+
+def count_titles() -> dict[str, str]:
+    return {
+        "read": pgettext("rows", "Read"),
+        "added": pgettext("rows", "Added"),
+        "updated": pgettext("rows", "Updated"),
+        "unchanged": pgettext("rows", "Unchanged"),
+        "duplicates": pgettext("rows", "Duplicates"),
+        "skipped": pgettext("rows", "Skipped"),
+        "held": pgettext("rows", "Held"),
+        "removed": pgettext("rows", "Removed"),
+    }
 
 
 @dataclass(frozen=True)

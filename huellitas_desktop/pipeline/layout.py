@@ -11,7 +11,7 @@ import pandas as pd
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.columns import Integers, Mask
 from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.i18n import LANGUAGES, N_, Message, catalogue
 from huellitas_desktop.core.recipe import NO_HEADER, Recipe
 from huellitas_desktop.core.table import Sheet, Table
 from huellitas_desktop.core.text import tidy
@@ -31,7 +31,8 @@ HELD_HEADERS = (N_("Line"), N_("Reason"))
 
 
 def is_held_export(headers: Sequence[str]) -> bool:
-    return tuple(headers[-2:]) in (HELD_HEADERS, tuple(map(_, HELD_HEADERS)))
+    forms = (tuple(map(catalogue(code).gettext, HELD_HEADERS)) for code in LANGUAGES)
+    return tuple(headers[-2:]) in forms
 
 
 def is_own_export(headers: Sequence[str]) -> bool:

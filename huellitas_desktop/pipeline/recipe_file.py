@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.recipe import (
     RECIPE_VERSION,
@@ -24,6 +24,12 @@ from huellitas_desktop.core.text import tidy
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.rules import frozen, rule_from_json, suits
 
+STARTER_NAMES = (
+    N_("Amazon pet supplies"),
+    N_("Bookshop shipments"),
+    N_("Till sales"),
+    N_("Web sales"),
+)
 _READERS: dict[str, Any] = {
     "quotes": Quotes,
     "date_order": DateOrder,
@@ -47,6 +53,11 @@ class SavedRecipe:
     @property
     def name(self) -> str:
         return self.recipe.name or ""
+
+    @property
+    def title(self) -> str:
+        """A starter's name is the same everywhere, but is shown in the user's language."""
+        return _("{name} (starter)").format(name=_(self.name)) if self.is_starter else self.name
 
     def to_json(self) -> dict[str, Any]:
         return {**self.recipe.to_json(), "headers": self.headers, "sheets": self.sheets}

@@ -41,10 +41,6 @@ def generate_customers(
     return replace(run, notes=[run.source])  # how our own file was read is of no interest
 
 
-def demo_path(workspace: Workspace) -> Path:
-    return workspace.home / "demo.db"
-
-
 def make_demo(workspace: Workspace, path: Path, seed: int, progress: Progress) -> Workspace:
     """Only in a new file, which is there whole or not at all."""
     if path.exists():

@@ -182,6 +182,7 @@ def _load(
         # The cleaned rows reach the disk even if the load fails, and it commits only if they do.
         with threads.meanwhile(write_backup):
             pipeline.load(study, plan, run_id, database, progress)
+            progress.step(_("Saving the backup"))
         if save_as and not plan.all_held:
             keep(database, to_save(study, save_as))
         progress.check()

@@ -10,7 +10,7 @@ from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.plan import ACCEPTED, Outcome, Plan
 from huellitas_desktop.core.problems import SEVERITY_TITLES, Cause
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import COUNT_TITLES, MOST_LISTED, Counts, Run
+from huellitas_desktop.core.run import MOST_LISTED, Counts, Run, count_titles
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.destinations import write_file
 from huellitas_desktop.kinds import RUN_KINDS
@@ -67,7 +67,7 @@ def _counts(run: Run) -> Iterator[str]:
     if run.counts != Counts():
         yield from ("", _("Rows"))
         for name, count in run.counts.to_json().items():
-            yield _entry(_(COUNT_TITLES[name]), count)
+            yield _entry(count_titles()[name], count)
     if run.sources:
         yield from ("", _("Rows by source"), *(_entry(s or "-", n) for s, n in run.sources.items()))
 

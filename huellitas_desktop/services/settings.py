@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
 from huellitas_desktop.core.address import Address, LocalFile, Server, parse_address
-from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.core.errors import Failure, reason_for
 from huellitas_desktop.core.files import writing
-from huellitas_desktop.core.home import home_folder
+from huellitas_desktop.core.home import home_folder, settings_path
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.services import passwords
@@ -26,6 +26,9 @@ class Settings:
     """An address with no password, or None for the file in the home folder."""
     currency: str = "ARS"
     theme: str = "system"
+    language: str = ""
+    """Nothing follows the system."""
+
     translator: str = ""
     """The service, or nothing while translation is off."""
     translator_url: str = ""
@@ -41,6 +44,10 @@ class Workspace:
     def default_database(self) -> LocalFile:
         return LocalFile(self.home / _DEFAULT_DATABASE)
 
+    @property
+    def demo_database(self) -> LocalFile:
+        return LocalFile(self.home / "demo.db")
+
 
 def who() -> str:
     try:
@@ -48,10 +55,6 @@ def who() -> str:
     except (KeyError, OSError):  # a container's user may have no name
         user = "?"
     return f"{user}@{platform.node()}"
-
-
-def settings_path(home: Path) -> Path:
-    return home / "settings.json"
 
 
 def database_override() -> str | None:
@@ -69,7 +72,7 @@ def open_workspace(database: str | None = None) -> Workspace:
         home.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         sentence = N_("The folder {path} cannot be used: {reason}. Set HUELLITAS_HOME to another.")
-        raise Failure("home", Message(sentence, path=home, reason=error.strerror)) from error
+        raise Failure("home", Message(sentence, path=home, reason=reason_for(error))) from error
     settings = _read(settings_path(home))
     workspace = Workspace(home, settings, LocalFile(home / _DEFAULT_DATABASE))
     if url := database or database_override():

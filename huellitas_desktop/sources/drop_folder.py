@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.core.errors import Failure, reason_for
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.sources.file import FileSource
@@ -101,7 +101,7 @@ class DropFolder:
                 "you may change it."
             )
             raise Failure(
-                "folder", Message(sentence, path=self.path, reason=error.strerror)
+                "folder", Message(sentence, path=self.path, reason=reason_for(error))
             ) from error
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from huellitas_desktop.core import limits
-from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.errors import Refusal, reason_for
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.sources import Source
@@ -43,7 +43,7 @@ class FileSource(Source):
             raise self._refusal("locked-file", sentence) from error
         except OSError as error:
             sentence = N_("“{name}” could not be read: {reason}. Copy it here and try again.")
-            raise self._refusal("unreadable-file", sentence, reason=error.strerror) from error
+            raise self._refusal("unreadable-file", sentence, reason=reason_for(error)) from error
         limits.FILE_BYTES.check(len(data))
         return data
 

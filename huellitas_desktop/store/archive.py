@@ -14,7 +14,7 @@ from pathlib import Path
 import peewee as pw
 
 from huellitas_desktop.core.address import Address, LocalFile
-from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.core.errors import Refusal, reason_for
 from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.home import backups_folder
 from huellitas_desktop.core.i18n import N_, Message, _
@@ -63,7 +63,7 @@ def unpacked(path: Path) -> Iterator[Path]:
             raise not_a_backup(path) from error
         except OSError as error:
             sentence = N_("“{path}” could not be unpacked: {reason}.")
-            text = Message(sentence, path=path, reason=error.strerror)
+            text = Message(sentence, path=path, reason=reason_for(error))
             raise Refusal("cannot-read", text) from error
         yield made
 

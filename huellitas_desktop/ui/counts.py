@@ -8,7 +8,7 @@ from huellitas_desktop.analysis.totals import Totals
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import N_, _
 from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.run import COUNT_TITLES, Counts, Status
+from huellitas_desktop.core.run import Counts, Status, count_titles
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import card, column, label, picture, refill, row, tooltip
@@ -56,7 +56,7 @@ class CountTiles(QWidget):
             figure = label(formats.number(count), "figure", wrap=False)
             figure.setEnabled(bool(count))
             mark = [picture(tone.icon, 18)] if tone else []
-            title = row(*mark, label(_(COUNT_TITLES[name]), "muted", wrap=False), None, spacing=5)
+            title = row(*mark, label(count_titles()[name], "muted", wrap=False), None, spacing=5)
             tile = card(column(figure, title, spacing=0), 9)
             tile.setToolTip(tooltip(_(_MEANINGS[name])))
             tiles.append(tile)
@@ -97,5 +97,5 @@ def effect_sentence(counts: Counts) -> str:
 
 
 def counts_sentence(counts: Counts) -> str:
-    found = ((_(COUNT_TITLES[name]), count) for name, count in vars(counts).items() if count)
+    found = ((count_titles()[name], count) for name, count in vars(counts).items() if count)
     return " · ".join(f"{title}: {formats.number(count)}" for title, count in found)

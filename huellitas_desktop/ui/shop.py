@@ -1,5 +1,6 @@
 """What every page shares: the workspace, the task runner, and word of changes."""
 
+from collections.abc import Callable
 from enum import Enum
 
 from PySide6.QtCore import QObject, Signal
@@ -24,6 +25,7 @@ class Shop(QObject):
     """Something was written, or another database was chosen: views refresh from this alone."""
     workspace_changed = Signal()
     automation_changed = Signal()
+    language_changed = Signal()
     go_to = Signal(object, object)
     """A `Place`, and what to show there or None."""
 
@@ -31,6 +33,8 @@ class Shop(QObject):
         super().__init__(parent)
         self.workspace = workspace
         self.tasks = TaskRunner(self)
+        self.has_unfinished_work: Callable[[], bool] = lambda: False
+        """Which closing the window would lose."""
 
     def use(self, workspace: Workspace) -> None:
         self.workspace = workspace

@@ -14,11 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from huellitas_desktop.core.address import LocalFile
 from huellitas_desktop.core.errors import Failure
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.services.backups import start_the_day
-from huellitas_desktop.services.generating import demo_path
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.ui import backups, dialogs, drop_zone, theme
 from huellitas_desktop.ui.automation.clock import Clock
@@ -108,7 +106,7 @@ class Window(QMainWindow):
     def _mark_demo(self) -> None:
         workspace = self.shop.workspace
         self._demo.hide()
-        if workspace.address != LocalFile(demo_path(workspace)):
+        if workspace.address != workspace.demo_database:
             self._own = workspace.address
         elif workspace.address != self._own:
             text = _("This is the demo shop. Your own folders, links and mirror wait meanwhile.")

@@ -1,38 +1,155 @@
+import ast
 import datetime
+import gettext
+import re
+import runpy
+import string
 from decimal import Decimal
+from pathlib import Path
 
+import click
 import pytest
-from babel.messages import Catalog, mofile
 
+from huellitas_desktop.cli import click_texts
 from huellitas_desktop.core import formats, i18n
+from huellitas_desktop.core.options import options_of
+from huellitas_desktop.core.problems import CAUSES
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.kinds import RUN_KINDS
+from huellitas_desktop.pipeline.recipe_file import starters
+from huellitas_desktop.rules import offered_rules
+from huellitas_desktop.services import history
+
+ROOT = Path(__file__).parents[2]
+TOOL = runpy.run_path(str(ROOT / "packaging" / "update_catalogue.py"))
+SHOWING = {
+    "label",
+    "button",
+    "icon_button",
+    "setText",
+    "setPlaceholderText",
+    "setAccessibleName",
+    "addTab",
+    "addAction",
+    "QCheckBox",
+    "QRadioButton",
+    "Heading",
+    "Cell",
+    "Picker",
+    "Grid",
+    "Message",
+    "say",
+    "step",
+    "tell",
+}
 
 
-@pytest.fixture
-def in_spanish(tmp_path, monkeypatch):
-    catalog = Catalog("es")
-    catalog.add("Price", "Precio")
-    catalog.add("{field} “{value}” is negative.", "{field} «{value}» es negativo.")
-    folder = tmp_path / "es" / "LC_MESSAGES"
-    folder.mkdir(parents=True)
-    with (folder / "huellitas.mo").open("wb") as file:
-        mofile.write_mo(file, catalog)
-    monkeypatch.setattr(i18n, "LOCALES", tmp_path)
-    monkeypatch.setenv("HUELLITAS_LANG", "es")
-    caches = i18n.catalogue, formats.locale
-    for cached in caches:
-        cached.cache_clear()
-    yield
-    for cached in caches:
-        cached.cache_clear()
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
 
 
-@pytest.mark.usefixtures("in_spanish")
-def test_a_stored_problem_is_worded_in_the_readers_language(shop):
-    plan = shop.study("products", "sku,name,price\nA,Cama,-5\n").plan
-    assert plan.problems()[0].message(plan.kind) == "Precio «-5» es negativo."
+def test_every_marked_text_is_translated_and_compiled():
+    """Run packaging/update_catalogue.py, and fill in what it lists."""
+    catalog = TOOL["level"]()
+    assert (TOOL["missing"](catalog), len(catalog)) == ([], len(TOOL["written"]()))
+    compiled = gettext.translation(i18n.DOMAIN, i18n.LOCALES, ["es"])
+    for one in filter(lambda one: one.id, catalog):
+        if one.pluralizable:
+            assert [compiled.ngettext(*one.id, count) for count in (1, 1_000_000)] == forms(
+                one.string
+            )
+        else:
+            assert (
+                compiled.pgettext(one.context, one.id) if one.context else compiled.gettext(one.id)
+            ) == one.string
 
 
-@pytest.mark.usefixtures("in_spanish")
-def test_figures_follow_the_language():
-    assert formats.money(Decimal("1234.5")) == "1.234,50"
+def test_a_translation_has_the_same_blanks():
+    def blanks(text):
+        return {name for _text, name, _spec, _conversion in string.Formatter().parse(text) if name}
+
+    for one in filter(lambda one: one.id, TOOL["written"]()):
+        assert list(map(blanks, forms(one.id))) == list(map(blanks, forms(one.string))), one.id
+
+
+def test_no_words_are_shown_unmarked():
+    found = []
+    for path in (ROOT / "huellitas_desktop").rglob("*.py"):
+        for call in ast.walk(ast.parse(path.read_bytes())):
+            if (
+                isinstance(call, ast.Call)
+                and getattr(call.func, "id", getattr(call.func, "attr", "")) in SHOWING
+            ):
+                texts = [part for given in call.args for part in getattr(given, "values", [given])]
+                found += [
+                    t.value
+                    for t in texts
+                    if isinstance(t, ast.Constant)
+                    and re.search(r"[A-Z][a-z]|[a-z] [a-z]", str(t.value))
+                ]
+    assert set(found) == {"Huellitas"}
+
+
+def test_what_is_translated_later_is_in_the_catalogue():
+    rules = [
+        *offered_rules().values(),
+        *(rule for kind in RUN_KINDS.values() for rule in kind.rules),
+    ]
+    options = [option for rule in rules for option in options_of(rule).values()]
+    texts = [
+        *(text for rule in rules for text in (rule.title, rule.template)),
+        *(text for option in options for text in (option.title, *option.choices.values())),
+        *(field.title for kind in RUN_KINDS.values() for field in kind.fields),
+        *(text for cause in CAUSES.values() for text in (cause.title, cause.template)),
+        *(saved.name for saved in starters()),
+    ]
+    catalog = TOOL["written"]()
+    assert [text for text in texts if text and text not in catalog] == []
+
+
+def test_click_still_says_what_we_translate():
+    source = "".join(path.read_text("utf-8") for path in Path(click.__file__).parent.glob("*.py"))
+    assert [
+        t
+        for t in (*click_texts.TEXTS, *click_texts.COUNTED)
+        if t.encode("unicode_escape").decode() not in source
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("variables", "saved", "language", "amount"),
+    [
+        ({"LC_ALL": "es_AR.UTF-8"}, "", "es", "1.234,50"),
+        ({"LC_ALL": "es_MX.UTF-8"}, "", "es", "1,234.50"),
+        ({"LC_ALL": "de_DE.UTF-8"}, "", "en", "1.234,50"),
+        ({"LANGUAGE": "gn:es"}, "", "es", None),
+        ({"LC_ALL": "en_US.UTF-8"}, "es", "es", "1.234,50"),
+        ({"LC_ALL": "es_AR.UTF-8", "HUELLITAS_LANG": "en"}, "es", "en", "1,234.50"),
+    ],
+)
+def test_the_language_follows_the_system_unless_one_is_chosen(
+    shop, speak, variables, saved, language, amount
+):
+    (shop.workspace.home / "settings.json").write_text(f'{{"language": "{saved}"}}')
+    speak(**variables)
+    assert i18n.language() == language
+    assert amount in (None, formats.money(Decimal("1234.5")))
+
+
+def test_a_stored_problem_is_worded_in_the_readers_language(shop, speak):
+    shop.load("products", "sku,name,price\nA,Cama,-5\n")
+    speak(HUELLITAS_LANG="es")
+    assert (
+        shop.history()[0].problems[0].describe(RUN_KINDS["products"])
+        == "Línea 2 (retenida): Precio: “-5” es negativo."
+    )
     assert formats.long_date(datetime.date(2025, 4, 3)) == "3 de abril de 2025"
+
+
+def test_held_rows_exported_in_one_language_import_in_the_other(shop, speak):
+    speak(HUELLITAS_LANG="es")
+    run, path = shop.load("products", "sku,name,price\nA,=Cama,x\n"), shop.folder / "held.csv"
+    history.export_held(shop.workspace, run.id, path, Progress())
+    speak(HUELLITAS_LANG="en")
+    shop.load("products", path, empty_words=("x",))
+    assert shop.sql("SELECT name FROM hd_product") == [("=Cama",)]

@@ -40,7 +40,7 @@ def test_only_changed_rows_are_stamped_and_journalled(shop_on_both):
 
 
 def test_the_original_is_kept_once(shop_on_both, monkeypatch):
-    monkeypatch.setattr(originals, "_CHUNK_BYTES", 16)
+    monkeypatch.setattr("huellitas_desktop.core.packed._CHUNK_BYTES", 16)
     content = "sku;name\nA;Arnés\nB;Piña\n".encode("cp1252")
     run = [shop_on_both.load("products", content) for _ in range(2)][-1]
     with shop_on_both.database() as database:

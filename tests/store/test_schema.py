@@ -15,6 +15,7 @@ def test_the_migrations_build_what_the_models_describe(shop_on_both):
             return {(c.name, c.data_type, c.null, c.primary_key) for c in columns}
 
         migrated = {table: shape(table) for table in database.get_tables()}
+        database.execute_sql("DROP VIEW hd_daily_sales")
         with database.bind_ctx(models.MODELS):
             database.drop_tables(models.MODELS)
             database.create_tables(models.MODELS)
@@ -60,3 +61,12 @@ def test_a_newer_database_is_refused_untouched(shop_on_both):
         run = shop.run("products", "sku,name\nA,Cama\n")
         assert (run.status, "newer" in run.message) == ("failed", True)
         assert database.execute_sql("SELECT COUNT(*) FROM hd_run").fetchone() == (0,)
+
+
+def test_sql_users_have_a_view_of_daily_sales(shop_on_both):
+    shop_on_both.load(
+        "sales", "sale_id,date,sku,quantity,total\n1,2025-03-04,A,1.5,2.25\n2,2025-03-04,A,1,3\n"
+    )
+    assert shop_on_both.sql("SELECT item, currency, quantity, total FROM hd_daily_sales") == [
+        ("A", "ARS", 2.5, 5.25)
+    ]

@@ -99,3 +99,8 @@ def up(database: pw.Database) -> None:
         bigint="row_id",
         boolean="added withdrawn",
     )
+    database.execute_sql(
+        "CREATE VIEW hd_daily_sales AS SELECT COALESCE(sku, name) AS item, date, currency, "
+        "SUM(quantity) / 1000000.0 AS quantity, SUM(total) / 100.0 AS total "
+        "FROM hd_sale_line GROUP BY 1, 2, 3"
+    )

@@ -52,7 +52,7 @@ class JobDialog(WorkDialog):
         )
 
     def _offer(self, found: list[SavedRecipe]) -> None:
-        names = [(saved.name, saved.name) for saved in found]
+        names = [(saved.title, saved.name) for saved in found]
         self._recipe.offer([(_("Whichever fits"), None), *names], self._job.recipe)
 
     def _show_time(self) -> None:

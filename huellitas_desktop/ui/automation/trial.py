@@ -61,7 +61,7 @@ class TrialTab(QWidget):
         workspace = self._shop.workspace
 
         def work(progress: Progress) -> Workspace:
-            if (path := generating.demo_path(workspace)).exists():
+            if (path := workspace.demo_database.path).exists():
                 return replace(workspace, address=LocalFile(path))
             return generating.make_demo(workspace, path, 0, progress)
 

@@ -7,7 +7,7 @@ import pandas as pd
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import COUNT_TITLES, LeftOutRow, Run, Status
+from huellitas_desktop.core.run import LeftOutRow, Run, Status, count_titles
 from huellitas_desktop.kinds import RUN_KINDS
 from huellitas_desktop.services import history
 from huellitas_desktop.ui.counts import STATUS_TONES
@@ -72,9 +72,9 @@ class HistoryPage(Page):
         headings = [Heading(_("Run"), numeric=True)]
         headings += map(Heading, (_("When"), _("File"), _("Kind"), _("Status")))
         counts = [
-            n for n in COUNT_TITLES if n != "removed" or any(run.counts.removed for run in runs)
+            n for n in count_titles() if n != "removed" or any(run.counts.removed for run in runs)
         ]
-        headings += (Heading(_(COUNT_TITLES[name]), numeric=True) for name in counts)
+        headings += (Heading(count_titles()[name], numeric=True) for name in counts)
         self.grid.show_pages(headings, len(runs), lambda rows: list(map(_as_row, runs[rows])))
         if self._all and not runs:
             everything = _("Show all runs"), self._show_all

@@ -1,5 +1,6 @@
 """Which database to use, the shop's currency, and how the window looks."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,13 +12,13 @@ from huellitas_desktop.core import formats
 from huellitas_desktop.core.address import Address, parse_address
 from huellitas_desktop.core.currency import currency_codes
 from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.i18n import LANGUAGES, _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.services import settings
 from huellitas_desktop.services.browsing import stored_counts
 from huellitas_desktop.services.settings import Workspace
-from huellitas_desktop.ui import dialogs
+from huellitas_desktop.ui import backups, dialogs
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.settings.database_form import DatabaseForm
 from huellitas_desktop.ui.settings.recipes import RecipeSettings
@@ -69,12 +70,21 @@ class SettingsPage(Page):
         )
         themes = [(_("As the system"), "system"), (_("Light"), "light"), (_("Dark"), "dark")]
         self._theme = Picker(_("Appearance"), self._save).offer(themes, workspace.settings.theme)
+        languages = [(_("As the system"), ""), *((name, code) for code, name in LANGUAGES.items())]
+        self._language = Picker(_("Language"), self._language_chosen)
+        self._language.offer(languages, workspace.settings.language)
+        self._told = Notice()
         preferences = column(
             label(_("Shop"), "heading"),
-            form((_("Currency"), self._currency), (_("Appearance"), self._theme)),
+            form(
+                (_("Language"), self._language),
+                (_("Appearance"), self._theme),
+                (_("Currency"), self._currency),
+            ),
             label(
                 _("A price with no currency, or with a bare $, is in the shop's currency."), "muted"
             ),
+            self._told,
         )
         place = label(workspace.home, "muted")
         open_home = button(
@@ -82,7 +92,15 @@ class SettingsPage(Page):
             partial(dialogs.open_outside, self, workspace.home),
             "folder-outline",
         )
-        files = column(label(_("Backups and logs"), "heading"), row(place, open_home, grow=place))
+        saved = Notice()
+        tools = row(
+            button(_("Back up everything…"), partial(backups.back_up, self, shop, saved)),
+            button(_("Restore a backup…"), partial(backups.restore, self, shop)),
+            None,
+        )
+        files = column(
+            label(_("Backups and logs"), "heading"), row(place, open_home, grow=place), tools, saved
+        )
 
         self._recipes = RecipeSettings(shop)
         left = column(card(database), card(preferences), card(files), None, spacing=12)
@@ -154,8 +172,25 @@ class SettingsPage(Page):
 
     def _save(self) -> None:
         workspace = self.shop.workspace
-        chosen = replace(workspace.settings, currency=self._currency.value, theme=self._theme.value)
+        chosen = replace(
+            workspace.settings,
+            currency=self._currency.value,
+            theme=self._theme.value,
+            language=self._language.value,
+        )
         try:
             self.shop.use(settings.save_settings(workspace, chosen))
         except Refusal as refusal:
             self._failed(refusal)
+
+    def _language_chosen(self) -> None:
+        self._save()
+        if os.environ.get("HUELLITAS_LANG"):
+            self._told.say(Tone.INFO, _("HUELLITAS_LANG is set, and chooses the language."))
+        elif self.shop.has_unfinished_work():
+            text = _(
+                "The language changes when the window next opens, so that your import is not lost."
+            )
+            self._told.say(Tone.INFO, text)
+        else:
+            self.shop.language_changed.emit()

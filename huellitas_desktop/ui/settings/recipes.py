@@ -62,12 +62,7 @@ class RecipeSettings(QWidget):
         self._recipes = found
         self._list.clear()
         for saved in found:
-            parts = (
-                saved.name,
-                str(KINDS[saved.recipe.kind or ""].label),
-                _("starter") * saved.is_starter,
-            )
-            self._list.addItem(" · ".join(filter(None, parts)))
+            self._list.addItem(f"{saved.title} · {KINDS[saved.recipe.kind or ''].label}")
         self._enable()
 
     def _enable(self) -> None:

@@ -116,6 +116,10 @@ class DeliveryForm(QWidget):
         )
         self._scan.setFocus()
 
+    @property
+    def has_lines(self) -> bool:
+        return self.grid.rowCount() > 1
+
     def clear(self) -> None:
         for box in self._heading.values():
             box.clear()

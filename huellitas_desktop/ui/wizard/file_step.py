@@ -73,15 +73,13 @@ class FileStep(Step):
     def _show_recipes(self, study: Study) -> None:
         recipe = study.recipe
         names = {saved.name: saved for saved in reversed(study.recipes)}
-        titles = [
-            (f"{n} ({_('starter')})" if s.is_starter else n, n) for n, s in reversed(names.items())
-        ]
+        titles = [(saved.title, name) for name, saved in reversed(names.items())]
         self._offer("name", [(_("None"), NO_RECIPE), *titles], recipe.name or NO_RECIPE, True)
         self._offer_starter.hide()
         if starter := next(
             (s.name for s in study.fitting if s.is_starter and not recipe.name), None
         ):
-            text = _("There is a starter recipe for these headers: {name}.").format(name=starter)
+            text = _("There is a starter recipe for these headers: {name}.").format(name=_(starter))
             self._offer_starter.say(
                 Tone.INFO, text, (_("Use it"), partial(self.draft.answer, Answer("name", starter)))
             )

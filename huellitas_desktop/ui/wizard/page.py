@@ -106,6 +106,7 @@ class WizardPage(Page):
             self,
             self._forward_by_key,
         )
+        QShortcut(QKeySequence("Ctrl+Return"), self, self._finish_by_key).setAutoRepeat(False)
         self._footer = panel(
             row(
                 self._discard,
@@ -134,6 +135,9 @@ class WizardPage(Page):
             )
         )
         self.draft.changed.connect(self._follow_draft)
+        shop.has_unfinished_work = lambda: (
+            self._delivery.has_lines or bool(self.draft.source and not self.draft.is_loaded)
+        )
         self._update()
 
     def present(self, subject: object) -> None:
@@ -198,6 +202,10 @@ class WizardPage(Page):
 
     def _forward_by_key(self) -> None:
         if self.at < At.REVIEW:  # a key held down must never run on into a load
+            self.forward.click()
+
+    def _finish_by_key(self) -> None:
+        if self.at >= At.REVIEW and self.forward.isVisible():
             self.forward.click()
 
     def _follow_draft(self) -> None:
@@ -329,4 +337,5 @@ class WizardPage(Page):
             )
             possible = True
         self.forward.setText(caption(text))
+        self.forward.setToolTip("Alt+→" if self.at < At.REVIEW else "Ctrl+Enter")
         self.forward.setEnabled(possible and draft.is_current)

@@ -1,0 +1,78 @@
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+
+from huellitas_desktop.core import i18n
+from huellitas_desktop.ui.application import Desk
+from huellitas_desktop.ui.shop import Place
+from tests.support.clerk import Clerk
+
+
+@pytest.fixture
+def desk(qapp, shop, speak):
+    speak()
+    desk = Desk(shop.workspace)
+    yield desk
+    desk.window.close()
+    speak(HUELLITAS_LANG="en")
+    desk.speak()
+
+
+def test_the_switch_in_settings_takes_effect_at_once_and_is_kept(desk, shop):
+    shop.load("products", "sku,name,price\nA,Cama,1234.50\n")
+    clerk = Clerk(desk.window)
+    clerk.click("Settings")
+    clerk.choose("Language", "Español")
+    clerk = Clerk(desk.window)
+    clerk.settle()
+    assert "Ajustes" in clerk.text()
+    assert QApplication.translate("QPlatformTheme", "Cancel") == "Cancelar"
+    clerk.click("Datos")
+    assert clerk.rows()[0]["Precio"] == "1.234,50"
+    i18n.reconsider_language()
+    assert i18n.language() == "es"
+
+
+def test_the_switch_never_costs_an_import_in_hand(desk, shop):
+    clerk = Clerk(window := desk.window)
+    clerk.review(shop.file("sku,name\nA,Cama\n"))
+    clerk.click("Settings")
+    clerk.choose("Language", "Español")
+    assert (desk.window is window, "next opens" in clerk.text()) == (True, True)
+
+
+def test_no_page_shows_english(open_window, shop, speak):
+    speak(HUELLITAS_LANG="es")
+    clerk, spanish = open_window(shop.workspace), i18n.catalogue("es")
+    clerk.click("Probar con productos")
+    clerk.click("Nuestro catálogo")
+    shown = set()
+    for move in (
+        *[lambda: clerk.click("Siguiente")] * 3,
+        *(lambda p=p: clerk.window.shop.go(p) for p in Place),
+    ):
+        move()
+        clerk.settle()
+        shown |= {one.text() for kind in (QLabel, QAbstractButton) for one in clerk.visible(kind)}
+    assert len(shown) > 100
+    assert [
+        t for t in shown if t and (spanish.gettext(t) != t or re.search(r"\b(the|and|of|is)\b", t))
+    ] == []
+
+
+def test_enter_never_loads_but_ctrl_enter_in_review_does(clerk, shop):
+    def press(modifier):
+        QTest.keyClick(clerk.window, Qt.Key.Key_Return, modifier)
+        clerk.settle()
+        return len(shop.rows("products"))
+
+    clerk.drop(shop.file("sku,name\nA,Cama\n"))
+    assert press(Qt.KeyboardModifier.ControlModifier) == 0
+    clerk.click("4  Review")
+    assert (press(Qt.KeyboardModifier.NoModifier), press(Qt.KeyboardModifier.ControlModifier)) == (
+        0,
+        1,
+    )
