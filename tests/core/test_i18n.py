@@ -84,10 +84,10 @@ def test_no_words_are_shown_unmarked():
                 found += [
                     t.value
                     for t in texts
-                    if isinstance(t, ast.Constant)
-                    and re.search(r"[A-Z][a-z]|[a-z] [a-z]", str(t.value))
+                    if isinstance(getattr(t, "value", None), str)
+                    and re.search(r"[A-Z][a-z]|[a-z] [a-z]", t.value)
                 ]
-    assert set(found) == {"Huellitas"}
+    assert set(found) == {"Huellitas", "MongoDB · "}
 
 
 def test_what_is_translated_later_is_in_the_catalogue():

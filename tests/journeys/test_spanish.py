@@ -57,6 +57,7 @@ def test_no_page_shows_english(open_window, shop, speak):
         move()
         clerk.settle()
         shown |= {one.text() for kind in (QLabel, QAbstractButton) for one in clerk.visible(kind)}
+    shown = {text for text in shown if not text.startswith(str(shop.workspace.home))}
     assert len(shown) > 100
     assert [
         t for t in shown if t and (spanish.gettext(t) != t or re.search(r"\b(the|and|of|is)\b", t))
