@@ -55,7 +55,7 @@ def _report(
 
 
 def on_hand(figures: Figures, ask: Ask) -> Report:
-    rows = stock.levels(figures, ask.today)
+    rows = figures.once(stock.levels, ask.today)
     note = _("On hand is the last count, plus what was received, less what was sold since.")
     note += _about_the_rate(rows)
     ahead = Filter("date", Condition.AT_LEAST, (ask.today + datetime.timedelta(1)).isoformat())
@@ -85,7 +85,7 @@ def on_hand(figures: Figures, ask: Ask) -> Report:
 
 
 def to_reorder(figures: Figures, ask: Ask) -> Report:
-    rows = stock.levels(figures, ask.today)
+    rows = figures.once(stock.levels, ask.today)
     rows = rows[col.mask(rows["reorder"] == 1)].sort_values(
         ["supplier", "days_left"], kind="stable"
     )
@@ -98,7 +98,7 @@ def to_reorder(figures: Figures, ask: Ask) -> Report:
 
 
 def unknown_items(figures: Figures, ask: Ask) -> Report:
-    rows = stock.levels(figures, ask.today)
+    rows = figures.once(stock.levels, ask.today)
     rows = rows[col.mask(rows["in_catalogue"] == 0)].sort_values(
         "sold", ascending=False, kind="stable"
     )

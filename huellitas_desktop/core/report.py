@@ -1,7 +1,7 @@
 """A report, what can be asked of one, and what it may ask of the database."""
 
 import datetime
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Protocol
@@ -70,6 +70,9 @@ class Figures(Protocol):
     """The stored data. Kinds are given by name."""
 
     def kind(self, name: str) -> Kind: ...
+
+    def once(self, work: Callable[..., pd.DataFrame], *given: Hashable) -> pd.DataFrame:
+        """`work(self, *given)`, kept for the next report that needs it."""
 
     def rows(
         self, kind: str, names: Sequence[str], filters: Sequence[Filter] = ()

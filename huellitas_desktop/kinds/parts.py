@@ -2,10 +2,11 @@
 
 from huellitas_desktop.core.i18n import N_
 from huellitas_desktop.core.kind import Field, FieldType, Kind, Need
-from huellitas_desktop.rules.find_part import FindPart, SourceCounts
+from huellitas_desktop.rules.find_part import FindPart, SameRetailer
 from huellitas_desktop.rules.price_jumps import PriceJumps
 from huellitas_desktop.rules.read_specs import KeepOneVoltage
 from huellitas_desktop.rules.real_prices import RealPrices
+from huellitas_desktop.rules.source_counts import SourceCounts
 from huellitas_desktop.rules.stored_currency import StoredCurrency
 
 
@@ -53,6 +54,7 @@ PARTS = Kind(
         StoredCurrency(),
         KeepOneVoltage(),
         PriceJumps(),
+        SameRetailer(),
         SourceCounts(),
     ),
 )

@@ -1,13 +1,13 @@
-"""Which part a row is, and how many each source brings."""
+"""Which part a row is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import keys, problems
-from huellitas_desktop.core.batch import SOURCES, Batch
+from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.names import related
 from huellitas_desktop.core.question import Asked, Blank, Choice, Question, Topic
@@ -59,41 +59,21 @@ class FindPart(Rule):
 
 
 @dataclass(frozen=True)
-class SourceCounts(Rule):
-    name = "source-counts"
+class SameRetailer(Rule):
+    name = "same-retailer"
     stage = Stage.CHECKS
-    template = N_("Warn when a source brings far fewer rows than last time")
+    template = N_("Hold a part with no source whose code is stored for another part")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        # With no source, two retailers' codes can meet.
+        unsure = ~col.filled(batch["source"]) & (not context.recipe.allow_renames)
         names, stored = batch["name"], batch.stored["name"]
-        clash = (
-            ~col.filled(batch["source"])
-            & col.filled(names)
-            & col.filled(stored)
-            & (not context.recipe.allow_renames)
-        )
+        clash = unsure & col.filled(names) & col.filled(stored)
         clash[np.flatnonzero(clash)] = [
             not related(*pair) for pair in zip(names[clash], stored[clash], strict=True)
         ]
         site, stored_site = _sites(batch["url"]), _sites(batch.stored["url"])
         elsewhere = col.filled(site) & col.filled(stored_site) & col.mask(site != stored_site)
-        elsewhere &= ~col.filled(batch["source"]) & ~clash & (not context.recipe.allow_renames)
-        batch = batch.flag(problems.OTHER_RETAILER, elsewhere, "url", stored=stored_site)
-        batch = batch.flag(problems.UNRELATED_NAME, clash, "name", stored=stored, name=names)
-        if context.recipe.amendment or context.recipe.only_lines is not None:
-            return batch
-        sources = col.emptied(
-            col.map_distinct(batch["source"], lambda text: f"={keys.plain_name(text)}"), batch.aside
+        batch = batch.flag(
+            problems.OTHER_RETAILER, elsewhere & unsure & ~clash, "url", stored=stored_site
         )
-        before, counts = context.lookups.last_counts(batch.kind), {}
-        for source in sources[col.filled(sources)].unique():
-            rows = col.mask(sources == source)
-            title, count = str(batch["source"][rows].iloc[0]), int(rows.sum())
-            counts[title] = count
-            if count * 2 <= (last := before.get(source[1:], 0)):
-                first = rows & batch.sound & (np.cumsum(rows & batch.sound) == 1)
-                batch = batch.flag(
-                    problems.FEWER_ROWS, first, source=title, count=str(count), last=str(last)
-                )
-        return replace(batch, reports={**batch.reports, SOURCES: counts})
+        return batch.flag(problems.UNRELATED_NAME, clash, "name", stored=stored, name=names)

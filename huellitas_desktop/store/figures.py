@@ -1,7 +1,7 @@
 """The stored data, as reports ask for it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,12 @@ class StoredFigures:
     database: pw.Database
     kinds: Mapping[str, Kind]
     progress: Progress
+    _worked_out: dict[Hashable, pd.DataFrame] = field(default_factory=dict)
+
+    def once(self, work: Callable[..., pd.DataFrame], *given: Hashable) -> pd.DataFrame:
+        if (work, given) not in self._worked_out:
+            self._worked_out[work, given] = work(self, *given)
+        return self._worked_out[work, given]
 
     def kind(self, name: str) -> Kind:
         return self.kinds[name]

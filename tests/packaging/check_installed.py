@@ -158,7 +158,8 @@ def test_the_window_opens_in_spanish_and_imports_by_keyboard(run, tmp_path, disp
                 "key", "--delay", "300", *(f"ctrl+{page}" for page in range(7, 0, -1)), "ctrl+o"
             )
             focus("archivos para importar")
-            xdotool("type", f"{RESOURCES / 'samples' / 'sample_sales.csv'}\n")
+            xdotool("type", str(RESOURCES / "samples" / "sample_sales.csv"))
+            xdotool("key", "Return")
             until(
                 lambda: not xdotool("search", "--onlyvisible", "--name", "archivos para importar")
             )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, Q
 from huellitas_desktop.analysis.reports import REPORTS, Entry
 from huellitas_desktop.core.errors import Failure, Refusal
 from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.report import Report
 from huellitas_desktop.services import reporting
 from huellitas_desktop.ui import dialogs, theme
@@ -47,6 +48,7 @@ def _menu_of_reports() -> QListWidget:
 class ChartsPage(Page):
     def __init__(self, shop: Shop) -> None:
         super().__init__(shop)
+        self._easel = paper.Easel(self)
         self.report: Report | None = None
         self._list, self._options = _menu_of_reports(), Options(self.refresh)
         self._list.currentRowChanged.connect(self._chosen)
@@ -129,39 +131,28 @@ class ChartsPage(Page):
         opener = _("Open it"), partial(dialogs.open_outside, self, path)
         self._notice.say(Tone.GOOD, _("Saved as {path}").format(path=path), opener)
 
-    def _draw_to(self, path: Path, save: Callable[[Path], None]) -> None:
-        """Here, since charts can be drawn only on the interface's thread."""
-        try:
-            save(path)
-        except Refusal as refusal:
-            self._complain(refusal)
-        else:
-            self._saved(path)
+    def _export(self, path: Path, write: Callable[[Progress], object]) -> None:
+        self.shop.tasks.start(
+            f"export {path}", _("Exporting"), write, lambda _done: self._saved(path), self._complain
+        )
 
     def _export_chart(self) -> None:
         if (chart := self.plot.chart) and (
             path := dialogs.choose_export(self, self._entry.name, "png")
         ):
-            self._draw_to(path, partial(paper.save_png, chart))
+            self._export(path, partial(paper.save_png, self._easel, chart, path))
 
     def _export_table(self) -> None:
         report, name = self.report, self._entry.name
         if report and (path := dialogs.choose_export(self, name)):
-            self.shop.tasks.start(
-                f"export {path}",
-                _("Exporting"),
-                lambda _progress: reporting.write_table(report, name, path),
-                lambda _done: self._saved(path),
-                self._complain,
-            )
+            self._export(path, lambda _progress: reporting.write_table(report, name, path))
 
     def _export_all(self) -> None:
         if path := dialogs.choose_export(self, "report", "pdf"):
-            ask = self._options.value
-            self.shop.tasks.start(
-                f"export {path}",
-                _("Working out the reports"),
-                partial(reporting.build_all, self.shop.workspace, ask),
-                lambda reports: self._draw_to(path, partial(paper.save_pdf, reports, ask)),
-                self._complain,
-            )
+            ask, workspace = self._options.value, self.shop.workspace
+
+            def write(progress: Progress) -> None:
+                reports = reporting.build_all(workspace, ask, progress)
+                paper.save_pdf(self._easel, reports, ask, path, progress)
+
+            self._export(path, write)

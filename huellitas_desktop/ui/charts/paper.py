@@ -2,10 +2,11 @@
 
 import datetime
 from collections.abc import Sequence
+from concurrent.futures import Future, wait
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QObject, Qt, QUrl, Signal, Slot
 from PySide6.QtGui import (
     QFont,
     QImage,
@@ -21,6 +22,7 @@ from huellitas_desktop.core import formats
 from huellitas_desktop.core.chart import Chart
 from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.report import Ask, Report
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.ui.cells import cells_of
@@ -29,10 +31,11 @@ from huellitas_desktop.ui.charts.plot import Plot
 _WIDTH, _HEIGHT, _SHARPNESS = 960, 440, 2
 _WIDTH_ON_PAGE = 600
 _MOST_ROWS = 30
+_GLANCE_SECONDS = 0.05
 _RULED = "border-bottom: 1px solid #cccccc; padding: 2px 4px"
 
 
-def picture_of(chart: Chart) -> QImage:
+def _picture_of(chart: Chart) -> QImage:
     """On white, whatever the theme."""
     plot = Plot(on_paper=True)
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -49,18 +52,44 @@ def picture_of(chart: Chart) -> QImage:
     return image
 
 
+class Easel(QObject):
+    """Draws for a worker: a chart is a widget, and so belongs to the interface thread."""
+
+    _asked = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._asked.connect(self._draw, Qt.ConnectionType.QueuedConnection)
+
+    def picture(self, chart: Chart, progress: Progress) -> QImage:
+        drawn: Future[QImage] = Future()
+        self._asked.emit(chart, drawn)
+        while not wait([drawn], _GLANCE_SECONDS).done:
+            progress.check()
+        return drawn.result()
+
+    @Slot(object, object)
+    def _draw(self, chart: Chart, drawn: Future[QImage]) -> None:
+        try:
+            drawn.set_result(_picture_of(chart))
+        except Exception as error:
+            drawn.set_exception(error)
+
+
 def _save(buffer: QBuffer, path: Path) -> None:
     """Through Python, since Qt's writers keep quiet about a failure."""
     with writing(path) as partial:
         partial.write_bytes(buffer.data().data())
 
 
-def save_png(chart: Chart, path: Path) -> None:
-    QImageWriter(buffer := QBuffer(), b"png").write(picture_of(chart))
+def save_png(easel: Easel, chart: Chart, path: Path, progress: Progress) -> None:
+    QImageWriter(buffer := QBuffer(), b"png").write(easel.picture(chart, progress))
     _save(buffer, path)
 
 
-def save_pdf(reports: Sequence[tuple[str, Report]], ask: Ask, path: Path) -> None:
+def save_pdf(
+    easel: Easel, reports: Sequence[tuple[str, Report]], ask: Ask, path: Path, progress: Progress
+) -> None:
     document = QTextDocument()
     document.setDefaultFont(QFont(document.defaultFont().family(), 8))
     today = formats.long_date(datetime.date.today())
@@ -69,11 +98,12 @@ def save_pdf(reports: Sequence[tuple[str, Report]], ask: Ask, path: Path) -> Non
         days = {"first": formats.long_date(ask.since), "last": formats.long_date(ask.until)}
         parts.append(f"<p>{escape(_('Sales from {first} to {last}.').format_map(days))}</p>")
     for at, (title, report) in enumerate(reports):
+        progress.step(_("Drawing the charts"), at / len(reports))
         has_chart = report.chart and report.chart.marks
         new_page = ' style="page-break-before: always"' * bool(at and has_chart)
         parts.append(f"<h2{new_page}>{escape(title)}</h2><p>{escape(report.note)}</p>")
         if report.chart and has_chart:
-            image = picture_of(report.chart)
+            image = easel.picture(report.chart, progress)
             document.addResource(
                 QTextDocument.ResourceType.ImageResource, QUrl(f"chart:{at}"), image
             )
@@ -89,6 +119,7 @@ def save_pdf(reports: Sequence[tuple[str, Report]], ask: Ask, path: Path) -> Non
         )
     )
     document.print_(writer)
+    progress.check()
     _save(buffer, path)
 
 

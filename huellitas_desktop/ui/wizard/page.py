@@ -1,18 +1,15 @@
-"""The wizard's frame: the steps, the question of the moment, Back and Next."""
+"""The wizard's frame: the step in view, and the question of the moment."""
 
-from enum import IntEnum
 from functools import partial
 
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from huellitas_desktop.core.errors import Cancelled, Failure
-from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.sources.link import LinkSource
 from huellitas_desktop.ui.drop_zone import DELIVERY, drop_zone, samples
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.shop import Place, Shop
@@ -22,9 +19,7 @@ from huellitas_desktop.ui.widgets import (
     Action,
     Notice,
     button,
-    caption,
     column,
-    icon_button,
     label,
     panel,
     row,
@@ -35,19 +30,11 @@ from huellitas_desktop.ui.wizard.delivery import DeliveryForm
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.file_step import FileStep
 from huellitas_desktop.ui.wizard.first_rows import FirstRows
+from huellitas_desktop.ui.wizard.footer import Footer
 from huellitas_desktop.ui.wizard.question_panel import QuestionPanel
 from huellitas_desktop.ui.wizard.result_step import ResultStep
-from huellitas_desktop.ui.wizard.review_step import ReviewStep, effect_of
-
-
-class At(IntEnum):
-    """The first four line up with a question's `Topic`."""
-
-    FILE = 0
-    COLUMNS = 1
-    CLEAN = 2
-    REVIEW = 3
-    RESULT = 4
+from huellitas_desktop.ui.wizard.review_step import ReviewStep
+from huellitas_desktop.ui.wizard.step import At
 
 
 class WizardPage(Page):
@@ -88,36 +75,8 @@ class WizardPage(Page):
             tab.setCheckable(True)
         self._title = label(look="title", wrap=False)
         self.question, self.notice = QuestionPanel(self.draft), Notice()
-        self._discard = button(_("Choose another file"), self._next_file)
-        self._reread = button(_("Read the file again"), self.draft.reread, "refresh")
-        self._retype = button(
-            _("Edit the delivery"), partial(self._show_delivery, True), "pencil-outline"
-        )
-        self._undo = icon_button(_("Undo"), self.draft.undo, "undo")
-        self._redo = icon_button(_("Redo"), self.draft.redo, "redo")
-        QShortcut(QKeySequence.StandardKey.Undo, self, self._undo.click)
-        QShortcut(QKeySequence.StandardKey.Redo, self, self._redo.click)
-        self._back = button(_("Back"), lambda: self._go(At(self.at - 1)), "chevron-left")
-        self.forward = button("", self._forward, look="primary")
-        self.forward.setMinimumWidth(150)
-        QShortcut(QKeySequence.StandardKey.Back, self, self._back.click)
-        QShortcut(
-            QKeySequence.StandardKey.Forward,
-            self,
-            self._forward_by_key,
-        )
-        QShortcut(QKeySequence("Ctrl+Return"), self, self._finish_by_key).setAutoRepeat(False)
-        self._footer = panel(
-            row(
-                self._discard,
-                self._reread,
-                self._retype,
-                self._undo,
-                self._redo,
-                None,
-                self._back,
-                self.forward,
-            )
+        self._footer = Footer(
+            self.draft, self._go, self._next_file, partial(self._show_delivery, True)
         )
         tabs = row(*self._tabs, spacing=4)
         top = row(self._title, tabs, spacing=24)
@@ -192,22 +151,6 @@ class WizardPage(Page):
         self.at, self._aim = at, None
         self._update()
 
-    def _forward(self) -> None:
-        if self.at is At.RESULT:
-            self._next_file() if self.draft.is_loaded else self._go(At.REVIEW)
-        elif self.at is At.REVIEW:
-            self.draft.load()
-        else:
-            self._go(At(self.at + 1))
-
-    def _forward_by_key(self) -> None:
-        if self.at < At.REVIEW:  # a key held down must never run on into a load
-            self.forward.click()
-
-    def _finish_by_key(self) -> None:
-        if self.at >= At.REVIEW and self.forward.isVisible():
-            self.forward.click()
-
     def _follow_draft(self) -> None:
         draft, furthest = self.draft, self._furthest()
         if draft.is_current and draft.recipe.name and self._recognised_now():
@@ -250,7 +193,7 @@ class WizardPage(Page):
             )
         self._show_body()
         self._show_obstacle(furthest)
-        self._show_buttons(furthest)
+        self._footer.follow(self.at, furthest, files_left=len(self._waiting), typed=self._typed)
 
     def _show_body(self) -> None:
         draft = self.draft
@@ -307,35 +250,3 @@ class WizardPage(Page):
         elif self.at is At.REVIEW and draft.recipe.name and draft.recipe.only_lines is None:
             text = _("Read with the recipe “{name}”.").format(name=draft.recipe.name)
             self.notice.say(Tone.INFO, text, (_("Use another"), partial(self._go, At.FILE)))
-
-    def _show_buttons(self, furthest: At) -> None:
-        draft = self.draft
-        plan = draft.preview.study.plan if draft.preview else None
-        shown = {
-            self._reread: isinstance(draft.source, FileSource | LinkSource),
-            self._retype: self._typed,
-        }
-        usable = {self._undo: bool(draft.earlier), self._redo: bool(draft.undone)}
-        for one in (self._discard, self._reread, self._retype, self._undo, self._redo, self._back):
-            one.setVisible(not draft.is_loaded and shown.get(one, True))
-            one.setEnabled(not draft.loading and not draft.is_loaded and usable.get(one, True))
-        self._back.setEnabled(self.at > At.FILE and not draft.loading and not draft.is_loaded)
-        text, possible = _("Next"), self.at < furthest
-        if self.at is At.REVIEW and plan:
-            text, possible = effect_of(plan), not plan.all_held
-        elif self.at is At.REVIEW:
-            text = _("Load")
-        elif self.at is At.RESULT:
-            left = len(self._waiting)
-            text = ngettext("Next file ({count} left)", "Next file ({count} left)", left).format(
-                count=left
-            )
-            text = (
-                (text if left else _("Import another file"))
-                if draft.is_loaded
-                else _("Back to Review")
-            )
-            possible = True
-        self.forward.setText(caption(text))
-        self.forward.setToolTip("Alt+→" if self.at < At.REVIEW else "Ctrl+Enter")
-        self.forward.setEnabled(possible and draft.is_current)

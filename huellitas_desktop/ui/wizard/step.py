@@ -1,5 +1,7 @@
 """What the wizard's steps have in common."""
 
+from enum import IntEnum
+
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from huellitas_desktop.core.question import Topic
@@ -9,6 +11,16 @@ from huellitas_desktop.ui.widgets import column, label, picture, refill, row
 from huellitas_desktop.ui.wizard.draft import Draft
 
 SIDE_WIDTH = 350
+
+
+class At(IntEnum):
+    """The first four line up with a question's `Topic`."""
+
+    FILE = 0
+    COLUMNS = 1
+    CLEAN = 2
+    REVIEW = 3
+    RESULT = 4
 
 
 class Step(QWidget):

@@ -1,0 +1,91 @@
+"""The wizard's buttons, and their keys."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.sources.link import LinkSource
+from huellitas_desktop.ui.widgets import button, caption, icon_button, row
+from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.review_step import effect_of
+from huellitas_desktop.ui.wizard.step import At
+
+
+class Footer(QWidget):
+    def __init__(
+        self,
+        draft: Draft,
+        go: Callable[[At], None],
+        next_file: Callable[[], None],
+        retype: Callable[[], None],
+    ) -> None:
+        super().__init__()
+        self._draft, self._go, self._next_file, self._at = draft, go, next_file, At.FILE
+        self._discard = button(_("Choose another file"), next_file)
+        self._reread = button(_("Read the file again"), draft.reread, "refresh")
+        self._retype = button(_("Edit the delivery"), retype, "pencil-outline")
+        self._undo = icon_button(_("Undo"), draft.undo, "undo")
+        self._redo = icon_button(_("Redo"), draft.redo, "redo")
+        self._back = button(_("Back"), lambda: go(At(self._at - 1)), "chevron-left")
+        self._forward = button("", self._go_on, look="primary")
+        self._forward.setMinimumWidth(150)
+        self._lesser = self._discard, self._reread, self._retype, self._undo, self._redo
+        layout = row(*self._lesser, None, self._back, self._forward)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        QShortcut(QKeySequence.StandardKey.Undo, self, self._undo.click)
+        QShortcut(QKeySequence.StandardKey.Redo, self, self._redo.click)
+        QShortcut(QKeySequence.StandardKey.Back, self, self._back.click)
+        QShortcut(QKeySequence.StandardKey.Forward, self, self._forward_by_key)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self._finish_by_key).setAutoRepeat(False)
+
+    def _go_on(self) -> None:
+        if self._at is At.RESULT:
+            self._next_file() if self._draft.is_loaded else self._go(At.REVIEW)
+        elif self._at is At.REVIEW:
+            self._draft.load()
+        else:
+            self._go(At(self._at + 1))
+
+    def _forward_by_key(self) -> None:
+        if self._at < At.REVIEW:  # a key held down must never run on into a load
+            self._forward.click()
+
+    def _finish_by_key(self) -> None:
+        if self._at >= At.REVIEW:
+            self._forward.click()
+
+    def follow(self, at: At, furthest: At, *, files_left: int, typed: bool) -> None:
+        draft, self._at = self._draft, at
+        shown = {
+            self._reread: isinstance(draft.source, FileSource | LinkSource),
+            self._retype: typed,
+        }
+        usable = {
+            self._undo: bool(draft.earlier),
+            self._redo: bool(draft.undone),
+            self._back: at > At.FILE,
+        }
+        for one in (*self._lesser, self._back):
+            one.setVisible(not draft.is_loaded and shown.get(one, True))
+            one.setEnabled(not draft.loading and not draft.is_loaded and usable.get(one, True))
+        text, possible = self._next_move(furthest, files_left)
+        self._forward.setText(caption(text))
+        self._forward.setToolTip("Alt+→" if at < At.REVIEW else "Ctrl+Enter")
+        self._forward.setEnabled(possible and draft.is_current)
+
+    def _next_move(self, furthest: At, files_left: int) -> tuple[str, bool]:
+        if self._at < At.REVIEW:
+            return _("Next"), self._at < furthest
+        if self._at is At.REVIEW:
+            plan = self._draft.preview.study.plan if self._draft.preview else None
+            return (effect_of(plan), not plan.all_held) if plan else (_("Load"), False)
+        if not self._draft.is_loaded:
+            return _("Back to Review"), True
+        if not files_left:
+            return _("Import another file"), True
+        text = ngettext("Next file ({count} left)", "Next file ({count} left)", files_left)
+        return text.format(count=files_left), True
