@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from huellitas_desktop.cli import terminal
+from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _, ngettext
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services.exporting import export
@@ -25,4 +26,4 @@ def export_command(kind: str, output: Path | None, db: str | None) -> None:
         sentence = ngettext(
             "{count} row written to {path}", "{count} rows written to {path}", count
         )
-        terminal.say(sentence.format(count=count, path=output))
+        terminal.say(sentence.format(count=formats.number(count), path=output))

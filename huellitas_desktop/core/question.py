@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import Message, _
+from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.recipe import Answer
 
@@ -39,6 +39,7 @@ class Blank:
     label: Message
     answer: Answer
     type: FieldType = FieldType.TEXT
+    prompt: str = N_("Type it here")
 
 
 @dataclass(frozen=True)

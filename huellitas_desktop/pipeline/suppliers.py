@@ -56,7 +56,11 @@ def ask_whose() -> None:
         Answer("supplier", OUR_CATALOGUE),
         (_("Its prices are our shelf prices, and its stock is ours."),),
     )
-    theirs = Blank(Message(N_("A list from this supplier")), Answer("supplier", None))
+    theirs = Blank(
+        Message(N_("A list from this supplier")),
+        Answer("supplier", None),
+        prompt=N_("The supplier's name"),
+    )
     text = N_("Is this our catalogue, or a supplier's list? A supplier's prices become our costs.")
     raise Asked(Question("whose-list", Topic.FILE, Message(text), (ours,), blank=theirs))
 

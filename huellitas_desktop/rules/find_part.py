@@ -24,7 +24,11 @@ def _identities(rows: pd.DataFrame) -> col.Column:
 def _which_source() -> Question:
     text = N_("Which retailer is this file from? Two retailers may use the same codes.")
     none = Choice(Message(N_("Leave it empty")), Answer("constants", "", "source"))
-    blank = Blank(Message(N_("It is from")), Answer("constants", None, "source"))
+    blank = Blank(
+        Message(N_("It is from")),
+        Answer("constants", None, "source"),
+        prompt=N_("The retailer's name"),
+    )
     return Question("which-source", Topic.COLUMNS, Message(text), (none,), blank=blank)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.core import columns as col
+from huellitas_desktop.core import formats
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.keys import KEY, called, describe
@@ -49,7 +50,8 @@ class Undoing:
         sentence = _("Rows removed: {removed}. Changed back: {restored}. Brought back: {returned}.")
         if self.links:
             sentence += " " + _("Remembered codes put back as they were: {links}.")
-        return sentence.format_map(vars(self))
+        counts = ("removed", "restored", "returned", "links")
+        return sentence.format_map({name: formats.number(getattr(self, name)) for name in counts})
 
 
 class Blocked(Refusal):

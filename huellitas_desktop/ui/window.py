@@ -53,6 +53,8 @@ class Window(QMainWindow):
         self.pages: dict[Place, Page] = {}
         self._stack, self._sidebar = QStackedWidget(), Sidebar(self.shop)
         self._notice, self._demo, self._own = Notice(), Notice(), workspace.address
+        self._notice.setObjectName("banner")
+        self._demo.setObjectName("banner")
         content = column(
             self._notice,
             self._demo,

@@ -127,3 +127,24 @@ def test_history_lists_added_rows_as_they_were_added(open_window, shop_on_both):
     clerk.settle()
     clerk.tab("Added rows (1)")
     assert [(row["Code"], row["Price"]) for row in clerk.rows("Added rows")] == [("B", "5.00")]
+
+
+def test_a_mistake_is_undone_from_result_and_put_right_with_its_recipe(clerk, shop):
+    clerk.drop(shop.file("sku,name,price\nA,Cama,45.900\n"))
+    clerk.ours()
+    clerk.click("3  Clean")
+    clerk.click(next(text for text in clerk.buttons() if "decimal" in text.lower()))
+    clerk.click("4  Review")
+    clerk.click("Add 1")
+    wrong = shop.table("products", "price")
+    clerk.click("Undo…")
+    clerk.click("Undo")
+    assert (wrong, shop.rows("products")) == (["45.90"], [])
+    clerk.click("3  Clean")
+    clerk.tab("Reading")
+    clerk.choose("Unclear numbers", "Decimal comma")
+    clerk.click("4  Review")
+    clerk.click("Add 1")
+    clerk.drop(shop.file("sku,name,price\nB,Bol,1.200\n"))
+    clerk.click("Add 1")
+    assert shop.table("products", "price") == ["45900.00", "1200.00"]

@@ -190,6 +190,11 @@ def test_a_delivery_is_scanned_typed_and_corrected_before_loading(clerk, shop):
         ("Kira", "B", "Cama redonda", "1.5"),
     ]
     assert shop.history()[0].source == "Typed delivery R-88"
+    for text in ("Undo…", "Undo", "Edit the delivery", "Review the delivery", "Add 2", "Home"):
+        clerk.click(text)
+    assert not clerk.window.shop.has_unfinished_work()
+    clerk.click("Type a delivery")
+    assert clerk.control("The delivery's lines").model().rowCount() == 1
 
 
 def test_scans_never_land_in_another_box(clerk, shop, qtbot):

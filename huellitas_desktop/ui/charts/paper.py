@@ -6,7 +6,17 @@ from concurrent.futures import Future, wait
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QObject, Qt, QUrl, Signal, Slot
+from PySide6.QtCore import (
+    QBuffer,
+    QEventLoop,
+    QIODevice,
+    QMarginsF,
+    QObject,
+    Qt,
+    QUrl,
+    Signal,
+    Slot,
+)
 from PySide6.QtGui import (
     QFont,
     QImage,
@@ -90,6 +100,7 @@ def save_png(easel: Easel, chart: Chart, path: Path, progress: Progress) -> None
 def save_pdf(
     easel: Easel, reports: Sequence[tuple[str, Report]], ask: Ask, path: Path, progress: Progress
 ) -> None:
+    QEventLoop()  # lets this thread own timers, which laying out a document starts
     document = QTextDocument()
     document.setDefaultFont(QFont(document.defaultFont().family(), 8))
     today = formats.long_date(datetime.date.today())

@@ -86,7 +86,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             )
             self.addItem(pg.PlotCurveItem(xs, ys, pen=pg.mkPen(self._ink(), width=1.5)))
             across, up = np.append(across, xs), np.append(up, ys)
-        for at, (name, place) in enumerate(chart.guides):
+        # From the right, so that a label lies over the line that it reaches across.
+        for at, (name, place) in sorted(enumerate(chart.guides), key=lambda one: -one[1][1]):
             pen = pg.mkPen(_GUIDES[at], width=2, style=Qt.PenStyle.DashLine)
             options = {
                 "position": 0.95 - 0.08 * at,

@@ -94,10 +94,13 @@ class WizardPage(Page):
             )
         )
         self.draft.changed.connect(self._follow_draft)
-        shop.has_unfinished_work = lambda: (
-            self._delivery.has_lines or bool(self.draft.source and not self.draft.is_loaded)
-        )
+        shop.has_unfinished_work = self._is_unfinished
         self._update()
+
+    def _is_unfinished(self) -> bool:
+        if self.draft.source and not self.draft.is_loaded:
+            return True
+        return self._delivery.has_lines and not self._typed
 
     def present(self, subject: object) -> None:
         """Files, which are taken one after another; or held rows with their recipe; or DELIVERY."""
@@ -118,13 +121,21 @@ class WizardPage(Page):
     def _begin(
         self, source: Source | None, recipe: Recipe | None = None, aim: At | None = None
     ) -> None:
+        self._drop_loaded_delivery()
         self.at, self._aim, self._typing, self._typed = At.FILE, aim, False, False
         self.draft.start(source, recipe)
 
     def _next_file(self) -> None:
         self._begin(self._waiting.pop(0) if self._waiting else None)
 
+    def _drop_loaded_delivery(self) -> None:
+        """Not before the user moves on, since Result can still undo it."""
+        if self._typed and self.draft.is_loaded:
+            self._delivery.clear()
+            self._typed = False
+
     def _show_delivery(self, shown: bool) -> None:
+        self._drop_loaded_delivery()
         self._typing = shown
         self._update()
         if shown:
@@ -163,8 +174,6 @@ class WizardPage(Page):
             self._aim = None
         if draft.run and draft.is_loaded:
             self._result.sources.update(draft.run.sources)
-        if draft.is_loaded and self._typed:
-            self._delivery.clear()
         self._update()
 
     def _recognised_now(self) -> bool:

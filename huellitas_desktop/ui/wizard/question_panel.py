@@ -74,6 +74,6 @@ class QuestionPanel(QFrame):
         part = card(column(editor, advice, None, button(blank.label, take), spacing=6), 10)
         advice.hide()
         editor.edit(blank.type)
-        editor.prompt(_("Type it here"))
+        editor.prompt(_(blank.prompt))
         editor.entered.connect(take)
         return part

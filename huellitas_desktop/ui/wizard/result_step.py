@@ -5,8 +5,9 @@ from functools import partial
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.run import Status
+from huellitas_desktop.core.run import Run, Status
 from huellitas_desktop.ui.counts import STATUS_TONES, CountTiles, sources_sentence, totals_sentence
+from huellitas_desktop.ui.history.undo import UndoDialog
 from huellitas_desktop.ui.price_chart import PriceChart
 from huellitas_desktop.ui.run_files import file_buttons
 from huellitas_desktop.ui.shop import Place
@@ -34,7 +35,8 @@ class ResultStep(Step):
             return
         loaded, kind = run.status is Status.LOADED, preview.study.kind
         text = _("Loaded as run {number}. A cleaned copy is saved in {path}")
-        if loaded and not run.counts.added + run.counts.updated + run.counts.removed:
+        changed = loaded and bool(run.counts.added + run.counts.updated + run.counts.removed)
+        if loaded and not changed:
             text = _("Nothing had to change. It is recorded as run {number}.")
         self.outcome.say(
             STATUS_TONES[run.status],
@@ -57,11 +59,22 @@ class ResultStep(Step):
         sums = (
             sources_sentence(self.sources) if run.sources else totals_sentence(kind, preview.totals)
         )
-        self._totals.setText(sums if loaded else "")
+        self._totals.setText(sums)
+        self._totals.setVisible(loaded and bool(sums))
         self.chart.show_spreads(preview.spreads if loaded else [])
         places = (
             [button(_("See the data"), partial(go, Place.DATA, kind), "table")] if loaded else []
         )
         if run.id:
             places.append(button(_("See it in History"), see_run, "history"))
+        if changed and run.id:
+            places.append(button(_("Undo…"), partial(self._undo, run), "undo"))
         refill(self._buttons, *places, *file_buttons(self, run), None)
+
+    def _undo(self, run: Run) -> None:
+        """Back to Review with the same answers, so that a wrong one can be put right."""
+        assert run.id is not None
+        dialog = UndoDialog(self, self.draft.shop, run.id)
+        dialog.accepted.connect(partial(self.sources.subtract, run.sources))
+        dialog.accepted.connect(self.draft.reopen)
+        dialog.open()

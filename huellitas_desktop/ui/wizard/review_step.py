@@ -67,6 +67,7 @@ class ReviewStep(Step):
         ).fit()
         self._save, self._name = QCheckBox(_("Save as the recipe")), QLineEdit()
         self._name.setAccessibleName(_("The recipe's name"))
+        self._name.setMinimumWidth(190)
         self._save.toggled.connect(self._name_chosen)
         self._name.textChanged.connect(self._name_chosen)
         self._upload: object = None
@@ -176,6 +177,7 @@ class ReviewStep(Step):
         suggested = suggested_name(study)
         if study.upload is not self._upload or self._name.text() == self._suggested:
             self._name.setText(suggested)
+            self._name.setCursorPosition(0)
         if study.upload is not self._upload:
             self._save.setChecked(worth_saving)
         self._upload, self._suggested = study.upload, suggested

@@ -1,0 +1,51 @@
+"""Writes docs/images: xvfb-run -s "-screen 0 1366x768x24" python -m docs.make_screenshots"""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.services.generating import make_demo
+from huellitas_desktop.services.settings import Workspace, open_workspace, save_settings
+from huellitas_desktop.ui.application import Desk, make_application
+from tests.support.clerk import Clerk
+
+IMAGES = Path(__file__).parent / "images"
+
+
+@contextmanager
+def at_the_window(workspace: Workspace, language: str, theme: str) -> Iterator[Clerk]:
+    os.environ["HUELLITAS_LANG"] = language
+    window = Desk(save_settings(workspace, replace(workspace.settings, theme=theme))).window
+    clerk = Clerk(window)
+    clerk.settle()
+    yield clerk
+    window.shop.has_unfinished_work = lambda: False
+    window.close()
+
+
+def save(clerk: Clerk, name: str) -> None:
+    clerk.settle()
+    clerk.window.grab()  # an axis learns its width only by being painted
+    clerk.settle()
+    assert clerk.window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+application = make_application()
+with tempfile.TemporaryDirectory() as home:
+    os.environ["HUELLITAS_HOME"] = home
+    with at_the_window(open_workspace(), "en", "light") as clerk:
+        save(clerk, "home")
+        for text in ("Try products", "Our catalogue", "3  Clean"):
+            clerk.click(text)
+        save(clerk, "clean")
+        clerk.next()
+        save(clerk, "review")
+    demo = make_demo(open_workspace(), Path(home) / "shop.db", 1, Progress())
+    with at_the_window(demo, "es", "dark") as clerk:
+        clerk.click("Gráficos")
+        clerk.pick("Informes", "Más vendidos")
+        save(clerk, "charts")
