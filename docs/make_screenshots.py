@@ -39,7 +39,7 @@ with tempfile.TemporaryDirectory() as home:
     os.environ["HUELLITAS_HOME"] = home
     with at_the_window(open_workspace(), "en", "light") as clerk:
         save(clerk, "home")
-        for text in ("Try products", "Our catalogue", "3  Clean"):
+        for text in ("Try the products sample", "Our catalogue", "3  Clean"):
             clerk.click(text)
         save(clerk, "clean")
         clerk.next()
@@ -47,5 +47,5 @@ with tempfile.TemporaryDirectory() as home:
     demo = make_demo(open_workspace(), Path(home) / "shop.db", 1, Progress())
     with at_the_window(demo, "es", "dark") as clerk:
         clerk.click("Gráficos")
-        clerk.pick("Informes", "Más vendidos")
+        clerk.pick("Informes", "  Más vendidos")
         save(clerk, "charts")

@@ -149,9 +149,8 @@ def _style_sheet(c: _Colours) -> str:
         image: url("{_TICK}"); }}
     QPushButton[look="icon"] {{ padding: 6px 8px; }}
     QPushButton::menu-indicator {{ width: 0; }}
-    QTableView, QListWidget {{ border: 1px solid {c.line}; gridline-color: {c.window}; }}
+    QTableView, QListWidget {{ border: 1px solid {c.line}; gridline-color: {c.line}; }}
     QFrame#banner {{ border-radius: 0; border-width: 0 0 1px 0; }}
-    QTableView::item {{ padding: 0 3px; }}
     QListWidget::item {{ padding: 5px 2px; }}
     QScrollArea, QScrollArea > QWidget > QWidget[look="clear"] {{ background: transparent; }}
     QHeaderView::section, QTableCornerButton::section {{ background: {c.window}; color: {c.muted};
