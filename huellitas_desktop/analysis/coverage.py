@@ -85,6 +85,5 @@ def coverage(figures: Figures, ask: Ask) -> Report:
         behind,
         _MOST_BARS,
     )
-    return Report(
-        fields, table, behind, chart, _("Behind each bar are the rows that lack the field.")
-    )
+    note = _("Behind each bar are the rows that lack the field.")
+    return Report(fields, table, behind, chart, note, leading=(_TITLE, *fields[1:]))

@@ -25,7 +25,9 @@ _SCORE, _MAD_OF_A_NORMAL = 2.5, 0.6745
 _LEAST_RATIO, _FEW, _LEAST_RATIO_AMONG_FEW = 3, 5, 8
 _MOST_POINTS = 1_000
 _PRICE, _TYPICAL = money("price", N_("Price")), money("typical_price", N_("Typical price"))
-_FIELDS = (ITEM, NAME, CATEGORY, _PRICE, _TYPICAL, Field("reason", N_("Reason")), CURRENCY)
+_REASON = Field("reason", N_("Reason"))
+_FIELDS = (ITEM, NAME, CATEGORY, _PRICE, _TYPICAL, _REASON, CURRENCY)
+_LEADING = (ITEM, NAME, _PRICE, _TYPICAL, _REASON)
 
 
 def outliers(figures: Figures, ask: Ask) -> Report:
@@ -70,7 +72,7 @@ def outliers(figures: Figures, ask: Ask) -> Report:
     ends = sorted(figure for mark in marks for figure in mark.figures)
     title = _("Prices far from the typical one, which the line marks")
     chart = Chart(Style.POINTS, title, marks, across, up, curve=[(ends[0],) * 2, (ends[-1],) * 2])
-    return Report(fields, rows, behind, chart, currencies=currencies)
+    return Report(fields, rows, behind, chart, currencies=currencies, leading=_LEADING)
 
 
 def _far(rows: pd.DataFrame, groups: col.Integers) -> pd.DataFrame:

@@ -66,7 +66,7 @@ def daily_sales(figures: Figures, ask: Ask) -> Report:
     if col.filled(rows[BARE_NAME]).any():  # otherwise they are in this order already
         rows = col.sorted_by(rows, ["item", "date"])
     return Report(
-        (ITEM, _DAY, CURRENCY, _QUANTITY, _TOTAL, NAME),
+        (replace(ITEM, shown_when_empty=N_("(no item)")), _DAY, CURRENCY, _QUANTITY, _TOTAL, NAME),
         rows,
         lambda one: _lines([same("date", one["date"])], one, *tables.of_item(one)),
     )

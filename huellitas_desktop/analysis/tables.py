@@ -1,5 +1,6 @@
 """What reports share: their columns, their rows' way back to the data, and plain charts."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -108,9 +109,16 @@ def bars(
     behind: Callable[[Record], Rows],
     most: int = MOST_BARS,
 ) -> Chart:
+    records = rows.head(most).to_dict("records")
+    uses = Counter(map(label, records))
+
+    def told_apart(one: Record) -> str:
+        alike = uses[label(one)] > 1 and one.get("item")
+        return f"{one['item']} · {label(one)}" if alike else label(one)
+
     marks = [
-        Mark(label(one), tuple(plain(one, f) for f in lengths), tip(one, fields), behind(one))
-        for one in rows.head(most).to_dict("records")
+        Mark(told_apart(one), tuple(plain(one, f) for f in lengths), tip(one, fields), behind(one))
+        for one in records
     ]
     series = tuple(str(field.label) for field in lengths) if len(lengths) > 1 else ()
     return Chart(Style.BARS, first_of(title, most, len(rows)), marks, Axis(unit), series=series)

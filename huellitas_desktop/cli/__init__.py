@@ -26,7 +26,7 @@ translate_click()
         *(report_command, backup_command, restore_command, recipes_command),
         *(publish_command, generate_command, watch_command, schedule_command),
     ],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 @click.version_option(package_name="huellitas-desktop")
 def huellitas() -> None:

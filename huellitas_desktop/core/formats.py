@@ -53,6 +53,11 @@ def decimal_mark() -> str:
     return babel.numbers.get_decimal_symbol(locale())
 
 
+def as_typed(plain: str) -> str:
+    """A number in digits and a point, as the user would type it."""
+    return plain.replace(".", decimal_mark())
+
+
 def long_date(day: datetime.date) -> str:
     return babel.dates.format_date(day, "long", locale=locale())
 

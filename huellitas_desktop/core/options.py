@@ -38,6 +38,10 @@ class Option:
     headings: tuple[tuple[str, Input], ...] = ()
     """A table's columns."""
     optional: bool = False
+    last: bool = False
+    """In the form it follows the options that subclasses add."""
+    only_with: tuple[str, str] | None = None
+    """Another option, and the choice of it under which this one matters."""
 
     def fields(self, kind: Kind) -> list[str]:
         return [field.name for field in kind.of_type(*self.types)]

@@ -1,10 +1,13 @@
 """Everything that can be wrong with a row, by stable code."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
+from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.recipe import Answer, Overlap, Repeats
@@ -332,6 +335,10 @@ FEWER_ROWS = declare(
 # fmt: on
 
 
+_AMOUNTS = {"old", "new", "expected", "price"}
+"""The details that may hold money."""
+
+
 @dataclass(frozen=True)
 class Problem:
     code: str
@@ -347,6 +354,9 @@ class Problem:
     def message(self, kind: Kind) -> str:
         label = kind[self.field].label if self.field else _("The row")
         details = {name: shorten(text, 160) for name, text in self.details.items()}
+        for name in details.keys() & _AMOUNTS:
+            if re.fullmatch(r"-?\d+\.\d\d", details[name]):
+                details[name] = formats.money(Decimal(details[name]))
         return str(Message(self.cause.template, field=label, value=shorten(self.value), **details))
 
     def describe(self, kind: Kind) -> str:

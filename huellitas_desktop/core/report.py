@@ -55,6 +55,12 @@ class Report:
     note: str = ""
     currencies: Sequence[str] = ()
     """Those that could be charted, the charted one first."""
+    leading: Sequence[Field] = ()
+    """Shown first to a reader. Files keep the order of `fields`."""
+
+    @property
+    def for_reading(self) -> list[Field]:
+        return [*self.leading, *(one for one in self.fields if one not in self.leading)]
 
     def as_charted(self) -> "Report":
         """With only the rows in the chart's currency."""

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Protocol
 
 import pandas as pd
 
+from huellitas_desktop.core import formats
 from huellitas_desktop.core.batch import Batch
 from huellitas_desktop.core.columns import Column
 from huellitas_desktop.core.i18n import Message
@@ -94,6 +95,8 @@ class Rule(ABC):
                 shown[name] = _source_title(value, kind)
             elif option.input is Input.SOURCES:
                 shown[name] = ", ".join(_source_title(one, kind) for one in value)
+            elif option.input is Input.NUMBER:
+                shown[name] = formats.as_typed(value)
             elif option.input is Input.CHOICE:
                 shown[name] = Message(option.choices[value])
             elif option.input in (Input.LIST, Input.TABLE):

@@ -159,10 +159,12 @@ def _question(field: Field, reading: _Reading) -> Question:
     rows = rows[~reading.text.iloc[rows].duplicated().to_numpy()][:3]
     choices = []
     for mark in MARKS:
-        # Shown with the mark of the choice and no grouping, which nobody can misread.
+        # Shown with the user's own mark and no grouping, which nobody can misread.
         values = written(reading.numbers.values[mark].iloc[rows], field.type).tolist()
         pairs = zip(reading.text.iloc[rows].tolist(), values, strict=True)
-        readings = tuple(f"{text} → {_plainly(value, mark)}" for text, value in pairs)
+        readings = tuple(
+            f"{text} → {formats.as_typed(value.removesuffix('.00'))}" for text, value in pairs
+        )
         choices.append(Choice(Message(MARK_NAMES[mark]), Answer("decimal", mark), readings))
     sentence = N_(
         "In “{column}”, {value} (line {line}) can be read two ways, and nothing in the file "
@@ -171,7 +173,3 @@ def _question(field: Field, reading: _Reading) -> Question:
     return Question(
         "which-decimal", Topic.VALUES, Message(sentence, **vars(example)), tuple(choices)
     )
-
-
-def _plainly(value: str, mark: str) -> str:
-    return value.removesuffix(".00").replace(".", mark)

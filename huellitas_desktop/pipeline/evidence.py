@@ -30,7 +30,7 @@ class Example:
 
 
 def column_title(batch: Batch, name: str) -> str:
-    if name in batch.columns:
+    if name in batch.columns and not batch.own_export:
         return batch.table.title(batch.columns[name])
     return str(batch.kind[name].label)
 

@@ -22,6 +22,8 @@ _WORTH = {Rank.WEAK: 0.5, Rank.DOUBTFUL: 0}
 def recognise(table: Table, recipe: Recipe, notes: list[Conclusion]) -> Kind:
     if recipe.kind:
         return KINDS[recipe.kind]
+    if recipe.labels or recipe.units:
+        return PARTS
     named = {*recipe.columns, *recipe.constants}
     kinds = [kind for kind in KINDS.values() if named.issubset(kind.names)] or list(KINDS.values())
     kinds = [kind for kind in kinds if "supplier" in kind.names or not recipe.supplier] or kinds

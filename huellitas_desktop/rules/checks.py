@@ -22,7 +22,7 @@ _RESULTS = {"hold": N_("Hold the row"), "warn": N_("Only warn")}
 class Check(Rule):
     stage = Stage.CHECKS
     field: str = option(N_("Column"), Input.FIELD)
-    otherwise: str = option(N_("If it fails"), Input.CHOICE, choices=_RESULTS)
+    otherwise: str = option(N_("If it fails"), Input.CHOICE, choices=_RESULTS, last=True)
 
     @abstractmethod
     def failing(self, values: Column, batch: Batch, context: Context) -> Mask: ...

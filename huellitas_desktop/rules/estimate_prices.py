@@ -29,6 +29,7 @@ _BAND = (
     (N_("To"), Input.NUMBER),
 )
 _FIRST_BANDS = tuple(map(tuple, vocabulary("values")["price_bands"]))
+_BY_BANDS = ("method", "bands")
 _BASIS = ["sku", "category", "price", "currency", "price_estimated"]
 
 
@@ -41,9 +42,9 @@ class EstimatePrices(Rule):
     kinds = ("products",)
     method: str = option(N_("As"), Input.CHOICE, choices=METHODS)
     bands: tuple[tuple[str, str, str], ...] = option(
-        N_("Bands"), Input.TABLE, _FIRST_BANDS, headings=_BAND
+        N_("Bands"), Input.TABLE, _FIRST_BANDS, headings=_BAND, only_with=_BY_BANDS
     )
-    currency: str = option(N_("The bands' currency"), Input.TEXT, "ARS")
+    currency: str = option(N_("The bands' currency"), Input.TEXT, "ARS", only_with=_BY_BANDS)
 
     def complaint(self, kind: Kind) -> Message | None:
         if complaint := super().complaint(kind):

@@ -26,19 +26,19 @@ class Markup(Rule):
     title = N_("Markup, tax and rounding")
     template = N_("{into} is {steps}")
     into: str = option(N_("Set"), Input.FIELD, "price", types=(FieldType.MONEY,))
-    source: str = option(N_("From"), Input.FIELD, "cost", types=(FieldType.MONEY,))
+    source: str = option(N_("Starting from"), Input.FIELD, "cost", types=(FieldType.MONEY,))
     tax: str = option(N_("Plus tax (%)"), Input.NUMBER, "0")
     factor: str = option(N_("Times"), Input.NUMBER, "1")
-    direction: str = option(N_("Rounded"), Input.CHOICE, choices=_DIRECTIONS)
+    direction: str = option(N_("Rounding"), Input.CHOICE, choices=_DIRECTIONS)
     step: str = option(N_("Multiple"), Input.NUMBER, optional=True)
 
     def shown_options(self, kind: Kind) -> dict[str, object]:
         shown = super().shown_options(kind)
         steps = [str(shown["source"])]
         if Fraction(self.tax):
-            steps[0] += " " + str(Message(N_("+ {tax}% tax"), tax=self.tax))
-        steps += [f"× {self.factor}"] * (Fraction(self.factor) != 1)
-        steps += [f"{shown['direction']} {self.step}"] * bool(self.step)
+            steps[0] += " " + str(Message(N_("+ {tax}% tax"), tax=shown["tax"]))
+        steps += [f"× {shown['factor']}"] * (Fraction(self.factor) != 1)
+        steps += [f"{shown['direction']} {shown['step']}"] * bool(self.step)
         return shown | {"steps": ", ".join(steps)}
 
     def complaint(self, kind: Kind) -> Message | None:

@@ -22,6 +22,7 @@ from huellitas_desktop.core.recipe import (
     Recipe,
     Repeats,
 )
+from huellitas_desktop.core.typed_numbers import unmistakable
 from huellitas_desktop.destinations import csv_file
 from huellitas_desktop.kinds.orders import ORDERS
 from huellitas_desktop.kinds.products import PRODUCTS
@@ -41,13 +42,17 @@ _FOLLOWERS = {
 
 
 def delivery(heading: Mapping[str, str], lines: Sequence[Mapping[str, str]]) -> Request:
+    titles = {name: str(ORDERS[name].label) for name in (*heading, *lines[0])}
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*heading, *lines[0]], quoting=csv.QUOTE_ALL)
-    writer.writeheader()
-    writer.writerows({**heading, **line} for line in lines)
+    writer = csv.DictWriter(text, titles, quoting=csv.QUOTE_ALL)
+    writer.writerow(titles)
+    for line in lines:
+        typed = {name: unmistakable(cell, ORDERS[name].type) for name, cell in line.items()}
+        writer.writerow({**heading, **typed})
     recipe = Recipe(
         NO_RECIPE,
         kind=ORDERS.name,
+        columns=titles,
         header_row=1,
         quotes=Quotes.MULTILINE,
         keep_all_lines=True,

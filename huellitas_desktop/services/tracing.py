@@ -1,5 +1,6 @@
 """Where each stored value came from."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -169,9 +170,18 @@ def _with_cell(origin: Origin, cells: pd.DataFrame) -> Origin:
             above = cells[at].loc[:line]
             others[:0] = [(place, at) for place in above.index[col.filled(above)][-1:].tolist()]
         if value[0].isalpha():  # a figure may be in another cell by chance
-            places[:0] = [place for place in others if value in fold(tidy(str(cells.loc[place])))]
+            places[:0] = _giving(value, {one: fold(tidy(str(cells.loc[one]))) for one in others})
     if not places:
         return origin
     line, at = places[0]
     column = run.headers[at] or f"#{at + 1}"
     return replace(origin, line=line, column=column, original=str(cells.loc[line, at]))
+
+
+def _giving(value: str, texts: dict[tuple[int, int], str]) -> list[tuple[int, int]]:
+    """The cells of which it is a whole part, or else the only one that mentions it."""
+    holding = [place for place, text in texts.items() if value in text]
+    part = re.compile(rf"(^|[>|/,;:-])\s*{re.escape(value)}\s*($|[>|/,;:-])")
+    return [place for place in holding if part.search(texts[place])] or holding * (
+        len(holding) == 1
+    )

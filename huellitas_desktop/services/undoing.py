@@ -80,7 +80,7 @@ def undo(
             if not {run_id, *also}.issuperset(undoing.run_ids):
                 raise Blocked(undoing)
             backups.keep_daily(workspace, database, progress)
-            when = f"{datetime.datetime.now():%Y-%m-%d %H:%M}"
+            when = formats.moment(datetime.datetime.now())
             message = _("Undone on {when} by {who}.").format(when=when, who=who())
             with database.atomic():
                 for kind in (undoing.kind, LINKS):

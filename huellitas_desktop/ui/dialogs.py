@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.services.faults import report_of
+from huellitas_desktop.ui.focus import move_focus
 from huellitas_desktop.ui.widgets import Notice, button, column, label, row
 
 _TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.json *.jsonl *.html *.htm"
@@ -102,6 +103,9 @@ class FormDialog(QDialog):
         layout.setContentsMargins(18, 14, 18, 14)
         self.setLayout(layout)
         self.setMinimumWidth(600)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward, self)
 
     def submit(self) -> None:
         raise NotImplementedError

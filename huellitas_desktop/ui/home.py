@@ -64,8 +64,9 @@ class HomePage(Page):
         self._title.setText(_("Welcome to Huellitas") if is_empty else _("Home"))
         self._samples.setVisible(is_empty)
         self._attention.show_runs(found.unfinished)
+        lines = {"orders": _("Order lines"), "sales": _("Sale lines")}
         tiles = (
-            self._tile(formats.number(n), kind.label, Place.DATA, kind)
+            self._tile(formats.number(n), lines.get(kind.name, kind.label), Place.DATA, kind)
             for kind, n in found.stored.items()
             if n
         )

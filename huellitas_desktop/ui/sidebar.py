@@ -21,7 +21,7 @@ class Sidebar(QFrame):
     def __init__(self, shop: Shop) -> None:
         super().__init__()
         self._shop = shop
-        self.setObjectName("sidebar")
+        self.setObjectName("places")
         self.setFixedWidth(184)
         self._buttons: dict[Place, QPushButton] = {}
         for number, place in enumerate(Place, 1):

@@ -123,6 +123,7 @@ def _style_sheet(c: _Colours) -> str:
     QPushButton {{ background: {c.base}; border: 1px solid {c.line}; border-radius: 6px;
         padding: 6px 14px; outline: none; }}
     QPushButton:hover, QPushButton:focus {{ border-color: {c.link}; }}
+    QPushButton:focus {{ border-width: 2px; padding: 5px 13px; }}
     QPushButton:pressed {{ background: {c.window}; }}
     QPushButton[look="primary"] {{ background: {ACCENT}; border-color: {ACCENT}; color: white;
         font-weight: 600; }}
@@ -134,7 +135,7 @@ def _style_sheet(c: _Colours) -> str:
         border: none; border-bottom: 3px solid {c.line}; border-radius: 0; padding: 8px; }}
     QPushButton[look="step"]:checked {{ border-color: {c.link}; color: {c.link};
         font-weight: 600; }}
-    QPushButton[look="step"]:focus {{ background: {c.base}; }}
+    QPushButton[look="step"]:focus, QTabBar::tab:focus {{ background: {c.line}; }}
     QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
     QLineEdit, QPlainTextEdit {{ border: 1px solid {c.edge}; border-radius: 4px; padding: 4px;
         background: {c.base}; }}
@@ -150,6 +151,7 @@ def _style_sheet(c: _Colours) -> str:
     QPushButton[look="icon"] {{ padding: 6px 8px; }}
     QPushButton::menu-indicator {{ width: 0; }}
     QTableView, QListWidget {{ border: 1px solid {c.line}; gridline-color: {c.line}; }}
+    QTableView:focus, QListWidget:focus {{ border-color: {c.link}; }}
     QFrame#banner {{ border-radius: 0; border-width: 0 0 1px 0; }}
     QListWidget::item {{ padding: 5px 2px; }}
     QScrollArea, QScrollArea > QWidget > QWidget[look="clear"] {{ background: transparent; }}
@@ -162,11 +164,12 @@ def _style_sheet(c: _Colours) -> str:
         color: {c.muted}; }}
     QTabBar::tab:selected {{ border-color: {c.link}; color: {c.link}; }}
     QSplitter::handle {{ background: transparent; }}
-    #sidebar {{ background: #12302f; }}
-    #sidebar QLabel {{ color: #e6f1f0; }}
-    #sidebar QLabel[look="muted"] {{ color: #9dbab7; }}
-    #sidebar QPushButton {{ background: transparent; border: 1px solid transparent; color: #d5e6e4;
+    #places {{ background: #12302f; }}
+    #places QLabel {{ color: #e6f1f0; }}
+    #places QLabel[look="muted"] {{ color: #9dbab7; }}
+    #places QPushButton {{ background: transparent; border: 1px solid transparent; color: #d5e6e4;
         padding: 9px 10px; text-align: left; }}
-    #sidebar QPushButton:hover, #sidebar QPushButton:focus {{ border-color: #4a7f7b; }}
-    #sidebar QPushButton:checked {{ background: {ACCENT}; color: white; font-weight: 600; }}
+    #places QPushButton:hover {{ border-color: #4a7f7b; }}
+    #places QPushButton:focus {{ border-color: white; }}
+    #places QPushButton:checked {{ background: {ACCENT}; color: white; font-weight: 600; }}
     """

@@ -21,6 +21,7 @@ from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.ui import backups, dialogs, drop_zone, theme
 from huellitas_desktop.ui.automation.clock import Clock
 from huellitas_desktop.ui.busy import BusyBar
+from huellitas_desktop.ui.focus import move_focus
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.password import PasswordDialog
 from huellitas_desktop.ui.shop import Place, Shop
@@ -100,9 +101,12 @@ class Window(QMainWindow):
         if place not in self.pages:
             self.pages[place] = resolve_name(f"{__package__}.{_PAGES[place]}")(self.shop)
             self._stack.addWidget(self.pages[place])
+        page = self.pages[place]
         if subject is not None:
-            self.pages[place].present(subject)
-        self._stack.setCurrentWidget(self.pages[place])
+            page.present(subject)
+        self._stack.setCurrentWidget(page)
+        if not page.isAncestorOf(self.focusWidget()):
+            page.setFocus()
         self._sidebar.mark(place)
 
     def _mark_demo(self) -> None:
@@ -119,6 +123,9 @@ class Window(QMainWindow):
 
     def _apply_theme(self) -> None:
         theme.apply_theme(self.shop.workspace.settings.theme)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward, self._stack)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -223,3 +223,9 @@ def test_a_sale_dated_ahead_does_not_take_over_the_headline(shop):
         "sales", f"id,date,total\n1,2025-06-01,5\n2,{datetime.date.today().year + 2}-01-01,9\n"
     )
     assert [one.figure for one in reporting.headlines(shop.workspace, Progress())] == ["5.00 ARS"]
+
+
+def test_bars_of_one_name_are_told_apart(shop):
+    shop.load("sales", "id,sku,name,total\n1,A,Cama,3\n2,B,Cama,2\n3,C,Bol,1\n")
+    chart = reporting.build(shop.workspace, "top-products", Ask(), Progress()).chart
+    assert [mark.label for mark in chart.marks] == ["A · Cama", "B · Cama", "Bol"]

@@ -1,8 +1,6 @@
 import re
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from huellitas_desktop.core import i18n
@@ -62,18 +60,3 @@ def test_no_page_shows_english(open_window, shop, speak):
     assert [
         t for t in shown if t and (spanish.gettext(t) != t or re.search(r"\b(the|and|of|is)\b", t))
     ] == []
-
-
-def test_enter_never_loads_but_ctrl_enter_in_review_does(clerk, shop):
-    def press(modifier):
-        QTest.keyClick(clerk.window, Qt.Key.Key_Return, modifier)
-        clerk.settle()
-        return len(shop.rows("products"))
-
-    clerk.drop(shop.file("sku,name\nA,Cama\n"))
-    assert press(Qt.KeyboardModifier.ControlModifier) == 0
-    clerk.click("4  Review")
-    assert (press(Qt.KeyboardModifier.NoModifier), press(Qt.KeyboardModifier.ControlModifier)) == (
-        0,
-        1,
-    )

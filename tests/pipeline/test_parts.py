@@ -194,3 +194,9 @@ def test_json_under_a_comment_or_in_a_fence_is_json(shop, form):
 def test_a_header_with_full_width_brackets(shop):
     shop.load("parts", "sku,name,Price \uff08USD\uff09\n1,Motor,2.95\n")
     assert shop.table("parts", "price", "currency") == [("2.95", "USD")]
+
+
+def test_a_file_given_spec_labels_is_of_parts(shop):
+    labels = {"Max twist": "stall_torque_ozin"}
+    shop.load(None, "source,sku,name,Max twist\nA,1,Motor,5 oz-in\n", labels=labels)
+    assert shop.table("parts", "stall_torque_ozin") == ["5"]

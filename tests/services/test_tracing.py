@@ -108,3 +108,9 @@ def test_a_value_from_another_cell_leads_to_that_cell(shop):
     shop.load("products", file, rules=(FillDown("brand"),))
     assert origins(shop, "products", "A", "subcategory")[0].original == "Perros > Paseo"
     assert [(o.line, o.original) for o in origins(shop, "products", "B", "brand")] == [(2, "Sol")]
+
+
+def test_a_subcategory_comes_from_the_path_though_the_name_has_its_word(shop):
+    shop.load("products", "sku,name,category\nA,Alimento perro,Perros > Alimento\n")
+    (story,) = tracing.explain(shop.workspace, KINDS["products"], "A", Progress())
+    assert [one.column for one in story.origins if one.field == "subcategory"] == ["category"]

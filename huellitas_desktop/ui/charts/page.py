@@ -120,7 +120,7 @@ class ChartsPage(Page):
         if chart:
             self.plot.draw(chart)
         self._note.setText(report.note)
-        show_table(self.grid, report.fields, report.rows)
+        show_table(self.grid, report.for_reading, report.rows)
         self._actions.act_on(self._entry.name, report)
         self._states.show_content()
 
@@ -138,17 +138,17 @@ class ChartsPage(Page):
 
     def _export_chart(self) -> None:
         if (chart := self.plot.chart) and (
-            path := dialogs.choose_export(self, self._entry.name, "png")
+            path := dialogs.choose_export(self, _(self._entry.title), "png")
         ):
             self._export(path, partial(paper.save_png, self._easel, chart, path))
 
     def _export_table(self) -> None:
         report, name = self.report, self._entry.name
-        if report and (path := dialogs.choose_export(self, name)):
+        if report and (path := dialogs.choose_export(self, _(self._entry.title))):
             self._export(path, lambda _progress: reporting.write_table(report, name, path))
 
     def _export_all(self) -> None:
-        if path := dialogs.choose_export(self, "report", "pdf"):
+        if path := dialogs.choose_export(self, _("Reports"), "pdf"):
             ask, workspace = self._options.value, self.shop.workspace
 
             def write(progress: Progress) -> None:

@@ -25,6 +25,7 @@ from PySide6.QtGui import (
     QPageSize,
     QPdfWriter,
     QTextDocument,
+    QTextOption,
 )
 from PySide6.QtWidgets import QWidget
 
@@ -32,6 +33,7 @@ from huellitas_desktop.core import formats
 from huellitas_desktop.core.chart import Chart
 from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.report import Ask, Report
 from huellitas_desktop.core.text import shorten
@@ -40,7 +42,7 @@ from huellitas_desktop.ui.charts.plot import Plot
 
 _WIDTH, _HEIGHT, _SHARPNESS = 960, 440, 2
 _WIDTH_ON_PAGE = 600
-_MOST_ROWS = 30
+_MOST_ROWS, _ROOMY_COLUMNS = 30, 8
 _GLANCE_SECONDS = 0.05
 _RULED = "border-bottom: 1px solid #cccccc; padding: 2px 4px"
 
@@ -103,6 +105,9 @@ def save_pdf(
     QEventLoop()  # lets this thread own timers, which laying out a document starts
     document = QTextDocument()
     document.setDefaultFont(QFont(document.defaultFont().family(), 8))
+    by_words = QTextOption()
+    by_words.setWrapMode(QTextOption.WrapMode.WordWrap)
+    document.setDefaultTextOption(by_words)
     today = formats.long_date(datetime.date.today())
     parts = [f"<h1>{escape(_('Shop report, {day}').format(day=today))}</h1>"]
     if ask.since and ask.until:
@@ -135,7 +140,8 @@ def save_pdf(
 
 
 def _table(report: Report) -> str:
-    sides = ["right" if field.type.is_number else "left" for field in report.fields]
+    fields = report.for_reading
+    sides = ["right" if field.type.is_number else "left" for field in fields]
 
     def line(tag: str, texts: Sequence[str]) -> str:
         cells = (
@@ -144,12 +150,15 @@ def _table(report: Report) -> str:
         )
         return f"<tr>{''.join(cells)}</tr>"
 
-    head = line("th", [str(field.label) for field in report.fields])
-    rows = cells_of(report.rows.head(_MOST_ROWS), report.fields)
-    body = "".join(line("td", [cell.text for cell in cells]) for cells in rows)
-    style = "border-collapse: collapse; font-size: 7pt"
-    table = f'<table width="100%" style="{style}">'
-    table += f"<thead>{head}</thead>{body}</table>"
-    rest = _("The first {most} of {count} rows. Export the table for them all.")
+    if fields[0].type is FieldType.DATE:
+        rows = report.rows.tail(_MOST_ROWS)
+        rest = _("The latest {most} of {count} rows. Export the table for them all.")
+    else:
+        rows = report.rows.head(_MOST_ROWS)
+        rest = _("The first {most} of {count} rows. Export the table for them all.")
     cut = rest.format(most=_MOST_ROWS, count=formats.number(len(report.rows)))
-    return table + f"<p>{escape(cut)}</p>" * (len(report.rows) > _MOST_ROWS)
+    head = line("th", [str(field.label) for field in fields])
+    body = "".join(line("td", [cell.text for cell in cells]) for cells in cells_of(rows, fields))
+    style = f"border-collapse: collapse; font-size: {5 if len(fields) > _ROOMY_COLUMNS else 7}pt"
+    table = f'<table width="100%" style="{style}"><thead>{head}</thead>{body}</table>'
+    return f"<p>{escape(cut)}</p>" * (len(report.rows) > _MOST_ROWS) + table

@@ -7,10 +7,12 @@ import pandas as pd
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from huellitas_desktop.core import formats
+from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Field, FieldType, Kind
-from huellitas_desktop.core.numbers import plain_number, written
+from huellitas_desktop.core.numbers import written
 from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.typed_numbers import unmistakable
 from huellitas_desktop.rules.read_specs import COUNT, RAW
 from huellitas_desktop.services import by_hand
 from huellitas_desktop.services.by_hand import Request
@@ -103,7 +105,7 @@ class CorrectDialog(_FirstDialog):
                 editor.edit(field.type, text)
             else:
                 box = self._boxes[field] = QLineEdit(
-                    text.replace(".", formats.decimal_mark()) if field.type.is_number else text
+                    formats.as_typed(text) if field.type.is_number else text
                 )
                 box.setCursorPosition(0)
                 box.setMinimumWidth(240)
@@ -123,21 +125,14 @@ class CorrectDialog(_FirstDialog):
         if not changed:
             self.notice.say(Tone.INFO, _("Nothing has been changed yet."))
             return
-        typed = {field.name: _unmistakable(text, field) for field, text in changed.items()}
+        try:
+            typed = {field.name: unmistakable(text, field.type) for field, text in changed.items()}
+        except Refusal as refusal:
+            self.notice.say(Tone.WARNING, refusal)
+            return
         self.review(
             self._shop, partial(by_hand.correct, self._shop.workspace, self._kind, self._key, typed)
         )
-
-
-def _unmistakable(text: str, field: Field) -> str:
-    """Money has no third decimal, so 45.900 is thousands; a quantity follows the user's locale."""
-    if not field.type.is_number:
-        return text
-    thousands = "," if "." in text else "."
-    return (
-        plain_number(text, thousands if field.type is FieldType.MONEY else formats.decimal_mark())
-        or text
-    )
 
 
 class MergeDialog(_FirstDialog):

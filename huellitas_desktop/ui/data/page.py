@@ -228,7 +228,7 @@ class DataPage(Page):
             self.grid.rows.deliver(rows, None)
 
     def _choose_export(self) -> None:
-        if self.listing and (path := dialogs.choose_export(self, self.listing.kind.name)):
+        if self.listing and (path := dialogs.choose_export(self, str(self.listing.kind.label))):
             found = self.listing
             keys = found.keys if len(found.keys) < found.stored else None
             self.shop.tasks.start(

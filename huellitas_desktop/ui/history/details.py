@@ -129,7 +129,7 @@ class RunDetails(QWidget):
         )
 
     def _export_held(self, run_id: int) -> None:
-        if path := dialogs.choose_export(self, f"held_{run_id}", "csv"):
+        if path := dialogs.choose_export(self, f"{_('Held rows')} {run_id}", "csv"):
             self._shop.tasks.start(
                 f"export {path}",
                 _("Exporting"),

@@ -3,6 +3,7 @@
 from functools import partial
 
 import pandas as pd
+from PySide6.QtWidgets import QHeaderView
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
@@ -76,6 +77,9 @@ class HistoryPage(Page):
         ]
         headings += (Heading(count_titles()[name], numeric=True) for name in counts)
         self.grid.show_pages(headings, len(runs), lambda rows: list(map(_as_row, runs[rows])))
+        header = self.grid.horizontalHeader()  # the file's name gives way, so that no count is cut
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
         if self._all and not runs:
             everything = _("Show all runs"), self._show_all
             self._states.explain("magnify", _("No run matches"), "", everything)

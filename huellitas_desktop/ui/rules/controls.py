@@ -16,10 +16,11 @@ from PySide6.QtWidgets import (
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import Kind
+from huellitas_desktop.core.kind import FieldType, Kind
 from huellitas_desktop.core.numbers import plain_number
 from huellitas_desktop.core.options import COLUMN, Input, Option
 from huellitas_desktop.core.table import Table
+from huellitas_desktop.core.typed_numbers import unmistakable
 from huellitas_desktop.ui.widgets import Picker, panel, row
 
 _MOST_JOINED = 4
@@ -73,13 +74,13 @@ def _sources(option: Option, kind: Kind, table: Table, current: str) -> list[tup
 
 
 def _shown(value: str, of: Input) -> str:
-    return value.replace(".", formats.decimal_mark()) if of is Input.NUMBER else value
+    return formats.as_typed(value) if of is Input.NUMBER else value
 
 
 def _stored(text: str, of: Input) -> str:
     """What is no number is passed on as typed, for the rule to complain of."""
     return (
-        plain_number(text.rstrip("% "), formats.decimal_mark()) or text.strip()
+        plain_number(unmistakable(text.rstrip("% "), FieldType.QUANTITY)) or text.strip()
         if of is Input.NUMBER
         else text
     )

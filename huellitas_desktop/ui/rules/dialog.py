@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.options import options_of
 from huellitas_desktop.core.rule import Rule
@@ -15,7 +16,7 @@ from huellitas_desktop.ui.rules.controls import RowsEditor, control_for
 from huellitas_desktop.ui.shop import Shop
 from huellitas_desktop.ui.states import in_words
 from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import button, column, form, row
+from huellitas_desktop.ui.widgets import Picker, button, column, form, row
 
 
 class RuleDialog(FormDialog):
@@ -36,9 +37,9 @@ class RuleDialog(FormDialog):
             name: control_for(option, getattr(rule, name), study.kind, study.table)
             for name, option in options.items()
         }
-        content = column(
-            form(*((_(options[n].title), c.widget) for n, c in self._controls.items()))
-        )
+        names = sorted(options, key=lambda name: options[name].last)
+        self._form = form(*((_(options[n].title), self._controls[n].widget) for n in names))
+        content = column(self._form)
         rows = self._controls["pairs"].widget if isinstance(rule, MapValues) else None
         if isinstance(rows, RowsEditor):
             title = (
@@ -50,11 +51,24 @@ class RuleDialog(FormDialog):
             content.addLayout(row(None, find, button(_("Tick all"), rows.tick_all)))
         super().__init__(parent, _(rule.title), content, _("Apply"))
         self.finished.connect(lambda: shop.tasks.forget("proposals"))
+        for control in self._controls.values():
+            if isinstance(control.widget, Picker):
+                control.widget.activated.connect(self._hide_the_idle)
+        self._hide_the_idle()
+
+    def _hide_the_idle(self) -> None:
+        for name, option in options_of(self._rule).items():
+            if option.only_with:
+                other, choice = option.only_with
+                wanted = self._controls[other].value() == choice
+                self._form.setRowVisible(self._controls[name].widget, wanted)
 
     def submit(self) -> None:
-        rule = replace(
-            self._rule, **{name: control.value() for name, control in self._controls.items()}
-        )
+        try:
+            rule = replace(self._rule, **{name: c.value() for name, c in self._controls.items()})
+        except Refusal as refusal:
+            self.notice.say(Tone.WARNING, refusal)
+            return
         if complaint := rule.complaint(self._kind):
             self.notice.say(Tone.WARNING, complaint)
         else:

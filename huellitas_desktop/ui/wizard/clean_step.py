@@ -31,6 +31,7 @@ class CleanStep(Step):
         self._subject: ProblemGroup | Rule | MatchingPanel | None = None
         """Whose rows the grid shows, which outlasts a new preview. None is all of them."""
         self._upload: object = None
+        self._had_plan = False
         self._problems, self.rules = ProblemsPanel(draft), RulesPanel(draft)
         self._matching, self._answers = MatchingPanel(draft), AnswersPanel(draft)
         self._problems.selected.connect(self._show)
@@ -88,6 +89,9 @@ class CleanStep(Step):
         if preview.study.upload is not self._upload:
             self._upload, subject, place = preview.study.upload, None, None
             self._tabs.setCurrentIndex(0 if preview.groups else 1)
+        elif preview.study.plan and not self._had_plan and preview.groups:  # a question is settled
+            self._tabs.setCurrentIndex(0)
+        self._had_plan = preview.study.plan is not None
         if isinstance(subject, ProblemGroup):
             kept = self._problems.show_group(subject)
         else:

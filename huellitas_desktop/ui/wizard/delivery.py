@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 
@@ -19,10 +20,12 @@ from PySide6.QtWidgets import (
 )
 
 from huellitas_desktop.core import formats
+from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import FieldType
 from huellitas_desktop.core.numbers import plain_number
 from huellitas_desktop.core.text import fold
+from huellitas_desktop.core.typed_numbers import unmistakable
 from huellitas_desktop.kinds.orders import ORDERS
 from huellitas_desktop.services import by_hand, catalogue
 from huellitas_desktop.services.catalogue import Item
@@ -193,16 +196,17 @@ class DeliveryForm(QWidget):
         position = next(same, last)
         if position == last:
             self._set(position, code, name)
-        count = (
-            Decimal(plain_number(self._text(position, _QUANTITY), formats.decimal_mark()) or 0) + 1
-        )
-        self._set(position, str(count).replace(".", formats.decimal_mark()), start=_QUANTITY)
+        so_far = self._text(position, _QUANTITY)
+        with suppress(Refusal):  # an unclear figure stays as typed, to be pointed out later
+            count = Decimal(plain_number(unmistakable(so_far, FieldType.QUANTITY)) or 0) + 1
+            self._set(position, formats.as_typed(str(count)), start=_QUANTITY)
         self.grid.setCurrentCell(position, _QUANTITY)
         self._add_blank_row()
 
     def _remove(self) -> None:
         self.grid.removeRow(self.grid.currentRow())
         self._add_blank_row()
+        self._scan.setFocus()  # the Enter that ends a scan must not press this button again
 
     def _submit(self) -> None:
         heading = {name: box.text().strip() for name, box in self._heading.items()}
@@ -216,4 +220,9 @@ class DeliveryForm(QWidget):
         elif not lines:
             self._notice.say(Tone.WARNING, _("Scan or type at least one line."))
         else:
-            self._review(by_hand.delivery(heading | {"shipment_date": self._date.text()}, lines))
+            try:
+                request = by_hand.delivery(heading | {"shipment_date": self._date.text()}, lines)
+            except Refusal as refusal:
+                self._notice.say(Tone.WARNING, refusal)
+            else:
+                self._review(request)

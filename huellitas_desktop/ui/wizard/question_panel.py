@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from huellitas_desktop.core import formats
+from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.numbers import plain_number
 from huellitas_desktop.core.question import Blank, Question
 from huellitas_desktop.core.text import shorten
+from huellitas_desktop.core.typed_numbers import unmistakable
 from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.value_editor import ValueEditor
 from huellitas_desktop.ui.widgets import button, card, column, label, picture, refill, row
@@ -57,17 +58,22 @@ class QuestionPanel(QFrame):
             grid.addWidget(part, *divmod(at, across))
             grid.setColumnStretch(at % across, 1)
         refill(self._choices, *([grid] if parts else []))
+        if self.isVisible():  # not on an answer, which a stray key would give
+            self.setFocus()
 
     def _blank(self, blank: Blank) -> QWidget:
         editor = ValueEditor(_("Your answer"))
 
         def take() -> None:
-            text = editor.text().strip()
-            value = plain_number(text, formats.decimal_mark()) if blank.type.is_number else text
+            try:
+                text = unmistakable(editor.text().strip(), blank.type)
+                value, hint = plain_number(text) if blank.type.is_number else text, editor.advice()
+            except Refusal as refusal:
+                value, hint = None, str(refusal)
             if value and not (blank.type.is_number and Decimal(value) <= 0):
                 self._draft.answer(replace(blank.answer, value=value))
             else:
-                advice.setText(editor.advice())
+                advice.setText(hint)
                 advice.show()
 
         advice = label(look="muted")
