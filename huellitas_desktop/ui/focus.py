@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QWidget
 
 
 def move_focus(window: QWidget, forward: bool, home: QWidget) -> bool:
@@ -33,21 +33,20 @@ def _is_stop(widget: QWidget) -> bool:
 
 def _within(widget: QWidget) -> Iterator[QWidget]:
     yield widget
-    if _is_stop(widget):
-        return
-    if (layout := widget.layout()) and not isinstance(widget, QMainWindow):
-        children = list(_laid_out(layout))
-    else:
+    if not _is_stop(widget):
         children = [one for one in widget.children() if isinstance(one, QWidget)]
-        children.sort(key=lambda one: (one.y(), one.x()))
-    for child in children:
-        if not child.isHidden() and not child.isWindow():
+        for child in _as_read([one for one in children if not (one.isHidden() or one.isWindow())]):
             yield from _within(child)
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    for item in map(layout.itemAt, range(layout.count())):
-        if widget := item.widget():
-            yield widget
-        elif inner := item.layout():
-            yield from _laid_out(inner)
+def _as_read(widgets: list[QWidget]) -> list[QWidget]:
+    """Band by band from the top, and within a band from the left."""
+    for start, size in ((QWidget.y, QWidget.height), (QWidget.x, QWidget.width)):
+        bands: list[list[QWidget]] = []
+        for one in sorted(widgets, key=start):
+            if not bands or all(start(one) >= start(other) + size(other) for other in bands[-1]):
+                bands.append([])
+            bands[-1].append(one)
+        if len(bands) > 1:
+            return [one for band in bands for one in _as_read(band)]
+    return widgets

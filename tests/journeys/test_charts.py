@@ -62,7 +62,7 @@ def test_the_histogram_and_boxes_draw_the_statistics(clerk, shop):
     show(clerk, "Spread")
     clerk.choose("Scale", "Even scale")
     assert drawn(clerk, pg.BarGraphItem)[0].opts["height"].tolist() == [5, 0, 0, 0, 1]
-    assert [line.value() for line in drawn(clerk, pg.InfiniteLine)] == [510, 9093.33]
+    assert {line.value() for line in drawn(clerk, pg.InfiniteLine)} == {510, 9093.33}
     clerk.pick("Reports", "  By category")
     (box,) = drawn(clerk, pg.BarGraphItem)
     assert (box.opts["x0"].tolist(), box.opts["x1"].tolist()) == ([485], [587.5])

@@ -51,7 +51,7 @@ def test_search_sort_filter_and_export(clerk, shop, monkeypatch):
     )
     clerk.click("Export these…")
     assert "1 row written" in clerk.text()
-    shop.another().load(None, shop.folder / "products.xlsx", {"added": 1})
+    shop.another().load(None, shop.folder / "Products.xlsx", {"added": 1})
     clerk.click("Price is at least 1,000.00")
     assert len(names(clerk)) == 3
 

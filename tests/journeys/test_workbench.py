@@ -237,6 +237,8 @@ def test_stored_rows_are_corrected_discontinued_merged_and_deleted(clerk, shop):
     assert not clerk.buttons()["Every row is held"].isEnabled()
     clerk.click("Cancel")
     clerk.type("Price", "15.500")
+    assert "Write 15500 or 15.5." in clerk.text()
+    clerk.type("Price", "15,500")
     clerk.click("Update 1")
     assert clerk.rows()[0]["Price"] == "15,500.00"
     clerk.select(1)
