@@ -53,3 +53,5 @@ REPORTS = {entry.name: entry for entry in (
     Entry("best-value", _PARTS, N_("Torque for the money"), part_reports.best_value),
 )}
 # fmt: on
+ON_PAPER = sorted(REPORTS.values(), key=lambda entry: entry.group not in (_SALES, _STOCK))
+"""What a manager reads first comes first."""

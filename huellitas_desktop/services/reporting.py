@@ -10,7 +10,7 @@ from typing import BinaryIO
 import peewee as pw
 
 from huellitas_desktop.analysis import coverage, part_reports
-from huellitas_desktop.analysis.reports import REPORTS, Entry
+from huellitas_desktop.analysis.reports import ON_PAPER, REPORTS, Entry
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
@@ -75,7 +75,7 @@ def build_all(workspace: Workspace, ask: Ask, progress: Progress) -> list[tuple[
     """Each that has any rows, under its title: for every kind, and in every currency."""
     found = []
     with _figures(workspace, progress) as figures:
-        for at, entry in enumerate(REPORTS.values()):
+        for at, entry in enumerate(ON_PAPER):
             progress.step(_("Working out the reports"), at / len(REPORTS))
             kinds = kinds_for(entry) if "kind" in entry.heeds else [KINDS[ask.kind]]
             for kind in kinds:

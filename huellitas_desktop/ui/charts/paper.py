@@ -42,7 +42,7 @@ from huellitas_desktop.ui.charts.plot import Plot
 
 _WIDTH, _HEIGHT, _SHARPNESS = 960, 440, 2
 _WIDTH_ON_PAGE = 600
-_MOST_ROWS, _ROOMY_COLUMNS = 30, 8
+_MOST_ROWS, _ROOMY_COLUMNS = 25, 8
 _GLANCE_SECONDS = 0.05
 _RULED = "border-bottom: 1px solid #cccccc; padding: 2px 4px"
 

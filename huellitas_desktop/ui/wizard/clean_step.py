@@ -77,7 +77,8 @@ class CleanStep(Step):
         self.rules.show_preview(preview)
         self._answers.show_preview(preview)
         self.chart.show_spreads(preview.spreads)
-        self._tabs.setTabText(0, f"{_('Problems')} ({len(preview.groups)})")
+        counted = f" ({len(preview.groups)})" if preview.study.plan else ""
+        self._tabs.setTabText(0, _("Problems") + counted)
         self._tabs.setTabVisible(2, bool(len(preview.unmatched)))
         self._views.tabBar().setVisible(bool(preview.labels))
         if preview.labels:

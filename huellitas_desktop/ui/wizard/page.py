@@ -202,6 +202,8 @@ class WizardPage(Page):
             )
         self._show_body()
         self._show_obstacle(furthest)
+        if self.hasFocus() and not draft.working:  # so that Tab goes on into the step
+            self._states.setFocus()
         self._footer.follow(self.at, furthest, files_left=len(self._waiting), typed=self._typed)
 
     def _show_body(self) -> None:
