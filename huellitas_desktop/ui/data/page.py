@@ -20,12 +20,12 @@ from huellitas_desktop.services import browsing
 from huellitas_desktop.services.browsing import Listing
 from huellitas_desktop.services.exporting import export
 from huellitas_desktop.ui import dialogs, theme
-from huellitas_desktop.ui.cells import cells_of, heading_of
 from huellitas_desktop.ui.data.actions import RowActions
 from huellitas_desktop.ui.data.filters import FilterBar
+from huellitas_desktop.ui.data.pager import Pager
 from huellitas_desktop.ui.data.part_details import PartDetails
 from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import PAGE, Row
+from huellitas_desktop.ui.grid_model import PAGE
 from huellitas_desktop.ui.page import Page
 from huellitas_desktop.ui.price_chart import PriceChart
 from huellitas_desktop.ui.shop import Place, Shop
@@ -34,7 +34,6 @@ from huellitas_desktop.ui.theme import Tone
 from huellitas_desktop.ui.widgets import Notice, button, caption, column, label, row, stacked
 
 _TYPING_PAUSE_MS = 250
-_MOST_FETCHES = 3
 
 
 class DataPage(Page):
@@ -45,7 +44,6 @@ class DataPage(Page):
         self._sort: tuple[str | None, bool] = None, False
         self._asked: tuple[Kind, Query] | None = None
         self._place: tuple[tuple[Kind, Query], int] | None = None
-        self._fetching: list[slice] = []
         self._kinds = QTabBar()
         self._kinds.setAccessibleName(_("Kind"))
         for kind in KINDS.values():
@@ -71,6 +69,7 @@ class DataPage(Page):
         self._count, self._notice = label(look="muted", wrap=False), Notice()
 
         self.grid, self.chart = Grid(_("Stored rows")), PriceChart()
+        self._pager = Pager(shop, self.grid, self._failed)
         header = self.grid.horizontalHeader()
         header.setSectionsClickable(True)
         header.sectionPressed.disconnect()
@@ -157,15 +156,7 @@ class DataPage(Page):
             for f in found.kind.fields
             if everything or (f.name in found.used_fields and f.name != RAW)
         ]
-        self._drop_fetches(keep=0)
-
-        def fetch(rows: slice) -> list[Row] | None:
-            if rows.start == 0:
-                return self._rows(rows, first_page)
-            self._fetch_later(found, rows)
-            return None
-
-        self.grid.show_pages([heading_of(field) for field in self._fields], shown, fetch)
+        self._pager.show(found, self._fields, first_page)
         names, (name, descending) = [field.name for field in self._fields], self._sort
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
         self.grid.horizontalHeader().setSortIndicatorShown(name in names)
@@ -205,27 +196,6 @@ class DataPage(Page):
             self.chart.hide()
             self._part.show()
             self._part.show_part(self.listing.keys.iloc[at : at + 1])
-
-    def _rows(self, rows: slice, values: pd.DataFrame) -> list[Row]:
-        cells = enumerate(cells_of(values, self._fields), rows.start + 1)
-        return [Row(str(number), one) for number, one in cells]
-
-    def _fetch_later(self, found: Listing, rows: slice) -> None:
-        def done(values: pd.DataFrame) -> None:
-            self._fetching.remove(rows)
-            self.grid.rows.deliver(rows, self._rows(rows, values))
-
-        # Dragging the scroll bar passes over thousands of pages: only the last few matter.
-        self._drop_fetches(keep=_MOST_FETCHES - 1)
-        self._fetching.append(rows)
-        work = partial(browsing.page, self.shop.workspace, found.kind, found.keys.iloc[rows])
-        self.shop.tasks.start(f"page {rows.start}", _("Fetching rows"), work, done, self._failed)
-
-    def _drop_fetches(self, keep: int) -> None:
-        while len(self._fetching) > keep:
-            rows = self._fetching.pop(0)
-            self.shop.tasks.forget(f"page {rows.start}")
-            self.grid.rows.deliver(rows, None)
 
     def _choose_export(self) -> None:
         if self.listing and (path := dialogs.choose_export(self, str(self.listing.kind.label))):

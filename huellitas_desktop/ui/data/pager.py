@@ -1,0 +1,65 @@
+"""Fetches the pages of a listing as the grid comes to them."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import pandas as pd
+
+from huellitas_desktop.core.i18n import _
+from huellitas_desktop.core.kind import Field
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.services import browsing
+from huellitas_desktop.services.browsing import Listing
+from huellitas_desktop.ui.cells import cells_of, heading_of
+from huellitas_desktop.ui.grid import Grid
+from huellitas_desktop.ui.grid_model import Row
+from huellitas_desktop.ui.shop import Shop
+
+_MOST_WANTED, _PAUSE_SECONDS = 3, 0.1
+
+
+class Pager:
+    """Dragging the scroll bar passes over thousands of pages, so only the last few are fetched."""
+
+    def __init__(self, shop: Shop, grid: Grid, failed: Callable[[Exception], object]) -> None:
+        self._shop, self._grid, self._failed = shop, grid, failed
+        self._wanted: list[slice] = []
+
+    def show(self, found: Listing, fields: Sequence[Field], first_page: pd.DataFrame) -> None:
+        def as_rows(rows: slice, values: pd.DataFrame) -> list[Row]:
+            cells = enumerate(cells_of(values, fields), rows.start + 1)
+            return [Row(str(number), one) for number, one in cells]
+
+        def fetch(rows: slice) -> list[Row] | None:
+            if rows.start == 0:
+                return as_rows(rows, first_page)
+
+            def work(progress: Progress) -> list[Row]:
+                time.sleep(_PAUSE_SECONDS)  # in which a drag moves on, and no connection is made
+                progress.check()
+                return as_rows(
+                    rows, browsing.page(workspace, found.kind, found.keys.iloc[rows], progress)
+                )
+
+            self._forget(keep=_MOST_WANTED - 1)
+            self._wanted.append(rows)
+            done = partial(self._deliver, rows)
+            self._shop.tasks.start(
+                f"page {rows.start}", _("Fetching rows"), work, done, self._failed
+            )
+            return None
+
+        workspace = self._shop.workspace
+        self._forget(keep=0)
+        self._grid.show_pages(list(map(heading_of, fields)), len(found.keys), fetch)
+
+    def _deliver(self, rows: slice, page: list[Row]) -> None:
+        self._wanted.remove(rows)
+        self._grid.rows.deliver(rows, page)
+
+    def _forget(self, keep: int) -> None:
+        while len(self._wanted) > keep:
+            rows = self._wanted.pop(0)
+            self._shop.tasks.forget(f"page {rows.start}")
+            self._grid.rows.deliver(rows, None)
