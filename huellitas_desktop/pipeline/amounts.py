@@ -35,7 +35,7 @@ class _Reading:
 
     def __init__(self, text: Column, title: str, of: FieldType, counts: Mask, edited: Mask) -> None:
         """`counts` is where a cell is text that will load; what the user typed is no evidence."""
-        self.text, self.title = text, title
+        self.text, self.title, self.edited = text, title, edited
         self.numbers: Numbers = read_numbers(text, of)
         self.ambiguous = self.numbers.ambiguous & counts
         settled = {mark: self.numbers.settles(mark) & counts & ~edited for mark in MARKS}
@@ -52,7 +52,8 @@ def read_amounts(
         progress.check()
         if batch.has_text(name := field.name):
             counts = ~batch.aside & ~batch.is_typed(name, CellType.NUMBER)
-            title, edited = column_title(batch, name), batch.is_edited(name)
+            title = column_title(batch, name)
+            edited = batch.is_edited(name) | (name in recipe.constants)
             readings[field] = _Reading(batch[name], title, field.type, counts, edited)
         else:
             batch = batch.with_values(field.name, col.no_integers(batch.values.index))
@@ -145,7 +146,7 @@ def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> B
 
 def _typed_two_ways(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Mask:
     """The user may have followed the screen's marks rather than the file's."""
-    typed: Mask = reading.ambiguous & batch.is_edited(field.name)
+    typed: Mask = reading.ambiguous & reading.edited
     if mark is None or not typed.any():
         return batch.nowhere()
     if field.currency:  # money has no third decimal

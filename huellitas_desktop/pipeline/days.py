@@ -35,7 +35,7 @@ class _Reading:
     """One column's dates, and what they say about the order."""
 
     def __init__(self, batch: Batch, text: Column, title: str, edited: Mask) -> None:
-        self.text, self.title = text, title
+        self.text, self.title, self.edited = text, title, edited
         self.dates: Dates = read_dates(text)
         self.ambiguous = self.dates.ambiguous & ~batch.aside
         self.settled = {
@@ -49,9 +49,8 @@ def read_days(batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: P
     for field in batch.kind.of_type(FieldType.DATE):
         progress.check()
         if batch.has_text(name := field.name):
-            readings[name] = _Reading(
-                batch, batch[name], column_title(batch, name), batch.is_edited(name)
-            )
+            edited = batch.is_edited(name) | (name in recipe.constants)
+            readings[name] = _Reading(batch, batch[name], column_title(batch, name), edited)
     for name, reading in readings.items():
         contrary = [
             found for order, found in reading.evidence.items() if order != recipe.date_order
@@ -98,9 +97,7 @@ def _other_columns(batch: Batch) -> Iterator[dict[DateOrder, Example]]:
 
 
 def _store(batch: Batch, name: str, reading: _Reading, order: DateOrder) -> Batch:
-    typed_by_user = col.emptied(
-        col.first_filled(*reading.dates.values.values()), ~batch.is_edited(name)
-    )
+    typed_by_user = col.emptied(col.first_filled(*reading.dates.values.values()), ~reading.edited)
     values = col.first_filled(reading.dates.values[order], typed_by_user)
     unread = ~col.filled(values) & ~reading.dates.empty
     other_order = unread & np.logical_or(*reading.settled.values())

@@ -67,3 +67,10 @@ def test_rules_and_problems_show_numbers_as_they_are_typed(shop, speak):
     shop.load("products", "sku,name,price\nA,Cama,1490\n")
     (jump,) = shop.load("products", "sku,name,price\nA,Cama,15800\n").problems
     assert "de 1.490,00 a 15.800,00" in jump.message(products)
+
+
+def test_a_value_for_every_row_neither_takes_the_files_mark_nor_gives_it_one(shop):
+    run = shop.run("products", "sku,name,price\nA,Cama,850.50\n", constants={"cost": "2.500"})
+    assert (run.counts.held, shop.rows("products")) == (1, [])
+    asked = shop.question("products", "sku,name,price\nA,Cama,45.900\n", constants={"cost": "2.50"})
+    assert "45.900" in str(asked.text)

@@ -187,3 +187,13 @@ def test_yes_and_no(shop):
         ["true", "false", "true"],
         [(5, "not-yes-or-no")],
     )
+
+
+def test_a_date_for_every_row_is_no_evidence_about_the_file(shop):
+    order, typed = (
+        "order_id,order_date,sku,quantity\n1,03/04/2025,A,5\n",
+        {"shipment_date": "05/25/2025"},
+    )
+    assert "03/04/2025" in str(shop.question("orders", order, constants=typed).text)
+    shop.load("orders", order.replace("03/04", "13/04"), constants=typed)
+    assert shop.table("orders", "order_date", "shipment_date") == [("2025-04-13", "2025-05-25")]

@@ -128,7 +128,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             scale = f" · {_('log scale')}" * (axis.scale is Scale.LOG)
             item.setLabel(html.escape(axis.title + scale), color=ink.name())
             item.showLabel(bool(axis.title))
-        names = [(at, shorten(mark.label, 38)) for at, mark in enumerate(chart.marks)]
+        names = [(at, shorten(mark.label, 48)) for at, mark in enumerate(chart.marks)]
         self.getAxis("bottom").setTicks(_named_columns(chart))
         left = self.getAxis("left")
         left.setTicks([names] if in_rows else None)
