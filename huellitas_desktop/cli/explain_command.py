@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import terminal
+from huellitas_desktop.cli import runs, terminal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.kinds import KINDS
@@ -47,7 +47,7 @@ def _as_json(story: Story) -> dict[str, Any]:
 def _lines(kind: Kind, story: Story) -> Iterator[str]:
     yield story.title
     for (run, line), origins in groupby(story.origins, lambda one: (one.run, one.line)):
-        when = f"{run.started.astimezone():%Y-%m-%d %H:%M}"
+        when = runs.started(run)
         heading = _("Run {number}, {when}, by {who}: {source}, line {line}")
         yield heading.format(number=run.id, when=when, who=run.who, source=run.source, line=line)
         for origin in origins:

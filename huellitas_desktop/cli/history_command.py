@@ -48,6 +48,6 @@ def history_command(run: int | None, as_json: bool, db: str | None, **only: Any)
 
 
 def _summary(run: Run) -> str:
-    when = f"{run.started.astimezone():%Y-%m-%d %H:%M}"
+    when = runs.started(run)
     what = f"{run.outcome:<11}  {run.kind or '-':<9}  {shorten(run.source, 40)}"
     return f"{run.id:>4}  {when}  {what}  ({runs.counts(run)})"

@@ -78,6 +78,10 @@ def as_json(run: Run) -> dict[str, Any]:
     }
 
 
+def started(run: Run) -> str:
+    return f"{run.started.astimezone():%Y-%m-%d %H:%M}"
+
+
 def counts(run: Run) -> str:
     return ", ".join(
         f"{count_titles()[name].lower()} {count}"

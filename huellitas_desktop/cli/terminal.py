@@ -17,7 +17,7 @@ from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services import mirroring, settings
-from huellitas_desktop.services.faults import save_report
+from huellitas_desktop.services.faults import told_of
 
 KIND = click.Choice(list(KINDS))
 database_option = click.option(
@@ -105,8 +105,7 @@ def explain(error: Exception) -> str:
         return _("Cancelled.")
     if isinstance(error, Refusal):
         return str(error)
-    sentence = _("Something went wrong in the program ({error}). Please send us {report}.")
-    return sentence.format(error=type(error).__name__, report=save_report(error))
+    return told_of(error)
 
 
 @contextmanager

@@ -66,7 +66,7 @@ def _for_ever(workspace: Workspace, extra: list[Job], progress: Progress) -> Non
 
 def _tell(found: watching.Round) -> None:
     for run in found.runs:
-        terminal.say(f"{run.started.astimezone():%Y-%m-%d %H:%M} {run.source}: {run.outcome}")
+        terminal.say(f"{runs.started(run)} {run.source}: {run.outcome}")
         terminal.say(f"  {run.message or runs.counts(run)}")
     for failure in set(found.failures) - {run.message for run in found.runs}:
         terminal.say(failure)

@@ -23,6 +23,7 @@ from huellitas_desktop.pipeline.evidence import (
     evidence_in,
     point_out_thin,
     pooled,
+    typed_by_user,
     unmapped_columns,
 )
 from huellitas_desktop.pipeline.lexicon import is_among
@@ -53,7 +54,7 @@ def read_amounts(
         if batch.has_text(name := field.name):
             counts = ~batch.aside & ~batch.is_typed(name, CellType.NUMBER)
             title = column_title(batch, name)
-            edited = batch.is_edited(name) | (name in recipe.constants)
+            edited = typed_by_user(batch, name, recipe)
             readings[field] = _Reading(batch[name], title, field.type, counts, edited)
         else:
             batch = batch.with_values(field.name, col.no_integers(batch.values.index))

@@ -24,6 +24,7 @@ from huellitas_desktop.pipeline.evidence import (
     evidence_in,
     point_out_thin,
     pooled,
+    typed_by_user,
     unmapped_columns,
 )
 
@@ -49,7 +50,7 @@ def read_days(batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: P
     for field in batch.kind.of_type(FieldType.DATE):
         progress.check()
         if batch.has_text(name := field.name):
-            edited = batch.is_edited(name) | (name in recipe.constants)
+            edited = typed_by_user(batch, name, recipe)
             readings[name] = _Reading(batch, batch[name], column_title(batch, name), edited)
     for name, reading in readings.items():
         contrary = [
@@ -97,8 +98,8 @@ def _other_columns(batch: Batch) -> Iterator[dict[DateOrder, Example]]:
 
 
 def _store(batch: Batch, name: str, reading: _Reading, order: DateOrder) -> Batch:
-    typed_by_user = col.emptied(col.first_filled(*reading.dates.values.values()), ~reading.edited)
-    values = col.first_filled(reading.dates.values[order], typed_by_user)
+    as_typed = col.emptied(col.first_filled(*reading.dates.values.values()), ~reading.edited)
+    values = col.first_filled(reading.dates.values[order], as_typed)
     unread = ~col.filled(values) & ~reading.dates.empty
     other_order = unread & np.logical_or(*reading.settled.values())
     serial = unread & col.matches(reading.text, _SERIAL) if unread.any() else unread

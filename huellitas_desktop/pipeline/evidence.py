@@ -35,6 +35,11 @@ def column_title(batch: Batch, name: str) -> str:
     return str(batch.kind[name].label)
 
 
+def typed_by_user(batch: Batch, name: str, recipe: Recipe) -> Mask:
+    """In a cell, or once for every row. It says nothing about how the file is written."""
+    return batch.is_edited(name) | (name in recipe.constants)
+
+
 def evidence_in(text: Column, settled: dict[Way, Mask], column: str) -> dict[Way, Example]:
     return {way: Example.first(text, rows, column) for way, rows in settled.items() if rows.any()}
 

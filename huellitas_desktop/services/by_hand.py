@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -43,43 +43,30 @@ _FOLLOWERS = {
 
 def delivery(heading: Mapping[str, str], lines: Sequence[Mapping[str, str]]) -> Request:
     titles = {name: str(ORDERS[name].label) for name in (*heading, *lines[0])}
-    text = io.StringIO()
-    writer = csv.DictWriter(text, titles, quoting=csv.QUOTE_ALL)
-    writer.writerow(titles)
-    for line in lines:
-        typed = {name: unmistakable(cell, ORDERS[name].type) for name, cell in line.items()}
-        writer.writerow({**heading, **typed})
-    recipe = Recipe(
-        NO_RECIPE,
-        kind=ORDERS.name,
-        columns=titles,
-        header_row=1,
-        quotes=Quotes.MULTILINE,
-        keep_all_lines=True,
-        repeats=Repeats.ALL,
+    rows = (
+        [*heading.values(), *(unmistakable(line[name], ORDERS[name].type) for name in lines[0])]
+        for line in lines
     )
     title = _("Typed delivery {number}").format(
         number=heading["delivery_note"] or heading["order_id"]
     )
-    return MadeSource(title.strip(), text.getvalue().encode()), recipe
+    recipe = Recipe(NO_RECIPE, kind=ORDERS.name, columns=titles, repeats=Repeats.ALL)
+    return _as_file(title.strip(), [titles.values(), *rows], recipe)
 
 
 def new_products(items: pd.DataFrame) -> Request:
     """An item with no name is called by its code."""
-    text = io.StringIO()
     names = col.first_filled(items["name"], items["sku"])
-    lines = zip(items["free_sku"].tolist(), names.tolist(), strict=True)
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([("sku", "name"), *lines])
-    recipe = Recipe(
-        NO_RECIPE,
-        kind=PRODUCTS.name,
-        supplier=OUR_CATALOGUE,
-        header_row=1,
-        quotes=Quotes.MULTILINE,
-        keep_all_lines=True,
-        only=Only.ADD,
-    )
-    return MadeSource(_("Products added"), text.getvalue().encode()), recipe
+    rows = zip(items["free_sku"].tolist(), names.tolist(), strict=True)
+    recipe = Recipe(NO_RECIPE, kind=PRODUCTS.name, supplier=OUR_CATALOGUE, only=Only.ADD)
+    return _as_file(_("Products added"), [("sku", "name"), *rows], recipe)
+
+
+def _as_file(title: str, lines: Iterable[Iterable[str]], recipe: Recipe) -> Request:
+    """The first line is the header, and every other is a row."""
+    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(lines)
+    recipe = replace(recipe, header_row=1, quotes=Quotes.MULTILINE, keep_all_lines=True)
+    return MadeSource(title, text.getvalue().encode()), recipe
 
 
 def correct(

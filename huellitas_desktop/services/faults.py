@@ -6,6 +6,7 @@ import traceback
 from importlib import metadata
 
 from huellitas_desktop.core.home import home_folder
+from huellitas_desktop.core.i18n import _
 
 
 def report_of(error: BaseException) -> str:
@@ -17,7 +18,13 @@ def report_of(error: BaseException) -> str:
     return "".join([heading, "\n\n", *traceback.format_exception(error)])
 
 
-def save_report(error: BaseException) -> str:
+def told_of(error: BaseException) -> str:
+    """Saves a report, and says where it is."""
+    sentence = _("Something went wrong in the program ({error}). Please send us {report}.")
+    return sentence.format(error=type(error).__name__, report=_save_report(error))
+
+
+def _save_report(error: BaseException) -> str:
     """Returns the report's path or, if it cannot be written, the error's own text."""
     path = home_folder() / f"fault_{datetime.datetime.now():%Y-%m-%d_%H-%M-%S}.txt"
     try:

@@ -13,7 +13,7 @@ from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.run import Run, Status
 from huellitas_desktop.services import automation, mirroring, recipes
 from huellitas_desktop.services.automation import Job, may_retry
-from huellitas_desktop.services.faults import save_report
+from huellitas_desktop.services.faults import told_of
 from huellitas_desktop.services.importing import import_source
 from huellitas_desktop.services.recording import record_refusal
 from huellitas_desktop.services.settings import Workspace
@@ -133,10 +133,7 @@ def _import(
     try:
         run = import_source(workspace, source, Recipe(job.recipe), progress, unwatched=True)
     except Exception as error:  # a fault of ours on one file must not stop the others
-        sentence = _("Something went wrong in the program ({error}). Please send us {report}.")
-        found.failures.append(
-            sentence.format(error=type(error).__name__, report=save_report(error))
-        )
+        found.failures.append(told_of(error))
         return False
     found.runs.append(run)
     if run.status is Status.CANCELLED:

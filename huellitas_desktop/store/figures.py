@@ -49,9 +49,12 @@ class StoredFigures:
         least: Sequence[str] = (),
     ) -> pd.DataFrame:
         self.progress.check()
-        if {BARE_NAME, "date"} <= set(by) and len(least) == 1 and not filled:
-            return self._grouped_here(kind, by, filters, sums, least)
         model = rows_of(self.kinds[kind])
+        where, values = search.condition(
+            self.database, self.kinds[kind], Query(filters=tuple(filters))
+        )
+        if {BARE_NAME, "date"} <= set(by) and len(least) == 1 and not filled:
+            return self._grouped_here(model, (where, values), by, sums, least)
         groups = {
             name: ("CASE WHEN sku IS NULL THEN name END", True)
             if name == BARE_NAME
@@ -67,9 +70,6 @@ class StoredFigures:
         bytewise = ' COLLATE "C"' * isinstance(self.database, pw.PostgresqlDatabase)
         for name in least:
             columns[name] = f"MIN({bulk.reading(model, name)[0]}{bytewise})", True
-        where, values = search.condition(
-            self.database, self.kinds[kind], Query(filters=tuple(filters))
-        )
         places = ", ".join(str(at + 1) for at in range(len(by)))
         rest = f"FROM {table_name(model)} WHERE {where}" + f" GROUP BY {places}" * bool(by)
         found = bulk.fetch(self.database, columns, rest, values)
@@ -77,9 +77,9 @@ class StoredFigures:
 
     def _grouped_here(
         self,
-        kind: str,
+        model: type[pw.Model],
+        which: search.Clause,
         by: Sequence[str],
-        filters: Sequence[Filter],
         sums: Sequence[str],
         least: Sequence[str],
     ) -> pd.DataFrame:
@@ -87,12 +87,8 @@ class StoredFigures:
         names = dict.fromkeys(
             name for name in ("sku", "name", *by, *sums, *least) if name != BARE_NAME
         )
-        where, values = search.condition(
-            self.database, self.kinds[kind], Query(filters=tuple(filters))
-        )
-        rows = bulk.select(
-            self.database, rows_of(self.kinds[kind]), list(names), f"WHERE {where}", values
-        )
+        where, values = which
+        rows = bulk.select(self.database, model, list(names), f"WHERE {where}", values)
         rows[BARE_NAME] = col.emptied(rows["name"], col.filled(rows["sku"]))
         keys = [col.ranks(rows[name]) for name in by]
         ties = [key for name in least for key in (~col.filled(rows[name]), col.ranks(rows[name]))]

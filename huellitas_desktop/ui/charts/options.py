@@ -40,18 +40,14 @@ class Options(QWidget):
         self._field = Picker(_("Field to chart"), changed).fit().offer([("", Ask.split_field)])
         self._split.activated.connect(self._show_field)
         self._controls: dict[str, QWidget] = {
-            **{
-                "kind": self._kind,
-                "split": self._split,
-                "period": self._period,
-                "spec": self._spec,
-            },
-            **{
-                "product": self._product,
-                "since": self._days,
-                "log": self._log,
-                "with_fine": self._fine,
-            },
+            "kind": self._kind,
+            "split": self._split,
+            "period": self._period,
+            "spec": self._spec,
+            "product": self._product,
+            "since": self._days,
+            "log": self._log,
+            "with_fine": self._fine,
         }
         self.setLayout(row(*self._controls.values(), self._field, self._currency, None))
         self._split.offer([("", None)])

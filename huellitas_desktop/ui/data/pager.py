@@ -1,6 +1,5 @@
 """Fetches the pages of a listing as the grid comes to them."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -36,8 +35,7 @@ class Pager:
                 return as_rows(rows, first_page)
 
             def work(progress: Progress) -> list[Row]:
-                time.sleep(_PAUSE_SECONDS)  # in which a drag moves on, and no connection is made
-                progress.check()
+                progress.wait(_PAUSE_SECONDS)  # in which a drag moves on, and no connection is made
                 return as_rows(
                     rows, browsing.page(workspace, found.kind, found.keys.iloc[rows], progress)
                 )

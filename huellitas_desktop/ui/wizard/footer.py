@@ -33,9 +33,7 @@ class Footer(QWidget):
         self._forward = button("", self._go_on, look="primary")
         self._forward.setMinimumWidth(150)
         self._lesser = self._discard, self._reread, self._retype, self._undo, self._redo
-        layout = row(*self._lesser, None, self._back, self._forward)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(row(*self._lesser, None, self._back, self._forward))
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo.click)
         QShortcut(QKeySequence.StandardKey.Redo, self, self._redo.click)
         QShortcut(QKeySequence.StandardKey.Back, self, self._back.click)
