@@ -60,7 +60,7 @@ class Report:
 
     @property
     def for_reading(self) -> list[Field]:
-        return [*self.leading, *(one for one in self.fields if one not in self.leading)]
+        return list(dict.fromkeys((*self.leading, *self.fields)))
 
     def as_charted(self) -> "Report":
         """With only the rows in the chart's currency."""

@@ -229,3 +229,10 @@ def test_bars_of_one_name_are_told_apart(shop):
     shop.load("sales", "id,sku,name,total\n1,A,Cama,3\n2,B,Cama,2\n3,C,Bol,1\n")
     chart = reporting.build(shop.workspace, "top-products", Ask(), Progress()).chart
     assert [mark.label for mark in chart.marks] == ["A · Cama", "B · Cama", "Bol"]
+
+
+def test_a_reader_sees_each_column_once(shop):
+    shop.load("products", "sku,name,price\nA,Cama,3\n")
+    report = reporting.build(shop.workspace, "coverage", Ask(), Progress())
+    names = [field.name for field in report.for_reading]
+    assert (names[0], sorted(names)) == ("title", sorted(field.name for field in report.fields))
