@@ -66,6 +66,7 @@ def as_json(run: Run) -> dict[str, Any]:
             {"key": change.key, "field": change.field, "old": change.old, "new": change.new}
             for change in run.changes
         ],
+        "choices": run.choices,
         "removals": run.removals,
         "sources": run.sources,
         "backup": run.backup,

@@ -88,13 +88,17 @@ class Answer:
     value: Any
     field: str | None = None
 
-    def __str__(self) -> str:
-        option = _OPTIONS.get(self.setting, self.setting.replace("_", "-"))
+    @property
+    def arguments(self) -> list[str]:
+        option = "--" + _OPTIONS.get(self.setting, self.setting.replace("_", "-"))
         if self.value is True:
-            return f"--{option}"
+            return [option]
         is_none = self.setting in ("header_row", "name") and not self.value
         value = "none" if is_none else str(self.value)
-        return f"--{option} {shlex.quote(f'{self.field}={value}' if self.field else value)}"
+        return [option, f"{self.field}={value}" if self.field else value]
+
+    def __str__(self) -> str:
+        return shlex.join(self.arguments)
 
 
 @dataclass(frozen=True)

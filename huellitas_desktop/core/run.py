@@ -112,6 +112,8 @@ class Run:
     counts: Counts = field(default_factory=Counts)
     message: str = ""
     """Why nothing was loaded, or who undid it."""
+    choices: list[list[str]] = field(default_factory=list)
+    """For a question: the options that give each ready-made answer."""
     recipe: dict[str, Any] = field(default_factory=dict)
     sheet: int = 0
     """Its place in the file."""

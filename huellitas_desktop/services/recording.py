@@ -10,6 +10,7 @@ import peewee as pw
 from huellitas_desktop.core.errors import Cancelled, Failure, Refusal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.question import Asked
 from huellitas_desktop.core.run import Counts, Run, Status
 from huellitas_desktop.services import run_files
 from huellitas_desktop.services.settings import Workspace, who
@@ -46,6 +47,8 @@ def ending(workspace: Workspace, run: Run, *, record: bool) -> Iterator[None]:
             _("Cancelled.") if run.publishes else _("Cancelled. Nothing was loaded."),
         )
     except Refusal as refusal:
+        if isinstance(refusal, Asked):
+            run.choices = [choice.answer.arguments for choice in refusal.question.choices]
         stop = Status.FAILED if isinstance(refusal, Failure) else Status.REFUSED, str(refusal)
     except Exception as error:
         if record:
