@@ -16,14 +16,17 @@ def tune() -> None:
 def main() -> None:
     multiprocessing.freeze_support()
     tune()
-    if sys.argv[1:]:
-        from huellitas_desktop.cli import huellitas
+    from huellitas_desktop.core.temporary import own_temporary_folder
 
-        huellitas(prog_name="huellitas")
-    else:
-        from huellitas_desktop.ui.start import open_window
+    with own_temporary_folder():
+        if sys.argv[1:]:
+            from huellitas_desktop.cli import huellitas
 
-        sys.exit(open_window())
+            huellitas(prog_name="huellitas")
+        else:
+            from huellitas_desktop.ui.start import open_window
+
+            sys.exit(open_window())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import keyring
 import keyring.backends.fail
@@ -6,9 +7,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from huellitas_desktop.core import formats, i18n
+from tests.support.certificate import Certificate
 from tests.support.mongo import Mongo, find_command
 from tests.support.needs import needed
 from tests.support.pages import Pages
+from tests.support.pooler import Pooler, find_pooler
 from tests.support.postgres import Postgres, find_programs
 from tests.support.shop import Shop
 from tests.support.translation import TranslationServer
@@ -51,6 +54,26 @@ def postgres():
     server = Postgres(needed(find_programs(), "PostgreSQL's server programs"))
     yield server
     server.remove()
+
+
+@pytest.fixture
+def pooled(postgres):
+    """Starts a pooler with so many sessions for each database."""
+    started = []
+
+    def start(sessions):
+        started.append(Pooler(needed(find_pooler(), "PgBouncer"), postgres, sessions))
+        return started[-1]
+
+    yield start
+    for pooler in started:
+        pooler.remove()
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    needed(shutil.which("openssl"), "OpenSSL")
+    return Certificate(tmp_path_factory.mktemp("certificate"))
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.run import MOST_LISTED, Run, Status
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.kinds import RUN_KINDS
-from huellitas_desktop.services import history
+from huellitas_desktop.services import history, run_archive
 
 _STATUS = click.Choice([status.value for status in Status if status is not Status.DRY_RUN])
 
@@ -33,6 +33,7 @@ def history_command(run: int | None, as_json: bool, db: str | None, **only: Any)
             )
         else:
             found = [history.one_run(workspace, run, progress, most_rows=0)[0]]
+            found = [run_archive.with_files(workspace, one, progress) for one in found]
     if as_json:
         terminal.print_json([runs.as_json(one) for one in found])
         return

@@ -17,6 +17,7 @@ from huellitas_desktop.core.recipe import (
     NO_HEADER,
     NO_RECIPE,
     DateOrder,
+    Older,
     Only,
     Overlap,
     Quotes,
@@ -34,7 +35,8 @@ from huellitas_desktop.services.recipes import from_file
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.sources.link import LinkSource, is_link
+from huellitas_desktop.sources.link import LinkSource
+from huellitas_desktop.sources.link_addresses import is_link
 from huellitas_desktop.sources.pasted import PastedSource
 
 
@@ -138,6 +140,18 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option("--repeats", **_choice(Repeats), help=_("Which of the rows with one key to keep."))
 @click.option("--only", **_choice(Only), help=_("Only add new rows, or only update stored ones."))
 @click.option("--overlap", **_choice(Overlap), help=_("What sales of days already stored are."))
+@click.option(
+    "--dated",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    callback=lambda _context, _option, moment: moment and moment.date().isoformat(),
+    help=_("The file's date, if it does not state it."),
+)
+@click.option(
+    "--older",
+    **_choice(Older),
+    help=_("Keep or replace stored values that are newer than the file."),
+)
 @click.option("--supplier", metavar="NAME", help=_("It is this supplier's list or delivery."))
 @click.option("--add-new", is_flag=True, help=_("Add the supplier's items that we do not carry."))
 @click.option(

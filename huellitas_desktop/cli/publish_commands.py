@@ -8,7 +8,7 @@ import click
 from huellitas_desktop.cli import runs, terminal
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.publication import Choices
+from huellitas_desktop.core.publication import MOST_IN_STOCK, Choices
 from huellitas_desktop.core.run import Run
 from huellitas_desktop.kinds import KINDS, MONGO, WEB_SHOP
 from huellitas_desktop.services import automation, destinations, mirroring, publishing
@@ -35,6 +35,21 @@ def publish_command() -> None:
     "--renamed",
     type=click.Choice(["same", "other"]),
     help=_("Whether a row renamed in the web shop is still the same product."),
+)
+@click.option(
+    "--conflicts",
+    type=click.Choice(["ours", "theirs"]),
+    help=_("Whose value stands where both sides changed it, or the web shop had its own."),
+)
+@click.option("--revert-edits", is_flag=True, help=_("Put ours back over the web shop's edits"))
+@click.option(
+    "--zero-discontinued", is_flag=True, help=_("Set the stock of discontinued products to 0")
+)
+@click.option(
+    "--in-stock",
+    type=click.IntRange(0, MOST_IN_STOCK),
+    metavar="N",
+    help=_("The stock of products whose file said only that they are in stock."),
 )
 @click.option("--create-tables", is_flag=True, help=_("Create the tables, where there are none."))
 @click.option(

@@ -15,7 +15,7 @@ from huellitas_desktop.core.run import Status
 from huellitas_desktop.services import automation, recipes, watching
 from huellitas_desktop.services.automation import Every, Job
 from huellitas_desktop.services.settings import Workspace
-from huellitas_desktop.sources.link import is_link
+from huellitas_desktop.sources.link_addresses import is_link
 
 _recipe = click.option("--recipe", metavar="NAME", help=_("The saved recipe for all its files."))
 

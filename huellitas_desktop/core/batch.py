@@ -160,7 +160,7 @@ class Batch:
 
     @property
     def is_new(self) -> Mask:
-        return self.stored["run_id"].isna().to_numpy()
+        return self.stored["run_id"].isna().to_numpy(copy=True)
 
     def merged(self, name: str) -> Column:
         """The field as it would be stored: an empty cell leaves the stored value alone."""

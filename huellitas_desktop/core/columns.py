@@ -58,8 +58,8 @@ def no_integers(index: Any) -> Column:
 
 
 def mask(condition: Column) -> Mask:
-    """A comparison's result, with NA counted as false."""
-    return condition.to_numpy(dtype=bool, na_value=False)
+    """A comparison's result, with NA as false. A copy, since pandas' views are read-only."""
+    return condition.to_numpy(dtype=bool, na_value=False, copy=True)
 
 
 def is_text(column: Column) -> bool:

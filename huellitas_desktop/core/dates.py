@@ -59,18 +59,18 @@ def read_date(text: str) -> tuple[str, str]:
     """The date read day first, and read month first."""
     text = fold(text)
     if found := re.fullmatch(r"(\d{4})([-/. ])(\d\d?)\2(\d\d?)", text, re.ASCII):
-        date = _iso(found[1], found[3], found[4])
+        date = iso_date(found[1], found[3], found[4])
     elif found := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)", text, re.ASCII):
-        date = _iso(*found.groups())
+        date = iso_date(*found.groups())
     elif found := re.fullmatch(r"(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)", text, re.ASCII):
-        return _iso(found[4], found[3], found[1]), _iso(found[4], found[1], found[3])
+        return iso_date(found[4], found[3], found[1]), iso_date(found[4], found[1], found[3])
     else:
         date = _with_month_name(text)
     return date, date
 
 
 def _with_month_name(text: str) -> str:
-    months, fillers = _date_words()
+    months, fillers = date_words()
     parts = re.findall(r"[0-9]+|[^\W0-9]+", text)
     if parts[:1] == ["mar"] and sum(part in months for part in parts) > 1:
         parts = parts[1:]  # martes, not marzo
@@ -80,17 +80,19 @@ def _with_month_name(text: str) -> str:
     if len(parts) != 3 or len(names) != 1 or len(figures) != 2:
         return ""
     day, year = reversed(figures) if len(figures[0]) == 4 else figures
-    return _iso(year, str(months[names[0]]), day) if len(year) in (2, 4) and len(day) < 3 else ""
+    return (
+        iso_date(year, str(months[names[0]]), day) if len(year) in (2, 4) and len(day) < 3 else ""
+    )
 
 
 @cache
-def _date_words() -> tuple[dict[str, int], frozenset[str]]:
+def date_words() -> tuple[dict[str, int], frozenset[str]]:
     words = vocabulary("values")
     months = {name: at for at, names in enumerate(words["months"], 1) for name in names}
     return months, frozenset(words["date_fillers"])
 
 
-def _iso(year: str, month: str, day: str) -> str:
+def iso_date(year: str, month: str, day: str) -> str:
     number = int(year)
     if len(year) == 2:
         number += 2000 if number < 69 else 1900  # the POSIX pivot

@@ -85,6 +85,8 @@ class Kind:
     """Always applied: they are what makes a row one of this kind."""
     units: str = ""
     """The field that counts units, if any does."""
+    together: tuple[tuple[str, ...], ...] = ()
+    """Fields that are one fact: none can be kept from one file and the rest from another."""
     called: tuple[str, ...] = ("name",)
     """The fields by which people know a row."""
     has_lines: bool = False

@@ -11,7 +11,7 @@ import pandas as pd
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.columns import Integers, Mask
+from huellitas_desktop.core.columns import Column, Integers, Mask
 from huellitas_desktop.core.keys import KEY, called, describe
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.numbers import written
@@ -140,6 +140,11 @@ class Plan:
     @cached_property
     def _key_order(self) -> Integers:
         return col.sorted_order(self.rows[KEY])
+
+    @property
+    def accepted_keys(self) -> Column:
+        """In order."""
+        return self.rows[KEY].iloc[self._key_order[self.accepted[self._key_order]]]
 
     def in_key_order(
         self, label: str, progress: Progress, *outcomes: Outcome

@@ -70,6 +70,9 @@ TOO_FEW_CELLS = declare(
     "too-few-cells", HELD, N_("A cell is missing"),
     N_("The line has fewer cells than headers, and a figure where words belong. "
        "Look for a missing separator."))
+GIVEN_TWICE = declare(
+    "given-twice", HELD, N_("Given twice"),
+    N_("The record gives “{column}” more than once: {value}. Keep the right one."))
 NESTED = declare(
     "nested", HELD, N_("A record inside a cell"),
     N_("{field} holds records of its own. Export the file with one flat record for each row."))
@@ -246,6 +249,12 @@ LOADED_BEFORE = declare(
     N_("This line of this file was loaded before. It has since been corrected or deleted, or is "
        "now cleaned in another way, so adding it could count it twice."),
     (N_("Add them all the same"), Answer("overlap", Overlap.ADD)))
+NEWER_KEPT = declare(
+    "newer-kept", NOTICE, N_("Newer value kept"),
+    N_("{field} “{value}” is older than the stored one, which stays."))
+REMOVED_SINCE = declare(
+    "removed-since", SKIPPED, N_("Removed since"),
+    N_("The row was deleted or given another code after this file's date, and stays so."))
 MERGED = declare(
     "merged", SKIPPED, N_("Merged into another product"),
     N_("This is now part of {sku}, which has a line of its own. Its stock is added to that."))

@@ -1,6 +1,7 @@
 """What publishing to the web shop would add, change and hold."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,11 +56,35 @@ DISCONTINUED = declare(
     N_("It is discontinued, and is not in the web shop."))
 STILL_ON_SALE = declare(
     "shop-still-on-sale", NOTICE, N_("Still on sale in the web shop"),
-    N_("It is discontinued or no longer in the catalogue, but the web shop still offers it. "
-       "Take it off sale there."))
+    N_("It is discontinued or no longer in the catalogue, but the web shop goes on offering it, "
+       "even if it is marked inactive. Take it off sale there."),
+    (N_("Set the stock of discontinued products to 0"), Answer("zero_discontinued", True)))
 WITHDRAWN = declare(
     "shop-withdrawn", NOTICE, N_("No longer in the catalogue"),
-    N_("It is no longer in the catalogue, so it is made inactive. It is not deleted."))
+    N_("It is no longer in the catalogue, so it is marked inactive. It is not deleted."))
+_WHOSE = (
+    (N_("Where they differ, keep the web shop's"), Answer("conflicts", "theirs")),
+    (N_("Where they differ, publish ours"), Answer("conflicts", "ours")))
+BOTH_CHANGED = declare(
+    "shop-both-changed", HELD, N_("Changed here and in the web shop"),
+    N_("{field} was changed on both sides: it is “{value}” here and “{theirs}” in the web shop."),
+    *_WHOSE)
+NOT_OURS = declare(
+    "shop-not-ours", HELD, N_("The web shop has a value of its own"),
+    N_("{field} is “{value}” here, and the web shop's “{theirs}” is not known to be from us."),
+    *_WHOSE)
+THEIR_EDIT = declare(
+    "shop-edit-stays", NOTICE, N_("Edited in the web shop"),
+    N_("{field} was changed in the web shop to “{theirs}”, which stays. Here it is “{value}”."),
+    (N_("Put ours back over the web shop's edits"), Answer("revert_edits", True)))
+STAFF = declare(
+    "shop-staff", SKIPPED, N_("Not a customer's account"),
+    N_("This address belongs to one of the web shop's staff, whose accounts are never changed."))
+NO_FIGURE = declare(
+    "shop-no-figure", HELD, N_("In stock, with no figure"),
+    N_("Its file said only that it is in stock, and with no figure the web shop would get 0. "
+       "Count it, or give one figure for all such products."),
+    (N_("Publish those with a stock of 1"), Answer("in_stock", 1)))
 ADOPTED = declare(
     "shop-adopted", NOTICE, N_("Found by its name"),
     N_("The web shop already has “{value}”, which is taken to be this product from now on."))
@@ -78,6 +103,9 @@ WHOLE_UNITS = declare(
 # fmt: on
 
 
+MOST_IN_STOCK = 999_999
+
+
 @dataclass(frozen=True)
 class Choices:
     kinds: tuple[str, ...] = ("products", "customers")
@@ -86,6 +114,16 @@ class Choices:
     with_generated: bool = False
     renamed: str | None = None
     create_tables: bool = False
+    conflicts: str | None = None
+    """Whose value stands where it is not only ours that changed: "ours" or "theirs"."""
+    revert_edits: bool = False
+    zero_discontinued: bool = False
+    in_stock: int | None = None
+    """The figure for products that are known only to be in stock."""
+
+
+Sent = Mapping[str, str]
+"""By field, our values as they were when last published."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +134,7 @@ class Remembered:
     name: str
     added: bool
     withdrawn: bool = False
+    sent: Sent | None = None
 
 
 @dataclass
@@ -108,6 +147,10 @@ class Entry:
     row_id: int | None = None
     values: dict[str, Any] = field(default_factory=dict)
     """By our field's name, what is to be written."""
+    found: dict[str, Any] = field(default_factory=dict)
+    """What those values replace. If the web shop no longer has that, the row is not written."""
+    sent: dict[str, str] = field(default_factory=dict)
+    """What the next publication will compare both sides with."""
     changes: list[Change] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -153,17 +196,25 @@ class Publication:
 
     @property
     def notes(self) -> list[str]:
-        added = (entry for entry in self.where(Outcome.ADDED) if entry.kind == "products")
-        uncounted = sum("stock" not in entry.values for entry in added)
-        names = shorten(", ".join(self.new_categories), 300)
-        notes = {
-            _("The web shop's tables are new."): self.creates_tables,
-            _("New categories: {names}.").format(names=names): names,
-            _("New products whose stock is unknown, and starts at 0: {count}.").format(
-                count=uncounted
-            ): uncounted,
-        }
-        return [note for note, applies in notes.items() if applies]
+        added = self.where(Outcome.ADDED)
+        users = sum(entry.kind == "customers" for entry in added)
+        uncounted = sum(entry.kind == "products" and "stock" not in entry.values for entry in added)
+        notes = []
+        if self.creates_tables:
+            notes.append(_("The web shop's tables are new."))
+        if self.new_categories:
+            names = shorten(", ".join(self.new_categories), 300)
+            notes.append(_("New categories: {names}.").format(names=names))
+        if uncounted:
+            sentence = _("New products whose stock is unknown, and starts at 0: {count}.")
+            notes.append(sentence.format(count=uncounted))
+        if users:
+            sentence = _(
+                "New users, who cannot sign in until whoever runs the web shop gives them a "
+                "password: {count}."
+            )
+            notes.append(sentence.format(count=users))
+        return notes
 
     @property
     def all_held(self) -> bool:

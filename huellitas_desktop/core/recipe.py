@@ -37,7 +37,7 @@ _ONE_OFF_FIELDS = (
 # True of one file only, or too dangerous to assume of the next.
 _ONE_OFF = (
     *("rates", "edits", "left_out", "links", "picked", "only_lines", "amendment", "remembered"),
-    *("overlap", "clear_empty", "allow_renames", "adopted"),
+    *("overlap", "clear_empty", "allow_renames", "adopted", "dated", "older"),
 )
 
 
@@ -54,6 +54,11 @@ class Only(StrEnum):
 
 class Overlap(StrEnum):
     ADD = "add"
+    REPLACE = "replace"
+
+
+class Older(StrEnum):
+    KEEP = "keep"
     REPLACE = "replace"
 
 
@@ -151,6 +156,10 @@ class Recipe:
     repeats: Repeats | None = None
     only: Only | None = None
     overlap: Overlap | None = None
+    dated: str | None = None
+    """The file's date, as ISO, whatever it states."""
+    older: Older | None = None
+    """What becomes of stored values that are newer than the file."""
     clear_empty: bool = False
     allow_renames: bool = False
     only_lines: tuple[int, ...] | None = None

@@ -108,6 +108,10 @@ class Run:
     id: int | None = None
     kind: str | None = None
     source_hash: str | None = None
+    dated: datetime.date | None = None
+    """The date that the file states, if it does."""
+    keys_hash: str | None = None
+    """Of the stored list of its rows' keys, kept if it left any unchanged and so unstamped."""
     seconds: float = 0.0
     counts: Counts = field(default_factory=Counts)
     message: str = ""

@@ -22,6 +22,8 @@ class CellType(IntEnum):
     DATE = 2
     ERROR = 3
     UNSAVED_FORMULA = 4
+    GIVEN_TWICE = 5
+    """A record has its key more than once; the text lists the values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,7 @@ class Table:
     def is_type(self, column: int | None, cell_type: CellType) -> Mask:
         if column is None or self.sheet.types is None:
             return np.zeros(len(self), dtype=bool)
-        return np.asarray(self.sheet.types[column].loc[self.cells.index] == cell_type)
+        return np.array(self.sheet.types[column].loc[self.cells.index] == cell_type)
 
     def title(self, column: int) -> str:
         """The column's name in messages."""

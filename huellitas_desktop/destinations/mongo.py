@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -24,6 +24,7 @@ SHOP, STAMP = "hd_shop", "hd_run"
 CONNECT_SECONDS = 5
 _SILENT_SECONDS = 120
 _DEFAULT_DATABASE = "huellitas"
+_NOT_ALLOWED, _AUTHENTICATION_FAILED = 13, 18
 # The password runs to the last "@": people paste passwords without escaping them.
 _URL = re.compile(r"(mongodb(?:\+srv)?://)(?:([^:/?]*)(?::(.*))?@)?([^@/?\s]+)/?([^@?]*)\??([^@]*)")
 _SECRET = re.compile("(?i)password|authMechanismProperties")
@@ -132,19 +133,42 @@ def open_mongo(address: MongoAddress) -> Iterator[Any]:
     import pymongo
 
     try:
-        client: Any = pymongo.MongoClient(
+        with _signed_in(address) as client:
+            yield client.get_default_database(_DEFAULT_DATABASE)
+    except pymongo.errors.PyMongoError as error:
+        raise _failure(address, error) from None
+
+
+def _signed_in(address: MongoAddress) -> Any:
+    """MongoDB looks for the user in the address's database, but most are defined in `admin`."""
+    import pymongo
+
+    client = _client(address)
+    says_where = any(option.lower().startswith("authsource=") for option in address.options)
+    if says_where or not (address.user and address.database):
+        return client
+    try:
+        client.admin.command("ping")
+    except pymongo.errors.PyMongoError as error:
+        client.close()
+        if getattr(error, "code", None) != _AUTHENTICATION_FAILED:
+            raise
+        return _client(replace(address, options=(*address.options, "authSource=admin")))
+    return client
+
+
+def _client(address: MongoAddress) -> Any:
+    import pymongo
+
+    try:
+        return pymongo.MongoClient(
             address.secret_url,
             serverSelectionTimeoutMS=CONNECT_SECONDS * 1000,
             connectTimeoutMS=CONNECT_SECONDS * 1000,
             socketTimeoutMS=_SILENT_SECONDS * 1000,
             appname="huellitas",
         )
-    except (pymongo.errors.PyMongoError, ValueError, OSError) as error:
-        raise _failure(address, error) from None
-    try:
-        with client:
-            yield client.get_default_database(_DEFAULT_DATABASE)
-    except pymongo.errors.PyMongoError as error:
+    except (ValueError, OSError) as error:
         raise _failure(address, error) from None
 
 
@@ -155,4 +179,10 @@ def _failure(address: MongoAddress, error: Exception) -> Failure:
         "MongoDB at {address} could not be used: {reason}. Check that it is on, then check the "
         "address, user and password. The shop's own data is not affected."
     )
+    if getattr(error, "code", None) in (_NOT_ALLOWED, _AUTHENTICATION_FAILED):
+        sentence = N_(
+            "MongoDB at {address} refused: {reason}. Check the user, its password and its rights. "
+            "If it is defined neither in that database nor in admin, end the address with "
+            "?authSource= and its database. The shop's own data is not affected."
+        )
     return Failure("mongo", Message(sentence, address=address, reason=reason.rstrip(".")))

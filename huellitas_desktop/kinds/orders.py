@@ -41,5 +41,6 @@ ORDERS = Kind(
         KeepTotal(),
     ),
     units="quantity",
+    together=(tuple(field.name for field in AMOUNTS),),
     has_lines=True,
 )

@@ -63,4 +63,10 @@ PRODUCTS = Kind(
         PriceJumps(),
     ),
     units="stock",
+    together=(
+        ("price", "currency", "price_estimated"),
+        ("cost", "cost_currency"),
+        ("stock", "counted_on"),
+        ("category", "subcategory"),
+    ),
 )

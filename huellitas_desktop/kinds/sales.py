@@ -34,6 +34,7 @@ SALES = Kind(
         KeepTotal(),
     ),
     units="quantity",
+    together=(tuple(field.name for field in AMOUNTS),),
     has_lines=True,
     keyed_by_content_without="sale_id",
 )

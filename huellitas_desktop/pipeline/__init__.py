@@ -21,8 +21,10 @@ from huellitas_desktop.pipeline import (
     amending,
     cleaning,
     columns,
+    dating,
     lexicon,
     merging,
+    older,
     overlap,
     recipes,
     reliance,
@@ -78,6 +80,7 @@ def clean(study: Study, database: pw.Database, shop_currency: str, progress: Pro
     batch = study.text = cleaning.apply_rules(batch, Stage.TEXT, context, progress, found.rules)
     batch = values.read_values(batch, found, context, notes, progress)
     study.batch = cleaning.apply_rules(batch, Stage.VALUES, context, progress, found.rules)
+    study.dated = dating.stated_date(study.upload.name, study.batch, recipe, context.today, notes)
 
 
 def compare(study: Study, database: pw.Database, shop_currency: str, progress: Progress) -> Plan:
@@ -103,7 +106,8 @@ def compare(study: Study, database: pw.Database, shop_currency: str, progress: P
     if batch.held.any() and not batch.sound.any():
         gone = gone[:0]  # nothing is removed in favour of rows that do not load
     removed = rows.beside(database, kind, gone, progress).assign(**{KEY: gone})
-    return merging.make_plan(batch, recipe, removed[col.filled(removed["run_id"])])
+    plan = merging.make_plan(batch, recipe, removed[col.filled(removed["run_id"])])
+    return older.protect_newer(plan, study, context, database, progress)
 
 
 def load(study: Study, plan: Plan, run_id: int, database: pw.Database, progress: Progress) -> None:
@@ -120,7 +124,7 @@ def load(study: Study, plan: Plan, run_id: int, database: pw.Database, progress:
         amending.close_gaps(plan, run_id, database, progress)
     suppliers.remember_links(plan, study.recipe, run_id, database, progress)
     if study.translator:
-        translations.keep(database, study.translator.learned)
+        translations.keep(database, study.translator.learned, study.translator.service)
     runs.save_left_out(database, run_id, plan, progress)
     runs.save_trail(database, run_id, plan, earlier)
 

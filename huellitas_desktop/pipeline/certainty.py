@@ -1,6 +1,7 @@
 """What is too uncertain to load while nobody is looking."""
 
 import numpy as np
+import numpy.typing as npt
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import formats, keys, problems
@@ -14,6 +15,9 @@ from huellitas_desktop.pipeline.recipes import names_a_supplier
 from huellitas_desktop.pipeline.study import Study
 
 LARGE_PERCENT = 30
+# Stock sells out and is refilled all the time, so a change is odd only by both ratio and size.
+LARGE_TIMES, LARGE_UNITS = 10, 100
+LARGE_TIMES_IN_ALL, LARGE_UNITS_IN_ALL = 3, 20
 _DOUBTS = (problems.THIN_EVIDENCE, problems.SWAPPED_DATE, problems.FEWER_ROWS)
 
 
@@ -33,6 +37,13 @@ def check(study: Study, plan: Plan) -> None:
             raise Refusal("whose-list", Message(sentence))
     for field in plan.kind.of_type(FieldType.MONEY):
         _check_amounts(plan, field, has_recipe)
+    if plan.kind.units:
+        _check_units(plan, plan.kind[plan.kind.units], has_recipe)
+    if "active" in plan.kind.names:
+        ending = col.mask((plan.batch.stored["active"] == 1) & (plan.rows["active"] == 0))
+        if (ending := ending & plan.where(Outcome.UPDATED)).any():
+            sentence = N_("It would discontinue products: {count}, such as {example}.")
+            raise _refusal("discontinues", sentence, plan, plan.kind["active"], ending)
 
 
 def _check_amounts(plan: Plan, field: Field, has_recipe: bool) -> None:
@@ -57,12 +68,40 @@ def _check_amounts(plan: Plan, field: Field, has_recipe: bool) -> None:
         raise _refusal("change-without-recipe", sentence, plan, field, changed)
 
 
+def _check_units(plan: Plan, field: Field, has_recipe: bool) -> None:
+    old, new = plan.batch.stored, plan.rows
+    known = plan.accepted & col.filled(old[field.name])
+    changed = known & col.differs(old[field.name], new[field.name])
+    before, after = (
+        side[field.name].to_numpy(float, na_value=0) / 10**field.type.digits for side in (old, new)
+    )
+    large = changed & _far_apart(before, after, LARGE_TIMES, LARGE_UNITS)
+    if _far_apart(before[known].sum(), after[known].sum(), LARGE_TIMES_IN_ALL, LARGE_UNITS_IN_ALL):
+        large = large if large.any() else changed
+    if large.any():
+        sentence = N_("Quantities that change by far more than usual: {count}, such as {example}.")
+        raise _refusal("large-change", sentence, plan, field, large)
+    if "counted_on" in new:  # the same figure on another day is another count
+        changed |= known & col.differs(old["counted_on"], new["counted_on"])
+    if changed.any() and not has_recipe:
+        sentence = N_(
+            "No saved recipe is for this file, and it changes quantities: {count}, such as "
+            "{example}."
+        )
+        raise _refusal("change-without-recipe", sentence, plan, field, changed)
+
+
+def _far_apart(one: npt.ArrayLike, other: npt.ArrayLike, times: int, units: int) -> Mask:
+    least, most = np.minimum(one, other), np.maximum(one, other)
+    return np.asarray((most - least > units) & (most > least * times))
+
+
 def _refusal(code: str, sentence: str, plan: Plan, field: Field, rows: Mask) -> Refusal:
     first = np.flatnonzero(rows)[:1]
     sides = plan.batch.stored.iloc[first], plan.rows.iloc[first]
-    currency = field.currency or ""
+    names = [field.name, field.currency] if field.currency else [field.name]
     old, new = (
-        f"{formats.shown(side[field.name].iloc[0], field.type)} {side[currency].iloc[0]}"
+        " ".join(formats.shown(side[name].iloc[0], plan.kind[name].type) for name in names)
         for side in sides
     )
     example = f"{keys.describe(plan.kind, sides[1]).iloc[0]} ({old} → {new})"

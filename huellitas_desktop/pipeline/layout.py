@@ -202,11 +202,12 @@ def _fill_sideways(sheet: Sheet, headers: Sequence[str], header_line: int) -> Sh
     cells = sheet.cells.to_numpy(copy=True)
     types = None if sheet.types is None else sheet.types.to_numpy(copy=True)
     alone = (cells != "").sum(axis=1) == 1  # a title across the table stays one cell
-    for line, left, column in spans:
-        if not alone[line - 1]:
-            cells[line - 1, column] = cells[line - 1, left]
+    rows = sheet.cells.index.get_indexer(pd.Index([line for line, _left, _column in spans]))
+    for row, (_line, left, column) in zip(rows, spans, strict=True):
+        if not alone[row]:
+            cells[row, column] = cells[row, left]
             if types is not None:
-                types[line - 1, column] = types[line - 1, left]
+                types[row, column] = types[row, left]
     index = sheet.cells.index
     return replace(
         sheet,

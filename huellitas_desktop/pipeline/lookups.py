@@ -13,7 +13,7 @@ from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.kinds.links import LINKS
 from huellitas_desktop.kinds.products import PRODUCTS
-from huellitas_desktop.sources.translator import Translator
+from huellitas_desktop.sources.translator import LIBRE, Translator
 from huellitas_desktop.store import rows, runs, translations
 
 
@@ -44,7 +44,9 @@ class DatabaseLookups:
         return {(original, text) for (original, _language), text in known.items()}
 
     def translate(self, texts: Sequence[str], language: str) -> tuple[Mapping[str, str], str]:
-        known = dict(translations.find(self.database, texts))
+        # Those of no known service may be from a LibreTranslate request that mixed languages.
+        is_libre = self.translator is not None and self.translator.service == LIBRE
+        known = dict(translations.find(self.database, texts, of_known_service=is_libre))
         missing, failure = [text for text in texts if (text, language) not in known], ""
         if missing and self.translator is None:
             sentence = N_(

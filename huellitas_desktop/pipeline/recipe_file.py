@@ -1,5 +1,6 @@
 """Recipes as they are saved and exported: versioned JSON, with no secrets and no code."""
 
+import datetime
 import json
 from dataclasses import dataclass, replace
 from functools import cache
@@ -13,6 +14,7 @@ from huellitas_desktop.core.recipe import (
     Amendment,
     DateOrder,
     Edit,
+    Older,
     Only,
     Overlap,
     Quotes,
@@ -36,6 +38,8 @@ _READERS: dict[str, Any] = {
     "repeats": Repeats,
     "only": Only,
     "overlap": Overlap,
+    "older": Older,
+    "dated": lambda day: datetime.date.fromisoformat(day).isoformat(),
     "rules": lambda rules: tuple(map(rule_from_json, rules)),
     "edits": lambda edits: tuple(Edit(*edit) for edit in edits),
     "amendment": lambda amendment: Amendment(*frozen(amendment)),
@@ -95,7 +99,7 @@ def saved_from_json(data: Any) -> SavedRecipe:
 
 def read_recipe(content: bytes) -> SavedRecipe:
     try:
-        return saved_from_json(json.loads(content))
+        return saved_from_json(json.loads(content, object_pairs_hook=_each_key_once))
     except (ValueError, RecursionError) as error:
         raise _damaged(error) from error
 
@@ -114,6 +118,14 @@ def check_rules(recipe: Recipe, kind: Kind) -> None:
             raise Refusal(
                 "bad-rule", Message(sentence, title=Message(rule.title), complaint=complaint)
             )
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    for key, value in pairs:
+        if found[key] != value:
+            raise _damaged(Message(N_("“{name}” is given twice"), name=key))
+    return found
 
 
 def _are_texts(values: Any) -> bool:

@@ -13,6 +13,7 @@ from huellitas_desktop.core.question import Asked, Conclusion, Question
 from huellitas_desktop.core.recipe import Recipe
 from huellitas_desktop.core.table import Document, Table
 from huellitas_desktop.pipeline.columns import ColumnMap
+from huellitas_desktop.pipeline.dating import FileDate
 from huellitas_desktop.pipeline.recipe_file import SavedRecipe
 from huellitas_desktop.sources.translator import Translator
 
@@ -54,6 +55,8 @@ class Study:
     plan: Plan | None = None
     conclusions: list[Conclusion] = field(default_factory=list)
     loaded_before: Message | None = None
+    dated: FileDate | None = None
+    """As the file states."""
     obstacle: Refusal | None = None
     """What stopped it short of a plan."""
 

@@ -20,7 +20,7 @@ from huellitas_desktop.pipeline.days import read_days
 def read_values(
     batch: Batch, found: ColumnMap, context: Context, notes: list[Conclusion], progress: Progress
 ) -> Batch:
-    batch = _hold_broken_cells(batch)
+    batch = _hold_given_twice(_hold_broken_cells(batch), found)
     batch, symbols = read_amounts(batch, context.recipe, notes, progress)
     batch = read_days(batch, context.recipe, notes, progress)
     batch = _read_yes_or_no(batch)
@@ -43,6 +43,19 @@ def _hold_broken_cells(batch: Batch) -> Batch:
         batch = batch.flag(problems.CELL_ERROR, error, name)
         batch = batch.flag(problems.UNSAVED_FORMULA, formula, name)
         batch = batch.with_values(name, col.emptied(text, error | formula))
+    return batch
+
+
+def _hold_given_twice(batch: Batch, found: ColumnMap) -> Batch:
+    table, fields = batch.table, {column: name for name, column in batch.columns.items()}
+    for column in sorted(found.used) if table.sheet.keyed else ():
+        name = fields.get(column)
+        settled = batch.is_edited(name) if name else batch.was_edited
+        twice = table.is_type(column, CellType.GIVEN_TWICE) & ~settled
+        title, text = table.title(column), table.text(column)
+        batch = batch.flag(problems.GIVEN_TWICE, twice, name, column=title, value=text)
+        if name:
+            batch = batch.with_values(name, col.emptied(batch[name], twice))
     return batch
 
 

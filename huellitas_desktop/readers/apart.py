@@ -6,6 +6,7 @@ Cancel can kill them, and one that runs out of memory takes nothing with it.
 
 import multiprocessing
 import signal
+import tempfile
 from collections.abc import Callable, Sized
 from multiprocessing.connection import Connection
 from typing import TypeVar, cast
@@ -25,7 +26,9 @@ def read_apart(parse: Callable[[Content], Result], content: Content, progress: P
         return parse(content)
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_serve, args=(parse, theirs), daemon=True)
+    process = context.Process(
+        target=_serve, args=(parse, theirs, tempfile.gettempdir()), daemon=True
+    )
     process.start()
     theirs.close()
     try:
@@ -46,7 +49,8 @@ def read_apart(parse: Callable[[Content], Result], content: Content, progress: P
     return cast(Result, answer)
 
 
-def _serve(parse: Callable[[Content], Result], pipe: Connection) -> None:
+def _serve(parse: Callable[[Content], Result], pipe: Connection, temporary: str) -> None:
+    tempfile.tempdir = temporary
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     try:
         pipe.send(parse(pipe.recv()))

@@ -8,6 +8,12 @@ Place = tuple[int, int]
 Range = tuple[Place, Place]
 
 
+def column_letters(column: int) -> str:
+    """From 1."""
+    rest, last = divmod(column - 1, 26)
+    return (column_letters(rest) if rest > 0 else "") + chr(ord("A") + last)
+
+
 def number_text(number: float) -> str:
     """A number cell with the 15 digits that a spreadsheet keeps."""
     if abs(number) >= 1e15:
@@ -36,3 +42,12 @@ class Details:
     """Those with no saved value."""
     looks: dict[Place, Look] = field(default_factory=dict)
     merges: list[Range] = field(default_factory=list)
+    lines: list[int] | None = None
+    """Where the empty rows were taken out, the sheet's own number for each of the others.
+
+    Formulas and looks are then placed among those, and merges still on the sheet.
+    """
+
+
+Inspection = tuple[dict[str, Details], dict[str, bytes]]
+"""By sheet's name, its details; and the members of the archive that have lost their empty rows."""

@@ -13,6 +13,7 @@ from huellitas_desktop.core import limits
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.table import CellType, Sheet
+from huellitas_desktop.core.text import shorten
 from huellitas_desktop.readers.grid import Grid
 
 _START = re.compile(r'\s*(\[\s*[\[{\]]|\[\s*("[^"\n]*"|\d+)\s*,|\{\s*["}])')
@@ -31,7 +32,26 @@ class _Number:
     text: str
 
 
-_DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=str)
+class _Several(list[Any]):
+    """The different values of a key that an object gives more than once."""
+
+
+_CELL_TYPES: dict[type, int] = {_Number: CellType.NUMBER, _Several: CellType.GIVEN_TWICE}
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        given: dict[str, dict[str, Any]] = {}
+        for key, value in pairs:
+            given.setdefault(key, {})[_dump(value)] = value
+        found |= {key: _Several(one.values()) for key, one in given.items() if len(one) > 1}
+    return found
+
+
+_DECODER = json.JSONDecoder(
+    parse_float=_Number, parse_int=_Number, parse_constant=str, object_pairs_hook=_object
+)
 
 
 def is_json(text: str) -> bool:
@@ -63,6 +83,10 @@ def read(text: str) -> tuple[Sheet, ...]:
         raise Refusal("not-a-table", Message(sentence))
     if len(records) == 1 and text.lstrip().startswith("{"):
         # A wrapper such as {"products": [...]}: each of its lists is a sheet.
+        for key, value in records[0].items():
+            if isinstance(value, _Several) and any(map(_is_records, value)):
+                sentence = N_("The JSON has more than one list called “{name}”. Make them one.")
+                raise Refusal("not-a-table", Message(sentence, name=shorten(key)))
         lists = {key: value for key, value in records[0].items() if _is_records(value)}
         if lists:
             shared = {key: value for key, value in records[0].items() if key.lower() in _SHARED}
@@ -76,7 +100,7 @@ def read(text: str) -> tuple[Sheet, ...]:
 
 
 def _is_records(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+    return type(value) is list and bool(value) and all(isinstance(v, dict) for v in value)
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
@@ -119,8 +143,7 @@ def _sheet(name: str, records: list[dict[str, Any]], lines: list[int]) -> Sheet:
     cells = grid.frame([0, *lines])
     types = np.zeros(cells.shape, dtype=np.int8)
     for at, key in enumerate(keys):
-        numbers = [isinstance(record.get(key), _Number) for record in records]
-        types[1:, at] = np.where(numbers, CellType.NUMBER, CellType.TEXT)
+        types[1:, at] = [_CELL_TYPES.get(type(record.get(key)), 0) for record in records]
     return Sheet(name, cells, pd.DataFrame(types, cells.index), keyed=True)
 
 
@@ -136,6 +159,10 @@ def _dump(value: object) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_dump, value)) + "]"
     if isinstance(value, dict):
-        pairs = (f"{_dump(key)}: {_dump(inner)}" for key, inner in value.items())
+        pairs = (
+            f"{_dump(key)}: {_dump(one)}"
+            for key, inner in value.items()
+            for one in (inner if isinstance(inner, _Several) else [inner])
+        )
         return "{" + ", ".join(pairs) + "}"
     return json.dumps(value, ensure_ascii=False)

@@ -5,8 +5,9 @@ import io
 import tempfile
 import zipfile
 import zlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from huellitas_desktop.core import limits
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.table import CellType, Document, Sheet
-from huellitas_desktop.readers import ods_details, xlsx_details
+from huellitas_desktop.readers import ods_details, sparse, xlsx_details
 from huellitas_desktop.readers.details import Details, Range, number_text
 from huellitas_desktop.readers.grid import Grid
 
@@ -40,7 +41,7 @@ def is_workbook(data: bytes) -> bool:
 
 def read(data: bytes) -> Document:
     try:
-        form, details = _inspect(data)
+        form, details, data = _inspect(data)
         with _open(data, form) as book:
             sheets = tuple(
                 _read_sheet(book, about, details.get(about.name, Details()), form)
@@ -64,15 +65,19 @@ def read(data: bytes) -> Document:
     return Document(form, sheets)
 
 
-def _inspect(data: bytes) -> tuple[str, dict[str, Details]]:
+def _inspect(data: bytes) -> tuple[str, dict[str, Details], bytes]:
+    """Its format, its sheets' details, and the bytes to parse."""
     if not data.startswith(_ZIP):
-        return "XLSX" if _ENCRYPTED_XLSX in data else "XLS", {}
+        return "XLSX" if _ENCRYPTED_XLSX in data else "XLS", {}, data
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.FILE_BYTES.check(sum(member.file_size for member in archive.infolist()))
         if "content.xml" not in archive.namelist():
-            return "XLSX", xlsx_details.inspect(archive)
-        encrypted = b"encryption-data" in archive.read("META-INF/manifest.xml")
-        return "ODS", {} if encrypted else ods_details.inspect(archive)
+            form, (details, members) = "XLSX", xlsx_details.inspect(archive)
+        elif b"encryption-data" in archive.read("META-INF/manifest.xml"):
+            form, details, members = "ODS", {}, {}
+        else:
+            form, (details, members) = "ODS", ods_details.inspect(archive)
+        return form, details, sparse.with_members(archive, members) if members else data
 
 
 def _open(data: bytes, form: str) -> calamine.CalamineWorkbook:
@@ -97,6 +102,11 @@ def _read_sheet(
     limits.COLUMNS.check(last_column + 1)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows += [[] for _ in range(last_row + 1 - len(rows))]
+    lines: Sequence[int] = (details.lines or range(1, len(rows) + 1))[: len(rows)]
+    if form == "XLS":  # whose own limits keep the parser's rectangle within half a gigabyte
+        filled = [len(cells) - cells.count("") for cells in rows]
+        if sparse.is_sparse(len(rows), last_column + 1, sum(filled)):
+            rows, lines = list(compress(rows, filled)), list(compress(lines, filled))
     for cells in rows:
         cells += [""] * (last_column + 1 - len(cells))
 
@@ -109,28 +119,29 @@ def _read_sheet(
     for (row, column), look in details.looks.items():
         if row < len(rows) and column <= last_column and types[row, column] == CellType.NUMBER:
             rows[row][column] = look.applied_to(rows[row][column])
-    merges = details.merges if form == "ODS" else sheet.merged_cell_ranges
-    spans = _fill_down(rows, types, merges)
+    merges = details.merges if form == "ODS" or details.lines else sheet.merged_cell_ranges
+    spans = _fill_down(rows, lines, types, merges)
 
     grid, remaining = Grid(), iter(rows)
     while chunk := list(islice(remaining, 10_000)):
         grid.extend(chunk)
-    frame = grid.frame(range(1, len(rows) + 1))
+    frame = grid.frame(lines)
     hidden = about.visible != calamine.SheetVisibleEnum.Visible
     return Sheet(about.name, frame, pd.DataFrame(types, frame.index), spans=spans, hidden=hidden)
 
 
 def _fill_down(
-    rows: list[list[str]], types: Any, merges: Sequence[Range]
+    rows: list[list[str]], lines: Sequence[int], types: Any, merges: Sequence[Range]
 ) -> tuple[tuple[int, int, int], ...]:
     """Fills each merged range's first column. Sideways depends on the headers, so it waits."""
     spans = []
-    for (top, left), (bottom, right) in merges:
-        if top < len(rows) and left < len(rows[top]):
-            for row in range(top, min(bottom + 1, len(rows))):
+    for (first, left), (last, right) in merges:
+        top, stop = bisect_left(lines, first + 1), bisect_right(lines, last + 1)
+        if top < stop and lines[top] == first + 1 and left < len(rows[top]):
+            for row in range(top, stop):
                 rows[row][left], types[row, left] = rows[top][left], types[top, left]
                 if right > left:
-                    spans.append((row + 1, left, right))
+                    spans.append((lines[row], left, right))
     return tuple(spans)
 
 

@@ -14,9 +14,11 @@ import filelock
 
 from huellitas_desktop.core.errors import Failure, Refusal
 from huellitas_desktop.core.files import writing
+from huellitas_desktop.core.home import PRIVATE_FILE
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.services.settings import Workspace
-from huellitas_desktop.sources.link import LinkSource, download_address, is_link
+from huellitas_desktop.sources.link import LinkSource
+from huellitas_desktop.sources.link_addresses import download_address, is_link
 
 AUTOMATION_VERSION = 1
 RETRY = datetime.timedelta(minutes=5)
@@ -120,13 +122,12 @@ def current(workspace: Workspace) -> Automation:
 @contextmanager
 def editing(workspace: Workspace) -> Iterator[Automation]:
     """The window and `huellitas watch` may both be at it."""
-    with filelock.FileLock(workspace.home / "automation.lock"):
+    with filelock.FileLock(workspace.home / "automation.lock", mode=PRIVATE_FILE):
         everything = _read(workspace)
         yield everything.setdefault(workspace.address.url, Automation())
         databases = {url: asdict(one) for url, one in everything.items()}
         with writing(_path(workspace)) as partial:
             text = json.dumps({"version": AUTOMATION_VERSION, "databases": databases}, indent=2)
-            partial.touch(0o600)  # a link can be a key
             partial.write_text(text, encoding="utf-8")
 
 

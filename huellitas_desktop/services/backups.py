@@ -18,7 +18,8 @@ from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.store import archive, migrations, rows, runs, transfer
 from huellitas_desktop.store.archive import Occasion
-from huellitas_desktop.store.connection import DATABASE_ERRORS, open_database
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.failures import DATABASE_ERRORS
 from huellitas_desktop.store.lock import writer_lock
 
 
@@ -34,9 +35,6 @@ class Contents:
 
 def back_up(workspace: Workspace, path: Path, progress: Progress) -> Contents:
     address = workspace.address
-    if isinstance(address, LocalFile) and path.resolve() == address.path.resolve():
-        sentence = N_("That is the database itself. Choose another name for the backup.")
-        raise Refusal("cannot-write", Message(sentence))
     with open_database(address, progress, create=False) as database:
         if not transfer.has_data(database):  # it might take the place of a good backup
             sentence = N_("The database {address} holds nothing to back up.")
@@ -106,14 +104,10 @@ def _contents(database: pw.Database) -> Contents:
 def _write(
     database: pw.Database, path: Path, progress: Progress, *, make_folder: bool = False
 ) -> Contents:
-    with (
-        archive.packing(path, progress, make_folder=make_folder) as made,
-        closing(pw.SqliteDatabase(str(made))) as copy,
-    ):
-        migrations.migrate(copy)
-        with rows.snapshot(database), copy.atomic():
-            transfer.replace_all(database, copy, progress)
-        return _contents(copy)
+    with archive.packing(path, progress, make_folder=make_folder) as made:
+        transfer.copy_to_file(database, made, progress)
+        with closing(pw.SqliteDatabase(str(made))) as copy:
+            return _contents(copy)
 
 
 @contextmanager

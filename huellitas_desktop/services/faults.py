@@ -5,7 +5,7 @@ import platform
 import traceback
 from importlib import metadata
 
-from huellitas_desktop.core.home import home_folder
+from huellitas_desktop.core.home import PRIVATE_FILE, home_folder
 from huellitas_desktop.core.i18n import _
 
 
@@ -28,6 +28,7 @@ def _save_report(error: BaseException) -> str:
     """Returns the report's path or, if it cannot be written, the error's own text."""
     path = home_folder() / f"fault_{datetime.datetime.now():%Y-%m-%d_%H-%M-%S}.txt"
     try:
+        path.touch(PRIVATE_FILE)
         path.write_text(report_of(error), encoding="utf-8", errors="replace")
     except OSError:
         return repr(error)

@@ -54,17 +54,14 @@ def make_demo(workspace: Workspace, path: Path, seed: int, progress: Progress) -
         _request(_("Demo shop"), KINDS[kind], rows, progress)
         for kind, rows in shop.year(seed, datetime.date.today()).items()
     ]
-    with writing(path) as partial:
-        making = replace(workspace, address=LocalFile(partial.absolute()), settings=settings)
-        try:
-            for request in (*requests, invented_customers(_DEMO_CUSTOMERS, seed, progress)):
-                run = import_source(making, *request, progress)
-                if run.status is Status.CANCELLED:
-                    raise Cancelled
-                if run.status is not Status.LOADED:
-                    raise Refusal("demo", Message("{text}", text=run.message))
-        finally:
-            Path(f"{partial}.lock").unlink(missing_ok=True)
+    with writing(path, private=True) as partial:
+        making = replace(workspace, address=LocalFile(partial), settings=settings)
+        for request in (*requests, invented_customers(_DEMO_CUSTOMERS, seed, progress)):
+            run = import_source(making, *request, progress)
+            if run.status is Status.CANCELLED:
+                raise Cancelled
+            if run.status is not Status.LOADED:
+                raise Refusal("demo", Message("{text}", text=run.message))
     return replace(workspace, address=LocalFile(path.absolute()))
 
 

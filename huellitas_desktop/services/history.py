@@ -95,6 +95,7 @@ def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Sourc
         recipe,
         name=recipe.name or NO_RECIPE,
         adopted=True,
+        older=None,
         kind=run.kind,
         supplier=recipe.supplier or OUR_CATALOGUE,
         only_lines=tuple(held.tolist()),

@@ -22,8 +22,7 @@ from huellitas_desktop.pipeline import certainty
 from huellitas_desktop.pipeline.recipes import to_save
 from huellitas_desktop.pipeline.study import Study, Upload
 from huellitas_desktop.readers import text_start
-from huellitas_desktop.services import backups, run_files
-from huellitas_desktop.services.recipes import keep
+from huellitas_desktop.services import backups, recipe_changes, run_archive, run_files
 from huellitas_desktop.services.recording import ending, new_run
 from huellitas_desktop.services.settings import Workspace
 from huellitas_desktop.services.translating import translator_for
@@ -101,7 +100,7 @@ def import_source(
                 pipeline.clean(study, database, currency, progress)
             finally:
                 _describe(run, study)
-            with rows.snapshot(database) if dry_run else writer_lock(database, progress):
+            with rows.snapshot(database) if dry_run else _turn(workspace, run, database, progress):
                 plan = study.plan = pipeline.compare(study, database, currency, progress)
                 if unwatched:
                     certainty.check(study, plan)
@@ -126,13 +125,15 @@ def load_reviewed(
         ending(workspace, run, record=True),
         _saving_rows(workspace, run, study),
         open_database(workspace.address, progress, create=True) as database,
-        writer_lock(database, progress),
+        _turn(workspace, run, database, progress),
     ):
         try:
             plan = pipeline.compare(study, database, workspace.settings.currency, progress)
         except Asked as question:
+            runs.forget(database, run)
             return replace(study, plan=None, obstacle=question)
         if plan.digest != study.plan.digest:
+            runs.forget(database, run)
             return replace(study, plan=plan)
         _load(workspace, run, study, plan, database, progress, save_as)
     return run
@@ -149,6 +150,7 @@ def _describe(run: Run, study: Study) -> None:
     run.notes = [str(conclusion.text) for conclusion in study.conclusions]
     if study.document and study.table is not None:
         run.sheet = [sheet.name for sheet in study.document.sheets].index(study.table.sheet.name)
+    run.dated = study.dated.latest if study.dated else None
     if study.batch is not None:
         run.columns = dict(study.batch.columns)
 
@@ -161,6 +163,24 @@ def _take_plan(run: Run, plan: Plan, status: Status) -> None:
     run.stop_clock()
 
 
+@contextmanager
+def _turn(
+    workspace: Workspace, run: Run, database: pw.Database, progress: Progress
+) -> Iterator[None]:
+    """Holds the writer lock, with the run recorded as running.
+
+    The lock is taken twice because on a server it is a transaction, and the record has to be
+    committed to outlive a kill.
+    """
+    with writer_lock(database, progress):
+        backups.keep_daily(workspace, database, progress)
+        runs.mark_interrupted(database)
+        runs.save(database, run)
+    with writer_lock(database, progress):
+        runs.resume(database, run)
+        yield
+
+
 def _load(
     workspace: Workspace,
     run: Run,
@@ -170,9 +190,8 @@ def _load(
     progress: Progress,
     save_as: str | None,
 ) -> None:
-    backups.keep_daily(workspace, database, progress)
-    runs.mark_interrupted(database)
-    run_id = runs.save(database, run)
+    run_id = run.id
+    assert run_id is not None
 
     def write_backup() -> None:
         if not plan.all_held:
@@ -182,13 +201,16 @@ def _load(
         # The cleaned rows reach the disk even if the load fails, and it commits only if they do.
         with threads.meanwhile(write_backup):
             pipeline.load(study, plan, run_id, database, progress)
+            if plan.counts.unchanged:
+                run.keys_hash = originals.keep_keys(database, plan.accepted_keys, progress)
             progress.step(_("Saving the backup"))
         if save_as and not plan.all_held:
-            keep(database, to_save(study, save_as))
+            recipe_changes.save_with_run(database, to_save(study, save_as), run_id)
         progress.check()
         _take_plan(run, plan, Status.LOADED)
         run_files.write_log(workspace, run, plan)
         runs.save(database, run)
+        run_archive.make_room(workspace, database)
 
 
 @contextmanager

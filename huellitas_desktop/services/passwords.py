@@ -8,7 +8,7 @@ def recall(account: str) -> str | None:
 
     try:
         return keyring.get_password(_SERVICE, account)
-    except keyring.errors.KeyringError:
+    except Exception:  # backends let the system's own errors through, Windows' above all
         return None
 
 
@@ -20,6 +20,6 @@ def remember(account: str, password: str | None) -> bool:
         return True
     try:
         keyring.set_password(_SERVICE, account, password)
-    except keyring.errors.KeyringError:
+    except Exception:
         return False
     return True

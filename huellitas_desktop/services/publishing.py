@@ -1,12 +1,14 @@
 """Previews and publishes products and customers to the web shop."""
 
 import datetime
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.analysis import stock
@@ -15,32 +17,28 @@ from huellitas_desktop.core.address import Server
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.i18n import N_, Message, _
+from huellitas_desktop.core.keys import KEY
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.numbers import python_values
 from huellitas_desktop.core.plan import Outcome
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.publication import Choices, Publication
+from huellitas_desktop.core.publication import Choices, Publication, Sent
 from huellitas_desktop.core.question import Asked, Choice, Question, Topic
 from huellitas_desktop.core.recipe import Answer
 from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run, Status
 from huellitas_desktop.destinations.webshop import customers, statements
 from huellitas_desktop.destinations.webshop.layout import DOCUMENTED, Layout, read_layout
-from huellitas_desktop.destinations.webshop.products import Catalogue
-from huellitas_desktop.destinations.webshop.site import Site, open_site
+from huellitas_desktop.destinations.webshop.products import SAID_IN_STOCK, Catalogue
+from huellitas_desktop.destinations.webshop.site import Overtaken, Site, open_site
 from huellitas_desktop.kinds import CUSTOMERS, PRODUCTS, WEB_SHOP
+from huellitas_desktop.rules.stock_phrases import StockPhrases
 from huellitas_desktop.services.destinations import with_password
 from huellitas_desktop.services.recording import ending, finish, new_run
 from huellitas_desktop.services.reporting import figures_of
 from huellitas_desktop.services.settings import Workspace
-from huellitas_desktop.store import published, rows, runs
+from huellitas_desktop.store import published, rows, runs, versions
 from huellitas_desktop.store.connection import open_database
 from huellitas_desktop.store.lock import writer_lock
-
-
-class Overtaken(Refusal):
-    def __init__(self) -> None:
-        sentence = N_("The data changed after the preview, so nothing was published. Look again.")
-        super().__init__("overtaken", Message(sentence))
 
 
 @dataclass(frozen=True)
@@ -48,11 +46,11 @@ class _Work:
     plan: Publication
     layout: Layout
     catalogue: Catalogue
+    users: Mapping[str, Sent]
 
     def steps(self) -> list[statements.Step]:
-        first: list[statements.Step] = [(None, text) for text in statements.creation()]
-        rest = statements.steps(self.plan, self.layout, self.catalogue.rows.values())
-        return [*first * self.plan.creates_tables, *rest]
+        first = map(statements.Step, statements.creation()) if self.plan.creates_tables else ()
+        return [*first, *statements.steps(self.plan, self.layout, self.catalogue.rows.values())]
 
 
 def preview(
@@ -80,7 +78,7 @@ def publish(
     with (
         ending(workspace, run := new_run(str(address), WEB_SHOP.name), record=True),
         open_database(workspace.address, progress, create=True) as database,
-        open_site(with_password(address)) as site,
+        _site(workspace, database, address, progress) as site,
         writer_lock(database, progress),
     ):
         site.take_turn()
@@ -91,11 +89,15 @@ def publish(
         _take(run, work.plan, Status.LOADED)
         # Ours is written first and committed last, so that it falls with the web shop's.
         with database.atomic():
-            products = [entry for entry in work.plan.entries if entry.kind == PRODUCTS.name]
+            products, people = (
+                [entry for entry in work.plan.entries if entry.kind == kind.name]
+                for kind in (PRODUCTS, CUSTOMERS)
+            )
             published.save(database, str(address), work.catalogue.remember(products, new_ids))
+            published.save_users(database, str(address), customers.remember(work.users, people))
             _record(workspace, database, run, work.plan)
             progress.check()
-            site.connection.commit()
+            site.commit()
     return run
 
 
@@ -109,11 +111,11 @@ def write_sql(
             lines = [
                 "SET client_encoding = 'UTF8'",
                 "BEGIN",
-                *(t for _e, t in work.steps()),
+                *(step.statement for step in work.steps()),
                 "COMMIT",
             ]
         if not work.plan.all_held:
-            with writing(path) as partial:
+            with writing(path, private=True) as partial:
                 partial.write_bytes("".join(f"{line};\n" for line in lines).encode())
             run.message = _("The statements are in {path}. The web shop itself was not changed.")
             run.message, run.backup = run.message.format(path=path), str(path.absolute())
@@ -128,10 +130,17 @@ def _reading(
 ) -> Iterator[_Work]:
     with (
         open_database(workspace.address, progress, create=False) as database,
-        open_site(with_password(address)) if address else nullcontext() as site,
+        _site(workspace, database, address, progress) if address else nullcontext() as site,
         rows.snapshot(database),
     ):
         yield _plan(workspace, database, address, site, choices, progress)
+
+
+def _site(
+    workspace: Workspace, database: pw.Database, address: Server, progress: Progress
+) -> AbstractContextManager[Site]:
+    is_ours = address == workspace.address and isinstance(database, pw.PostgresqlDatabase)
+    return open_site(with_password(address), progress, database.connection() if is_ours else None)
 
 
 def _plan(
@@ -163,16 +172,22 @@ def _plan(
     categories = list(dict.fromkeys(filter(None, named)))
     elsewhere = [pair for other in sites.values() for pair in other.items()]
     currency = workspace.settings.currency
-    catalogue = Catalogue(layout, shop_rows, categories, memory, elsewhere, choices, currency)
+    latest, any_file = runs.publications(database, WEB_SHOP)
+    earlier = _as_at(database, PRODUCTS, latest, progress)
+    catalogue = Catalogue(
+        layout, shop_rows, categories, memory, elsewhere, choices, currency, earlier, any_file
+    )
+    users = {} if creates else published.users(database, str(address))
     entries = catalogue.plan(products) if has_products else []
     progress.check()
-    entries += customers.plan(people, theirs("customers", people), layout, choices)
+    earlier = _as_at(database, CUSTOMERS, latest, progress)
+    entries += customers.plan(people, theirs("customers", people), users, earlier, layout, choices)
     if not entries:
         sentence = N_("There are no products or customers to publish. Import some first.")
         raise Refusal("nothing-stored", Message(sentence))
     used = {entry.values.get("category") for entry in entries if not entry.is_left_out}
     new = sorted(filter(None, used.difference(categories))) if layout.refers_to_categories else []
-    return _Work(Publication(entries, new, creates), layout, catalogue)
+    return _Work(Publication(entries, new, creates), layout, catalogue, users)
 
 
 def _layout(site: Site | None, choices: Choices) -> tuple[Layout, bool]:
@@ -195,8 +210,31 @@ def _stored(database: pw.Database, kind: Kind, progress: Progress) -> list[dict[
         known = col.filled(levels["counted"]) | col.mask(levels["received"] > 0)
         levels = levels[col.mask(levels["in_catalogue"] == 1) & known]
         found["stock"] = col.aligned(levels[["on_hand"]], levels["sku"], found["sku"])["on_hand"]
+    records = _records(kind, found)
+    if kind is PRODUCTS:
+        said = versions.keys_emptied_by(database, kind, StockPhrases.name, "stock")
+        for record in records:
+            record[SAID_IN_STOCK] = record["sku"] in said
+    return records
+
+
+def _records(kind: Kind, found: pd.DataFrame) -> list[dict[str, Any]]:
     columns = (python_values(found[field.name], field.type) for field in kind.fields)
     return [dict(zip(kind.names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _as_at(
+    database: pw.Database, kind: Kind, run_id: int, progress: Progress
+) -> Callable[[str], dict[str, Any] | None]:
+    """Finds a row by its key as it was at a run. They are read only if one is asked for."""
+
+    @cache
+    def everything() -> dict[str, dict[str, Any]]:
+        keys = rows.everything(database, kind, [KEY])[KEY]
+        chunks = versions.as_of(database, kind, run_id, keys, progress) if run_id else ()
+        return {one[kind.key[0]]: one for chunk in chunks for one in _records(kind, chunk)}
+
+    return lambda key: everything().get(key)
 
 
 def _take(run: Run, plan: Publication, status: Status) -> None:

@@ -12,7 +12,7 @@ from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.question import Asked
 from huellitas_desktop.core.run import Counts, Run, Status
-from huellitas_desktop.services import run_files
+from huellitas_desktop.services import run_archive, run_files
 from huellitas_desktop.services.settings import Workspace, who
 from huellitas_desktop.store import runs
 from huellitas_desktop.store.connection import open_database
@@ -25,6 +25,7 @@ def new_run(source: str, kind: str | None = None) -> Run:
 def finish(workspace: Workspace, database: pw.Database, run: Run) -> int:
     runs.save(database, run)  # for its number, which the log gives
     run_files.write_log(workspace, run, None)
+    run_archive.make_room(workspace, database)
     return runs.save(database, run)
 
 
@@ -69,9 +70,8 @@ def _record_stop(workspace: Workspace, run: Run, status: Status, message: str) -
     run.stop_clock()
     # On a connection of its own, since the run's may be what failed.
     with suppress(Failure), open_database(workspace.address, Progress(), create=True) as database:
-        found = [one for one in runs.find(database, run.id, most=1) if one.started == run.started]
-        run.id = found[0].id if found else None  # its record may have been rolled back
-        if found and found[0].status is Status.LOADED:
+        run.id = runs.id_of(database, run)  # its record may have been rolled back
+        if run.id and runs.find(database, run.id, whole=False)[0].status is Status.LOADED:
             vars(run).update(vars(committed))  # the commit went through; only its reply was lost
             return
         finish(workspace, database, run)

@@ -1,8 +1,9 @@
 """The backup and the log that a run leaves on this computer."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from huellitas_desktop.analysis.totals import totals
 from huellitas_desktop.core.files import writing
@@ -16,21 +17,35 @@ from huellitas_desktop.destinations import write_file
 from huellitas_desktop.kinds import RUN_KINDS
 from huellitas_desktop.services.settings import Workspace
 
+CLEANED, LOG = "cleaned.csv", "run.log"
 
-def _folder(workspace: Workspace, run: Run) -> Path:
+
+def runs_folder(workspace: Workspace) -> Path:
+    return workspace.home / "runs"
+
+
+def folder_of(workspace: Workspace, run: Run) -> Path:
+    """On this computer, whichever one ran it."""
+    if recorded := run.log or (run.backup if not run.publishes else None):
+        return runs_folder(workspace) / folder_name(recorded)
     # Not the run's number: one computer may use several databases, which each count from 1.
-    return workspace.home / "runs" / f"{run.started.astimezone():%Y-%m-%d_%H-%M-%S_%f}"
+    return runs_folder(workspace) / f"{run.started.astimezone():%Y-%m-%d_%H-%M-%S_%f}"
+
+
+def folder_name(recorded: str) -> str:
+    """From the path of a run's file, as any system writes it. It never leads out of `runs`."""
+    return re.sub(r"[^\w-]", "_", PureWindowsPath(recorded).parent.name) or "_"
 
 
 def write_backup(workspace: Workspace, run: Run, plan: Plan, progress: Progress) -> None:
-    path = _folder(workspace, run) / "cleaned.csv"
+    path = folder_of(workspace, run) / CLEANED
     chunks = plan.in_key_order(_("Saving the backup"), progress, *ACCEPTED)
     write_file(path, plan.kind, chunks, make_folder=True)
     run.backup = str(path)
 
 
 def write_log(workspace: Workspace, run: Run, plan: Plan | None) -> None:
-    path = _folder(workspace, run) / "run.log"
+    path = folder_of(workspace, run) / LOG
     mapping, figures = (_mapping(plan), _figures(plan)) if plan else ((), ())
     lines = [*_heading(workspace, run), *mapping, *_counts(run), *figures, *_lists(run)]
     with writing(path, make_folder=True) as partial:

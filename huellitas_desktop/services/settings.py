@@ -10,7 +10,7 @@ from pathlib import Path
 from huellitas_desktop.core.address import Address, LocalFile, Server, parse_address
 from huellitas_desktop.core.errors import Failure, reason_for
 from huellitas_desktop.core.files import writing
-from huellitas_desktop.core.home import home_folder, settings_path
+from huellitas_desktop.core.home import home_folder, make_home, settings_path
 from huellitas_desktop.core.i18n import N_, Message
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.services import passwords
@@ -69,7 +69,7 @@ def offered_database() -> str | None:
 def open_workspace(database: str | None = None) -> Workspace:
     home = home_folder()
     try:
-        home.mkdir(parents=True, exist_ok=True)
+        make_home()
     except OSError as error:
         sentence = N_("The folder {path} cannot be used: {reason}. Set HUELLITAS_HOME to another.")
         raise Failure("home", Message(sentence, path=home, reason=reason_for(error))) from error

@@ -18,7 +18,7 @@ from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.run import MOST_LISTED, Change, Run, Status
 from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.kinds.links import LINKS
-from huellitas_desktop.services import backups
+from huellitas_desktop.services import backups, recipe_changes, run_archive
 from huellitas_desktop.services.history import find_run
 from huellitas_desktop.services.settings import Workspace, who
 from huellitas_desktop.store import journal, rows, runs
@@ -41,6 +41,7 @@ class Undoing:
     changes: list[Change]
     returns: pd.DataFrame
     links: int
+    recipes: list[recipe_changes.Reversal]
 
     @property
     def run_ids(self) -> list[int]:
@@ -51,14 +52,15 @@ class Undoing:
         if self.links:
             sentence += " " + _("Remembered codes put back as they were: {links}.")
         counts = ("removed", "restored", "returned", "links")
-        return sentence.format_map({name: formats.number(getattr(self, name)) for name in counts})
+        rows = sentence.format_map({name: formats.number(getattr(self, name)) for name in counts})
+        return " ".join([rows, *map(str, self.recipes)])
 
 
 class Blocked(Refusal):
     def __init__(self, undoing: Undoing) -> None:
         sentence = N_(
-            "Run {number} cannot be undone alone: later runs changed the same rows, or their "
-            "files held them too. They are: {runs}."
+            "Run {number} cannot be undone alone: later runs changed the same rows or recipe, or "
+            "their files held those rows too. They are: {runs}."
         )
         later = ", ".join(f"{run.id} ({run.source})" for run in undoing.later)
         super().__init__("later-runs", Message(sentence, number=undoing.run.id, runs=later))
@@ -80,12 +82,15 @@ def undo(
             if not {run_id, *also}.issuperset(undoing.run_ids):
                 raise Blocked(undoing)
             backups.keep_daily(workspace, database, progress)
+            for run in (undoing.run, *undoing.later):  # the journal is about to lose their rows
+                run_archive.keep_cleaned(workspace, database, run, progress)
             when = formats.moment(datetime.datetime.now())
             message = _("Undone on {when} by {who}.").format(when=when, who=who())
             with database.atomic():
                 for kind in (undoing.kind, LINKS):
                     progress.step(_("Undoing"))
                     journal.reverse(database, kind, undoing.run_ids)
+                recipe_changes.reverse(database, undoing.run_ids)
                 for run in (undoing.run, *undoing.later):
                     runs.save(database, replace(run, status=Status.UNDONE, message=message))
                 progress.check()
@@ -111,7 +116,9 @@ def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
     kind, found, waiting = KINDS[run.kind or ""], {run_id}, [run_id]
     while waiting:
         progress.step(_("Looking for later runs"))
-        waiting += journal.dependents(database, (kind, LINKS), waiting.pop()) - found
+        earlier = waiting.pop()
+        built_on = journal.dependents(database, (kind, LINKS), earlier)
+        waiting += (built_on | recipe_changes.dependents(database, kind, earlier)) - found
         found.update(waiting)
     run_ids = sorted(found)
     removed, restored, returned = journal.count_reversal(database, kind, run_ids)
@@ -119,7 +126,19 @@ def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
     changes = _changes(kind, rows.beside(database, kind, before[KEY], progress), before)
     later = [find_run(database, one) for one in run_ids[1:]]
     links = sum(journal.count_reversal(database, LINKS, run_ids))
-    return Undoing(kind, run, later, removed, restored, returned, removals, changes, returns, links)
+    return Undoing(
+        kind,
+        run,
+        later,
+        removed,
+        restored,
+        returned,
+        removals,
+        changes,
+        returns,
+        links,
+        recipe_changes.reversals(database, run_ids),
+    )
 
 
 def _changes(kind: Kind, now: pd.DataFrame, before: pd.DataFrame) -> list[Change]:

@@ -3,61 +3,29 @@
 import hashlib
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlencode, urlsplit, urlunsplit
+from urllib.parse import unquote, urlsplit
 
 from huellitas_desktop.core import limits
 from huellitas_desktop.core.errors import Failure, Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.text import shorten
-from huellitas_desktop.sources import Source
+from huellitas_desktop.sources import Source, google_sheet
+from huellitas_desktop.sources.certificates import certificate_fault
+from huellitas_desktop.sources.link_addresses import BadLink, download_address, is_sheet
 
 SILENT_SECONDS, TOTAL_SECONDS = 20, 300
-_SHEET = re.compile(r"(?:/a/[^/]+)?/spreadsheets(?:/u/\d+)?/d/(e/)?([\w-]+)")
 _PAGE = re.compile(rb"\s*(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|!--)", re.I)
 _SIGN_IN = re.compile(rb"<input[^>]+type=.?(password|email)|<title>[^<]*(sign|log)[ -]?in", re.I)
 _PRIVATE = N_(
-    "The link leads to a sign-in page or another web page, not to a table. In Google Sheets, "
-    "choose "
-    "Share, set General access to “Anyone with the link”, and copy the link again. For another "
-    "site, use its direct download link."
+    "The link leads to a sign-in page or another web page, not to a table. In Google Sheets or "
+    "Drive, choose Share, set General access to “Anyone with the link”, and copy the link again. "
+    "For another site, use its direct download link."
 )
-_BAD_LINK = N_(
-    "That is not a link that can be opened. Copy it whole from the browser's address bar."
-)
-
-
-def is_link(text: str) -> bool:
-    return bool(re.fullmatch(r"(?i)(https?://|docs\.google\.com/)[^\t\r\n]+", text.strip()))
-
-
-def download_address(link: str) -> str:
-    """A sheet's own export, never `gviz`, which blanks the odd cells of a mixed column."""
-    link = link.strip()
-    try:
-        parts = urlsplit(link if "://" in link else f"https://{link}")
-        if not is_link(link) or not parts.hostname or parts.port == 0:
-            raise ValueError
-    except ValueError:
-        raise Refusal("bad-link", Message(_BAD_LINK)) from None
-    if not (sheet := _SHEET.match(parts.path)):
-        return urlunsplit(parts._replace(fragment=""))
-    # The fragment follows the tab in view, while the query may be the tab first opened.
-    given = parse_qs(parts.query) | parse_qs(parts.fragment)
-    query: dict[str, str] = {
-        name: given[name][0] for name in ("gid", "resourcekey") if name in given
-    }
-    if "sheet" in given and "gid" not in given:
-        raise Refusal("bad-link", Message(_BAD_LINK))  # the export knows no tab by name
-    if sheet[1]:
-        action = "pub"
-        query |= {"single": "true", "output": "csv"} if "gid" in query else {"output": "csv"}
-    else:
-        action, query = "export", {"format": "csv", **query}
-    path = f"/spreadsheets/d/{sheet[1] or ''}{sheet[2]}/{action}"
-    return urlunsplit((parts.scheme, parts.netloc, path, urlencode(query), ""))
 
 
 @dataclass(frozen=True)
@@ -68,38 +36,57 @@ class LinkSource(Source):
     def name(self) -> str:
         """A link can be a key, so its secret parts are only a mark that tells links apart."""
         try:
-            address = download_address(self.link)
+            address = download_address(self.link, "csv")  # as History has always known a sheet
         except Refusal:
             return _("Link")
         parts, mark = urlsplit(address), hashlib.sha256(address.encode()).hexdigest()[:6]
-        if _SHEET.match(parts.path):
+        if is_sheet(address):
             return f"Google Sheets {mark}"
+        if parts.path == "/download" and "export=download" in parts.query:
+            return f"Google Drive {mark}"
         file = shorten(unquote(parts.path.rstrip("/").rpartition("/")[2]), 40)
         return f"{file} ({parts.hostname} {mark})".strip()
 
     def fetch(self, progress: Progress) -> bytes:
-        import httpx
-
         address = download_address(self.link)
         progress.step(_("Downloading"))
-        try:
-            with httpx.stream(
-                "GET", address, follow_redirects=True, timeout=SILENT_SECONDS
-            ) as reply:
-                _check_status(reply.status_code)
-                data = _body(reply, progress)
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
-            raise Refusal("bad-link", Message(_BAD_LINK)) from None
-        except httpx.TooManyRedirects:  # as a sign-in does with no browser
-            raise Refusal("private-link", Message(_PRIVATE)) from None
-        except httpx.HTTPError:  # its text may repeat the link
-            progress.check()
-            raise _unreachable() from None
+        with _asking(address) as reply:
+            data = _body(reply, progress)
         if _PAGE.match(data):
-            is_sheet = _SHEET.match(urlsplit(address).path)
-            if is_sheet or _SIGN_IN.search(data) or not re.search(rb"(?i)<table", data):
+            if is_sheet(address) or _SIGN_IN.search(data) or not re.search(rb"(?i)<table", data):
                 raise Refusal("private-link", Message(_PRIVATE))
+        if is_sheet(address):
+            return google_sheet.only_tab(data, self._csv_name if "gid=" in address else None)
         return data
+
+    def _csv_name(self) -> str:
+        with _asking(download_address(self.link, "csv")) as reply:
+            disposition = reply.headers.get("content-disposition", "")
+        # The plain `filename` beside it has lost its spaces and accents.
+        found = re.search(r"(?i)filename\*=UTF-8''([^;]+)", disposition)
+        return unquote(found[1]) if found else ""
+
+
+@contextmanager
+def _asking(address: str) -> Iterator[Any]:
+    import httpx
+
+    try:
+        with httpx.stream("GET", address, follow_redirects=True, timeout=SILENT_SECONDS) as reply:
+            _check_status(reply.status_code)
+            yield reply
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
+        raise BadLink from None
+    except httpx.TooManyRedirects:  # as a sign-in does with no browser
+        raise Refusal("private-link", Message(_PRIVATE)) from None
+    except httpx.HTTPError as error:  # its text may repeat the link
+        if reason := certificate_fault(error):
+            sentence = N_(
+                "The site answered, but its certificate is not trusted ({reason}), so nothing was "
+                "downloaded. Check this computer's date, or tell whoever runs the site."
+            )
+            raise Failure("untrusted-link", Message(sentence, reason=reason)) from None
+        raise _unreachable() from None
 
 
 def _check_status(status: int) -> None:

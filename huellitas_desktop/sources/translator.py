@@ -8,13 +8,15 @@ from typing import Any
 from huellitas_desktop.core.i18n import N_, _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.text import shorten, tidy
+from huellitas_desktop.sources.certificates import certificate_fault
 
 GOOGLE, LIBRE = "google", "libretranslate"
 SERVICES = {GOOGLE: N_("Google Cloud Translation"), LIBRE: N_("A LibreTranslate server")}
 GOOGLE_URL = "https://translation.googleapis.com/language/translate/v2"
 _MOST_TEXTS, _MOST_BYTES = 128, 95_000  # Google takes 128 strings and 100 KB a request
 _SECONDS = 30
-_TOO_MUCH = 400  # also how LibreTranslate reports its own, configurable, limits
+_THIS_TEXT = 400  # how LibreTranslate refuses one that is too long, or in a language that it lacks
+_MOST_REFUSALS = 3
 
 
 class _Stopped(Exception):
@@ -47,33 +49,31 @@ class Translator:
         import httpx
 
         with httpx.Client(timeout=_SECONDS) as client:
-            waiting, refusals = list(self._requests(texts)), 0
-            while waiting:
-                progress.step(_("Translating"), 1 - sum(map(len, waiting)) / len(texts))
-                some = waiting.pop(0)
+            requests, refusals = list(self._requests(texts)), 0
+            for at, some in enumerate(requests):
+                progress.step(_("Translating"), at / len(requests))
                 try:
                     answers = self._ask(client, some, language)
                 except _Stopped as stopped:
-                    self.failure = str(stopped)
-                    refusals += len(some) == 1
-                    if stopped.status != _TOO_MUCH or self.service == GOOGLE or refusals > 3:
+                    self.failure, refusals = str(stopped), refusals + 1
+                    is_general = self.service == GOOGLE or stopped.status != _THIS_TEXT
+                    if is_general or refusals > _MOST_REFUSALS:
                         return
-                    if len(some) > 1:
-                        waiting[:0] = some[: len(some) // 2], some[len(some) // 2 :]
                     continue
                 refusals = 0
-                for text, answer in zip(some, answers, strict=True):
+                for text, answer in zip(some, answers, strict=False):
                     self.learned[text, language] = tidy(answer) or text
 
     def _requests(self, texts: Sequence[str]) -> Iterator[list[str]]:
+        """LibreTranslate takes a request to be in one language, so it gets one text at a time."""
         some: list[str] = []
-        size = 0
+        size, most = 0, _MOST_TEXTS if self.service == GOOGLE else 1
         for text in texts:
             length = len(json.dumps(text)) + 2
             if length > _MOST_BYTES:
                 self.failure = _("it is too long for the service.")
                 continue
-            if len(some) == _MOST_TEXTS or size + length > _MOST_BYTES:
+            if len(some) == most or size + length > _MOST_BYTES:
                 yield some
                 some, size = [], 0
             some.append(text)
@@ -94,6 +94,9 @@ class Translator:
         try:
             response = client.post(url, json=body, headers=headers)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            if reason := certificate_fault(error):
+                sentence = _("the service's certificate is not trusted ({reason}).")
+                raise _Stopped(sentence.format(reason=reason)) from error
             raise _Stopped(_("the translation service could not be reached.")) from error
         try:
             reply = response.json()
@@ -103,6 +106,10 @@ class Translator:
                 answers = [item["translatedText"] for item in reply["data"]["translations"]]
             else:
                 answers = reply["translatedText"]
+                # With no confidence it has taken the text for English.
+                if any(not one["confidence"] for one in reply.get("detectedLanguage", ())):
+                    self.failure = _("the service could not tell its language.")
+                    return []
             if isinstance(answers, list) and list(map(type, answers)) == [str] * len(texts):
                 return answers
         except (ValueError, KeyError, TypeError):

@@ -19,6 +19,7 @@ from huellitas_desktop.core.files import writing
 from huellitas_desktop.core.home import backups_folder
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.store import transfer
 
 _MEMBER = "huellitas.db"
 _CHUNK_BYTES = 4 << 20
@@ -35,7 +36,10 @@ class Occasion(Enum):
 @contextmanager
 def packing(path: Path, progress: Progress, *, make_folder: bool = False) -> Iterator[Path]:
     """Yields where to make the database that becomes the backup."""
-    with writing(path, make_folder=make_folder) as partial, tempfile.TemporaryDirectory() as folder:
+    with (
+        writing(path, make_folder=make_folder, private=True) as partial,
+        tempfile.TemporaryDirectory() as folder,
+    ):
         yield (made := Path(folder) / _MEMBER)
         size = made.stat().st_size
         with (
@@ -82,12 +86,15 @@ def automatic(address: Address, occasion: Occasion) -> Iterator[Path]:
 
 
 def keep_copy(
-    database: pw.Database, address: LocalFile, occasion: Occasion, progress: Progress
+    database: pw.Database, address: Address, occasion: Occasion, progress: Progress
 ) -> None:
-    """Of the file as it is, whatever its schema. The caller is outside any transaction."""
+    """Of the database as it is, whatever its schema. On SQLite, outside any transaction."""
     progress.step(_("Saving the backup"))
     with automatic(address, occasion) as path, packing(path, progress, make_folder=True) as made:
-        database.execute_sql("VACUUM INTO ?", [str(made)])
+        if isinstance(address, LocalFile):
+            database.execute_sql("VACUUM INTO ?", [str(made)])
+        else:
+            transfer.copy_to_file(database, made, progress)
 
 
 def has_daily(address: LocalFile, day: date) -> bool:

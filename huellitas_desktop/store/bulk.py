@@ -101,7 +101,8 @@ def packed(database: pw.Database, columns: Columns, rest: str, parameters: Seque
         f"{gather}(COALESCE(CAST(c{at} AS TEXT), ''), '{_BETWEEN}')" for at in range(len(columns))
     )
     statement = f"SELECT COUNT(*), {', '.join(joins)} FROM (SELECT {inner} {rest}) AS found"
-    count, *texts = database.execute_sql(statement, parameters).fetchone()
+    with database.transaction():  # in which a server writes dates as ISO
+        count, *texts = database.execute_sql(statement, parameters).fetchone()
     return Packed(count, texts)
 
 

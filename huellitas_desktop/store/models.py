@@ -177,6 +177,8 @@ class RunRecord(pw.Model):
     recipe = pw.TextField()  # JSON
     sources = pw.TextField()  # JSON
     details = pw.TextField()  # JSON: headers, conclusions, the first problems and changes
+    dated = pw.DateField(null=True)  # as the file states, or else it is the day of `started`
+    keys_hash = pw.TextField(null=True)  # an original: its rows' keys, if it left any unchanged
 
     class Meta:
         table_name = "hd_run"
@@ -241,11 +243,24 @@ class SavedRecipe(pw.Model):
         table_name = "hd_recipe"
 
 
+class RecipeChange(pw.Model):
+    """A run saved a recipe that was new, or not as it had been."""
+
+    run_id = pw.IntegerField()
+    old = pw.TextField(null=True)  # JSON
+    new = pw.TextField()  # JSON
+
+    class Meta:
+        table_name = "hd_recipe_change"
+        primary_key = pw.CompositeKey("run_id")
+
+
 class Translation(pw.Model):
     original_hash = pw.TextField()
     language = pw.TextField()
     original = pw.TextField()
     translation = pw.TextField()
+    service = pw.TextField(null=True)  # unknown for those of version 0.1.0
 
     class Meta:
         table_name = "hd_translation"
@@ -272,10 +287,23 @@ class Published(pw.Model):
     name = pw.TextField()  # as it was last published
     added = pw.BooleanField()  # by us, rather than found there
     withdrawn = pw.BooleanField()  # made inactive by us
+    sent = pw.TextField(null=True)  # JSON: our values as last published, where that is known
 
     class Meta:
         table_name = "hd_published"
         primary_key = pw.CompositeKey("site", "sku")
+
+
+class PublishedUser(pw.Model):
+    """A customer's details, as last published to a web shop."""
+
+    site = pw.TextField()
+    email = pw.TextField()
+    sent = pw.TextField()  # JSON
+
+    class Meta:
+        table_name = "hd_published_user"
+        primary_key = pw.CompositeKey("site", "email")
 
 
 def table_name(model: type[pw.Model]) -> str:
@@ -293,7 +321,7 @@ _ROWS: dict[str, type[Stamped]] = {
 _JOURNALS = {name: _journal_of(model) for name, model in _ROWS.items()}
 MODELS: tuple[type[pw.Model], ...] = (
     *(Schema, RunRecord, RunMatch, RunEffect, LeftOut, OriginalChunk, SavedRecipe, Translation),
-    *(FinePrice, Published),
+    *(FinePrice, Published, PublishedUser, RecipeChange),
     *_ROWS.values(),
     *_JOURNALS.values(),
 )

@@ -1,25 +1,53 @@
-"""Which of a web shop's rows each product is."""
+"""Which of a web shop's rows each product is, and what was last published to it."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import asdict
 
+import numpy as np
+import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.core.publication import Remembered
-from huellitas_desktop.store.models import Published
+from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.publication import Remembered, Sent
+from huellitas_desktop.store import bulk
+from huellitas_desktop.store.models import Published, PublishedUser, table_name
 
 
 def by_site(database: pw.Database) -> dict[str, dict[str, Remembered]]:
     found: dict[str, dict[str, Remembered]] = {}
     for row in Published.select().order_by(Published.sku).dicts().execute(database):
+        sent = row["sent"] and json.loads(row["sent"])
         found.setdefault(row["site"], {})[row["sku"]] = Remembered(
-            row["row_id"], row["name"], row["added"], row["withdrawn"]
+            row["row_id"], row["name"], row["added"], row["withdrawn"], sent
         )
     return found
 
 
 def save(database: pw.Database, site: str, memory: Mapping[str, Remembered]) -> None:
-    Published.delete().where(Published.site == site).execute(database)
-    rows = ({"site": site, "sku": sku, **asdict(one)} for sku, one in memory.items())
-    for some in pw.chunked(rows, 500):
-        Published.insert_many(some).execute(database)
+    known = memory.values()
+    columns = {
+        "sku": col.texts(memory),
+        "name": col.texts(one.name for one in known),
+        "sent": col.texts("" if one.sent is None else json.dumps(one.sent) for one in known),
+        "row_id": np.array([one.row_id for one in known], dtype=np.int64),
+        "added": np.array([one.added for one in known], dtype=np.int64),
+        "withdrawn": np.array([one.withdrawn for one in known], dtype=np.int64),
+    }
+    _replace(database, Published, site, pd.DataFrame(columns))
+
+
+def users(database: pw.Database, site: str) -> dict[str, Sent]:
+    query = PublishedUser.select().where(PublishedUser.site == site)
+    return {row["email"]: json.loads(row["sent"]) for row in query.dicts().execute(database)}
+
+
+def save_users(database: pw.Database, site: str, memory: Mapping[str, Sent]) -> None:
+    columns = {"email": col.texts(memory), "sent": col.texts(map(json.dumps, memory.values()))}
+    _replace(database, PublishedUser, site, pd.DataFrame(columns))
+
+
+def _replace(
+    database: pw.Database, model: type[Published | PublishedUser], site: str, rows: pd.DataFrame
+) -> None:
+    model.delete().where(model.site == site).execute(database)
+    bulk.insert(database, table_name(model), rows.assign(site=col.repeated(site, rows.index)))

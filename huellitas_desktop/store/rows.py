@@ -25,10 +25,12 @@ _WORTH_A_RANGE = 2_000
 
 @contextmanager
 def snapshot(database: pw.Database) -> Iterator[None]:
-    """Several reads that see one state of the data, whoever loads meanwhile."""
-    with database.atomic():
-        if isinstance(database, pw.PostgresqlDatabase):
-            database.execute_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    """Several reads that see one state of the data, whoever loads meanwhile.
+
+    Within a transaction they do already: it is another snapshot, or holds the writer lock.
+    """
+    level = ["REPEATABLE READ"] if isinstance(database, pw.PostgresqlDatabase) else []
+    with database.transaction(*level):
         yield
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.core import columns as col
+from huellitas_desktop.core.columns import Integers
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.plan import Outcome, Plan
@@ -26,6 +27,8 @@ _PLAIN = (
     "kind",
     "source",
     "source_hash",
+    "dated",
+    "keys_hash",
     "who",
     "seconds",
     "message",
@@ -34,6 +37,9 @@ _PLAIN = (
     "set_aside",
     "dismissed",
 )
+
+
+_BRIEF = [field for field in RunRecord._meta.sorted_fields if field is not RunRecord.details]
 
 
 def save(database: pw.Database, run: Run) -> int:
@@ -52,7 +58,7 @@ def save(database: pw.Database, run: Run) -> int:
         **{name: getattr(run, name) for name in _PLAIN},
         **asdict(run.counts),
         "status": run.status.value,
-        "started": run.started.astimezone(datetime.UTC).replace(tzinfo=None),
+        "started": _stored_moment(run),
         "recipe": json.dumps(run.recipe),
         "sources": json.dumps(run.sources),
         "details": json.dumps(details),
@@ -66,6 +72,32 @@ def save(database: pw.Database, run: Run) -> int:
     return run.id
 
 
+def resume(database: pw.Database, run: Run) -> None:
+    """Makes a recorded run the latest again, since the journal orders runs by their numbers."""
+    latest = RunRecord.select(pw.fn.MAX(RunRecord.id)).scalar(database)
+    if not latest == id_of(database, run) == run.id:
+        forget(database, run)
+    save(database, run)
+
+
+def forget(database: pw.Database, run: Run) -> None:
+    same = (RunRecord.id == run.id) & (RunRecord.started == _stored_moment(run))
+    RunRecord.delete().where(same).execute(database)
+    run.id = None
+
+
+def id_of(database: pw.Database, run: Run) -> int | None:
+    """The number under which it is recorded, if it is."""
+    query = RunRecord.select(pw.fn.MAX(RunRecord.id))
+    same = (RunRecord.started == _stored_moment(run)) & (RunRecord.who == run.who)
+    found: int | None = query.where(same).scalar(database)
+    return found
+
+
+def _stored_moment(run: Run) -> datetime.datetime:
+    return run.started.astimezone(datetime.UTC).replace(tzinfo=None)
+
+
 def mark_interrupted(database: pw.Database) -> None:
     """A run is running only while it holds the lock; the caller holds it now."""
     running = RunRecord.status == Status.RUNNING.value
@@ -76,11 +108,12 @@ def find(
     database: pw.Database, run_id: int | None = None, *, most: int | None = None, whole: bool = True
 ) -> list[Run]:
     """Newest first. Unless `whole`, without their problems and changes."""
-    if RunRecord.select().where(RunRecord.status == Status.RUNNING.value).exists(database):
+    running = RunRecord.select().where(RunRecord.status == Status.RUNNING.value)
+    if not database.in_transaction() and running.exists(database):
         with writer_lock(database, None) as nobody_is_loading:
             if nobody_is_loading:
                 mark_interrupted(database)
-    columns = [f for f in RunRecord._meta.sorted_fields if whole or f is not RunRecord.details]
+    columns = RunRecord._meta.sorted_fields if whole else _BRIEF
     query = RunRecord.select(*columns).order_by(RunRecord.id.desc()).limit(most)
     if run_id is not None:
         query = query.where(RunRecord.id == run_id)
@@ -149,6 +182,71 @@ def loads_of(
     return [(run_id, json.loads(recipe)) for run_id, recipe in found]
 
 
+def read_with(database: pw.Database, recipe: str, after: int) -> list[int]:
+    """The later loads that used a saved recipe."""
+    query = RunRecord.select(RunRecord.id, RunRecord.recipe).where(
+        (RunRecord.id > after) & (RunRecord.status == Status.LOADED.value)
+    )
+    found = query.order_by(RunRecord.id).tuples().execute(database)
+    return [run_id for run_id, text in found if json.loads(text).get("name") == recipe]
+
+
+def first_arrival(database: pw.Database, source_hash: str, kind: Kind, *, held: bool) -> int | None:
+    """The first run that loaded this file or set it aside or, with `held`, held all its rows."""
+    came = (RunRecord.status == Status.LOADED.value) & (RunRecord.kind == kind.name)
+    came |= RunRecord.set_aside
+    if held:
+        came |= (RunRecord.status == Status.REFUSED.value) & (RunRecord.held > 0)
+    query = RunRecord.select(pw.fn.MIN(RunRecord.id))
+    found: int | None = query.where(came & (RunRecord.source_hash == source_hash)).scalar(database)
+    return found
+
+
+def loads_since(
+    database: pw.Database, kind: Kind, day: datetime.date, run_id: int | None
+) -> list[Run]:
+    """Those of a later date or with a later number, oldest first, without their details."""
+    next_day = datetime.datetime.combine(day + datetime.timedelta(1), datetime.time())
+    begun = RunRecord.started >= next_day.astimezone(datetime.UTC).replace(tzinfo=None)
+    later = (RunRecord.dated > day) | (RunRecord.dated.is_null() & begun)
+    if run_id is not None:
+        later |= RunRecord.id > run_id
+    query = RunRecord.select(*_BRIEF).where(_of(kind) & later).order_by(RunRecord.id)
+    return [_run(record) for record in query.dicts().execute(database)]
+
+
+def rebuildable_backups(database: pw.Database) -> list[str]:
+    """The paths of the cleaned files that the stored rows and the journal can give again."""
+    whole = (RunRecord.unchanged == 0) | RunRecord.keys_hash.is_null(False)
+    query = RunRecord.select(RunRecord.backup).where(
+        (RunRecord.status == Status.LOADED.value) & RunRecord.backup.is_null(False) & whole
+    )
+    return [path for (path,) in query.tuples().execute(database)]
+
+
+def publications(database: pw.Database, kind: Kind) -> tuple[int, bool]:
+    """The number of the latest, or 0; and whether any was written to a file."""
+    query = RunRecord.select(pw.fn.MAX(RunRecord.id), pw.fn.COUNT(RunRecord.backup))
+    latest, files = query.where(_of(kind)).scalar(database, as_tuple=True)
+    return latest or 0, bool(files)
+
+
+def lines_changed_by(database: pw.Database, rule: str, field: str) -> set[tuple[int, int]]:
+    """The run and the line of each cell of a field that a rule changed."""
+    query = RunEffect.select().where(
+        (RunEffect.field == field) & RunEffect.rule.contains(f'"{rule}"')
+    )
+    return {
+        (effect["run_id"], line)
+        for effect in query.dicts().execute(database)
+        for line in _lines(effect).tolist()
+    }
+
+
+def _lines(effect: dict[str, Any]) -> Integers:
+    return np.frombuffer(zlib.decompress(effect["lines"]), "<i4").cumsum()
+
+
 def that_removed(database: pw.Database, kind: Kind) -> list[int]:
     query = RunRecord.select(RunRecord.id).where(_of(kind) & (RunRecord.removed > 0))
     return [run_id for (run_id,) in query.tuples().execute(database)]
@@ -202,7 +300,7 @@ def rules_on_line(database: pw.Database, run_id: int, line: int) -> dict[str, li
     found: dict[str, list[str]] = {}
     query = RunEffect.select().where(RunEffect.run_id == run_id).order_by(RunEffect.position)
     for effect in query.dicts().execute(database):
-        if line in np.frombuffer(zlib.decompress(effect["lines"]), "<i4").cumsum():
+        if line in _lines(effect):
             found.setdefault(effect["field"], []).append(effect["sentence"])
     return found
 

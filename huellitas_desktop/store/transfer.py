@@ -1,6 +1,8 @@
 """Copies every table from one database to another, of either sort."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import peewee as pw
@@ -8,10 +10,13 @@ import peewee as pw
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.run import Status
-from huellitas_desktop.store import bulk
-from huellitas_desktop.store.models import MODELS, RunRecord, SavedRecipe, Schema, table_name
+from huellitas_desktop.store import bulk, migrations, rows
+from huellitas_desktop.store.models import RunRecord, SavedRecipe, Schema, table_name
 
-_READ_AS = {"DATE": "TEXT", "DATETIME": "TEXT", "BOOL": "INTEGER"}
+_READ_AS = {
+    "DATE": "CAST({} AS TEXT)",
+    "DATETIME": "CAST({} AS TEXT)",
+}
 _ROWS_AT_ONCE = 20_000
 _BLOBS_AT_ONCE = 16
 
@@ -24,14 +29,25 @@ def has_data(database: pw.Database) -> bool:
     )
 
 
+def copy_to_file(database: pw.Database, path: Path, progress: Progress) -> None:
+    """Into a new SQLite database, at the same version of the schema."""
+    with closing(pw.SqliteDatabase(str(path))) as copy, rows.snapshot(database):
+        migrations.migrate(copy, up_to=migrations.version_of(database))
+        with copy.atomic():
+            replace_all(database, copy, progress)
+
+
 def replace_all(source: pw.Database, target: pw.Database, progress: Progress) -> None:
-    """Both are at today's schema. The caller holds a transaction on each."""
-    for at, model in enumerate(MODELS):
-        if model is not Schema:
-            target.execute_sql(f"DELETE FROM {table_name(model)}")
-            for chunk in _chunks(source, model):
-                progress.step(_("Copying the data"), at / len(MODELS))
-                _insert(target, model, chunk)
+    """Both are at one version of the schema, any. The caller holds a transaction on each."""
+    file = source if isinstance(source, pw.SqliteDatabase) else target  # a server has others' too
+    tables = [name for name in file.get_tables() if name.startswith("hd_")]
+    for at, table in enumerate(tables):
+        if table != table_name(Schema):
+            types = {column.name: column.data_type for column in file.get_columns(table)}
+            target.execute_sql(f"DELETE FROM {table}")
+            for chunk in _chunks(source, table, types):
+                progress.step(_("Copying the data"), at / len(tables))
+                _insert(target, table, list(types), chunk)
     if isinstance(target, pw.PostgresqlDatabase):
         runs = table_name(RunRecord)
         # Never downwards, since a sequence is not rolled back with the transaction.
@@ -41,16 +57,12 @@ def replace_all(source: pw.Database, target: pw.Database, progress: Progress) ->
         )
 
 
-def _chunks(database: pw.Database, model: type[pw.Model]) -> Iterator[Sequence[Any]]:
-    types = {field.name: field.field_type for field in model._meta.sorted_fields}
-    columns = (
-        f'CAST("{name}" AS {_READ_AS[of]})' if of in _READ_AS else f'"{name}"'
-        for name, of in types.items()
-    )
+def _chunks(database: pw.Database, table: str, types: Mapping[str, str]) -> Iterator[Sequence[Any]]:
+    columns = (_READ_AS.get(of, "{}").format(f'"{name}"') for name, of in types.items())
     is_server = isinstance(database, pw.PostgresqlDatabase)
     cursor = database.connection().cursor("hd_transfer") if is_server else database.cursor()
     try:
-        cursor.execute(f"SELECT {', '.join(columns)} FROM {table_name(model)}")
+        cursor.execute(f"SELECT {', '.join(columns)} FROM {table}")
         size = _BLOBS_AT_ONCE if "BLOB" in types.values() else _ROWS_AT_ONCE
         while chunk := cursor.fetchmany(size):
             yield chunk
@@ -58,9 +70,8 @@ def _chunks(database: pw.Database, model: type[pw.Model]) -> Iterator[Sequence[A
         cursor.close()
 
 
-def _insert(database: pw.Database, model: type[pw.Model], chunk: Sequence[Any]) -> None:
-    names = [field.name for field in model._meta.sorted_fields]
-    into, cursor = f"{table_name(model)} ({bulk.quoted(names)})", database.cursor()
+def _insert(database: pw.Database, table: str, names: list[str], chunk: Sequence[Any]) -> None:
+    into, cursor = f"{table} ({bulk.quoted(names)})", database.cursor()
     if isinstance(database, pw.SqliteDatabase):
         cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join('?' * len(names))})", chunk)
         return

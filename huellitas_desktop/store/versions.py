@@ -1,6 +1,6 @@
 """Every state that a row has been in: the stored one, and those in the journal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +9,13 @@ import peewee as pw
 
 from huellitas_desktop.core import columns as col
 from huellitas_desktop.core import keys
+from huellitas_desktop.core.columns import Column
+from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.kind import Kind
 from huellitas_desktop.core.numbers import written
-from huellitas_desktop.store import bulk
+from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.core.run import NO_LINE
+from huellitas_desktop.store import bulk, runs
 from huellitas_desktop.store.models import journal_of, rows_of
 
 
@@ -78,3 +82,52 @@ def _versions(
         Version(key, titles[at], run, line, by or None, {name: texts[name][at] for name in texts})
         for at, (key, run, line, by) in enumerate(stamps.to_numpy().tolist())
     ]
+
+
+def as_of(
+    database: pw.Database, kind: Kind, run_id: int, wanted: Column, progress: Progress
+) -> Iterator[pd.DataFrame]:
+    """The rows with these keys as they were just after a run, in chunks and in the keys' order."""
+    names = [keys.KEY, "run_id", "line", *kind.names]
+    for part in progress.chunks(_("Reading earlier rows"), len(wanted)):
+        some = wanted.iloc[part].reset_index(drop=True)
+        condition, values = bulk.among(database, keys.KEY, some.tolist())
+        then = f"WHERE {condition} AND run_id <= {run_id:d}"
+        replaced = f"{then} AND replaced_by > {run_id:d}"
+        parts = (
+            bulk.select(database, rows_of(kind), names, then, values),
+            bulk.select(database, journal_of(kind), names, replaced, values),
+        )
+        found = pd.concat(parts, ignore_index=True)
+        yield col.aligned(found, found[keys.KEY], some)
+
+
+def keys_written_by(database: pw.Database, kind: Kind, run_id: int) -> Column:
+    """Of the rows that a run added or updated, whatever has become of them since, in order."""
+    where = f"WHERE run_id = {run_id:d} AND line > {NO_LINE}"
+    parts = (bulk.select(database, of(kind), [keys.KEY], where) for of in (rows_of, journal_of))
+    return bulk.by_key(pd.concat(parts, ignore_index=True))[keys.KEY]
+
+
+def replaced_since(
+    database: pw.Database, kind: Kind, run_id: int, wanted: Column, progress: Progress
+) -> pd.DataFrame:
+    """The states of these rows that this run or a later one changed or removed."""
+    names = [keys.KEY, "run_id", "replaced_by", *kind.names]
+    parts = [bulk.select(database, journal_of(kind), names, "LIMIT 0")]
+    for part in progress.chunks(_("Reading earlier rows"), len(wanted)):
+        condition, values = bulk.among(database, keys.KEY, wanted.iloc[part].tolist())
+        where = f"WHERE replaced_by >= {run_id:d} AND {condition}"
+        parts.append(bulk.select(database, journal_of(kind), names, where, values))
+    return pd.concat(parts, ignore_index=True)
+
+
+def keys_emptied_by(database: pw.Database, kind: Kind, rule: str, field: str) -> set[str]:
+    """Of the rows that were ever stored from a line on which a rule emptied the field."""
+    changed = runs.lines_changed_by(database, rule, field)
+    found: set[str] = set()
+    for of in (rows_of, journal_of) if changed else ():
+        names, where = [keys.KEY, "run_id", "line"], f'WHERE "{field}" IS NULL'
+        stamps = bulk.select(database, of(kind), names, where).to_numpy().tolist()
+        found.update(key for key, run_id, line in stamps if (run_id, line) in changed)
+    return found

@@ -13,7 +13,8 @@ from huellitas_desktop.kinds import KINDS
 from huellitas_desktop.services.samples import samples_of
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.sources.link import LinkSource, download_address, is_link
+from huellitas_desktop.sources.link import LinkSource
+from huellitas_desktop.sources.link_addresses import download_address, is_link
 from huellitas_desktop.sources.pasted import PastedSource
 from huellitas_desktop.ui import dialogs, theme
 from huellitas_desktop.ui.shop import Place, Shop

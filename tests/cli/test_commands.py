@@ -153,3 +153,16 @@ def test_a_report_and_its_options(shop):
     assert len(run("report", "revenue", "--period", "week").stdout.splitlines()) == 2
     assert "--since" in run("report", "stock", "--since", "2025-02-01", status=2).stderr
     assert "store" in run("report", "coverage", "--kind", "sales", "--split", "x", status=1).stderr
+
+
+def test_each_choice_of_a_question_is_the_options_that_answer_it(shop):
+    path = shop.file("sku,name,Precio,Precio\nA,Cama,1.500,2\n")
+    options = []
+    for expected in (
+        [["--map", "price=#3"], ["--map", "price=#4"], ["--map", "price="]],
+        [["--decimal", "."], ["--decimal", ","]],
+    ):
+        asked = json.loads(run("import", path, "--json", *options, status=1).stdout)
+        assert asked["choices"] == expected
+        options += expected[0]
+    assert json.loads(run("import", path, "--json", *options).stdout)["choices"] == []

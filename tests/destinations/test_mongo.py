@@ -130,3 +130,18 @@ def test_a_password_is_used_and_never_written_down(shop, mongo):
 )
 def test_a_bad_address_is_explained(url):
     assert "address" in run("publish", "mongo", url, status=1).stderr
+
+
+@pytest.mark.parametrize("defined_in", ["admin", "its own"])
+def test_a_user_is_found_in_admin_or_in_the_addresss_database(shop, mongo, defined_in):
+    url = mongo.new_url()
+    name = url.rpartition("/")[2]
+    roles = [{"role": "readWrite", "db": name}]
+    mongo.client["admin" if defined_in == "admin" else name].command(
+        "createUser", name, pwd="s3cret", roles=roles
+    )
+    shop.load("products", "sku,name\nA,Cama\n")
+    told = run("publish", "mongo", url.replace("//", f"//{name}:wrong@"), status=1).stderr
+    assert ("authSource" in told, "is on" in told) == (True, False)
+    run("publish", "mongo", url.replace("//", f"//{name}:s3cret@"))
+    assert len(mongo.documents(url, "products")) == 1

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from huellitas_desktop.core.numbers import written
 from huellitas_desktop.core.recipe import DateOrder, Quotes
+from huellitas_desktop.kinds import KINDS
 from tests.support.ods import ods
 from tests.support.shop import workbook
 
@@ -25,16 +26,22 @@ DATES = {
     "M/d/yyyy": DateOrder.MONTH_FIRST, "MM-dd-yy": DateOrder.MONTH_FIRST, "long": None, "d-MMM-yy": None,
 }  # fmt: skip
 
-word = st.text("abñÉ7,;|\"'<&$-.", max_size=5).map(lambda text: f"x{text}")
+# Any sign may come first, since rules look at how a cell starts. In a workbook, "=" starts a formula.
+SIGNS = ",;|\"'<&$-.#%@*_+/\\()[]{}:!?"
+word = st.builds(
+    "{}x{}".format, st.sampled_from(["", "", "#", *SIGNS]), st.text(f"abñÉ7={SIGNS}", max_size=5)
+)
 sale = st.tuples(
     st.dates(datetime.date(1990, 1, 1), datetime.date(2060, 1, 1)),
-    st.from_regex(r"0{0,2}[0-9]{1,4}(\.50?|E2)?", fullmatch=True),
+    st.from_regex(r"#?0{0,2}[0-9]{1,4}(\.50?|E2)?", fullmatch=True),
     st.builds(str.join, st.sampled_from([" ", "\n"]), st.lists(word, min_size=1, max_size=3)),
     st.one_of(st.integers(1, 3000).map(Decimal), st.decimals("0.001", 20, places=3)),
     st.one_of(st.integers(-5000, 99_000).map(Decimal), st.decimals(-(10**7), 10**7, places=2)),
 )
-sales = st.lists(sale, min_size=1, max_size=6).map(
-    lambda rows: [(f"T{at}", *row) for at, row in enumerate(rows)]
+sales = st.builds(
+    lambda start, rows: [(f"{start}{at + 500}", *row) for at, row in enumerate(rows)],
+    st.sampled_from(["T", "#", "0001-"]),
+    st.lists(sale, min_size=1, max_size=6),
 )
 
 
@@ -150,3 +157,37 @@ def test_typed_cells_never_need_a_question(shop, rows, data):
 def test_no_bytes_crash_it(shop, pieces):
     study = shop.study("products", b"".join(pieces))
     assert study.obstacle or study.plan.counts.read == len(study.table)
+
+
+ODD = [
+    *("", "#", "#501", "#N/A", "####", "-", "0", "1", "-1", "4.500", "1,5", "1e9", "9" * 30, "$", "USD", "(5)", "5%"),
+    *("2025-03-04", "03/04/25", "31/02/2025", "45734", "Total", "sku", "price", "no", "a@b.co", "A > B", "&amp;"),
+    *('{"Weight": "9 g"}', "[1]", "12 V", "1/0", "In stock.", "Cama", "ñ\n", "'", "٣", "²"),
+]  # fmt: skip
+odd_cell = st.one_of(
+    st.sampled_from(ODD),
+    st.sampled_from([0, 1, -2.5, 1e20, 0.004, True, datetime.date(2025, 3, 4)]),
+    st.text(st.characters(exclude_categories=["C"]), max_size=4),
+)
+
+
+@given(st.sampled_from(list(KINDS.values())), st.data())
+def test_no_cell_of_any_kind_and_format_crashes_it(shop, kind, data):
+    names = data.draw(st.permutations(kind.names))[: data.draw(st.integers(0, 6))]
+    names = list(
+        dict.fromkeys([*(name for need in kind.needs for name in need.options[0]), *names])
+    )
+    rows = data.draw(st.lists(st.tuples(*[odd_cell] * len(names)), min_size=1, max_size=4))
+    content = data.draw(st.sampled_from([workbook, ods, as_json, as_csv]))([names, *rows])
+    study = shop.study(kind.name, content, decimal=",", date_order=DateOrder.DAY_FIRST)
+    assert study.obstacle or study.plan.counts.read == len(study.table)
+    assert study.obstacle or all(one.message(kind) for one in study.plan.problems())
+
+
+def as_json(table):
+    return json.dumps([dict(zip(table[0], row, strict=True)) for row in table[1:]], default=str)
+
+
+def as_csv(table):
+    csv.writer(text := io.StringIO()).writerows(table)
+    return text.getvalue()

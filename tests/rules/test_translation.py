@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import keyring
 import pytest
 
@@ -7,6 +9,7 @@ from huellitas_desktop.rules.translate import Translate
 from huellitas_desktop.services import importing, translating
 from tests.support.keyring import MemoryKeyring
 from tests.support.shop import codes
+from tests.support.translation import UNKNOWN
 
 KEY, RULES = "s3cret-key", (Translate("es"),)
 LIST = "sku,name,category,brand\nA,Cat wand,Cats,Acme\nB,Salt & sand,Cats,\n"
@@ -33,7 +36,11 @@ def test_each_text_is_sent_once_ever_and_its_original_kept(shop, server):
         ("es:Salt & sand", "Gatos", ""),
     ]
     shop.load("products", LIST, {"unchanged": 2}, rules=RULES)
-    assert [request["q"] for request in server.requests] == [["Cat wand", "Salt & sand", "Cats"]]
+    assert [text for request in server.requests for text in request["q"]] == [
+        "Cat wand",
+        "Salt & sand",
+        "Cats",
+    ]
     assert ("Cat wand", "Varita") in shop.sql("SELECT original, translation FROM hd_translation")
     assert not [
         path
@@ -50,7 +57,6 @@ def test_a_product_is_the_same_one_in_either_language(shop, server):
 
 
 def test_many_and_long_texts_keep_within_the_limits(shop, server):
-    server.batch_limit = 40
     rows = "".join(f"A{n:03},Item {n},{n} {'ñ' * 900}\n" for n in range(150))
     assert codes(shop.load("products", "sku,name,description\n" + rows, rules=RULES)) == []
     assert all(
@@ -75,7 +81,7 @@ def test_one_text_that_is_too_long_spoils_no_other(shop, server):
         ((429, {"error": "Slowdown: 20 per minute"}), "Slowdown"),
         ((400, {"error": f"bad {KEY}"}), "bad …"),
         ((502, b"<html>"), "(502) was not a translation"),
-        ((200, {"translatedText": ["x"], "data": {"translations": []}}), "not a translation"),
+        ((200, {"translatedText": ["x", "y"], "data": {"translations": []}}), "not a translation"),
     ],
 )
 def test_a_failure_leaves_the_text_and_says_so(shop, server, failure, words):
@@ -104,3 +110,20 @@ def test_a_wrong_key_or_no_keyring_saves_nothing(shop, translation_server):
                 shop.workspace, "libretranslate", translation_server.url, key, Progress()
             )
     assert list(shop.workspace.home.iterdir()) == []
+
+
+@pytest.mark.parametrize("server", ["libretranslate"], indirect=True)
+def test_a_mixed_catalogue_and_what_was_cached_from_one(shop_on_both, shop, server):
+    mixed = f"sku,name\nA,cama para perro\nB,Cat wand\nC,{UNKNOWN}\n"
+    shop_on_both.workspace = replace(shop_on_both.workspace, settings=shop.workspace.settings)
+    shop = shop_on_both
+    assert codes(shop.load("products", mixed, rules=RULES)) == [(4, "not-translated")]
+    assert shop.table("products", "name") == ["cama para perro", "Varita", UNKNOWN]
+    shop.sql(
+        "UPDATE hd_translation SET translation = 'Gato quiere', service = NULL WHERE original = 'Cat wand'"
+    )
+    shop.sql("UPDATE hd_product SET name = 'Gato quiere' WHERE sku = 'B'")
+    shop.load("products", mixed, {"updated": 1, "unchanged": 2}, rules=RULES)
+    assert ("Varita", "libretranslate") in shop.sql(
+        "SELECT translation, service FROM hd_translation"
+    )

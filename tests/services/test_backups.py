@@ -96,7 +96,7 @@ def test_a_damaged_backup_changes_nothing(shop, damage):
 
 def test_a_backup_overwrites_neither_the_database_nor_a_good_backup_with_nothing(shop):
     shop.load("products", COLLARS)
-    with pytest.raises(Refusal, match="database itself"):
+    with pytest.raises(Refusal, match="is a database"):
         backups.back_up(shop.workspace, shop.workspace.address.path, Progress())
     with pytest.raises(Refusal, match="nothing to back up"):
         backups.back_up(shop.another().workspace, back_up(shop), Progress())

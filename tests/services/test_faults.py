@@ -13,14 +13,13 @@ from huellitas_desktop.core.errors import Failure
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.run import Status
 from huellitas_desktop.services import importing, settings
-from huellitas_desktop.store import connection
 from tests.support.postgres import free_port
 from tests.support.shop import Shop
 
 # The command line, killed on reaching a step for the nth time, or with little room on its disk.
 FRAGILE = """
 import os, resource, sys
-from huellitas_desktop.cli import huellitas
+from huellitas_desktop.__main__ import main
 from huellitas_desktop.core.progress import Progress
 label, times, room, *arguments = sys.argv[1:]
 seen, step = [], Progress.step
@@ -31,7 +30,8 @@ def fatal(self, name, done=None):
     step(self, name, done)
 Progress.step = fatal
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(room), int(room)))
-huellitas(arguments)
+sys.argv[1:] = arguments
+main()
 """
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 
@@ -113,7 +113,7 @@ def test_with_no_server_at_all_the_cleaned_rows_are_still_saved(tmp_path):
 
 
 def test_a_server_that_never_answers_times_out(tmp_path, monkeypatch):
-    monkeypatch.setattr(connection, "CONNECT_SECONDS", 2)
+    monkeypatch.setattr("huellitas_desktop.store.server.CONNECT_SECONDS", 2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         shop = Shop(tmp_path, f"postgresql://x@127.0.0.1:{silent.getsockname()[1]}/shop")
         with pytest.raises(Failure, match=r"timeout.*Check that the server is on"):

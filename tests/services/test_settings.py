@@ -3,6 +3,7 @@ import pytest
 
 from huellitas_desktop.core.address import LocalFile, Server
 from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.services import passwords
 from huellitas_desktop.services.settings import open_workspace, settings_path, switch_database
 from tests.support.keyring import MemoryKeyring
 
@@ -34,3 +35,14 @@ def test_damaged_settings_never_fall_back_to_another_database():
     settings_path(open_workspace().home).write_text('{"database": "postg')
     with pytest.raises(Failure, match=r"settings\.json"):
         open_workspace()
+
+
+def test_a_keyring_that_raises_the_systems_own_error_is_no_keyring():
+    class Broken(MemoryKeyring):
+        def get_password(self, *_arguments):
+            raise OSError(1312, "A specified logon session does not exist")
+
+        set_password = get_password
+
+    keyring.set_keyring(Broken())
+    assert (passwords.recall("a"), passwords.remember("a", "b")) == (None, False)

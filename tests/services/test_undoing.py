@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.recipe import Edit, Only, Overlap
 from huellitas_desktop.core.run import Status
-from huellitas_desktop.services import by_hand, undoing
+from huellitas_desktop.services import by_hand, recipes, undoing
 from tests.services.test_by_hand import reopened
 from tests.services.test_imports_after_changes import COLLARS, KIRA, delete
 
@@ -108,3 +110,40 @@ def test_a_file_that_used_a_merge_or_a_link_builds_on_it(shop):
     by_old_code = shop.load("products", "sku,name,price\nB,Collar x,10\n", {"unchanged": 1})
     assert later(shop, merge) == [by_old_code.id]
     assert undoing.preview(shop.workspace, merge.id, Progress()).links == 1
+
+
+UNCLEAR = "sku,name,price\n{},Cama,45.900\n"
+
+
+def test_the_recipe_that_a_run_saved_goes_with_it(shop_on_both):
+    shop = shop_on_both
+    mistake = shop.load("products", UNCLEAR.format("A"), decimal=".", save_as="Lista")
+    shop.load("products", UNCLEAR.format("B"), save_as="Lista")
+    told = str(shop.undo(mistake))
+    assert (
+        "“Lista”, which it saved, is deleted. Later runs were read with it, and stay loaded: 2."
+        in told
+    )
+    assert shop.question("products", UNCLEAR.format("C")).code == "which-decimal"
+
+
+def test_a_recipe_that_a_run_changed_goes_back(shop):
+    first = shop.load("products", UNCLEAR.format("A"), decimal=",", save_as="Lista")
+    mistake = shop.load("products", UNCLEAR.format("B"), decimal=".", save_as="LISTA")
+    with pytest.raises(undoing.Blocked):
+        shop.undo(first)
+    assert "goes back to how it was" in str(shop.undo(mistake))
+    shop.load("products", UNCLEAR.format("C"))
+    assert shop.table("products", "price") == ["45900.00"] * 2
+
+
+def test_a_recipe_that_was_replaced_by_hand_stays(shop):
+    loaded = shop.load("products", UNCLEAR.format("A"), decimal=".", save_as="Lista")
+    saved = recipes.find(shop.workspace, "Lista", Progress())
+    recipes.to_file(
+        replace(saved, recipe=replace(saved.recipe, decimal=",")), path := shop.folder / "r.json"
+    )
+    recipes.delete(shop.workspace, "Lista", Progress())
+    recipes.add(shop.workspace, path, Progress())
+    shop.undo(loaded)
+    assert recipes.find(shop.workspace, "Lista", Progress()).recipe.decimal == ","

@@ -229,3 +229,42 @@ def test_once_tries_a_failure_again(pages):
     run("schedule", "add", f"{pages.url}/gone.csv")
     for _again in range(2):
         assert "nothing at that link" in run("watch", "--once", status=1).stderr
+
+
+SHELF = "sku,name,stock,active\nA,Collar,{},{}\nB,Cama,{},true\n"
+
+
+@pytest.mark.parametrize(
+    ("recipe", "text", "words"),
+    [
+        ("ours", SHELF.format(40, "false", 30), "discontinue products: 1, such as A"),
+        (
+            "ours",
+            SHELF.format(40, "true", 90000),
+            "far more than usual: 1, such as B (30 → 90,000)",
+        ),
+        ("ours", SHELF.format(0, "true", 0), "far more than usual: 2"),
+        (None, SHELF.format(39, "true", 30), "No saved recipe"),
+        (None, "sku,stock,counted_on\nA,40,2099-01-01\n", "No saved recipe"),
+        ("ours", SHELF.format(0, "true", 120), ""),
+    ],
+)
+def test_stock_and_what_is_on_sale_change_unwatched_only_as_usual(shop, inbox, recipe, text, words):
+    shop.load("products", SHELF.format(40, "true", 30), save_as=recipe)
+    drop(inbox, "x.csv", text)
+    (done,) = watch(shop, inbox).runs
+    assert (words in done.message, done.set_aside) == (True, bool(words)), done.message
+    assert shop.table("products", "stock") == (["40", "30"] if words else ["0", "120"])
+
+
+def test_an_older_list_is_set_aside_and_so_is_one_that_waited_too_long(shop, inbox):
+    shop.load("products", shop.file(LIST, "2025-12-20.csv"), save_as="ours")
+    drop(inbox, "2025-11-20.csv", LIST.replace("100", "90"))
+    drop(inbox, "big.csv", LIST.replace("100", "150"))
+    older, big = watch(shop, inbox).runs
+    assert (older.set_aside, "November 20" in older.message, big.set_aside) == (True, True, True)
+    shop.load("products", LIST.replace("100", "160"))
+    assert (
+        "first came as run 3"
+        in shop.carry_out(history.reopen(shop.workspace, big.id, Progress())).message
+    )

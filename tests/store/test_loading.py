@@ -45,7 +45,9 @@ def test_the_original_is_kept_once(shop_on_both, monkeypatch):
     run = [shop_on_both.load("products", content) for _ in range(2)][-1]
     with shop_on_both.database() as database:
         assert originals.fetch(database, run.source_hash) == content
-    assert shop_on_both.sql("SELECT COUNT(*) FROM hd_original") == [(2,)]
+    assert shop_on_both.sql(
+        f"SELECT COUNT(*) FROM hd_original WHERE source_hash = '{run.source_hash}'"
+    ) == [(2,)]
 
 
 def test_the_lines_that_a_rule_changed_are_kept(shop_on_both):

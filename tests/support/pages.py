@@ -1,5 +1,6 @@
 """A web server on loopback that answers as Google Sheets' export does."""
 
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -25,9 +26,14 @@ class Handler(BaseHTTPRequestHandler):
 class Pages(ThreadingHTTPServer):
     """A page is its bytes, a status, a path to redirect to, or a function of the request."""
 
-    def __init__(self):
+    def __init__(self, certificate=None):
         super().__init__(("127.0.0.1", 0), Handler)
         self.pages, self.asked, self.url = {}, [], f"http://127.0.0.1:{self.server_port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate.public, certificate.key)
+            self.socket = context.wrap_socket(self.socket, server_side=True)
+            self.url = self.url.replace("http", "https")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def handle_error(self, *_arguments):

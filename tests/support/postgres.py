@@ -29,7 +29,7 @@ class Postgres:
 
     PASSWORD = "p@ss/w:rd#1"
 
-    def __init__(self, programs, durable=False):
+    def __init__(self, programs, durable=False, certificate=None):
         self._fsync = "on" if durable else "off"
         self.programs, self.port = programs, free_port()
         self._folder = Path(tempfile.mkdtemp())
@@ -46,6 +46,13 @@ class Postgres:
         )
         rules = self._folder / "data" / "pg_hba.conf"
         rules.write_text("host all clerk 127.0.0.1/32 scram-sha-256\n" + rules.read_text())
+        if certificate:
+            for file in (certificate.public, certificate.key):
+                copy = shutil.copy(file, self._folder / "data")
+                if self._user:
+                    shutil.chown(copy, self._user)
+            with (self._folder / "data" / "postgresql.conf").open("a") as settings:
+                settings.write("ssl = on\n")
         self.start()
         self.sql("postgres", f"CREATE ROLE clerk SUPERUSER LOGIN PASSWORD '{self.PASSWORD}'")
 

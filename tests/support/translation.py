@@ -7,6 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 WORDS = {"dog bed": "cama para perro", "Cat wand": "Varita", "Cats": "Gatos"}
 
 
+UNKNOWN = "Xq Zz"
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["Content-Length"]))
@@ -32,9 +35,14 @@ class Handler(BaseHTTPRequestHandler):
             return 400, {"error": "Invalid request: missing source parameter"}
         if body.get("api_key", "") != self.server.key:
             return 403, {"error": f"Invalid API key {body.get('api_key')}"}
-        if len(body["q"]) > self.server.batch_limit or max(map(len, body["q"])) > 2000:
+        if max(map(len, body["q"])) > 2000:
             return 400, {"error": "Invalid request: request exceeds text limit"}
-        return 200, {"translatedText": self.translated(body, "text")}
+        # One language is detected for the whole request, and English where none can be.
+        longest = max(body["q"], key=len)
+        language = "es" if longest in WORDS.values() else "en"
+        detected = {"language": language, "confidence": 0 if longest == UNKNOWN else 90}
+        texts = body["q"] if language == body["target"] else self.translated(body, "text")
+        return 200, {"translatedText": texts, "detectedLanguage": [detected] * len(texts)}
 
     def translated(self, body, default_format):
         texts = [WORDS.get(text, f"{body['target']}:{text}") for text in body["q"]]
@@ -51,7 +59,7 @@ class Handler(BaseHTTPRequestHandler):
 class TranslationServer(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.requests, self.key, self.failure, self.batch_limit = [], "", None, 1000
+        self.requests, self.key, self.failure = [], "", None
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

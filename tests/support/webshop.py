@@ -33,16 +33,16 @@ SHAPES = {"deployed": DEPLOYED, "documented": list(statements.creation()), "empt
 
 class WebShop:
     def __init__(self, postgres, shape):
-        self._postgres, self._name, self.shape = postgres, postgres.new_database(), shape
+        self._postgres, self.name, self.shape = postgres, postgres.new_database(), shape
         self.url, self.table = (
-            postgres.url(self._name),
+            postgres.url(self.name),
             "producto" if shape == "deployed" else '"Producto"',
         )
         self.address = parse_address(self.url)
         self.sql(";".join(SHAPES[shape]))
 
     def sql(self, statement):
-        return self._postgres.sql(self._name, statement.replace("PRODUCTS", self.table))
+        return self._postgres.sql(self.name, statement.replace("PRODUCTS", self.table))
 
     def products(self, *columns):
         listed = ", ".join(f'"{column}"' for column in columns)

@@ -7,8 +7,10 @@ import psycopg
 
 from huellitas_desktop.core.errors import Refusal
 from huellitas_desktop.core.i18n import N_, Message
+from huellitas_desktop.store.server import check_can_see
 
 ID, ROLE, PASSWORD, CATEGORY_ID = "id", "role", "password", "category_id"
+CUSTOMER_ROLE = 2
 WHOLE = {"smallint": 2**15, "integer": 2**31, "bigint": 2**63}
 _NUMBERS = (*WHOLE, "numeric", "real", "double precision")
 _TEXTS = ("character varying", "character", "text", "citext")
@@ -23,6 +25,11 @@ class Column:
     scale: int | None = None
     required: bool = False
     """It takes no NULL and has no default."""
+    has_default: bool = False
+
+    @property
+    def is_text(self) -> bool:
+        return self.type in _TEXTS
 
     @property
     def blank(self) -> object:
@@ -127,7 +134,7 @@ DOCUMENTED = Layout(
             name=_text(255, required=True),
             price=Column("", "numeric", 10, 2, required=True),
             image=_text(),
-            stock=Column("", "integer"),
+            stock=Column("", "integer", has_default=True),
             category=_text(100),
             brand=_text(100),
             description=_text(),
@@ -150,10 +157,13 @@ _COLUMNS = """
     SELECT table_name, column_name,
         CASE WHEN data_type = 'USER-DEFINED' THEN udt_name ELSE data_type END,
         COALESCE(character_maximum_length, numeric_precision), numeric_scale,
-        is_nullable = 'NO' AND column_default IS NULL AND is_identity = 'NO'
+        is_nullable = 'NO' AND column_default IS NULL AND is_identity = 'NO',
+        column_default IS NOT NULL OR is_identity = 'YES'
     FROM information_schema.columns
     WHERE lower(table_name) = lower(%s) AND is_generated = 'NEVER'
-        AND pg_table_is_visible(format('%%I.%%I', table_schema, table_name)::regclass)
+        AND (table_schema, table_name) IN (
+            SELECT nspname, relname FROM pg_class JOIN pg_namespace AS s ON s.oid = relnamespace
+            WHERE pg_table_is_visible(pg_class.oid))
     ORDER BY ordinal_position
 """
 
@@ -169,7 +179,9 @@ def read_layout(connection: psycopg.Connection[Any]) -> Layout:
                 "is in use. Ask whoever runs the web shop to rename the other."
             )
             raise Refusal("two-shop-tables", Message(sentence, one=names[0], other=names[1]))
-        if names:
+        if not names:
+            check_can_see(connection, [wanted])
+        else:
             ours = {theirs.lower(): name for name, theirs in _NAMES[kind].items()}
             columns = (Column(*about) for _name, *about in found)
             tables[kind] = Table(

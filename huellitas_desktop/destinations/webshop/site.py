@@ -1,30 +1,46 @@
 """A connection to the web shop's database."""
 
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import psycopg
 from psycopg.sql import SQL, Identifier
 
 from huellitas_desktop.core.address import Server
-from huellitas_desktop.core.errors import Failure
+from huellitas_desktop.core.errors import Failure, Refusal
 from huellitas_desktop.core.i18n import N_, Message, _
 from huellitas_desktop.core.progress import Progress
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.destinations.webshop.layout import CATEGORY_ID, ID, PASSWORD, Layout
 from huellitas_desktop.destinations.webshop.statements import Step
-from huellitas_desktop.store.connection import failure, server_parameters
+from huellitas_desktop.store.connection import interrupt
+from huellitas_desktop.store.failures import failure
+from huellitas_desktop.store.server import server_parameters
 
 _AT_ONCE = 200
 _PUBLISHING = int.from_bytes(b"hd:shop")
 _NOT_TAKEN = N_("The web shop did not take the rows, and nothing was changed there: {reason}")
 
 
+class Overtaken(Refusal):
+    def __init__(self) -> None:
+        sentence = N_("The data changed after the preview, so nothing was published. Look again.")
+        super().__init__("overtaken", Message(sentence))
+
+
 @dataclass(frozen=True)
 class Site:
     connection: psycopg.Connection[Any]
+    is_shared: bool = False
+    """Its tables are in our own database, and so in our transaction."""
+
+    def commit(self) -> None:
+        if not self.is_shared:
+            self.connection.commit()
 
     def take_turn(self) -> None:
         """Until the transaction ends, nobody else publishes here."""
@@ -49,29 +65,50 @@ class Site:
         for start in range(0, len(steps), _AT_ONCE):
             progress.step(_("Publishing"), start / len(steps))
             some = steps[start : start + _AT_ONCE]
-            cursor = self.connection.execute(";".join(text for _entry, text in some).encode())
-            for entry, _text in some:
-                added = cursor.fetchone() if entry else None
-                if entry and added is None:
-                    reason = Message(N_("“{key}” has just been added there."), key=entry.key)
-                    raise Failure("shop-refused", Message(_NOT_TAKEN, reason=reason))
-                if entry and added and entry.kind == "products":
-                    new_ids[entry.key] = added[0]
+            cursor = self.connection.execute(";".join(step.statement for step in some).encode())
+            for step in some:
+                ids = cursor.fetchall() if step.entries else []
+                if len(ids) != len(step.entries):
+                    raise Overtaken
+                for entry, (row_id,) in zip(step.entries, ids, strict=True):
+                    if entry.kind == "products" and entry.row_id is None:
+                        new_ids[entry.key] = row_id
                 cursor.nextset()
         return new_ids
 
 
 @contextmanager
-def open_site(address: Server) -> Iterator[Site]:
-    """One transaction, which is rolled back unless it is committed."""
+def open_site(
+    address: Server, progress: Progress, shared: psycopg.Connection[Any] | None = None
+) -> Iterator[Site]:
+    """One transaction, which is rolled back unless it is committed.
+
+    A `shared` connection is used as it is: a second one could wait for ever on a small pool.
+    """
     try:
-        connection = psycopg.connect(**server_parameters(address), client_encoding="utf8")
-        try:
+        if shared:
+            yield Site(shared, is_shared=True)
+            return
+        with (
+            closing(psycopg.connect(**server_parameters(address))) as connection,
+            progress.interrupting(partial(interrupt, connection)),
+        ):
             yield Site(connection)
-        finally:
-            connection.close()
-    except (psycopg.IntegrityError, psycopg.DataError, psycopg.ProgrammingError) as error:
-        reason = shorten(error.diag.message_primary or type(error).__name__, 200)
-        raise Failure("shop-refused", Message(_NOT_TAKEN, reason=reason)) from None
     except psycopg.Error as error:
-        raise failure(address, error) from None
+        progress.check()
+        raise _failure(address, error) from None
+
+
+def _failure(address: Server, error: psycopg.Error) -> Failure:
+    refused = psycopg.IntegrityError | psycopg.DataError | psycopg.ProgrammingError
+    if not isinstance(error, refused) or isinstance(error, psycopg.errors.InsufficientPrivilege):
+        return failure(address, error)
+    sentence, constraint = _NOT_TAKEN, error.diag.constraint_name or ""
+    if isinstance(error, psycopg.errors.UniqueViolation) and re.search("^PK_|_pkey$", constraint):
+        sentence = N_(
+            "The counter of ids of the web shop's table “{table}” is behind its rows, and this "
+            "user may not move it. Nothing was changed there. Ask whoever runs the web shop to "
+            "grant USAGE and UPDATE on that table's sequence."
+        )
+    reason = shorten(error.diag.message_primary or type(error).__name__, 200)
+    return Failure("shop-refused", Message(sentence, reason=reason, table=error.diag.table_name))

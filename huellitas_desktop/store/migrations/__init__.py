@@ -9,10 +9,10 @@ import peewee as pw
 
 from huellitas_desktop.core.errors import Failure
 from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.store.migrations import m0001_first_tables
+from huellitas_desktop.store.migrations import m0001_first_tables, m0002_what_came_when
 from huellitas_desktop.store.models import Schema, table_name
 
-STEPS: list[Callable[[pw.Database], None]] = [m0001_first_tables.up]
+STEPS: list[Callable[[pw.Database], None]] = [m0001_first_tables.up, m0002_what_came_when.up]
 
 
 def version_of(database: pw.Database) -> int:
@@ -29,10 +29,10 @@ def version_of(database: pw.Database) -> int:
     return version
 
 
-def migrate(database: pw.Database) -> None:
+def migrate(database: pw.Database, up_to: int | None = None) -> None:
     """The caller holds the writer lock."""
     done = version_of(database)
-    for version, step in enumerate(STEPS[done:], done + 1):
+    for version, step in enumerate(STEPS[done:up_to], done + 1):
         with database.atomic():
             step(database)
             Schema.insert(version=version).execute(database)

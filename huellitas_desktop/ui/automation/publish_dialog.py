@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QSpinBox, QTabWidget, QWidget
 
 from huellitas_desktop.core import formats
 from huellitas_desktop.core.address import Server
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.plan import Outcome
 from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.publication import Choices, Entry, Publication
+from huellitas_desktop.core.publication import MOST_IN_STOCK, Choices, Entry, Publication
 from huellitas_desktop.core.question import Asked
 from huellitas_desktop.core.recipe import Answer
 from huellitas_desktop.core.run import Run, Status
@@ -23,8 +23,10 @@ from huellitas_desktop.ui.grid import Grid, show_counted
 from huellitas_desktop.ui.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.shop import Shop
 from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, button, column, refill, row
+from huellitas_desktop.ui.widgets import Notice, button, column, panel, refill, row
 from huellitas_desktop.ui.work_dialog import WorkDialog
+
+_REMEDIES_ACROSS = 2
 
 
 class PublishDialog(WorkDialog):
@@ -91,15 +93,27 @@ class PublishDialog(WorkDialog):
         remedies = dict.fromkeys(
             remedy for problem in plan.problems for remedy in problem.cause.remedies
         )
-        refill(
-            self._remedies,
-            *(button(_(title), partial(self._look, answer)) for title, answer in remedies),
-            None,
-        )
+        offers = QGridLayout()
+        for at, (title, answer) in enumerate(remedies):
+            offers.addWidget(self._remedy(title, answer), *divmod(at, _REMEDIES_ACROSS))
+        refill(self._remedies, offers, None)
         self.action.setText(
             _("Every row is held") if plan.all_held else effect_sentence(plan.counts)
         )
         self.action.setEnabled(not plan.all_held)
+
+    def _remedy(self, title: str, answer: Answer) -> QWidget:
+        if answer.setting != "in_stock":
+            return button(_(title), partial(self._look, answer))
+        units = QSpinBox()
+        units.setRange(0, MOST_IN_STOCK)
+        units.setValue(answer.value)
+        units.setAccessibleName(_("Stock of those with no figure"))
+        take = button(
+            _("Give this stock to those with no figure"),
+            lambda: self._look(replace(answer, value=units.value())),
+        )
+        return panel(row(units, take, grow=take))
 
     def stopped(self, error: Exception) -> None:
         super().stopped(error)

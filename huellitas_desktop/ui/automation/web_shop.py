@@ -34,8 +34,8 @@ class WebShopTab(QWidget):
         self._stock = QCheckBox(_("Replace the web shop's stock with ours"))
         self._generated = QCheckBox(_("Publish generated customers too"))
         about = _(
-            "You see every change first. Nothing is deleted from the web shop, and its users keep "
-            "their passwords. Stock is sent only for new products, unless you ask."
+            "You see every change first. Nothing is deleted from the web shop, and what was "
+            "edited there stays. Stock is sent only for new products, unless you ask."
         )
         where = column(label(_("The web shop's database"), "heading"), self._form, None)
         what = column(

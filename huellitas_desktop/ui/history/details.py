@@ -71,7 +71,13 @@ class RunDetails(QWidget):
             if run.id and run.status is Status.LOADED and not run.publishes
             else []
         )
-        refill(self._buttons, *self._held_buttons(run), *undo, *file_buttons(self, run), None)
+        refill(
+            self._buttons,
+            *self._held_buttons(run),
+            *undo,
+            *file_buttons(self, self._shop, run),
+            None,
+        )
         self._message.say(STATUS_TONES[run.status], run.message).setVisible(bool(run.message))
         removed = (_("Removed: {key}").format(key=key) for key in run.removals)
         self._notes.setText("\n".join([*removed, *run.notes]))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from huellitas_desktop.core.i18n import _
 from huellitas_desktop.core.problems import CAUSES
 from huellitas_desktop.core.question import Topic
-from huellitas_desktop.core.recipe import Answer, DateOrder, Quotes, Recipe
+from huellitas_desktop.core.recipe import Answer, DateOrder, Older, Quotes, Recipe
 from huellitas_desktop.core.text import shorten
 from huellitas_desktop.services.previews import Preview
 from huellitas_desktop.ui.widgets import Picker, button, column, form, refill, scrolling, tooltip
@@ -68,6 +68,12 @@ def _answers(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
     for code, rate in recipe.rates.items():
         rest_rates = {other: value for other, value in recipe.rates.items() if other != code}
         yield f"1 {code} = {rate or '?'}", replace(recipe, rates=rest_rates)
+    if recipe.older:
+        keeps = recipe.older is Older.KEEP
+        yield (
+            _("Keep the newer values") if keeps else _("Use this file's values"),
+            replace(recipe, older=None),
+        )
     if recipe.quotes:
         stray = recipe.quotes is Quotes.SINGLE_LINE
         yield (

@@ -128,11 +128,6 @@ class Draft(QObject):
             study, recipe = self.preview.study, self.recipe
             self._study(lambda _progress: study.again(recipe))
 
-    def reopen(self) -> None:
-        """After an undo. Corrected answers go into the recipe that the load saved."""
-        self.recipe = replace(self.recipe, name=self.save_as or self.recipe.name)
-        self.refresh()
-
     def load(self) -> None:
         assert self.preview is not None
         workspace, study, save_as = self.shop.workspace, self.preview.study, self.save_as

@@ -69,12 +69,12 @@ class ResultStep(Step):
             places.append(button(_("See it in History"), see_run, "history"))
         if changed and run.id:
             places.append(button(_("Undo…"), partial(self._undo, run), "undo"))
-        refill(self._buttons, *places, *file_buttons(self, run), None)
+        refill(self._buttons, *places, *file_buttons(self, self.draft.shop, run), None)
 
     def _undo(self, run: Run) -> None:
         """Back to Review with the same answers, so that a wrong one can be put right."""
         assert run.id is not None
         dialog = UndoDialog(self, self.draft.shop, run.id)
         dialog.accepted.connect(partial(self.sources.subtract, run.sources))
-        dialog.accepted.connect(self.draft.reopen)
+        dialog.accepted.connect(self.draft.refresh)
         dialog.open()
