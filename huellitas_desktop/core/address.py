@@ -54,9 +54,9 @@ Address = LocalFile | Server
 
 def parse_address(url: str) -> Address:
     url = url.strip()
-    if url.startswith("sqlite:///") and (path := url.removeprefix("sqlite:///")):
-        return LocalFile(Path(path).expanduser().absolute())
     try:
+        if url.startswith("sqlite:///") and (path := url.removeprefix("sqlite:///")):
+            return LocalFile(Path(path).expanduser().absolute())
         if found := _SERVER.fullmatch(url):
             rest = urlsplit(f"//{found[3]}")
             options = dict(parse_qsl(rest.query.replace("+", "%2B")))
@@ -70,7 +70,7 @@ def parse_address(url: str) -> Address:
                 password=password,
                 options=tuple(options.items()),
             )
-    except ValueError:
+    except (ValueError, RuntimeError):  # the second is for the ~ of a user who does not exist
         pass
     # The text is not repeated: it may hold a password.
     raise Refusal(

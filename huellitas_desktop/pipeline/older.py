@@ -182,8 +182,8 @@ def _question(
     stays, goes = zip(*examples, strict=True)
     its_day = run.dated or run.started.astimezone().date()
     sentence = N_(
-        "This file would change what is newer than it, such as what run {number} ({source}) "
-        "set. Rows concerned: {count}. Which should stay?"
+        "This file has counts that are older than the stored ones, such as those of run {number} "
+        "({source}). Rows concerned: {count}. Which should stay?"
     )
     if came and (run.id or 0) > came:
         sentence = N_(

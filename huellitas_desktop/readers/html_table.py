@@ -16,6 +16,7 @@ _START = re.compile(
     r"\s*<(\?xml|!doctype|!--|(html|head|body|table|meta|style|div|link|title|center|h\d)[\s>])",
     re.IGNORECASE,
 )
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml reads them, but takes none
 _BREAK = "\ue000"  # stands for <br> while the source's own line ends are collapsed
 
 
@@ -32,7 +33,7 @@ def read(text: str) -> tuple[Sheet, ...]:
     for table in tables:
         etree.strip_elements(table, "del", "s", "strike", "script", "style", with_tail=False)
         for element in table.iter("sup", "p", "div"):  # 99<sup>90</sup> is not 9990
-            element.text = f" {element.text or ''}"
+            element.text = " " + _NOT_XML.sub("", element.text or "")
     # A table that holds another only lays out the page.
     data = [table for table in tables if table.find(".//table") is None]
     sheets = [_sheet(str(number), table) for number, table in enumerate(data, 1)]

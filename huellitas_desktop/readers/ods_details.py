@@ -24,7 +24,8 @@ def inspect(archive: zipfile.ZipFile) -> Inspection:
     found: dict[str, Details] = {}
     xml, tags = archive.read("content.xml"), (f"{_TABLE}table", f"{_TABLE}table-row")
     sheet, sparse_ones = _Sheet(), set()
-    for _event, element in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
+    parsing: Any = etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False)
+    for _event, element in parsing:
         if element.tag == tags[1]:
             sheet.add_row(element)
             element.clear()
@@ -35,6 +36,9 @@ def inspect(archive: zipfile.ZipFile) -> Inspection:
             sheet.close_up()
             sparse_ones.add(name)
         sheet = _Sheet()
+    # The fast parser heeds no namespace, and would lay out what was never measured.
+    if not found or parsing.root.tag != f"{_OFFICE}document-content":
+        raise ValueError("not OpenDocument")
     return found, {"content.xml": _without_empty_rows(xml, sparse_ones)} if sparse_ones else {}
 
 

@@ -16,7 +16,7 @@ from huellitas_desktop.readers.details import Details, Inspection, Look, column_
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _FAR_CELL = re.compile(rb""" r=["']([A-Z]{2,3})\d+["'][^>]*(?<!/)>(?!</)""")
-_FAR_ROW = re.compile(rb""" r=["'](\d{3,9})["']""")
+_LAST_ROW = re.compile(rb"""(?s).*\sr=["'][A-Z]*(\d{1,9})["']""")
 _FORMAT_TEXT = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|((?:\\.)+)|_.|\[[^\]]*\]|([€£₹₩])')
 
 
@@ -40,7 +40,7 @@ def _may_be_sparse(xml: bytes) -> bool:
     """By a quick look, which takes any column up to Z for Z and any formatted row for filled."""
     width = max((_column_number(one.decode()) for one in set(_FAR_CELL.findall(xml))), default=26)
     limits.COLUMNS.check(width)
-    height = max(map(int, _FAR_ROW.findall(xml)), default=xml.count(b"row"))
+    height = int(last[1]) if (last := _LAST_ROW.match(xml)) else xml.count(b"row")
     return sparse.is_sparse(height, width, (xml.count(b"v>") + xml.count(b"is>")) // 2)
 
 
@@ -75,7 +75,8 @@ def _rows(xml: bytes, *more_tags: str) -> Iterator[tuple[Any, int, list[tuple[in
     for _event, line in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
         row, column, cells = int(line.get("r", row + 1)), 0, []
         for cell in line.iterchildren("{*}c"):
-            column = _column_number(cell.get("r", "").rstrip("0123456789")) or column + 1
+            letters = (place := cell.get("r", "")).rstrip("0123456789")
+            row, column = int(place[len(letters) :] or row), _column_number(letters) or column + 1
             cells.append((column, cell))
         yield line, row, cells
         line.clear()
@@ -87,7 +88,7 @@ def _parse(archive: zipfile.ZipFile, path: str) -> Any:
 
 def sheet_paths(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
     links = _parse(archive, "xl/_rels/workbook.xml.rels")
-    targets = {link.get("Id"): link.get("Target") for link in links}
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
     for sheet in _parse(archive, "xl/workbook.xml").iter("{*}sheet"):
         link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
         path = posixpath.normpath(posixpath.join("xl", targets.get(link, ""))).lstrip("/")

@@ -68,7 +68,7 @@ def _try_file(path: Path, like: Path | None = None) -> Iterator[bool]:
     with ExitStack() as held:
         try:
             mode = stat.S_IMODE(like.stat().st_mode) if like else PRIVATE_FILE
-            held.enter_context(filelock.FileLock(path, mode=mode, blocking=False))
+            held.enter_context(filelock.FileLock(path, mode=mode).acquire(blocking=False))
         except filelock.Timeout:
             taken = False
         except OSError as error:
