@@ -344,7 +344,7 @@ FEWER_ROWS = declare(
 # fmt: on
 
 
-_AMOUNTS = {"old", "new", "expected", "price"}
+_AMOUNTS = {"old", "new", "expected", "price", "ours", "theirs"}
 """The details that may hold money."""
 
 

@@ -67,15 +67,15 @@ _WHOSE = (
     (N_("Where they differ, publish ours"), Answer("conflicts", "ours")))
 BOTH_CHANGED = declare(
     "shop-both-changed", HELD, N_("Changed here and in the web shop"),
-    N_("{field} was changed on both sides: it is “{value}” here and “{theirs}” in the web shop."),
+    N_("{field} was changed on both sides: it is “{ours}” here and “{theirs}” in the web shop."),
     *_WHOSE)
 NOT_OURS = declare(
     "shop-not-ours", HELD, N_("The web shop has a value of its own"),
-    N_("{field} is “{value}” here, and the web shop's “{theirs}” is not known to be from us."),
+    N_("{field} is “{ours}” here, and the web shop's “{theirs}” is not known to be from us."),
     *_WHOSE)
 THEIR_EDIT = declare(
     "shop-edit-stays", NOTICE, N_("Edited in the web shop"),
-    N_("{field} was changed in the web shop to “{theirs}”, which stays. Here it is “{value}”."),
+    N_("{field} was changed in the web shop to “{theirs}”, which stays. Here it is “{ours}”."),
     (N_("Put ours back over the web shop's edits"), Answer("revert_edits", True)))
 STAFF = declare(
     "shop-staff", SKIPPED, N_("Not a customer's account"),

@@ -47,7 +47,7 @@ def stated_date(
     for sentence, found in stated.items():
         if found:
             shown = " / ".join(map(formats.long_date, found))
-            notes.append(Conclusion(Topic.FILE, Message(sentence, day=shown)))
+            notes.append(Conclusion(Topic.LOAD, Message(sentence, day=shown)))
             days += found
     return FileDate(min(days), max(days)) if days else None
 

@@ -46,12 +46,12 @@ def test_opening_the_window_catches_up_and_a_paused_job_waits(open_window, shop,
 
 
 def test_a_pasted_link_is_imported_and_a_private_one_explained(clerk, shop, pages):
-    pages.pages["/spreadsheets/d/K/export?format=csv&gid=3"] = SIGN_IN
+    pages.pages["/spreadsheets/d/K/export?format=xlsx&gid=3"] = SIGN_IN
     QGuiApplication.clipboard().setText(f"{pages.url}/spreadsheets/d/K/edit#gid=3")
     clerk.click("From a link…")
     clerk.click("Open")
     assert "Anyone with the link" in clerk.text()
-    pages.pages["/spreadsheets/d/K/export?format=csv&gid=3"] = LIST.encode()
+    pages.pages["/spreadsheets/d/K/export?format=xlsx&gid=3"] = LIST.encode()
     clerk.click("Try again")
     clerk.ours()
     clerk.click("4  Review")
@@ -112,3 +112,25 @@ def test_invented_customers_and_the_demo_shop(clerk, shop):
     assert "Sales in the 30 days" in clerk.text()
     clerk.click("Back to my shop")
     assert (clerk.window.shop.workspace.address, shop.rows("sales")) == (shop.workspace.address, [])
+
+
+def test_publishing_past_a_conflict_a_missing_figure_and_a_discontinued_product(
+    clerk, shop, deployed
+):
+    shop.load("products", "sku,name,price,stock\nA,Collar,10,5\nB,Cama,20,5\n")
+    deployed.publish(shop)
+    deployed.sql("UPDATE producto SET precio = 8 WHERE nombre = 'Collar'")
+    shop.load("products", "sku,name,price,stock,active\nA,,12,,\nB,,,,no\nC,Bol,3,In stock.,\n")
+    clerk.click("Automation")
+    clerk.tab("Web shop")
+    address = deployed.address
+    clerk.fill(
+        Server=address.host, Port=str(address.port), Database=address.database, User=address.user
+    )
+    clerk.click("Preview and publish…")
+    clerk.click("Where they differ, keep the web shop's")
+    clerk.type("Stock of those with no figure", "7", enter=False)
+    clerk.click("Give this stock to those with no figure")
+    clerk.click("Set the stock of discontinued products to 0")
+    clerk.click("Add 1, update 1")
+    assert deployed.products("precio", "stockActual") == [(8, 5), (20, 0), (3, 7)]

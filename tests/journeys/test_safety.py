@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 from PySide6.QtCore import QDate
 from PySide6.QtGui import QAction
 
@@ -148,3 +151,30 @@ def test_a_mistake_is_undone_from_result_and_put_right_with_its_recipe(clerk, sh
     clerk.drop(shop.file("sku,name,price\nB,Bol,1.200\n"))
     clerk.click("Add 1")
     assert shop.table("products", "price") == ["45900.00", "1200.00"]
+
+
+def test_an_older_list_is_a_question_whose_answer_can_be_taken_back(clerk, shop):
+    shop.load("products", shop.file("sku,name,price\nA,Cama,120\n", "2025-12-20.csv"))
+    clerk.review(shop.file("sku,name,price\nA,Cama,100\nB,Bol,5\n", "2025-11-20.csv"))
+    assert "Cama, Price: 120.00" in clerk.text()
+    clerk.click("Use this file's values")
+    clerk.click("3  Clean")
+    clerk.tab("Reading")
+    clerk.click("Use this file's values")
+    clerk.click("4  Review")
+    clerk.click("Keep the newer values")
+    assert "the file is of November 20, 2025" in clerk.text()
+    clerk.click("Add 1")
+    assert shop.table("products", "price") == ["120.00", "5.00"]
+
+
+def test_history_opens_a_cleaned_file_that_was_cleared_away(clerk, shop, monkeypatch):
+    opened, backup = [], Path(shop.load("products", "sku,name\nA,Cama\n").backup)
+    monkeypatch.setattr(
+        dialogs, "open_outside", lambda _parent, path: opened.append(Path(path).read_bytes())
+    )
+    content = backup.read_bytes()
+    shutil.rmtree(backup.parent)
+    clerk.click("History")
+    clerk.click("Open the backup")
+    assert opened == [content]

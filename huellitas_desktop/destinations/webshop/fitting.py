@@ -88,11 +88,11 @@ def _ours_stands(
         return True
     if base.is_sure and mine == before:
         if not choices.revert_edits:
-            entry.flag(publication.THEIR_EDIT, name, mine, theirs=there)
+            entry.flag(publication.THEIR_EDIT, name, mine, ours=mine, theirs=there)
         return choices.revert_edits
     if choices.conflicts is None:
         cause = publication.BOTH_CHANGED if base.is_sure and before else publication.NOT_OURS
-        entry.flag(cause, name, mine, theirs=there)
+        entry.flag(cause, name, mine, ours=mine, theirs=there)
     return choices.conflicts == "ours"
 
 

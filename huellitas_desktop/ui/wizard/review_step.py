@@ -11,6 +11,7 @@ from huellitas_desktop.core.batch import SOURCES
 from huellitas_desktop.core.i18n import _, ngettext
 from huellitas_desktop.core.plan import Outcome, Plan
 from huellitas_desktop.core.problems import Severity
+from huellitas_desktop.core.question import Topic
 from huellitas_desktop.core.recipe import Answer, Only, Overlap
 from huellitas_desktop.core.text import tidy
 from huellitas_desktop.pipeline.study import Study
@@ -137,6 +138,7 @@ class ReviewStep(Step):
         tone = Tone.WARNING if remarks else Tone.INFO
         if preview.study.loaded_before:
             remarks.insert(0, str(preview.study.loaded_before))
+        remarks += (str(one.text) for one in preview.study.conclusions if one.topic is Topic.LOAD)
         self._remarks.say(tone, " · ".join(remarks)).setVisible(bool(remarks))
 
     def _show_options(self, plan: Plan) -> None:
