@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 
 from huellitas_desktop.cli import huellitas
-from huellitas_desktop.core.options import Option, options_of
-from huellitas_desktop.core.problems import CAUSES
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.pipeline.cleaning import FOR_EVERY_KIND
+from huellitas_desktop.importing.options import Option
+from huellitas_desktop.importing.options import options_of
+from huellitas_desktop.tables.problem import CAUSES
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.rules.cleaning import FOR_EVERY_KIND
 from huellitas_desktop.rules import offered_rules
 
 TARGET = Path(__file__).with_name("reference.md")

@@ -16,7 +16,7 @@ def tune() -> None:
 def main() -> None:
     multiprocessing.freeze_support()
     tune()
-    from huellitas_desktop.core.temporary import own_temporary_folder
+    from huellitas_desktop.base.temporary import own_temporary_folder
 
     with own_temporary_folder():
         if sys.argv[1:]:
@@ -24,7 +24,7 @@ def main() -> None:
 
             huellitas(prog_name="huellitas")
         else:
-            from huellitas_desktop.ui.start import open_window
+            from huellitas_desktop.ui.shell.start import open_window
 
             sys.exit(open_window())
 

@@ -6,7 +6,8 @@ import keyring.backends.fail
 import pytest
 from hypothesis import HealthCheck, settings
 
-from huellitas_desktop.core import formats, i18n
+from huellitas_desktop.values import display
+from huellitas_desktop.base import i18n
 from tests.support.certificate import Certificate
 from tests.support.mongo import Mongo, find_command
 from tests.support.needs import needed
@@ -94,7 +95,7 @@ def open_window(qtbot):
     """Opens the real window on a workspace, and returns the clerk who works it."""
     from PySide6.QtWidgets import QDialog
 
-    from huellitas_desktop.ui.window import Window
+    from huellitas_desktop.ui.shell.window import Window
     from tests.support.clerk import Clerk
 
     def close_dialogs(window):
@@ -168,8 +169,8 @@ def speak():
             for name, value in variables.items():
                 patched.setenv(name, value)
             i18n.reconsider_language()
-            formats.system_locale.cache_clear()
+            display.system_locale.cache_clear()
 
         yield choose
     i18n.reconsider_language()
-    formats.system_locale.cache_clear()
+    display.system_locale.cache_clear()

@@ -4,13 +4,16 @@ from collections import Counter, defaultdict
 
 import pandas as pd
 
-from huellitas_desktop.core import columns as col
-from huellitas_desktop.core.columns import Column
-from huellitas_desktop.core.keys import SEPARATOR, plain_name
-from huellitas_desktop.core.names import related
-from huellitas_desktop.core.query import Condition, Filter
-from huellitas_desktop.core.report import BARE_NAME, Figures
-from huellitas_desktop.core.text import fold
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.tables.keys import SEPARATOR
+from huellitas_desktop.tables.keys import plain_name
+from huellitas_desktop.values.names import related
+from huellitas_desktop.tables.query import Condition
+from huellitas_desktop.tables.query import Filter
+from huellitas_desktop.tables.report import BARE_NAME
+from huellitas_desktop.tables.report import Figures
+from huellitas_desktop.values.text import fold
 
 PRODUCT_FIELDS = ("sku", "name", "variant", "barcode")
 

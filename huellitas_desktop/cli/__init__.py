@@ -2,7 +2,8 @@
 
 import click
 
-from huellitas_desktop.cli.backup_commands import backup_command, restore_command
+from huellitas_desktop.cli.backup_commands import backup_command
+from huellitas_desktop.cli.backup_commands import restore_command
 from huellitas_desktop.cli.click_texts import translate_click
 from huellitas_desktop.cli.explain_command import explain_command
 from huellitas_desktop.cli.export_command import export_command
@@ -13,8 +14,9 @@ from huellitas_desktop.cli.publish_commands import publish_command
 from huellitas_desktop.cli.recipes_command import recipes_command
 from huellitas_desktop.cli.report_command import report_command
 from huellitas_desktop.cli.undo_command import undo_command
-from huellitas_desktop.cli.watch_commands import schedule_command, watch_command
-from huellitas_desktop.core.i18n import _
+from huellitas_desktop.cli.watch_commands import schedule_command
+from huellitas_desktop.cli.watch_commands import watch_command
+from huellitas_desktop.base.i18n import _
 
 translate_click()
 

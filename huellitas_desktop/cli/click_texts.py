@@ -3,7 +3,11 @@
 import gettext
 import os
 
-from huellitas_desktop.core.i18n import DOMAIN, LOCALES, N_, language, ngettext
+from huellitas_desktop.base.i18n import DOMAIN
+from huellitas_desktop.base.i18n import LOCALES
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import language
+from huellitas_desktop.base.i18n import ngettext
 
 TEXTS = (
     N_("Usage:"),

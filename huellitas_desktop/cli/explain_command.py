@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import runs, terminal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services import tracing
-from huellitas_desktop.services.tracing import Origin, Story
+from huellitas_desktop.cli import runs
+from huellitas_desktop.cli import terminal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.history import tracing
+from huellitas_desktop.services.history.tracing import Origin
+from huellitas_desktop.services.history.tracing import Story
 
 
 @click.command("explain", help=_("Say where each value of a stored row came from."))
@@ -44,7 +46,7 @@ def _as_json(story: Story) -> dict[str, Any]:
     return {"key": story.title, "removed_by": removed_by, "values": values}
 
 
-def _lines(kind: Kind, story: Story) -> Iterator[str]:
+def _lines(kind: Schema, story: Story) -> Iterator[str]:
     yield story.title
     for (run, line), origins in groupby(story.origins, lambda one: (one.run, one.line)):
         when = runs.started(run)

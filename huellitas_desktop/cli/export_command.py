@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from huellitas_desktop.cli import terminal
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services.exporting import export
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.data.exporting import export
 
 
 @click.command("export", help=_("Write the stored rows of one kind, as CSV on standard output."))
@@ -26,4 +27,4 @@ def export_command(kind: str, output: Path | None, db: str | None) -> None:
         sentence = ngettext(
             "{count} row written to {path}", "{count} rows written to {path}", count
         )
-        terminal.say(sentence.format(count=formats.number(count), path=output))
+        terminal.say(sentence.format(count=display.number(count), path=output))

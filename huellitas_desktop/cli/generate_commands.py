@@ -4,10 +4,12 @@ from pathlib import Path
 
 import click
 
-from huellitas_desktop.cli import runs, terminal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.kinds import CUSTOMERS
-from huellitas_desktop.services import generating, settings
+from huellitas_desktop.cli import runs
+from huellitas_desktop.cli import terminal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.shop.kinds import CUSTOMERS
+from huellitas_desktop.services.imports import generating
+from huellitas_desktop.services.workspace import settings
 
 _seed = click.option("--seed", type=int, help=_("The same seed gives the same data."))
 

@@ -4,12 +4,16 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import runs, terminal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.run import MOST_LISTED, Run, Status
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.kinds import RUN_KINDS
-from huellitas_desktop.services import history, run_archive
+from huellitas_desktop.cli import runs
+from huellitas_desktop.cli import terminal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.run import MOST_LISTED
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.services.history import run_archive
 
 _STATUS = click.Choice([status.value for status in Status if status is not Status.DRY_RUN])
 
@@ -24,15 +28,15 @@ _STATUS = click.Choice([status.value for status in Status if status is not Statu
 @terminal.database_option
 def history_command(run: int | None, as_json: bool, db: str | None, **only: Any) -> None:
     status = only["status"] and Status(only["status"])
-    wanted = history.RunFilter(only["kind"], status, only["since"], only["until"], only["file"])
+    wanted = past_runs.RunFilter(only["kind"], status, only["since"], only["until"], only["file"])
     with terminal.working() as progress:
         workspace = terminal.workspace(db, progress)
         if run is None:
             found = list(
-                filter(wanted.admits, history.list_runs(workspace, progress, whole=as_json))
+                filter(wanted.admits, past_runs.list_runs(workspace, progress, whole=as_json))
             )
         else:
-            found = [history.one_run(workspace, run, progress, most_rows=0)[0]]
+            found = [past_runs.one_run(workspace, run, progress, most_rows=0)[0]]
             found = [run_archive.with_files(workspace, one, progress) for one in found]
     if as_json:
         terminal.print_json([runs.as_json(one) for one in found])
@@ -40,7 +44,7 @@ def history_command(run: int | None, as_json: bool, db: str | None, **only: Any)
     if not found:
         terminal.say(
             _("Nothing has been imported yet.")
-            if wanted == history.RunFilter()
+            if wanted == past_runs.RunFilter()
             else _("No run matches.")
         )
     for one in found:

@@ -8,31 +8,31 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import runs, terminal
-from huellitas_desktop.core import limits
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.numbers import plain_number
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import (
-    NO_HEADER,
-    NO_RECIPE,
-    DateOrder,
-    Older,
-    Only,
-    Overlap,
-    Quotes,
-    Recipe,
-    Repeats,
-)
-from huellitas_desktop.core.rule import Rule
-from huellitas_desktop.core.run import Run
-from huellitas_desktop.core.text import tidy
-from huellitas_desktop.rules.convert_currency import ConvertCurrency
-from huellitas_desktop.rules.estimate_prices import METHODS, EstimatePrices
-from huellitas_desktop.rules.translate import Translate
-from huellitas_desktop.services.importing import import_source
-from huellitas_desktop.services.recipes import from_file
-from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.cli import runs
+from huellitas_desktop.cli import terminal
+from huellitas_desktop.base import limits
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.values.numbers import plain_number
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import NO_HEADER
+from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
+from huellitas_desktop.importing.recipe.recipe import DateOrder
+from huellitas_desktop.importing.recipe.recipe import Older
+from huellitas_desktop.importing.recipe.recipe import Only
+from huellitas_desktop.importing.recipe.recipe import Overlap
+from huellitas_desktop.importing.recipe.recipe import Quotes
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.recipe.recipe import Repeats
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.values.text import tidy
+from huellitas_desktop.importing.rules.amounts.convert_currency import ConvertCurrency
+from huellitas_desktop.shop.catalogue.rules.estimate_prices import METHODS
+from huellitas_desktop.shop.catalogue.rules.estimate_prices import EstimatePrices
+from huellitas_desktop.shop.catalogue.rules.translate import Translate
+from huellitas_desktop.services.imports.loading import import_source
+from huellitas_desktop.services.workspace.recipes import from_file
+from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.link import LinkSource

@@ -5,14 +5,21 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import runs, terminal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.publication import MOST_IN_STOCK, Choices
-from huellitas_desktop.core.run import Run
-from huellitas_desktop.kinds import KINDS, MONGO, WEB_SHOP
-from huellitas_desktop.services import automation, destinations, mirroring, publishing
-from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.cli import runs
+from huellitas_desktop.cli import terminal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.publishing.webshop.publication import MOST_IN_STOCK
+from huellitas_desktop.publishing.webshop.publication import Choices
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.kinds import MONGO
+from huellitas_desktop.shop.kinds import WEB_SHOP
+from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.automation import destinations
+from huellitas_desktop.services.automation import mirroring
+from huellitas_desktop.services.automation import publishing
+from huellitas_desktop.services.workspace.settings import Workspace
 
 _url = click.argument("url", required=False)
 
@@ -107,7 +114,7 @@ def mongo_command(
 ) -> None:
     def work(workspace: Workspace, progress: Progress) -> Run:
         address = destinations.mongo(workspace, url)
-        chosen = kinds or (not url and automation.current(workspace).mirror.kinds) or list(KINDS)
+        chosen = kinds or (not url and schedules.current(workspace).mirror.kinds) or list(KINDS)
         if after_loads is not None and not dry_run:
             destinations.save_mirror(workspace, address, chosen, after_loads)
         return mirroring.mirror(workspace, address, chosen, progress, dry_run=dry_run)

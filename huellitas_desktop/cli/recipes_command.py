@@ -5,8 +5,8 @@ import json
 import click
 
 from huellitas_desktop.cli import terminal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.services import recipes
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.workspace import recipes
 
 
 @click.command("recipes", help=_("List the recipes, or print one as JSON for --recipe FILE."))

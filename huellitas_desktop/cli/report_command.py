@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.analysis.reports import REPORTS
+from huellitas_desktop.shop.reports import REPORTS
 from huellitas_desktop.cli import terminal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.report import Ask, Period
-from huellitas_desktop.services import reporting
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.report import Period
+from huellitas_desktop.services.data import reporting
 
 
 @click.command("report", help=_("Write a report's table, as CSV on standard output."))

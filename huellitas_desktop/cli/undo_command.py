@@ -3,9 +3,9 @@
 import click
 
 from huellitas_desktop.cli import terminal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.keys import describe
-from huellitas_desktop.services import undoing
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.keys import describe
+from huellitas_desktop.services.history import undoing
 
 _MOST_SHOWN = 20
 

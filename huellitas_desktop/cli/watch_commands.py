@@ -6,15 +6,20 @@ from contextlib import suppress
 
 import click
 
-from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.cli import runs
+from huellitas_desktop.cli import terminal
 from huellitas_desktop.cli.terminal import Exit
-from huellitas_desktop.core.errors import Cancelled, Refusal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import Status
-from huellitas_desktop.services import automation, recipes, watching
-from huellitas_desktop.services.automation import Every, Job
-from huellitas_desktop.services.settings import Workspace
+from huellitas_desktop.base.errors import Cancelled
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.workspace import recipes
+from huellitas_desktop.services.automation import watching
+from huellitas_desktop.services.automation.schedules import Every
+from huellitas_desktop.services.automation.schedules import Job
+from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.sources.link_addresses import is_link
 
 _recipe = click.option("--recipe", metavar="NAME", help=_("The saved recipe for all its files."))
@@ -29,7 +34,7 @@ def watch_command(folder: str | None, once: bool, recipe: str | None, db: str | 
     with terminal.working(bar=False) as progress:
         workspace = terminal.workspace(db, progress)
         every = Every.HOUR if is_link(folder or "") else Every.ARRIVAL
-        extra = [automation.checked(workspace, Job(folder, every, recipe=recipe))] if folder else []
+        extra = [schedules.checked(workspace, Job(folder, every, recipe=recipe))] if folder else []
         if not extra and not watching.has_work(workspace):
             terminal.say(_("There is nothing to watch. Name a folder, or see: huellitas schedule"))
             sys.exit(Exit.NOTHING_WRITTEN)
@@ -99,7 +104,7 @@ def add_command(
     with terminal.working() as progress:
         workspace = terminal.workspace(db, progress)
         job.recipe = recipe and recipes.find(workspace, recipe, progress).name
-        automation.save_job(workspace, job)
+        schedules.save_job(workspace, job)
     terminal.say(f"{job.name}: {job.schedule}")
 
 
@@ -107,7 +112,7 @@ def add_command(
 @terminal.database_option
 def list_command(db: str | None) -> None:
     with terminal.working() as progress:
-        jobs = automation.current(terminal.workspace(db, progress)).jobs
+        jobs = schedules.current(terminal.workspace(db, progress)).jobs
     for number, job in enumerate(jobs, 1):
         when = _("Paused") if job.paused else job.schedule
         terminal.print_text(f"{number:>3}  {job.name}  {when}  {job.result}".rstrip())
@@ -119,8 +124,8 @@ def list_command(db: str | None) -> None:
 def remove_command(number: int, db: str | None) -> None:
     with terminal.working() as progress:
         workspace = terminal.workspace(db, progress)
-        jobs = automation.current(workspace).jobs
+        jobs = schedules.current(workspace).jobs
         if number > len(jobs):
             terminal.say(_("There is no such number. See: huellitas schedule list"))
             sys.exit(Exit.NOTHING_WRITTEN)
-        automation.remove_job(workspace, jobs[number - 1].target)
+        schedules.remove_job(workspace, jobs[number - 1].target)

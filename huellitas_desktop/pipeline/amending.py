@@ -6,15 +6,16 @@ from collections import defaultdict
 import numpy as np
 import peewee as pw
 
-from huellitas_desktop.core import columns as col
-from huellitas_desktop.core import keys, problems
-from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.columns import Column
-from huellitas_desktop.core.plan import Plan
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Amendment
-from huellitas_desktop.core.run import NO_LINE
-from huellitas_desktop.store import rows
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Amendment
+from huellitas_desktop.tables.run import NO_LINE
+from huellitas_desktop.store.data import rows
 
 
 def retarget(
@@ -31,12 +32,12 @@ def retarget(
         new = col.texts((_line_key(batch, *pair, database, progress) for pair in pairs), index)
     else:
         new = keys.bounded(bases)
-        stored = rows.beside(database, kind, new, progress)["run_id"]
+        stored = rows.for_keys(database, kind, new, progress)["run_id"]
         moved = col.mask(new != col.texts(old[:kept], index))
         name = kind.key[-1]
-        taken = problems.SKU_TAKEN if name == "sku" else problems.EMAIL_TAKEN
+        taken = problem.SKU_TAKEN if name == "sku" else problem.EMAIL_TAKEN
         batch = batch.flag(taken, moved & col.filled(stored), name)
-        batch = batch.flag(problems.MISSING, ~col.filled(batch[name]) & ~batch.faulty(name), name)
+        batch = batch.flag(problem.MISSING, ~col.filled(batch[name]) & ~batch.faulty(name), name)
     gone = col.texts(old)
     return batch.with_values(keys.KEY, new), gone[~col.among(gone, new)]
 
@@ -49,7 +50,7 @@ def _line_key(batch: Batch, base: str, old: str, database: pw.Database, progress
         candidates = keys.bounded(keys.numbered([col.repeated(base, tries)], tries))
         if old in candidates.tolist() or old.rpartition(keys.SEPARATOR)[0] == base:
             return old
-        free = ~col.filled(rows.beside(database, batch.kind, candidates, progress)["run_id"])
+        free = ~col.filled(rows.for_keys(database, batch.kind, candidates, progress)["run_id"])
         if free.any():
             return str(candidates[free].iloc[0])
         occurrence += 100
@@ -68,7 +69,7 @@ def close_gaps(plan: Plan, run_id: int, database: pw.Database, progress: Progres
             bases.append(base)
             occurrences.append(int(ordinal[1:]) - gaps)
     if old:
-        moved = rows.beside(database, plan.kind, col.texts(old), progress)[plan.kind.names]
+        moved = rows.for_keys(database, plan.kind, col.texts(old), progress)[plan.kind.names]
         moved[keys.KEY] = keys.numbered([col.texts(bases)], np.array(occurrences))
         rows.remove(database, plan.kind, col.texts(old), run_id, progress)
         rows.add(database, plan.kind, [moved.set_axis([NO_LINE] * len(old))], run_id)

@@ -6,15 +6,19 @@ from dataclasses import dataclass
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.keys import plain_name
-from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.kinds.links import LINKS
-from huellitas_desktop.kinds.products import PRODUCTS
-from huellitas_desktop.sources.translator import LIBRE, Translator
-from huellitas_desktop.store import rows, runs, translations
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.keys import plain_name
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.shop.catalogue.links import LINKS
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.sources.translator import LIBRE
+from huellitas_desktop.sources.translator import Translator
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.records import translations
 
 
 @dataclass(frozen=True)
@@ -26,17 +30,17 @@ class DatabaseLookups:
     def catalogue(self, fields: Sequence[str]) -> pd.DataFrame:
         return self.stored(PRODUCTS, fields)
 
-    def stored(self, kind: Kind, fields: Sequence[str]) -> pd.DataFrame:
+    def stored(self, kind: Schema, fields: Sequence[str]) -> pd.DataFrame:
         return rows.everything(self.database, kind, fields)
 
-    def last_counts(self, kind: Kind) -> Mapping[str, int]:
+    def last_counts(self, kind: Schema) -> Mapping[str, int]:
         return {
             plain_name(source): count for source, count in runs.source_counts(self.database, kind)
         }
 
     def links(self, supplier: str) -> Mapping[str, tuple[str, str]]:
         keys = rows.keys_under(self.database, LINKS, [plain_name(supplier)], self.progress)
-        found = rows.beside(self.database, LINKS, keys, self.progress)[["code", "sku", "name"]]
+        found = rows.for_keys(self.database, LINKS, keys, self.progress)[["code", "sku", "name"]]
         return {code: (sku, name) for code, sku, name in found.to_numpy().tolist()}
 
     def known_translations(self, texts: Sequence[str]) -> set[tuple[str, str]]:

@@ -2,14 +2,18 @@
 
 import peewee as pw
 
-from huellitas_desktop.core import columns as col
-from huellitas_desktop.core import keys, problems
-from huellitas_desktop.core.plan import Plan
-from huellitas_desktop.core.recipe import Overlap, Recipe
-from huellitas_desktop.kinds.links import LINKS
-from huellitas_desktop.kinds.products import PRODUCTS
-from huellitas_desktop.pipeline.overlap import store_days
-from huellitas_desktop.store import journal, rows, runs
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.recipe.recipe import Overlap
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.shop.catalogue.links import LINKS
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.sales.overlap import store_days
+from huellitas_desktop.store.data import journal
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.records import runs
 
 
 def relied_on(plan: Plan, recipe: Recipe, source_hash: str, database: pw.Database) -> set[int]:
@@ -28,7 +32,7 @@ def _whose_links(plan: Plan, recipe: Recipe, database: pw.Database) -> set[int]:
     batch = plan.batch
     by_link = col.mask(batch[keys.LINKED]) | col.mask(batch[keys.ALIAS] != batch["sku"])
     skus = batch["sku"][by_link & plan.accepted]
-    merged = batch[keys.ALIAS][batch.rows_for(problems.MERGED)]
+    merged = batch[keys.ALIAS][batch.rows_for(problem.MERGED)]
     if skus.empty and merged.empty:
         return set()
     links = rows.everything(database, LINKS, ("run_id", "supplier", "code", "sku"))

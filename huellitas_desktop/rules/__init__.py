@@ -5,9 +5,10 @@ import pkgutil
 from functools import cache
 from typing import Any
 
-from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.options import Input, options_of
-from huellitas_desktop.core.rule import Rule
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.importing.options import Input
+from huellitas_desktop.importing.options import options_of
+from huellitas_desktop.importing.rule import Rule
 
 
 @cache
@@ -25,7 +26,7 @@ def offered_rules() -> dict[str, type[Rule]]:
     return {rule.name: rule for rule in sorted(found, key=lambda rule: (rule.stage, rule.title))}
 
 
-def suits(rule: type[Rule], kind: Kind) -> bool:
+def suits(rule: type[Rule], kind: Schema) -> bool:
     options = options_of(rule).values()
     has_fields = all(option.fields(kind) for option in options if option.input is Input.FIELD)
     return has_fields and (not rule.kinds or kind.name in rule.kinds)

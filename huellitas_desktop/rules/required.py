@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.core import columns as col
-from huellitas_desktop.core import problems
-from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.columns import Mask
-from huellitas_desktop.core.i18n import N_
-from huellitas_desktop.core.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
 
 
 def _lacks(batch: Batch, *names: str) -> Mask:
@@ -25,9 +27,9 @@ class OrderNeeds(Rule):
     template = N_("Require an order or delivery note, an item and a quantity")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        batch = batch.flag(problems.MISSING_DOCUMENT, _lacks(batch, "order_id", "delivery_note"))
-        batch = batch.flag(problems.MISSING_ITEM, _lacks(batch, "sku", "name"))
-        return batch.flag(problems.MISSING, _lacks(batch, "quantity"), "quantity")
+        batch = batch.flag(problem.MISSING_DOCUMENT, _lacks(batch, "order_id", "delivery_note"))
+        batch = batch.flag(problem.MISSING_ITEM, _lacks(batch, "sku", "name"))
+        return batch.flag(problem.MISSING, _lacks(batch, "quantity"), "quantity")
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,10 @@ class SaleNeeds(Rule):
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         if batch.provides("sale_id") and not batch.own_export:
-            batch = batch.flag(problems.MISSING, _lacks(batch, "sale_id"), "sale_id")
+            batch = batch.flag(problem.MISSING, _lacks(batch, "sale_id"), "sale_id")
         no_amount = _lacks(batch, "total", "quantity") | _lacks(batch, "total", "price")
-        batch = batch.flag(problems.MISSING_AMOUNT, no_amount)
-        return batch.flag(problems.UNDATED, _lacks(batch, "date"), "date")
+        batch = batch.flag(problem.MISSING_AMOUNT, no_amount)
+        return batch.flag(problem.UNDATED, _lacks(batch, "date"), "date")
 
 
 @dataclass(frozen=True)
@@ -56,4 +58,4 @@ class ProductNeeds(Rule):
                 "name",
                 col.first_filled(batch["name"], col.emptied(batch["description"], ~batch.is_new)),
             )
-        return batch.flag(problems.MISSING, batch.is_new & _lacks(batch, "name"), "name")
+        return batch.flag(problem.MISSING, batch.is_new & _lacks(batch, "name"), "name")

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.base.progress import Progress
 
 
 class Source(ABC):

@@ -13,10 +13,11 @@ from typing import Any
 
 from lxml import etree
 
-from huellitas_desktop.core import limits
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.core.text import spelling
+from huellitas_desktop.base import limits
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.values.text import spelling
 
 _WORKBOOK = "xl/workbook.xml"
 _LONGEST_NAME = 31  # Excel's limit, to which the export cuts

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.sources import Source
 
 

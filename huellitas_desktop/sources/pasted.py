@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.core import limits
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.base import limits
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.sources import Source
 
 

@@ -10,15 +10,21 @@ from typing import Any
 import peewee as pw
 import psycopg
 
-from huellitas_desktop.core.address import Address, Server
-from huellitas_desktop.core.home import PRIVATE_FILE
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.store import archive, migrations, rows
-from huellitas_desktop.store.failures import DATABASE_ERRORS, failure
-from huellitas_desktop.store.lock import writer_lock
-from huellitas_desktop.store.models import Schema, table_name
-from huellitas_desktop.store.network_folders import refuse_network_folder
-from huellitas_desktop.store.server import ServerDatabase, check_can_see
+from huellitas_desktop.base.address import Address
+from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.home import PRIVATE_FILE
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.store.backups import archive
+from huellitas_desktop.store import migrations
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.database.failures import DATABASE_ERRORS
+from huellitas_desktop.store.database.failures import failure
+from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.store.records.models import SchemaVersion
+from huellitas_desktop.store.records.models import table_name
+from huellitas_desktop.store.database.network_folders import refuse_network_folder
+from huellitas_desktop.store.database.server import ServerDatabase
+from huellitas_desktop.store.database.server import check_can_see
 
 BUSY_SECONDS = 15
 
@@ -34,7 +40,7 @@ def open_database(address: Address, progress: Progress, *, create: bool) -> Iter
         database.connect()
         version = migrations.version_of(database)
         if version == 0 and isinstance(address, Server):
-            check_can_see(database.connection(), [table_name(Schema)])
+            check_can_see(database.connection(), [table_name(SchemaVersion)])
         if version == 0 and not create:
             database.close()
             database = _scratch()

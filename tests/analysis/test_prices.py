@@ -1,6 +1,6 @@
 import pandas as pd
 
-from huellitas_desktop.analysis.prices import spreads
+from huellitas_desktop.shop.reporting.prices import spreads
 
 
 def rows(prices, currencies=None):

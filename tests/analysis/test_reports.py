@@ -3,14 +3,16 @@ import json
 
 import pytest
 
-from huellitas_desktop.analysis.reports import REPORTS
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.query import Query
-from huellitas_desktop.core.report import Ask, Period
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.rules.estimate_prices import EstimatePrices
-from huellitas_desktop.services import by_hand, reporting
-from huellitas_desktop.services.browsing import listing
+from huellitas_desktop.shop.reports import REPORTS
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.query import Query
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.report import Period
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.catalogue.rules.estimate_prices import EstimatePrices
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.data import reporting
+from huellitas_desktop.services.data.browsing import listing
 
 TODAY = datetime.date(2025, 6, 30)
 SALES = (

@@ -54,7 +54,7 @@ class Watch:
         self.found |= {f"{name}: longest stall": (worst, STALL), f"{name}: done": (seconds, None)}
 
     def scroll(self, name):
-        from huellitas_desktop.ui.grid import Grid
+        from huellitas_desktop.ui.widgets.grid import Grid
 
         bar = self.clerk.visible(Grid)[0].verticalScrollBar()
         assert bar.maximum() > 1_000
@@ -95,7 +95,7 @@ def in_data(watch, clerk):
 
 
 def in_charts(watch, clerk):
-    from huellitas_desktop.analysis.reports import REPORTS
+    from huellitas_desktop.shop.reports import REPORTS
 
     clerk.click("Charts")
     times = {}
@@ -104,8 +104,8 @@ def in_charts(watch, clerk):
             lambda entry=entry: clerk.pick("Reports", f"  {entry.title}")
         )[0]
         if "kind" in entry.heeds and entry.needs_field != "category":
-            times[f"{entry.name} of sales"] = watch.time(lambda: clerk.choose("Kind", "Sales"))[0]
-            clerk.choose("Kind", "Products")
+            times[f"{entry.name} of sales"] = watch.time(lambda: clerk.choose("Schema", "Sales"))[0]
+            clerk.choose("Schema", "Products")
     of_sales = [
         name for name in times if "sales" in name or REPORTS[name].group in ("Sales", "Stock")
     ]
@@ -114,7 +114,7 @@ def in_charts(watch, clerk):
 
 
 def in_the_wizard(watch, clerk, file):
-    from huellitas_desktop.ui.grid import Grid
+    from huellitas_desktop.ui.widgets.grid import Grid
 
     def has_rows():
         return any(grid.rows.rowCount() for grid in clerk.visible(Grid))
@@ -140,9 +140,9 @@ def main(folder):
     from huellitas_desktop.__main__ import tune
 
     tune()
-    from huellitas_desktop.services.settings import open_workspace
-    from huellitas_desktop.ui.application import make_application
-    from huellitas_desktop.ui.window import Window
+    from huellitas_desktop.services.workspace.settings import open_workspace
+    from huellitas_desktop.ui.shell.application import make_application
+    from huellitas_desktop.ui.shell.window import Window
     from tests.support.clerk import Clerk
 
     _application, window = make_application(), Window(open_workspace())

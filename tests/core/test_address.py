@@ -1,7 +1,8 @@
 import pytest
 
-from huellitas_desktop.core.address import Server, parse_address
-from huellitas_desktop.core.errors import Refusal
+from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.errors import Refusal
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from huellitas_desktop.core.columns import texts
-from huellitas_desktop.core.dates import read_dates
+from huellitas_desktop.values.columns import texts
+from huellitas_desktop.values.dates import read_dates
 
 
 def readings(text):

@@ -11,14 +11,15 @@ import click
 import pytest
 
 from huellitas_desktop.cli import click_texts
-from huellitas_desktop.core import formats, i18n
-from huellitas_desktop.core.options import options_of
-from huellitas_desktop.core.problems import CAUSES
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.kinds import RUN_KINDS
-from huellitas_desktop.pipeline.recipe_file import starters
+from huellitas_desktop.values import display
+from huellitas_desktop.base import i18n
+from huellitas_desktop.importing.options import options_of
+from huellitas_desktop.tables.problem import CAUSES
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.importing.recipe.saved import starters
 from huellitas_desktop.rules import offered_rules
-from huellitas_desktop.services import history
+from huellitas_desktop.services.history import past_runs
 
 ROOT = Path(__file__).parents[2]
 TOOL = runpy.run_path(str(ROOT / "packaging" / "update_catalogue.py"))
@@ -133,7 +134,7 @@ def test_the_language_follows_the_system_unless_one_is_chosen(
     (shop.workspace.home / "settings.json").write_text(f'{{"language": "{saved}"}}')
     speak(**variables)
     assert i18n.language() == language
-    assert amount in (None, formats.money(Decimal("1234.5")))
+    assert amount in (None, display.money(Decimal("1234.5")))
 
 
 def test_a_stored_problem_is_worded_in_the_readers_language(shop, speak):
@@ -143,13 +144,13 @@ def test_a_stored_problem_is_worded_in_the_readers_language(shop, speak):
         shop.history()[0].problems[0].describe(RUN_KINDS["products"])
         == "Línea 2 (retenida): Precio: “-5” es negativo."
     )
-    assert formats.long_date(datetime.date(2025, 4, 3)) == "3 de abril de 2025"
+    assert display.long_date(datetime.date(2025, 4, 3)) == "3 de abril de 2025"
 
 
 def test_held_rows_exported_in_one_language_import_in_the_other(shop, speak):
     speak(HUELLITAS_LANG="es")
     run, path = shop.load("products", "sku,name,price\nA,=Cama,x\n"), shop.folder / "held.csv"
-    history.export_held(shop.workspace, run.id, path, Progress())
+    past_runs.export_held(shop.workspace, run.id, path, Progress())
     speak(HUELLITAS_LANG="en")
     shop.load("products", path, empty_words=("x",))
     assert shop.sql("SELECT name FROM hd_product") == [("=Cama",)]

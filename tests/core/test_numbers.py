@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from huellitas_desktop.core.columns import texts
-from huellitas_desktop.core.kind import FieldType
-from huellitas_desktop.core.numbers import multiply, read_numbers, written
+from huellitas_desktop.values.columns import texts
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.numbers import multiply
+from huellitas_desktop.values.numbers import read_numbers
+from huellitas_desktop.values.numbers import written
 
 MONEY, QUANTITY = FieldType.MONEY, FieldType.QUANTITY
 

@@ -1,12 +1,12 @@
 import pytest
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.kind import FieldType
-from huellitas_desktop.core.numbers import plain_number
-from huellitas_desktop.core.typed_numbers import unmistakable
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.rules.markup import Markup
-from huellitas_desktop.services import by_hand
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.numbers import plain_number
+from huellitas_desktop.values.typed_numbers import unmistakable
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.rules.amounts.markup import Markup
+from huellitas_desktop.services.data import by_hand
 
 MONEY, QUANTITY = FieldType.MONEY, FieldType.QUANTITY
 

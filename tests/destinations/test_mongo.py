@@ -6,12 +6,15 @@ import keyring
 import pytest
 from bson import Decimal128
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.destinations import mongo as destination
-from huellitas_desktop.destinations.mongo import parse_mongo
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services import automation, destinations, mirroring, watching
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.publishing import mongo as destination
+from huellitas_desktop.publishing.mongo import parse_mongo
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.automation import destinations
+from huellitas_desktop.services.automation import mirroring
+from huellitas_desktop.services.automation import watching
 from tests.support.command import run
 from tests.support.keyring import MemoryKeyring
 
@@ -74,7 +77,7 @@ def test_an_outage_fails_no_load_is_recorded_once_and_is_caught_up(shop, mongo, 
     finally:
         mongo.start()
     assert [one.status for one in shop.history()] == ["loaded", "failed", "loaded"]
-    later = datetime.datetime.now(datetime.UTC) + automation.RETRY
+    later = datetime.datetime.now(datetime.UTC) + schedules.RETRY
     assert watching.run_due(shop.workspace, Progress(), now=later).runs[0].counts.added == 3
     assert (
         len(mongo.documents(url, "sales")),

@@ -4,11 +4,13 @@ from decimal import Decimal
 import bcrypt
 import pytest
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.publication import Choices
-from huellitas_desktop.kinds import PRODUCTS
-from huellitas_desktop.services import by_hand, generating, publishing
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.publishing.webshop.publication import Choices
+from huellitas_desktop.shop.kinds import PRODUCTS
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.imports import generating
+from huellitas_desktop.services.automation import publishing
 from tests.support.postgres import find_programs
 from tests.support.webshop import WebShop
 

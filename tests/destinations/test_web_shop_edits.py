@@ -5,11 +5,12 @@ import subprocess
 
 import pytest
 
-from huellitas_desktop.core.address import parse_address
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.publication import Choices
-from huellitas_desktop.destinations.webshop.site import Site
-from huellitas_desktop.services import by_hand, publishing
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.publishing.webshop.publication import Choices
+from huellitas_desktop.publishing.webshop.site import Site
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.automation import publishing
 from tests.destinations.test_web_shop import CATALOGUE, PEOPLE, already_there, reasons
 from tests.support.command import run
 from tests.support.postgres import find_programs

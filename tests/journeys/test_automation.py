@@ -1,8 +1,8 @@
 from PySide6.QtGui import QGuiApplication
 
-from huellitas_desktop.services import automation
-from huellitas_desktop.services.automation import Job
-from huellitas_desktop.ui import dialogs
+from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.automation.schedules import Job
+from huellitas_desktop.ui.widgets import dialogs
 from tests.support.pages import SIGN_IN
 from tests.support.shop import drop
 from tests.support.webshop import WebShop
@@ -32,7 +32,7 @@ def test_a_folder_loads_by_itself_and_a_doubt_waits_on_home(clerk, shop, inbox, 
 
 
 def test_opening_the_window_catches_up_and_a_paused_job_waits(open_window, shop, inbox):
-    automation.save_job(shop.workspace, Job(str(inbox)))
+    schedules.save_job(shop.workspace, Job(str(inbox)))
     drop(inbox, "a.csv", LIST)
     clerk = open_window(shop.workspace)
     clerk.click("Automation")
@@ -75,7 +75,7 @@ def test_publishing_with_new_tables_and_a_remedy(clerk, shop, postgres):
     assert "Add 1" in clerk.buttons()
     clerk.click("Shorten what is too long")
     clerk.click("Add 2")
-    assert (len(web_shop.products("nombre")), automation.current(shop.workspace).webshop) == (
+    assert (len(web_shop.products("nombre")), schedules.current(shop.workspace).webshop) == (
         2,
         web_shop.url,
     )

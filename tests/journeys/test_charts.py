@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
-from huellitas_desktop.ui import dialogs
+from huellitas_desktop.ui.widgets import dialogs
 from tests.analysis.test_reports import SALES, catalogue
 
 BEDS = "sku,name,category,price\n" + catalogue([500, 520, 480, 610, 450, 52000])

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
 
-from huellitas_desktop.ui.shop import Place
+from huellitas_desktop.ui.shared.shop import Place
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ from dataclasses import replace
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit
 
-from huellitas_desktop.core.address import Server
-from huellitas_desktop.services import browsing
-from huellitas_desktop.services.settings import open_workspace
-from huellitas_desktop.ui import dialogs
+from huellitas_desktop.base.address import Server
+from huellitas_desktop.services.data import browsing
+from huellitas_desktop.services.workspace.settings import open_workspace
+from huellitas_desktop.ui.widgets import dialogs
 from tests.support.postgres import free_port
 
 CATALOGUE = "sku,name,price,category\nA,Arnés,1500,Perros\nB,Cama,90,Gatos\nC,<b>Bol</b>,,\n"

@@ -4,9 +4,9 @@ from pathlib import Path
 from PySide6.QtCore import QDate
 from PySide6.QtGui import QAction
 
-from huellitas_desktop.core.address import parse_address
-from huellitas_desktop.services.settings import switch_database
-from huellitas_desktop.ui import dialogs
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.services.workspace.settings import switch_database
+from huellitas_desktop.ui.widgets import dialogs
 from tests.support.shop import Shop
 
 LIST = "sku,name,price\nA,Collar,{}\n"
@@ -63,7 +63,7 @@ def test_history_is_filtered_and_knows_a_file_again(clerk, shop):
 
     clerk.type("File name", "junio catalogo")
     assert listed() == ["3", "1"]
-    clerk.choose("Kind", "Sales")
+    clerk.choose("Schema", "Sales")
     clerk.click("Show all runs")
     clerk.choose("Status", "Refused")
     clerk.click("From")

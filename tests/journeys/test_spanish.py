@@ -3,9 +3,9 @@ import re
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from huellitas_desktop.core import i18n
-from huellitas_desktop.ui.application import Desk
-from huellitas_desktop.ui.shop import Place
+from huellitas_desktop.base import i18n
+from huellitas_desktop.ui.shell.application import Desk
+from huellitas_desktop.ui.shared.shop import Place
 from tests.support.clerk import Clerk
 
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit
 
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.store.lock import writer_lock
-from huellitas_desktop.ui import dialogs
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.ui.widgets import dialogs
 from tests.support.shop import workbook
 
 LIST = "sku,name,price\nA,Collar,10\nB,Cama,20\n"

@@ -2,8 +2,8 @@ import json
 
 from PySide6.QtCore import Qt
 
-from huellitas_desktop.services.settings import open_workspace
-from huellitas_desktop.ui import dialogs
+from huellitas_desktop.services.workspace.settings import open_workspace
+from huellitas_desktop.ui.widgets import dialogs
 
 MAY = "Código;Artículo;Marca;Costo\nA1;COLLAR ROJO;Kira;1.000\nB2;CAMA REDONDA;Kirra;doce\nC3;BOL;Kira;s/precio\nD4;RED;Kira;500\n"
 JUNE = "Código;Artículo;Marca;Costo\nA1;COLLAR ROJO;Kirra;1.100\nE5;HENO;Kira;s/precio\n"

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 import xlwt
 
-from huellitas_desktop.core.resources import RESOURCES
+from huellitas_desktop.base.resources import RESOURCES
 from huellitas_desktop.rules import offered_rules
 from tests.support.ods import ods
 from tests.support.shop import workbook

@@ -1,7 +1,8 @@
 import pytest
 
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.pipeline.lexicon import Rank, lexicon_of
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.lexicon import Rank
+from huellitas_desktop.importing.lexicon import lexicon_of
 
 CELLS = {
     "sku": "A1", "name": "Cama roja", "description": "Cama roja", "price": "5", "cost": "4", "stock": "3",
@@ -12,9 +13,9 @@ CELLS = {
 }  # fmt: skip
 
 
-def mapping(study):
-    by_column = {match.column: name for name, match in study.columns.matches.items()}
-    return " ".join(by_column.get(at, "-") for at in range(len(study.table.headers)))
+def mapping(attempt):
+    by_column = {match.column: name for name, match in attempt.columns.matches.items()}
+    return " ".join(by_column.get(at, "-") for at in range(len(attempt.table.headers)))
 
 
 @pytest.mark.parametrize(
@@ -35,9 +36,9 @@ def mapping(study):
     ],
 )  # fmt: skip
 def test_headers_never_seen_before(shop, kind, headers, fields):
-    study = shop.study(None, headers + "\n" + ";".join(CELLS[name] for name in fields.split()))
-    assert study.obstacle is None
-    assert (study.kind.name, mapping(study)) == (kind, fields)
+    attempt = shop.attempt(None, headers + "\n" + ";".join(CELLS[name] for name in fields.split()))
+    assert attempt.obstacle is None
+    assert (attempt.kind.name, mapping(attempt)) == (kind, fields)
 
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
@@ -93,7 +94,7 @@ def test_a_minor_doubt_and_unused_columns_are_only_listed(shop):
 
 
 def test_a_line_counter_is_neither_code_nor_name(shop):
-    assert mapping(shop.study("products", "Item;Descripción\n1;Cama\n2;Bol\n")) == "- description"
+    assert mapping(shop.attempt("products", "Item;Descripción\n1;Cama\n2;Bol\n")) == "- description"
     assert shop.question("products", "Item;Precio\n1;5\n2;6\n").code == "missing-column"
 
 

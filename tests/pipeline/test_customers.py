@@ -1,8 +1,9 @@
 import pytest
 
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.kinds import CUSTOMERS
-from huellitas_desktop.services import by_hand, tracing
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.shop.kinds import CUSTOMERS
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.history import tracing
 from tests.support.shop import codes
 
 PEOPLE = "Correo electrónico;Nombre;Apellido;Teléfono;Domicilio\nAna@Example.com;ANA;o'connor;+54 11 0555;Calle 1\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from huellitas_desktop.core.recipe import NO_HEADER
+from huellitas_desktop.importing.recipe.recipe import NO_HEADER
 from tests.support.shop import codes, workbook
 
 HEADER, ROWS = "sku,name,price\n", "A1,Cama,30\nB2,Bol,20\n"

@@ -7,10 +7,16 @@ from dataclasses import replace
 import pytest
 from babel.dates import format_date
 
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import DateOrder, Edit, Older, Overlap
-from huellitas_desktop.kinds import CUSTOMERS, PRODUCTS, SALES
-from huellitas_desktop.services import by_hand, history
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import DateOrder
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.importing.recipe.recipe import Older
+from huellitas_desktop.importing.recipe.recipe import Overlap
+from huellitas_desktop.shop.kinds import CUSTOMERS
+from huellitas_desktop.shop.kinds import PRODUCTS
+from huellitas_desktop.shop.kinds import SALES
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.history import past_runs
 from tests.support.command import run
 from tests.support.shop import codes
 
@@ -149,7 +155,7 @@ def test_a_lines_amounts_are_kept_together(shop):
 def test_fixing_an_old_held_row_does_not_reload_its_old_price(shop, others):
     first = shop.run("products", "sku,name,price,stock\nA,Collar,100,cuatro\n" + others)
     shop.load("products", "sku,name,price\nA,Collar,120\n")
-    source, recipe = history.reopen(shop.workspace, first.id, Progress())
+    source, recipe = past_runs.reopen(shop.workspace, first.id, Progress())
     recipe = replace(recipe, edits=(Edit(2, "stock", "4"),))
     assert shop.carry_out((source, recipe)).choices
     shop.carry_out((source, replace(recipe, older=Older.KEEP)))

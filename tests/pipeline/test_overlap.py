@@ -1,6 +1,6 @@
 import pytest
 
-from huellitas_desktop.core.recipe import Overlap
+from huellitas_desktop.importing.recipe.recipe import Overlap
 from tests.support.shop import codes
 
 HEADER = "date,name,total\n"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from huellitas_desktop.core.recipe import Edit
-from huellitas_desktop.services.previews import preview_of
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.services.imports.previews import preview_of
 from tests.support.shop import codes, workbook
 
 SPECS = {
@@ -167,15 +167,15 @@ def test_two_retailers_codes_never_meet(shop):
         shop.load("parts", json.dumps(wrapped), {"added": 1})
     file = "sku,name,url\n1,Micro motor,https://{}.example/1\n"
     assert shop.question("parts", file, attended=True).code == "which-source"
-    assert shop.study("parts", file, attended=True, constants={"source": ""}).plan
+    assert shop.attempt("parts", file, attended=True, constants={"source": ""}).plan
     shop.load("parts", file.format("uno"), {"added": 1})
     assert codes(shop.load("parts", file.format("dos"))) == [(2, "other-retailer")]
 
 
 def test_a_suggestion_fits_the_values_and_a_wrong_unit_shows(shop):
     specs = {"Gear material": "steel", "Stalling torque": "2 kg.cm", "Stall current": "1.1"}
-    study = shop.study("parts", listing(specs), units={"Stall current": "kg"})
-    uses = [(use.suggested, use.wrong_unit) for use in preview_of(study).labels]
+    attempt = shop.attempt("parts", listing(specs), units={"Stall current": "kg"})
+    uses = [(use.suggested, use.wrong_unit) for use in preview_of(attempt).labels]
     assert uses == [(None, False), ("stall_torque_ozin", False), (None, True)]
 
 

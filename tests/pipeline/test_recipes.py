@@ -4,11 +4,13 @@ import pytest
 from click.testing import CliRunner
 
 from huellitas_desktop.cli import huellitas
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.recipe import DateOrder, Edit
-from huellitas_desktop.pipeline.recipe_file import read_recipe, starters
-from huellitas_desktop.rules.change_case import ChangeCase
-from huellitas_desktop.rules.convert_currency import ConvertCurrency
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.importing.recipe.recipe import DateOrder
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.importing.recipe.saved import read_recipe
+from huellitas_desktop.importing.recipe.saved import starters
+from huellitas_desktop.importing.rules.text.change_case import ChangeCase
+from huellitas_desktop.importing.rules.amounts.convert_currency import ConvertCurrency
 from tests.support.shop import codes, workbook
 
 HEADER = "Nro;Cuando;Plata\n"
@@ -174,8 +176,8 @@ def test_starters_are_offered_but_only_applied_when_chosen(shop):
         f"{order},02-03-2025,02-04-2025,{book},T,PAZ,ana,G,2020,5,1\n"
         for order, book in ("1A", "2B", "3B")
     )
-    study = shop.study(None, text)
-    assert ([saved.name for saved in study.fitting], study.question.code) == (
+    attempt = shop.attempt(None, text)
+    assert ([saved.name for saved in attempt.fitting], attempt.question.code) == (
         ["Bookshop shipments"],
         "which-date-order",
     )
@@ -200,7 +202,7 @@ def test_the_amazon_starter_names_categories_in_spanish(shop):
 def test_our_recipe_is_confirmed_for_a_file_named_like_a_suppliers(shop):
     file = "codigo,descripcion,precio,stock\nA,Collar,14000,3\n"
     shop.load("products", file, supplier="", save_as="catalogo")
-    assert shop.study(None, shop.file(file, "junio.csv"), attended=True).plan
+    assert shop.attempt(None, shop.file(file, "junio.csv"), attended=True).plan
     assert (
         shop.question(None, shop.file(file, "lista Kira.csv"), attended=True).code == "which-recipe"
     )

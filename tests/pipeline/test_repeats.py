@@ -1,6 +1,6 @@
 import pytest
 
-from huellitas_desktop.core.recipe import Repeats
+from huellitas_desktop.importing.recipe.recipe import Repeats
 from tests.support.shop import codes
 
 TWO_PRICES = "sku,name,price\nA,Collar,10\nB,Cama,5\nA,Collar,11\nA,Collar,10.00\n"

@@ -1,8 +1,9 @@
 import pytest
 
-from huellitas_desktop.rules.markup import Markup
-from huellitas_desktop.rules.units_per_pack import UnitsPerPack
-from huellitas_desktop.services.catalogue import Item, suggestions
+from huellitas_desktop.importing.rules.amounts.markup import Markup
+from huellitas_desktop.shop.suppliers.units_per_pack import UnitsPerPack
+from huellitas_desktop.services.data.catalogue import Item
+from huellitas_desktop.services.data.catalogue import suggestions
 from tests.support.shop import codes
 
 EAN = "7790001000019"

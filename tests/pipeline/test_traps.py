@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from huellitas_desktop.core.recipe import DateOrder, Repeats
+from huellitas_desktop.importing.recipe.recipe import DateOrder
+from huellitas_desktop.importing.recipe.recipe import Repeats
 from tests.support.shop import codes, workbook
 
 TWO_SALES = "Fecha;Producto;Total\n13/03/2025;a;10,00\n13/03/2025;b;20,00\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from huellitas_desktop.core.recipe import Edit
-from huellitas_desktop.rules.markup import Markup
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.importing.rules.amounts.markup import Markup
 from tests.support.shop import codes
 
 COMMAS = "sku;name;price;cost;stock\nA;Cama;1.000,50;500,25;1\nB;Bol;2,50;1,25;1\n"

@@ -1,8 +1,8 @@
 import datetime
 from dataclasses import replace
 
-from huellitas_desktop.core.recipe import Only
-from huellitas_desktop.core.run import Change
+from huellitas_desktop.importing.recipe.recipe import Only
+from huellitas_desktop.tables.run import Change
 from tests.support.shop import codes
 
 TODAY = datetime.date.today().isoformat()

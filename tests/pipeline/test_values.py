@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from huellitas_desktop.core.recipe import DateOrder
+from huellitas_desktop.importing.recipe.recipe import DateOrder
 from tests.support.shop import codes, workbook
 
 

@@ -12,9 +12,10 @@ from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from huellitas_desktop.core.numbers import written
-from huellitas_desktop.core.recipe import DateOrder, Quotes
-from huellitas_desktop.kinds import KINDS
+from huellitas_desktop.values.numbers import written
+from huellitas_desktop.importing.recipe.recipe import DateOrder
+from huellitas_desktop.importing.recipe.recipe import Quotes
+from huellitas_desktop.shop.kinds import KINDS
 from tests.support.ods import ods
 from tests.support.shop import workbook
 
@@ -112,9 +113,9 @@ def saved(draw, cells, typed=False):
     return (text.replace("\u202f", "\xa0") if encoding == "cp1252" else text).encode(encoding)
 
 
-def assert_reads_back(study, rows):
-    assert study.obstacle is None
-    plan = study.plan
+def assert_reads_back(attempt, rows):
+    assert attempt.obstacle is None
+    plan = attempt.plan
     assert plan.counts.added == plan.counts.read == len(rows), plan.problems()
     text = [written(plan.rows[name], plan.kind[name].type).tolist() for name in FIELDS]
     found = [(*row[:4], Decimal(row[4]), Decimal(row[5])) for row in zip(*text, strict=True)]
@@ -125,16 +126,16 @@ def assert_reads_back(study, rows):
 def test_text_cells(shop, rows, data):
     cells, knowledge = data.draw(as_text(rows))
     content, answers = data.draw(saved(cells)), {}
-    while question := (study := shop.study("sales", content, **answers)).question:
+    while question := (attempt := shop.attempt("sales", content, **answers)).question:
         setting = question.choices[0].answer.setting
         assert setting in knowledge.keys() - answers.keys(), question.text
         answers[setting] = knowledge[setting]
-    assert_reads_back(study, rows)
+    assert_reads_back(attempt, rows)
 
 
 @given(sales, st.data())
 def test_typed_cells_never_need_a_question(shop, rows, data):
-    assert_reads_back(shop.study("sales", data.draw(saved(rows, typed=True))), rows)
+    assert_reads_back(shop.attempt("sales", data.draw(saved(rows, typed=True))), rows)
 
 
 @given(
@@ -155,8 +156,8 @@ def test_typed_cells_never_need_a_question(shop, rows, data):
     )
 )
 def test_no_bytes_crash_it(shop, pieces):
-    study = shop.study("products", b"".join(pieces))
-    assert study.obstacle or study.plan.counts.read == len(study.table)
+    attempt = shop.attempt("products", b"".join(pieces))
+    assert attempt.obstacle or attempt.plan.counts.read == len(attempt.table)
 
 
 ODD = [
@@ -179,9 +180,9 @@ def test_no_cell_of_any_kind_and_format_crashes_it(shop, kind, data):
     )
     rows = data.draw(st.lists(st.tuples(*[odd_cell] * len(names)), min_size=1, max_size=4))
     content = data.draw(st.sampled_from([workbook, ods, as_json, as_csv]))([names, *rows])
-    study = shop.study(kind.name, content, decimal=",", date_order=DateOrder.DAY_FIRST)
-    assert study.obstacle or study.plan.counts.read == len(study.table)
-    assert study.obstacle or all(one.message(kind) for one in study.plan.problems())
+    attempt = shop.attempt(kind.name, content, decimal=",", date_order=DateOrder.DAY_FIRST)
+    assert attempt.obstacle or attempt.plan.counts.read == len(attempt.table)
+    assert attempt.obstacle or all(one.message(kind) for one in attempt.plan.problems())
 
 
 def as_json(table):

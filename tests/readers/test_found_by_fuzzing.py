@@ -5,10 +5,10 @@ import zipfile
 
 import pytest
 
-from huellitas_desktop.core.address import parse_address
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.readers import sparse
-from huellitas_desktop.readers import workbook as reader
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.formats.readers import sparse
+from huellitas_desktop.formats.readers import workbook as reader
 from tests.readers.test_odd_cells import ods_with_stray, xlsx_with_stray
 
 

@@ -8,14 +8,14 @@ import sys
 import pytest
 import xlwt
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Edit
-from huellitas_desktop.kinds import PRODUCTS
-from huellitas_desktop.pipeline.recipe_file import read_recipe
-from huellitas_desktop.readers import sparse
-from huellitas_desktop.readers import workbook as reader
-from huellitas_desktop.services import tracing
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.shop.kinds import PRODUCTS
+from huellitas_desktop.importing.recipe.saved import read_recipe
+from huellitas_desktop.formats.readers import sparse
+from huellitas_desktop.formats.readers import workbook as reader
+from huellitas_desktop.services.history import tracing
 from tests.support.ods import Raw, ods
 from tests.support.shop import codes, workbook
 

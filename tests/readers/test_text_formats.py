@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Quotes, Recipe
-from huellitas_desktop.readers import delimited, plain_block
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Quotes
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.formats.readers import delimited
+from huellitas_desktop.formats.readers import plain_block
 from tests.support.shop import codes
 
 CLEAN = "sku,name,price\n007,Arnés Ñandú,1250.50\nB2,Piña,3\n"

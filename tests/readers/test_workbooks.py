@@ -8,9 +8,9 @@ import pytest
 import xlwt
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from huellitas_desktop.core.errors import Cancelled
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.readers import apart
+from huellitas_desktop.base.errors import Cancelled
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.readers import own_process
 from tests.support.ods import Raw, ods
 from tests.support.shop import codes, workbook
 
@@ -141,7 +141,7 @@ def test_damaged_workbooks_and_other_archives(shop):
 
 
 def test_a_large_file_is_parsed_in_another_process(shop, monkeypatch):
-    monkeypatch.setattr(apart, "SMALL", 0)
+    monkeypatch.setattr(own_process, "SMALL", 0)
     shop.load("products", workbook([HEADER, ["A", "a", 1]]), {"added": 1})
     assert "damaged" in str(shop.refusal("products", b"PK\x03\x04"))
 
@@ -158,5 +158,5 @@ def test_cancel_kills_that_process():
     progress = Progress()
     progress.cancel()
     with pytest.raises(Cancelled):
-        apart.read_apart(time.sleep, Minutes(10), progress)
+        own_process.in_own_process(time.sleep, Minutes(10), progress)
     assert multiprocessing.active_children() == []

@@ -12,12 +12,19 @@ from pathlib import Path
 import peewee as pw
 import pytest
 
-from huellitas_desktop.core.address import LocalFile
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.kinds import KINDS, PRODUCTS
-from huellitas_desktop.services import automation, backups, recipes, settings, tracing, undoing
-from huellitas_desktop.store import migrations, transfer
-from huellitas_desktop.store.server import ServerDatabase
+from huellitas_desktop.base.address import LocalFile
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.kinds import PRODUCTS
+from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.services.workspace import recipes
+from huellitas_desktop.services.workspace import settings
+from huellitas_desktop.services.history import tracing
+from huellitas_desktop.services.history import undoing
+from huellitas_desktop.store import migrations
+from huellitas_desktop.store.backups import transfer
+from huellitas_desktop.store.database.server import ServerDatabase
 from tests.destinations.test_web_shop import reasons
 from tests.support.webshop import WebShop
 
@@ -105,7 +112,7 @@ def test_settings_and_schedules(shop):
     shutil.copy(FIRST / "settings.json", shop.workspace.home)
     (address,) = json.loads((FIRST / "automation.json").read_bytes())["databases"]
     workspace = settings.open_workspace(address)
-    (job,) = automation.current(workspace).jobs
+    (job,) = schedules.current(workspace).jobs
     assert (workspace.settings.theme, job.at, job.recipe) == ("dark", "07:30", "caja")
 
 

@@ -1,17 +1,18 @@
 import pytest
 
-from huellitas_desktop.core.columns import texts
-from huellitas_desktop.core.recipe import Edit
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.rules.checks import InRange, Required
-from huellitas_desktop.rules.convert_currency import ConvertCurrency
-from huellitas_desktop.rules.estimate_prices import EstimatePrices
-from huellitas_desktop.rules.fill import FillDown
-from huellitas_desktop.rules.filter_rows import FilterRange
-from huellitas_desktop.rules.keyword_category import KeywordCategory
-from huellitas_desktop.rules.map_values import MergeSpellings
-from huellitas_desktop.rules.markup import Markup
-from huellitas_desktop.rules.units_per_pack import UnitsPerPack
+from huellitas_desktop.values.columns import texts
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.rules.rows.checks import InRange
+from huellitas_desktop.importing.rules.rows.checks import Required
+from huellitas_desktop.importing.rules.amounts.convert_currency import ConvertCurrency
+from huellitas_desktop.shop.catalogue.rules.estimate_prices import EstimatePrices
+from huellitas_desktop.importing.rules.text.fill import FillDown
+from huellitas_desktop.importing.rules.rows.filter_rows import FilterRange
+from huellitas_desktop.shop.catalogue.rules.keyword_category import KeywordCategory
+from huellitas_desktop.importing.rules.text.map_values import MergeSpellings
+from huellitas_desktop.importing.rules.amounts.markup import Markup
+from huellitas_desktop.shop.suppliers.units_per_pack import UnitsPerPack
 from tests.support.shop import codes
 
 MEDIAN, BANDS = (EstimatePrices("median"),), (EstimatePrices("bands"),)

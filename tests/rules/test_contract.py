@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from huellitas_desktop.core.options import Input, options_of
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.rules import offered_rules, rule_from_json, suits
+from huellitas_desktop.importing.options import Input
+from huellitas_desktop.importing.options import options_of
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.rules import offered_rules
+from huellitas_desktop.rules import rule_from_json
+from huellitas_desktop.rules import suits
 
 # name: kind, options, columns of the file, the field to look at, and what it then holds.
 CASES = {
@@ -124,7 +127,7 @@ def test_a_check_may_only_warn(shop, name):
 def test_its_form_gives_back_the_rule_that_it_was_opened_on(clerk, shop, name):
     from huellitas_desktop.ui.rules.dialog import RuleDialog
 
-    study, results = shop.study(CASES[name][0], "sku;name;order_id;quantity;total\nA;a;1;1;1\n"), []
-    RuleDialog(clerk.window, clerk.window.shop, study, rule_of(name), results.append).open()
+    attempt, results = shop.attempt(CASES[name][0], "sku;name;order_id;quantity;total\nA;a;1;1;1\n"), []
+    RuleDialog(clerk.window, clerk.window.shop, attempt, rule_of(name), results.append).open()
     clerk.click("Apply")
     assert results == [rule_of(name)]

@@ -1,6 +1,6 @@
 import pytest
 
-from huellitas_desktop.core.names import related
+from huellitas_desktop.values.names import related
 from tests.support.shop import codes
 
 EAN = "7790001000019"

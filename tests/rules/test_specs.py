@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from huellitas_desktop.rules.specs.labels import suggestion
-from huellitas_desktop.rules.specs.part import Reader, Spec, read_part
+from huellitas_desktop.shop.parts.specs.labels import suggestion
+from huellitas_desktop.shop.parts.specs.part import Reader
+from huellitas_desktop.shop.parts.specs.part import Spec
+from huellitas_desktop.shop.parts.specs.part import read_part
 
 OZIN_PER_KGCM = 13.88739
 

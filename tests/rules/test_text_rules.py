@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from huellitas_desktop.rules.brand_name import BrandName
-from huellitas_desktop.rules.first_image import FirstImage
-from huellitas_desktop.rules.html_text import HtmlText
-from huellitas_desktop.rules.proper_names import ProperNames
-from huellitas_desktop.rules.stock_phrases import StockPhrases
+from huellitas_desktop.shop.catalogue.rules.brand_name import BrandName
+from huellitas_desktop.shop.catalogue.rules.first_image import FirstImage
+from huellitas_desktop.importing.rules.text.html_text import HtmlText
+from huellitas_desktop.importing.rules.text.proper_names import ProperNames
+from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
 from tests.support.shop import codes, workbook
 
 URL = "https://x.example/~a/1_SX3,0,0_.jpg"

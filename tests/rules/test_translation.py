@@ -3,10 +3,11 @@ from dataclasses import replace
 import keyring
 import pytest
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.rules.translate import Translate
-from huellitas_desktop.services import importing, translating
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.shop.catalogue.rules.translate import Translate
+from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.imports import translating
 from tests.support.keyring import MemoryKeyring
 from tests.support.shop import codes
 from tests.support.translation import UNKNOWN
@@ -86,10 +87,10 @@ def test_one_text_that_is_too_long_spoils_no_other(shop, server):
 )
 def test_a_failure_leaves_the_text_and_says_so(shop, server, failure, words):
     server.failure = failure
-    study = shop.study("products", LIST, rules=RULES)
+    attempt = shop.attempt("products", LIST, rules=RULES)
     server.failure, sent = None, len(server.requests)
-    run = importing.load_reviewed(shop.workspace, study, Progress())
-    assert words in run.problems[0].message(study.kind)
+    run = loading.load_reviewed(shop.workspace, attempt, Progress())
+    assert words in run.problems[0].message(attempt.kind)
     assert (shop.table("products", "name")[0], len(server.requests)) == ("Cat wand", sent)
     shop.load("products", LIST, {"updated": 2}, rules=RULES)
 

@@ -4,10 +4,12 @@ import random
 
 import pytest
 
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import Status
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services import by_hand, tracing, undoing
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.history import tracing
+from huellitas_desktop.services.history import undoing
 
 STEPS = 35
 HEADERS = {"products": "sku,name,price", "orders": "order_id,sku,quantity"}

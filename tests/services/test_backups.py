@@ -6,11 +6,13 @@ from contextlib import closing
 
 import pytest
 
-from huellitas_desktop.core.errors import Cancelled, Refusal
-from huellitas_desktop.core.home import backups_folder
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.services import backups
-from huellitas_desktop.store import archive, migrations
+from huellitas_desktop.base.errors import Cancelled
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.home import backups_folder
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.store.backups import archive
+from huellitas_desktop.store import migrations
 from tests.services.test_imports_after_changes import COLLARS, KIRA
 from tests.services.test_tracing import origins
 from tests.support.shop import Shop

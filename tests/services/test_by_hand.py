@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Edit
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.rules.markup import Markup
-from huellitas_desktop.services import by_hand, history
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.rules.amounts.markup import Markup
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.history import past_runs
 from tests.support.shop import codes
 
 CATALOGUE = "sku,name,price,stock,counted_on,brand\nA,Collar,10,3,2025-01-01,Sol\nB,Collar viejo,,4,2025-02-01,\nC,=Cama,5,,,Mar\n"
@@ -110,7 +111,7 @@ def test_a_typed_delivery(shop):
 
 
 def reopened(shop, run, *edits):
-    source, recipe = history.reopen(shop.workspace, run.id, Progress())
+    source, recipe = past_runs.reopen(shop.workspace, run.id, Progress())
     return shop.carry_out((source, replace(recipe, edits=(*recipe.edits, *edits))))
 
 
@@ -133,7 +134,7 @@ def test_a_fixed_sale_that_equals_a_stored_one_is_one_more(shop):
 
 def test_held_rows_export_with_their_reasons(shop):
     run = shop.load("products", "sku,name,price\nA,a,1\nB,=b,-5\nTOTAL,,1\n")
-    history.export_held(shop.workspace, run.id, shop.folder / "held.csv", Progress())
+    past_runs.export_held(shop.workspace, run.id, shop.folder / "held.csv", Progress())
     with (shop.folder / "held.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [
             ["sku", "name", "price", "Line", "Reason"],

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services.exporting import export
-from huellitas_desktop.services.samples import samples_of
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.data.exporting import export
+from huellitas_desktop.services.imports.samples import samples_of
 
 SUFFIXES = [".csv", ".xlsx", ".json"]
 

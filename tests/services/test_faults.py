@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from huellitas_desktop.core.address import parse_address
-from huellitas_desktop.core.errors import Failure
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import Status
-from huellitas_desktop.services import importing, settings
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.workspace import settings
 from tests.support.postgres import free_port
 from tests.support.shop import Shop
 
@@ -85,14 +86,14 @@ def test_a_full_disk_loads_nothing_and_says_so(shop, room, rows_fit):
 def test_the_server_stops_in_mid_load_and_the_same_review_loads_later(tmp_path, postgres, step):
     shop = Shop(tmp_path, postgres.url(postgres.new_database()))
     shop.load("sales", sales(0, 50, 1))
-    before, study, stopped = shop.tables(), shop.study("sales", sales(25, 75, 2)), []
+    before, attempt, stopped = shop.tables(), shop.attempt("sales", sales(25, 75, 2)), []
 
     def stop(label, _done):
         if label == step and not stopped:
             stopped.append(postgres.stop())
 
     try:
-        run = importing.load_reviewed(shop.workspace, study, Progress(stop))
+        run = loading.load_reviewed(shop.workspace, attempt, Progress(stop))
     finally:
         postgres.start()
     assert (run.status, run.counts.read, shop.tables()) == (Status.FAILED, 0, before)
@@ -102,7 +103,7 @@ def test_the_server_stops_in_mid_load_and_the_same_review_loads_later(tmp_path, 
         [Status.LOADED],
         [Status.LOADED, Status.INTERRUPTED],
     )
-    assert importing.load_reviewed(shop.workspace, study, Progress()).counts.added == 25
+    assert loading.load_reviewed(shop.workspace, attempt, Progress()).counts.added == 25
 
 
 def test_with_no_server_at_all_the_cleaned_rows_are_still_saved(tmp_path):
@@ -113,7 +114,7 @@ def test_with_no_server_at_all_the_cleaned_rows_are_still_saved(tmp_path):
 
 
 def test_a_server_that_never_answers_times_out(tmp_path, monkeypatch):
-    monkeypatch.setattr("huellitas_desktop.store.server.CONNECT_SECONDS", 2)
+    monkeypatch.setattr("huellitas_desktop.store.database.server.CONNECT_SECONDS", 2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         shop = Shop(tmp_path, f"postgresql://x@127.0.0.1:{silent.getsockname()[1]}/shop")
         with pytest.raises(Failure, match=r"timeout.*Check that the server is on"):

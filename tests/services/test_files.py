@@ -13,13 +13,14 @@ from pathlib import Path
 
 import pytest
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.files import writing
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Overlap
-from huellitas_desktop.core.temporary import own_temporary_folder
-from huellitas_desktop.kinds import PRODUCTS
-from huellitas_desktop.services import by_hand, run_archive
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Overlap
+from huellitas_desktop.base.temporary import own_temporary_folder
+from huellitas_desktop.shop.kinds import PRODUCTS
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.history import run_archive
 from tests.services.test_faults import fragile, posix, sales
 from tests.support.command import run
 from tests.support.shop import Shop

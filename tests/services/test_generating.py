@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.services import generating
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.imports import generating
 
 
 def test_customers_are_unique_marked_seeded_and_can_be_undone(shop_on_both):

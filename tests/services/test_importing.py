@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from huellitas_desktop.core.address import LocalFile, parse_address
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import Run
-from huellitas_desktop.services import importing
+from huellitas_desktop.base.address import LocalFile
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.services.imports import loading
 from huellitas_desktop.store import connection
-from huellitas_desktop.store.lock import writer_lock
+from huellitas_desktop.store.database.lock import writer_lock
 from tests.support.postgres import free_port
 
 LIST = "sku,name,price\nA,Collar,10\nB,Cama,20\n"
@@ -163,16 +164,16 @@ def test_a_failure_late_in_the_load_undoes_its_start_and_keeps_the_cleaned_rows(
 
 def test_a_review_overtaken_by_another_load_is_shown_again(shop_on_both):
     shop = shop_on_both
-    reviewed = shop.study("products", NEXT_LIST)
+    reviewed = shop.attempt("products", NEXT_LIST)
     shop.load("products", LIST)
-    fresh = importing.load_reviewed(shop.workspace, reviewed, Progress())
+    fresh = loading.load_reviewed(shop.workspace, reviewed, Progress())
     assert (reviewed.plan.counts.updated, fresh.plan.counts.updated, len(shop.history())) == (
         0,
         1,
         1,
     )
     shop.load("products", "sku,name\nZ,Unrelated\n")
-    assert isinstance(importing.load_reviewed(shop.workspace, fresh, Progress()), Run)
+    assert isinstance(loading.load_reviewed(shop.workspace, fresh, Progress()), Run)
     assert shop.table("products", "price") == ["12.00", "20.00", "5.00", ""]
 
 

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Edit, Overlap
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.rules.checks import Unique
-from huellitas_desktop.services import by_hand, history, importing
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.importing.recipe.recipe import Overlap
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.rules.rows.checks import Unique
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.services.imports import loading
 from tests.services.test_by_hand import correct, reopened
 from tests.support.shop import codes
 
@@ -82,11 +85,11 @@ def test_a_fixed_row_alone_on_a_stored_day_is_a_question(shop):
     header = "date,name,total\n"
     shop.load("sales", header + "2025-01-01,Cama,1000\n")
     run = shop.load("sales", header + "2025-01-01,Cama,x\n2025-01-02,Bol,5\n")
-    source, recipe = history.reopen(shop.workspace, run.id, Progress())
-    study = importing.begin(
+    source, recipe = past_runs.reopen(shop.workspace, run.id, Progress())
+    attempt = loading.begin(
         shop.workspace, source, replace(recipe, edits=(Edit(2, "total", "1200"),)), Progress()
     )
-    assert importing.preview(shop.workspace, study, Progress()).question.code == "overlap"
+    assert loading.preview(shop.workspace, attempt, Progress()).question.code == "overlap"
 
 
 def test_a_fixed_row_is_checked_against_the_rest_of_its_file(shop):
@@ -100,7 +103,7 @@ def test_a_fixed_row_is_checked_against_the_rest_of_its_file(shop):
 def test_exported_held_rows_load_with_their_own_text(shop):
     run = shop.load("products", "sku,name,price\nA,a,1\nB,=b,-5\n")
     path = shop.folder / "held.csv"
-    history.export_held(shop.workspace, run.id, path, Progress())
+    past_runs.export_held(shop.workspace, run.id, path, Progress())
     shop.load("products", path.read_bytes().replace(b",-5,", b",5,"), {"added": 1})
     assert shop.sql("SELECT name FROM hd_product WHERE sku = 'B'") == [("=b",)]
 

@@ -1,10 +1,13 @@
 import keyring
 import pytest
 
-from huellitas_desktop.core.address import LocalFile, Server
-from huellitas_desktop.core.errors import Failure
-from huellitas_desktop.services import passwords
-from huellitas_desktop.services.settings import open_workspace, settings_path, switch_database
+from huellitas_desktop.base.address import LocalFile
+from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.services.workspace import passwords
+from huellitas_desktop.services.workspace.settings import open_workspace
+from huellitas_desktop.services.workspace.settings import settings_path
+from huellitas_desktop.services.workspace.settings import switch_database
 from tests.support.keyring import MemoryKeyring
 
 SERVER = Server("db.example", "shop", "ana", password="s3cret")

@@ -2,13 +2,14 @@ import json
 
 import pytest
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Edit
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.rules.fill import FillDown
-from huellitas_desktop.rules.markup import Markup
-from huellitas_desktop.services import by_hand, tracing
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.rules.text.fill import FillDown
+from huellitas_desktop.importing.rules.amounts.markup import Markup
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.history import tracing
 from tests.services.test_by_hand import correct
 from tests.services.test_imports_after_changes import delete
 from tests.support.shop import workbook

@@ -2,11 +2,15 @@ from dataclasses import replace
 
 import pytest
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Edit, Only, Overlap
-from huellitas_desktop.core.run import Status
-from huellitas_desktop.services import by_hand, recipes, undoing
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.importing.recipe.recipe import Only
+from huellitas_desktop.importing.recipe.recipe import Overlap
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.workspace import recipes
+from huellitas_desktop.services.history import undoing
 from tests.services.test_by_hand import reopened
 from tests.services.test_imports_after_changes import COLLARS, KIRA, delete
 

@@ -7,12 +7,15 @@ from dataclasses import replace
 
 import pytest
 
-from huellitas_desktop.core.address import parse_address
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.services import automation, history, watching
-from huellitas_desktop.services.automation import Every, Job
-from huellitas_desktop.services.overview import overview
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.services.automation import watching
+from huellitas_desktop.services.automation.schedules import Every
+from huellitas_desktop.services.automation.schedules import Job
+from huellitas_desktop.services.data.overview import overview
 from tests.support.command import run
 from tests.support.postgres import free_port
 from tests.support.shop import drop
@@ -99,7 +102,7 @@ def test_what_is_not_routine_is_set_aside_once_and_can_be_taken_up(
         ["100.00"],
         [name],
     )
-    source, answers = history.reopen(shop.workspace, aside.id, Progress())
+    source, answers = past_runs.reopen(shop.workspace, aside.id, Progress())
     assert shop.carry_out((source, replace(answers, decimal=","))).status == "loaded"
     assert waiting(shop) == []
 
@@ -109,7 +112,7 @@ def test_a_usual_change_with_a_recipe_loads_and_held_rows_are_pointed_out(shop, 
     drop(inbox, "x.csv", "sku,name,price\nA,Collar,130\nB,Cama,doce\n")
     (loaded,) = watch(shop, inbox).runs
     assert (shop.table("products", "price"), waiting(shop)) == (["130.00"], ["x.csv"])
-    history.dismiss(shop.workspace, loaded.id, Progress())
+    past_runs.dismiss(shop.workspace, loaded.id, Progress())
     assert waiting(shop) == []
 
 
@@ -162,7 +165,7 @@ def test_a_link_catches_up_once_loads_only_what_is_new_and_retries(shop, pages):
         ]
 
     pages.pages["/list.csv"] = LIST.encode()
-    automation.save_job(shop.workspace, Job(f"{pages.url}/list.csv", Every.HOUR))
+    schedules.save_job(shop.workspace, Job(f"{pages.url}/list.csv", Every.HOUR))
     assert (runs_at(3, 9), runs_at(3, 9, 30), len(pages.asked)) == (["loaded"], [], 1)
     assert (runs_at(5, 9), runs_at(5, 9, 1), len(pages.asked)) == ([], [], 2)
     pages.pages["/list.csv"] = 503
@@ -177,7 +180,7 @@ def test_a_link_catches_up_once_loads_only_what_is_new_and_retries(shop, pages):
 
 
 def test_jobs_belong_to_one_database(shop, inbox):
-    automation.save_job(shop.workspace, Job(str(inbox)))
+    schedules.save_job(shop.workspace, Job(str(inbox)))
     other = replace(shop.workspace, address=parse_address(f"sqlite:///{shop.folder}/other.db"))
     assert (watching.has_work(shop.workspace), watching.has_work(other)) == (True, False)
 
@@ -189,7 +192,7 @@ def test_folders_and_links_that_would_do_harm_are_refused(shop):
         ("http://a:b@127.0.0.1/x", "password"),
     ):
         with pytest.raises(Refusal, match=words):
-            automation.save_job(shop.workspace, Job(str(target), Every.HOUR))
+            schedules.save_job(shop.workspace, Job(str(target), Every.HOUR))
 
 
 def test_schedules_from_the_command_line(shop, inbox):
@@ -266,5 +269,5 @@ def test_an_older_list_is_set_aside_and_so_is_one_that_waited_too_long(shop, inb
     shop.load("products", LIST.replace("100", "160"))
     assert (
         "first came as run 3"
-        in shop.carry_out(history.reopen(shop.workspace, big.id, Progress())).message
+        in shop.carry_out(past_runs.reopen(shop.workspace, big.id, Progress())).message
     )

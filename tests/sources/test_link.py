@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 import pytest
 
-from huellitas_desktop.core import limits
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Recipe
+from huellitas_desktop.base import limits
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.sources import link
 from huellitas_desktop.sources.link import LinkSource
 from huellitas_desktop.sources.link_addresses import download_address

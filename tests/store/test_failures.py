@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from huellitas_desktop.core.errors import Failure
-from huellitas_desktop.store import network_folders
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.store.database import network_folders
 from tests.support.certificate import Certificate
 from tests.support.postgres import Postgres, find_programs
 from tests.support.shop import Shop

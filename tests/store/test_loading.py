@@ -3,9 +3,10 @@ import zlib
 
 import numpy as np
 
-from huellitas_desktop.core.progress import CHUNK_ROWS, Progress
-from huellitas_desktop.services import history
-from huellitas_desktop.store import originals
+from huellitas_desktop.base.progress import CHUNK_ROWS
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.store.records import originals
 
 
 def test_keys_are_frozen(shop_on_both):
@@ -40,7 +41,7 @@ def test_only_changed_rows_are_stamped_and_journalled(shop_on_both):
 
 
 def test_the_original_is_kept_once(shop_on_both, monkeypatch):
-    monkeypatch.setattr("huellitas_desktop.core.packed._CHUNK_BYTES", 16)
+    monkeypatch.setattr("huellitas_desktop.base.packed._CHUNK_BYTES", 16)
     content = "sku;name\nA;Arnés\nB;Piña\n".encode("cp1252")
     run = [shop_on_both.load("products", content) for _ in range(2)][-1]
     with shop_on_both.database() as database:
@@ -60,7 +61,7 @@ def test_the_lines_that_a_rule_changed_are_kept(shop_on_both):
 def test_held_and_skipped_rows_are_kept_with_their_cells(shop_on_both):
     shop = shop_on_both
     run = shop.load("products", "sku,name,price\nA,Cama,5\nTOTAL,,5\nB,Bol\0,doce\n")
-    _run, rows = history.one_run(shop.workspace, run.id, Progress())
+    _run, rows = past_runs.one_run(shop.workspace, run.id, Progress())
     assert [(r.line, r.held, r.cells, [p.code for p in r.problems]) for r in rows] == [
         (4, True, ["B", "Bol\0", "doce"], ["not-a-number"]),
         (3, False, ["TOTAL", "", "5"], ["totals-line"]),

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from huellitas_desktop.core import columns as col
-from huellitas_desktop.core.errors import Cancelled
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Recipe
-from huellitas_desktop.services import importing
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.base.errors import Cancelled
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.services.imports import loading
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.store.connection import open_database
 from tests.support.shop import codes
@@ -77,8 +77,8 @@ def test_cancel_stops_a_statement_that_would_never_end(shop_on_both):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_large_files_first_rows_come_apart(shop, encoding):
     content = sales(range(100_000)).encode(encoding)
-    study = importing.begin(shop.workspace, FileSource(shop.file(content)), Recipe(), Progress())
-    table = importing.first_look(study, Progress())
+    attempt = loading.begin(shop.workspace, FileSource(shop.file(content)), Recipe(), Progress())
+    table = loading.first_look(attempt, Progress())
     assert (table.headers[3], table.cells.iloc[1, 3], 100 < len(table) < 5_000) == (
         "name",
         'Cama, "1" ñ',

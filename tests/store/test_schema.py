@@ -1,9 +1,10 @@
 import peewee as pw
 import pytest
 
-from huellitas_desktop.core.errors import Failure
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.store import migrations, models
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.store import migrations
+from huellitas_desktop.store.records import models
 
 
 def test_the_migrations_build_what_the_models_describe(shop_on_both):

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.price_chart import PriceChart
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.price_chart import PriceChart
 
 LEFT = Qt.MouseButton.LeftButton
 

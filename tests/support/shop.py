@@ -10,20 +10,27 @@ from pathlib import Path
 
 import openpyxl
 
-from huellitas_desktop.core.address import LocalFile, parse_address
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.query import Query
-from huellitas_desktop.core.recipe import Recipe
-from huellitas_desktop.core.report import Ask
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.kinds.links import LINKS
-from huellitas_desktop.services import history, importing, reporting, undoing
-from huellitas_desktop.services.browsing import listing
-from huellitas_desktop.services.exporting import export
-from huellitas_desktop.services.settings import Settings, Workspace
+from huellitas_desktop.base.address import LocalFile
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.query import Query
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.catalogue.links import LINKS
+from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.data import reporting
+from huellitas_desktop.services.history import undoing
+from huellitas_desktop.services.data.browsing import listing
+from huellitas_desktop.services.data.exporting import export
+from huellitas_desktop.services.workspace.settings import Settings
+from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.store.connection import open_database
-from huellitas_desktop.store.models import journal_of, rows_of, table_name
+from huellitas_desktop.store.records.models import journal_of
+from huellitas_desktop.store.records.models import rows_of
+from huellitas_desktop.store.records.models import table_name
 
 
 def workbook(rows, adjust=None):
@@ -69,7 +76,7 @@ class Shop:
 
     def run(self, kind, content, progress=None, dry_run=False, save_as=None, **answers):
         source, recipe = FileSource(self.file(content)), Recipe(kind=kind, **answers)
-        return importing.import_source(
+        return loading.import_source(
             self.workspace, source, recipe, progress or Progress(), dry_run=dry_run, save_as=save_as
         )
 
@@ -84,30 +91,30 @@ class Shop:
 
     def carry_out(self, request):
         """Loads what a service made by hand or reopened."""
-        return importing.import_source(self.workspace, *request, Progress())
+        return loading.import_source(self.workspace, *request, Progress())
 
     def keys(self, kind):
         return listing(self.workspace, KINDS[kind], Query(), Progress()).keys.tolist()
 
-    def study(self, kind, content, attended=False, **answers):
-        study = importing.begin(
+    def attempt(self, kind, content, attended=False, **answers):
+        attempt = loading.begin(
             self.workspace,
             FileSource(self.file(content)),
             Recipe(kind=kind, **answers),
             Progress(),
             attended=attended,
         )
-        return importing.preview(self.workspace, study, Progress())
+        return loading.preview(self.workspace, attempt, Progress())
 
     def question(self, kind, content, **answers):
-        study = self.study(kind, content, **answers)
-        assert study.question, study.obstacle or study.plan.counts
-        return study.question
+        attempt = self.attempt(kind, content, **answers)
+        assert attempt.question, attempt.obstacle or attempt.plan.counts
+        return attempt.question
 
     def refusal(self, kind, content, **answers):
-        study = self.study(kind, content, **answers)
-        assert study.obstacle, study.plan.counts
-        return study.obstacle
+        attempt = self.attempt(kind, content, **answers)
+        assert attempt.obstacle, attempt.plan.counts
+        return attempt.obstacle
 
     def exported(self, kind):
         content = io.BytesIO()
@@ -146,7 +153,7 @@ class Shop:
             ]
 
     def history(self):
-        return history.list_runs(self.workspace, Progress(), whole=True)
+        return past_runs.list_runs(self.workspace, Progress(), whole=True)
 
     @contextmanager
     def database(self):

@@ -1,10 +1,10 @@
 """A web shop's database, in either of its two shapes."""
 
-from huellitas_desktop.core.address import parse_address
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.publication import Choices
-from huellitas_desktop.destinations.webshop import statements
-from huellitas_desktop.services import publishing
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.publishing.webshop.publication import Choices
+from huellitas_desktop.publishing.webshop import statements
+from huellitas_desktop.services.automation import publishing
 
 
 def _table(name, key, **columns):

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from huellitas_desktop.ui import libraries
-from huellitas_desktop.ui.start import open_window
+from huellitas_desktop.ui.shell import libraries
+from huellitas_desktop.ui.shell.start import open_window
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems bundle these")
 

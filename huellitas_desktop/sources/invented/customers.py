@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from huellitas_desktop.core.text import spelling
+from huellitas_desktop.values.text import spelling
 
 SEGMENTS = {"DogLover": 45, "CatLover": 35, "Aves": 12, "Exóticos": 8}
 _DOMAINS = ("example.com", "example.net", "example.org")

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 from random import Random
 
-from huellitas_desktop.core.resources import vocabulary
+from huellitas_desktop.base.resources import vocabulary
 
 DAYS = 365
 _MONTHLY_RISE, _MARGIN = 1.02, 1.45

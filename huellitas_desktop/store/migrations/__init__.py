@@ -7,19 +7,22 @@ from collections.abc import Callable
 
 import peewee as pw
 
-from huellitas_desktop.core.errors import Failure
-from huellitas_desktop.core.i18n import N_, Message
-from huellitas_desktop.store.migrations import m0001_first_tables, m0002_what_came_when
-from huellitas_desktop.store.models import Schema, table_name
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.store.migrations import m0001_first_tables
+from huellitas_desktop.store.migrations import m0002_what_came_when
+from huellitas_desktop.store.records.models import SchemaVersion
+from huellitas_desktop.store.records.models import table_name
 
 STEPS: list[Callable[[pw.Database], None]] = [m0001_first_tables.up, m0002_what_came_when.up]
 
 
 def version_of(database: pw.Database) -> int:
     """How many steps the database has had. One from a newer release is refused."""
-    if not database.table_exists(table_name(Schema)):
+    if not database.table_exists(table_name(SchemaVersion)):
         return 0
-    version = int(Schema.select(pw.fn.MAX(Schema.version)).scalar(database) or 0)
+    version = int(SchemaVersion.select(pw.fn.MAX(SchemaVersion.version)).scalar(database) or 0)
     if version > len(STEPS):
         sentence = N_(
             "This database was last used by a newer Huellitas Desktop, and was left untouched. "
@@ -35,4 +38,4 @@ def migrate(database: pw.Database, up_to: int | None = None) -> None:
     for version, step in enumerate(STEPS[done:up_to], done + 1):
         with database.atomic():
             step(database)
-            Schema.insert(version=version).execute(database)
+            SchemaVersion.insert(version=version).execute(database)

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.services import watching
-from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.services.automation import watching
+from huellitas_desktop.ui.shared.shop import Shop
 
 
 class Clock(QObject):

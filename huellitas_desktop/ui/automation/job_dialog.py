@@ -6,13 +6,18 @@ from functools import partial
 from PySide6.QtCore import QTime
 from PySide6.QtWidgets import QLineEdit, QTimeEdit, QWidget
 
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.pipeline.recipe_file import SavedRecipe
-from huellitas_desktop.services import automation, recipes
-from huellitas_desktop.services.automation import Every, Job
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.widgets import Picker, column, form, label
-from huellitas_desktop.ui.work_dialog import WorkDialog
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.recipe.saved import SavedRecipe
+from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.workspace import recipes
+from huellitas_desktop.services.automation.schedules import Every
+from huellitas_desktop.services.automation.schedules import Job
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import form
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.shared.work_dialog import WorkDialog
 
 _CLOCK = "HH:mm"
 
@@ -66,4 +71,4 @@ class JobDialog(WorkDialog):
         )
         job = replace(self._job, target=self._target.text(), every=self._every.value, at=at)
         job.recipe, job.failed = self._recipe.value, ""
-        self.write(_("Saving"), lambda _progress: automation.save_job(workspace, job, before))
+        self.write(_("Saving"), lambda _progress: schedules.save_job(workspace, job, before))

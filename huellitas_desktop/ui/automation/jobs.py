@@ -6,19 +6,30 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.services import automation, watching
-from huellitas_desktop.services.automation import Every, Job
-from huellitas_desktop.ui import dialogs
+from huellitas_desktop.values import display
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.automation import watching
+from huellitas_desktop.services.automation.schedules import Every
+from huellitas_desktop.services.automation.schedules import Job
+from huellitas_desktop.ui.widgets import dialogs
 from huellitas_desktop.ui.automation.job_dialog import JobDialog
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
-from huellitas_desktop.ui.shop import Place, Shop
-from huellitas_desktop.ui.states import States, in_words
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, button, column, label, panel, row
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import States
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import panel
+from huellitas_desktop.ui.widgets.pieces import row
 
 
 class JobsTab(QWidget):
@@ -83,12 +94,12 @@ class JobsTab(QWidget):
         JobDialog(self, self._shop, self._current, is_link=self._current.is_link).open()
 
     def _switch(self) -> None:
-        self._change(partial(automation.update_job, paused=not self._current.paused))
+        self._change(partial(schedules.update_job, paused=not self._current.paused))
 
     def _remove(self) -> None:
         question = _("Stop loading from “{name}”? Its files and the data stay as they are.")
         if dialogs.confirm(self, question.format(name=self._current.name)):
-            self._change(automation.remove_job)
+            self._change(schedules.remove_job)
 
     def _change(self, change: Callable[..., None]) -> None:
         try:
@@ -121,7 +132,7 @@ def _as_row(job: Job) -> Row:
     last = job.failed or job.done
     when = Cell(_("Paused"), Tone.QUIET) if job.paused else Cell(job.schedule)
     recipe = Cell(job.recipe or _("Whichever fits"), faint=not job.recipe)
-    moment = Cell(formats.moment(datetime.datetime.fromisoformat(last)) if last else "")
+    moment = Cell(display.moment(datetime.datetime.fromisoformat(last)) if last else "")
     return Row(
         "",
         [Cell(job.name), when, recipe, moment, Cell(job.result, Tone.BAD if job.failed else None)],

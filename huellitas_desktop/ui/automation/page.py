@@ -2,18 +2,20 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.kinds import MONGO, WEB_SHOP
-from huellitas_desktop.services import automation
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.shop.kinds import MONGO
+from huellitas_desktop.shop.kinds import WEB_SHOP
+from huellitas_desktop.services.automation import schedules
 from huellitas_desktop.ui.automation.jobs import JobsTab
 from huellitas_desktop.ui.automation.mirror import MirrorTab
 from huellitas_desktop.ui.automation.trial import TrialTab
 from huellitas_desktop.ui.automation.web_shop import WebShopTab
-from huellitas_desktop.ui.page import Page
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.states import States
-from huellitas_desktop.ui.widgets import column, label
+from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import States
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
 
 
 class AutomationPage(Page):
@@ -35,7 +37,7 @@ class AutomationPage(Page):
 
     def refresh(self) -> None:
         try:
-            saved = automation.current(self.shop.workspace)
+            saved = schedules.current(self.shop.workspace)
             if self._database != (url := self.shop.workspace.address.url):  # never over typing
                 self._database = url
                 self._web_shop.fill(saved)

@@ -6,25 +6,42 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QSpinBox, QTabWidget, QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.address import Server
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.plan import Outcome
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.publication import MOST_IN_STOCK, Choices, Entry, Publication
-from huellitas_desktop.core.question import Asked
-from huellitas_desktop.core.recipe import Answer
-from huellitas_desktop.core.run import Run, Status
-from huellitas_desktop.kinds import KINDS, WEB_SHOP
-from huellitas_desktop.services import destinations, publishing
-from huellitas_desktop.ui.cells import SEVERITY_TONES, change_headings, change_row
-from huellitas_desktop.ui.counts import CountTiles, effect_sentence
-from huellitas_desktop.ui.grid import Grid, show_counted
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, button, column, panel, refill, row
-from huellitas_desktop.ui.work_dialog import WorkDialog
+from huellitas_desktop.values import display
+from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.publishing.webshop.publication import MOST_IN_STOCK
+from huellitas_desktop.publishing.webshop.publication import Choices
+from huellitas_desktop.publishing.webshop.publication import Entry
+from huellitas_desktop.publishing.webshop.publication import Publication
+from huellitas_desktop.tables.question import Asked
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.kinds import WEB_SHOP
+from huellitas_desktop.services.automation import destinations
+from huellitas_desktop.services.automation import publishing
+from huellitas_desktop.ui.shared.cells import SEVERITY_TONES
+from huellitas_desktop.ui.shared.cells import change_headings
+from huellitas_desktop.ui.shared.cells import change_row
+from huellitas_desktop.ui.shared.counts import CountTiles
+from huellitas_desktop.ui.shared.counts import effect_sentence
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid import show_counted
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import panel
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.shared.work_dialog import WorkDialog
 
 _REMEDIES_ACROSS = 2
 
@@ -147,8 +164,8 @@ def _show_entries(grid: Grid, entries: Sequence[Entry], *, is_new: bool) -> None
         cells = [Cell(str(KINDS[entry.kind].label)), Cell(entry.key), Cell(entry.name)]
         if is_new:
             price, stock = entry.values.get("price"), entry.values.get("stock")
-            cells.append(Cell("" if price is None else formats.money(price)))
-            cells.append(Cell("" if stock is None else formats.number(stock)))
+            cells.append(Cell("" if price is None else display.money(price)))
+            cells.append(Cell("" if stock is None else display.number(stock)))
             return Row("", [*cells, Cell(entry.values.get("category", ""))])
         reasons = " ".join(problem.message(WEB_SHOP) for problem in entry.reported)
         return Row("", [*cells, Cell(reasons, SEVERITY_TONES[entry.reported[0].cause.severity])])
@@ -159,7 +176,7 @@ def _show_entries(grid: Grid, entries: Sequence[Entry], *, is_new: bool) -> None
         Heading(_("Category")),
     )
     headings = [
-        *map(Heading, (_("Kind"), _("Item"), _("Name"))),
+        *map(Heading, (_("Schema"), _("Item"), _("Name"))),
         *(new if is_new else [Heading(_("Reason"), wide=True)]),
     ]
     grid.show_pages(headings, len(entries), lambda part: list(map(as_row, entries[part])))

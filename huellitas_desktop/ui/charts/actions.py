@@ -6,16 +6,22 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core import columns as col
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.keys import KEY
-from huellitas_desktop.core.report import Record, Report
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.services import browsing, by_hand, reporting
-from huellitas_desktop.ui.data.amend import CorrectDialog, ReviewDialog
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.shop import Place, Shop
-from huellitas_desktop.ui.widgets import button, row
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.report import Record
+from huellitas_desktop.tables.report import Report
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.data import browsing
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.data import reporting
+from huellitas_desktop.ui.data.edit_dialogs import CorrectDialog
+from huellitas_desktop.ui.data.edit_dialogs import ReviewDialog
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import row
 
 
 class ReportActions(QWidget):

@@ -4,22 +4,25 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from huellitas_desktop.analysis import coverage, part_reports
-from huellitas_desktop.analysis.reports import Entry
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.report import Ask, Period
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.kinds.parts import PARTS
-from huellitas_desktop.services.reporting import kinds_for
-from huellitas_desktop.ui.day_range import DayRange
-from huellitas_desktop.ui.widgets import Picker, row
+from huellitas_desktop.shop.reporting import coverage
+from huellitas_desktop.shop.parts import part_reports
+from huellitas_desktop.shop.reports import Entry
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.report import Period
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.parts.parts import PARTS
+from huellitas_desktop.services.data.reporting import kinds_for
+from huellitas_desktop.ui.widgets.day_range import DayRange
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import row
 
 
 class Options(QWidget):
     def __init__(self, changed: Callable[[], None]) -> None:
         super().__init__()
         self._changed = changed
-        self._kind = Picker(_("Kind"), self._kind_chosen).fit()
+        self._kind = Picker(_("Schema"), self._kind_chosen).fit()
         self._kind.offer([(kind.label, kind.name) for kind in KINDS.values()])
         self._split, self._currency = (
             Picker(name, changed).fit() for name in (_("Split"), _("Currency"))

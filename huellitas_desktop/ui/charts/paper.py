@@ -29,15 +29,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.chart import Chart
-from huellitas_desktop.core.files import writing
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import FieldType
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.report import Ask, Report
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.ui.cells import cells_of
+from huellitas_desktop.values import display
+from huellitas_desktop.tables.chart import Chart
+from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.report import Report
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.ui.shared.cells import cells_of
 from huellitas_desktop.ui.charts.plot import Plot
 
 _WIDTH, _HEIGHT, _SHARPNESS = 960, 440, 2
@@ -108,10 +109,10 @@ def save_pdf(
     by_words = QTextOption()
     by_words.setWrapMode(QTextOption.WrapMode.WordWrap)
     document.setDefaultTextOption(by_words)
-    today = formats.long_date(datetime.date.today())
+    today = display.long_date(datetime.date.today())
     parts = [f"<h1>{escape(_('Shop report, {day}').format(day=today))}</h1>"]
     if ask.since and ask.until:
-        days = {"first": formats.long_date(ask.since), "last": formats.long_date(ask.until)}
+        days = {"first": display.long_date(ask.since), "last": display.long_date(ask.until)}
         parts.append(f"<p>{escape(_('Sales from {first} to {last}.').format_map(days))}</p>")
     for at, (title, report) in enumerate(reports):
         progress.step(_("Drawing the charts"), at / len(reports))
@@ -156,7 +157,7 @@ def _table(report: Report) -> str:
     else:
         rows = report.rows.head(_MOST_ROWS)
         rest = _("The first {most} of {count} rows. Export the table for them all.")
-    cut = rest.format(most=_MOST_ROWS, count=formats.number(len(report.rows)))
+    cut = rest.format(most=_MOST_ROWS, count=display.number(len(report.rows)))
     head = line("th", [str(field.label) for field in fields])
     body = "".join(line("td", [cell.text for cell in cells]) for cells in cells_of(rows, fields))
     style = f"border-collapse: collapse; font-size: {5 if len(fields) > _ROOMY_COLUMNS else 7}pt"

@@ -9,13 +9,18 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QToolTip
 
-from huellitas_desktop.analysis.prices import Floats
-from huellitas_desktop.core.chart import Axis, Chart, Mark, Scale, Style
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.ui.axis import LocalAxis
-from huellitas_desktop.ui.theme import CHART, Tone
-from huellitas_desktop.ui.widgets import tooltip
+from huellitas_desktop.shop.reporting.prices import Floats
+from huellitas_desktop.tables.chart import Axis
+from huellitas_desktop.tables.chart import Chart
+from huellitas_desktop.tables.chart import Mark
+from huellitas_desktop.tables.chart import Scale
+from huellitas_desktop.tables.chart import Style
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.ui.widgets.axis import LocalAxis
+from huellitas_desktop.ui.widgets.theme import CHART
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import tooltip
 
 _SERIES = (QColor(CHART), Tone.WARNING.colour)
 _GUIDES = (Tone.INFO.colour, Tone.WARNING.colour)

@@ -6,16 +6,20 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import Field
-from huellitas_desktop.kinds.products import PRODUCTS
-from huellitas_desktop.services import browsing, by_hand
-from huellitas_desktop.services.browsing import Listing
-from huellitas_desktop.ui.data.amend import CorrectDialog, MergeDialog, ReviewDialog
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.services.data import browsing
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.data.browsing import Listing
+from huellitas_desktop.ui.data.edit_dialogs import CorrectDialog
+from huellitas_desktop.ui.data.edit_dialogs import MergeDialog
+from huellitas_desktop.ui.data.edit_dialogs import ReviewDialog
 from huellitas_desktop.ui.data.trace import TraceDialog
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.widgets import button, row
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import row
 
 _MOST_MERGED = 20
 

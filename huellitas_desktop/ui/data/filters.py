@@ -5,13 +5,22 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import Field, FieldType, Kind
-from huellitas_desktop.core.query import Condition, Filter
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.ui.value_editor import ValueEditor
-from huellitas_desktop.ui.widgets import Picker, button, card, column, label, refill, row
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.query import Condition
+from huellitas_desktop.tables.query import Filter
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.ui.widgets.value_editor import ValueEditor
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import card
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import row
 
 
 def _conditions(field: Field) -> list[Condition]:
@@ -29,7 +38,7 @@ def _conditions(field: Field) -> list[Condition]:
 class FilterBar(QWidget):
     changed = Signal()
 
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: Schema) -> None:
         super().__init__()
         self.filters: tuple[Filter, ...] = ()
         self._kind = kind
@@ -49,7 +58,7 @@ class FilterBar(QWidget):
         self.setLayout(column(self._editor, self._chips, spacing=6))
         self.reset(kind)
 
-    def reset(self, kind: Kind, filters: tuple[Filter, ...] = ()) -> None:
+    def reset(self, kind: Schema, filters: tuple[Filter, ...] = ()) -> None:
         self._kind, self.filters = kind, filters
         self._field.offer([(field.label, field) for field in kind.fields])
         self._field_chosen()
@@ -107,5 +116,5 @@ class FilterBar(QWidget):
     def _sentence(self, one: Filter) -> str:
         field = self._kind[one.field]
         values = one.value if isinstance(one.value, tuple) else (one.value,)
-        value = shorten(", ".join(formats.shown(each, field.type) for each in values), 24)
+        value = shorten(", ".join(display.shown(each, field.type) for each in values), 24)
         return f"{field.label} {_(one.condition.value)} {value}".strip()

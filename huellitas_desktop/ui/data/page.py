@@ -8,30 +8,42 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QTabBar
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.kind import Field, Kind
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.query import Query, Rows
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.kinds.parts import PARTS
-from huellitas_desktop.rules.read_specs import RAW
-from huellitas_desktop.services import browsing
-from huellitas_desktop.services.browsing import Listing
-from huellitas_desktop.services.exporting import export
-from huellitas_desktop.ui import dialogs, theme
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.query import Query
+from huellitas_desktop.tables.query import Rows
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.parts.parts import PARTS
+from huellitas_desktop.shop.parts.read_specs import RAW
+from huellitas_desktop.services.data import browsing
+from huellitas_desktop.services.data.browsing import Listing
+from huellitas_desktop.services.data.exporting import export
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets import theme
 from huellitas_desktop.ui.data.actions import RowActions
 from huellitas_desktop.ui.data.filters import FilterBar
 from huellitas_desktop.ui.data.pager import Pager
 from huellitas_desktop.ui.data.part_details import PartDetails
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import PAGE
-from huellitas_desktop.ui.page import Page
-from huellitas_desktop.ui.price_chart import PriceChart
-from huellitas_desktop.ui.shop import Place, Shop
-from huellitas_desktop.ui.states import States, in_words
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, button, caption, column, label, row, stacked
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import PAGE
+from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.widgets.price_chart import PriceChart
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import States
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import caption
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import stacked
 
 _TYPING_PAUSE_MS = 250
 
@@ -42,10 +54,10 @@ class DataPage(Page):
         self.listing: Listing | None = None
         self._fields: list[Field] = []
         self._sort: tuple[str | None, bool] = None, False
-        self._asked: tuple[Kind, Query] | None = None
-        self._place: tuple[tuple[Kind, Query], int] | None = None
+        self._asked: tuple[Schema, Query] | None = None
+        self._place: tuple[tuple[Schema, Query], int] | None = None
         self._kinds = QTabBar()
-        self._kinds.setAccessibleName(_("Kind"))
+        self._kinds.setAccessibleName(_("Schema"))
         for kind in KINDS.values():
             self._kinds.addTab(caption(kind.label))
         self._kinds.currentChanged.connect(self._start_afresh)
@@ -99,11 +111,11 @@ class DataPage(Page):
         )
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> Schema:
         return list(KINDS.values())[self._kinds.currentIndex()]
 
     def present(self, subject: object) -> None:
-        if isinstance(subject, Kind):
+        if isinstance(subject, Schema):
             self._kinds.setCurrentIndex(list(KINDS).index(subject.name))
             self._start_afresh()
         elif isinstance(subject, Rows):
@@ -127,7 +139,7 @@ class DataPage(Page):
 
         self.shop.tasks.start("data", _("Looking for rows"), work, self._show, self._failed)
 
-    def _query(self) -> tuple[Kind, Query]:
+    def _query(self) -> tuple[Schema, Query]:
         return self.kind, Query(self._search.text(), self._filters.filters, *self._sort)
 
     def _start_afresh(self) -> None:
@@ -173,7 +185,7 @@ class DataPage(Page):
         if shown < found.stored:
             sentence = ngettext("{shown} of {stored} row", "{shown} of {stored} rows", found.stored)
         self._count.setText(
-            sentence.format(shown=formats.number(shown), stored=formats.number(found.stored))
+            sentence.format(shown=display.number(shown), stored=display.number(found.stored))
         )
         self._export.setEnabled(bool(shown))
         self._export.setText(_("Export these…") if shown < found.stored else _("Export…"))
@@ -214,4 +226,4 @@ class DataPage(Page):
             "{count} row written to {path}", "{count} rows written to {path}", count
         )
         folder = _("Open the folder"), partial(dialogs.open_outside, self, path.parent)
-        self._notice.say(Tone.GOOD, sentence.format(count=formats.number(count), path=path), folder)
+        self._notice.say(Tone.GOOD, sentence.format(count=display.number(count), path=path), folder)

@@ -5,18 +5,21 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.columns import Column
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.kinds.parts import PARTS
-from huellitas_desktop.rules.read_specs import COUNT, RAW
-from huellitas_desktop.rules.specs import raw
-from huellitas_desktop.rules.specs.part import flattened
-from huellitas_desktop.services import browsing
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.widgets import row
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.shop.parts.parts import PARTS
+from huellitas_desktop.shop.parts.read_specs import COUNT
+from huellitas_desktop.shop.parts.read_specs import RAW
+from huellitas_desktop.shop.parts.specs import raw
+from huellitas_desktop.shop.parts.specs.part import flattened
+from huellitas_desktop.services.data import browsing
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets.pieces import row
 
 
 class PartDetails(QWidget):
@@ -41,7 +44,7 @@ class PartDetails(QWidget):
         listed = [Row("", [Cell(spec.label), Cell(spec.text)]) for spec in specs]
         self._raw.show_rows([Heading(_("As the source has it")), Heading(_("Value"))], listed)
         typed = (
-            (f, formats.shown(part[f.name].iloc[0], f.type))
+            (f, display.shown(part[f.name].iloc[0], f.type))
             for f in PARTS.fields
             if f.is_spec and f.name != COUNT
         )

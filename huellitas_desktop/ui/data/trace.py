@@ -4,21 +4,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.services import tracing
-from huellitas_desktop.services.tracing import Origin, Story
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
-from huellitas_desktop.ui.shop import Place, Shop
-from huellitas_desktop.ui.widgets import Picker, column, label, row
-from huellitas_desktop.ui.work_dialog import WorkDialog
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.services.history import tracing
+from huellitas_desktop.services.history.tracing import Origin
+from huellitas_desktop.services.history.tracing import Story
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.shared.work_dialog import WorkDialog
 
 
 class TraceDialog(WorkDialog):
-    def __init__(self, parent: QWidget, shop: Shop, kind: Kind, key: str, field: str) -> None:
+    def __init__(self, parent: QWidget, shop: Shop, kind: Schema, key: str, field: str) -> None:
         self._kind, self._story = kind, Story("")
         self._shown: list[Origin] = []
         self._field = Picker(_("Field"), self._list).fit()
@@ -56,8 +63,8 @@ class TraceDialog(WorkDialog):
         field, run, original = self._kind[origin.field], origin.run, origin.original
         if origin.typed is not None:
             original = f"{original} " + _("(typed: {text})").format(text=origin.typed)
-        value = formats.shown_from_export(origin.value, field.type) or _("(erased)")
-        texts = str(field.label), value, original.strip(), str(run.id), formats.moment(run.started)
+        value = display.shown_from_export(origin.value, field.type) or _("(erased)")
+        texts = str(field.label), value, original.strip(), str(run.id), display.moment(run.started)
         rest = run.who, run.source, str(origin.line), "; ".join(origin.rules)
         return Row("", [Cell(text, note=text) for text in (*texts, *rest)])
 

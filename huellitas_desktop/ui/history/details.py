@@ -5,25 +5,42 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.problems import ITEM, SEVERITY_TITLES, Severity
-from huellitas_desktop.core.run import MOST_LISTED, LeftOutRow, Run, Status
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.kinds import RUN_KINDS
-from huellitas_desktop.services import history
-from huellitas_desktop.ui import dialogs
-from huellitas_desktop.ui.cells import SEVERITY_TONES, change_headings, change_row, show_stored
-from huellitas_desktop.ui.counts import STATUS_TONES
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.problem import ITEM
+from huellitas_desktop.tables.problem import SEVERITY_TITLES
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.tables.run import MOST_LISTED
+from huellitas_desktop.tables.run import LeftOutRow
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.shared.cells import SEVERITY_TONES
+from huellitas_desktop.ui.shared.cells import change_headings
+from huellitas_desktop.ui.shared.cells import change_row
+from huellitas_desktop.ui.shared.cells import show_stored
+from huellitas_desktop.ui.shared.counts import STATUS_TONES
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
 from huellitas_desktop.ui.history.undo import UndoDialog
-from huellitas_desktop.ui.run_files import file_buttons
-from huellitas_desktop.ui.shop import Place, Shop
-from huellitas_desktop.ui.states import in_words
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, button, column, label, refill, row, scrolling
+from huellitas_desktop.ui.shared.file_buttons import file_buttons
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import scrolling
 
 _NOTES = 4
 """The last tab."""
@@ -57,9 +74,9 @@ class RunDetails(QWidget):
             _("Run {number}: {source}").format(number=run.id, source=shorten(run.source))
         )
         about = _("{when}, by {who}, in {seconds} s").format(
-            when=formats.moment(run.started),
+            when=display.moment(run.started),
             who=run.who,
-            seconds=formats.number(round(run.seconds, 1)),
+            seconds=display.number(round(run.seconds, 1)),
         )
         if same_file:
             about += " · " + _("This very file was loaded before, as run {number}").format(
@@ -99,7 +116,7 @@ class RunDetails(QWidget):
         for at, title in enumerate(
             (_("Held and skipped rows"), _("Changes"), _("Added rows"), _("Notices"))
         ):
-            count = formats.number(counts[at])
+            count = display.number(counts[at])
             if counts[at] < totals[at] or (at and counts[at] == MOST_LISTED):
                 count = _("first {count}").format(count=count)
             self._tabs.setTabText(at, f"{title} ({count})")
@@ -125,7 +142,7 @@ class RunDetails(QWidget):
         UndoDialog(self, self._shop, run_id).open()
 
     def _reopen(self, run_id: int) -> None:
-        work = partial(history.reopen, self._shop.workspace, run_id)
+        work = partial(past_runs.reopen, self._shop.workspace, run_id)
         self._shop.tasks.start(
             "reopen",
             _("Fetching the file"),
@@ -139,7 +156,7 @@ class RunDetails(QWidget):
             self._shop.tasks.start(
                 f"export {path}",
                 _("Exporting"),
-                partial(history.export_held, self._shop.workspace, run_id, path),
+                partial(past_runs.export_held, self._shop.workspace, run_id, path),
                 lambda _count: self._tell(
                     Tone.GOOD, _("The held rows are in {path}").format(path=path)
                 ),
@@ -152,7 +169,7 @@ class RunDetails(QWidget):
     def _tell(self, tone: Tone, text: str) -> None:
         self._message.say(tone, text)
 
-    def _show_left_out(self, run: Run, kind: Kind, left_out: list[LeftOutRow]) -> int:
+    def _show_left_out(self, run: Run, kind: Schema, left_out: list[LeftOutRow]) -> int:
         columns = [
             at
             for at, header in enumerate(run.headers)
@@ -174,14 +191,14 @@ class RunDetails(QWidget):
         )
         return len(left_out)
 
-    def _show_changes(self, run: Run, kind: Kind) -> int:
+    def _show_changes(self, run: Run, kind: Schema) -> int:
         def as_rows(rows: slice) -> list[Row]:
             return [change_row(kind, change) for change in run.changes[rows]]
 
         self.changes.show_pages(change_headings(), len(run.changes), as_rows)
         return len(run.changes)
 
-    def _show_notices(self, run: Run, kind: Kind) -> int:
+    def _show_notices(self, run: Run, kind: Schema) -> int:
         rows = [
             Row(
                 shorten(problem.details.get(ITEM, str(problem.line)), 30),

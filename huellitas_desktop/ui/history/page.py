@@ -5,22 +5,31 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QHeaderView
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.run import LeftOutRow, Run, Status, count_titles
-from huellitas_desktop.kinds import RUN_KINDS
-from huellitas_desktop.services import history
-from huellitas_desktop.ui.counts import STATUS_TONES
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.run import LeftOutRow
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.tables.run import count_titles
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.ui.shared.counts import STATUS_TONES
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
 from huellitas_desktop.ui.history.details import RunDetails
 from huellitas_desktop.ui.history.filters import RunFilterBar
-from huellitas_desktop.ui.page import Page
-from huellitas_desktop.ui.shop import Place, Shop
-from huellitas_desktop.ui.states import States
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import column, label, row, stacked
+from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import States
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import stacked
 
 _MOST_ROWS = 10_000
 
@@ -53,7 +62,7 @@ class HistoryPage(Page):
         super().refresh_if_visible()
 
     def refresh(self) -> None:
-        work = partial(history.list_runs, self.shop.workspace)
+        work = partial(past_runs.list_runs, self.shop.workspace)
         self.shop.tasks.start("history", _("Reading the history"), work, self._show, self._failed)
 
     def _failed(self, error: Exception) -> None:
@@ -71,7 +80,7 @@ class HistoryPage(Page):
     def _list(self) -> None:
         runs = self.runs = list(filter(self._filters.value.admits, self._all))
         headings = [Heading(_("Run"), numeric=True)]
-        headings += map(Heading, (_("When"), _("File"), _("Kind"), _("Status")))
+        headings += map(Heading, (_("When"), _("File"), _("Schema"), _("Status")))
         counts = [
             n for n in count_titles() if n != "removed" or any(run.counts.removed for run in runs)
         ]
@@ -99,8 +108,8 @@ class HistoryPage(Page):
             workspace = self.shop.workspace
 
             def work(progress: Progress) -> tuple[Run, list[LeftOutRow], pd.DataFrame]:
-                run, left_out = history.one_run(workspace, run_id, progress, _MOST_ROWS)
-                return run, left_out, history.added_rows(workspace, run, progress)
+                run, left_out = past_runs.one_run(workspace, run_id, progress, _MOST_ROWS)
+                return run, left_out, past_runs.added_rows(workspace, run, progress)
 
             self.shop.tasks.start(
                 "run",
@@ -119,10 +128,10 @@ class HistoryPage(Page):
 
 
 def _as_row(run: Run) -> Row:
-    about = str(run.id), formats.moment(run.started), run.source
+    about = str(run.id), display.moment(run.started), run.source
     kind = str(RUN_KINDS[run.kind].label) if run.kind else ""
     counts = (
-        Cell(formats.number(count), Tone.BAD if name == "held" and count else None, faint=not count)
+        Cell(display.number(count), Tone.BAD if name == "held" and count else None, faint=not count)
         for name, count in run.counts.to_json().items()
     )
     status = Cell(run.outcome, STATUS_TONES[run.status])

@@ -14,14 +14,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import FieldType, Kind
-from huellitas_desktop.core.numbers import plain_number
-from huellitas_desktop.core.options import COLUMN, Input, Option
-from huellitas_desktop.core.table import Table
-from huellitas_desktop.core.typed_numbers import unmistakable
-from huellitas_desktop.ui.widgets import Picker, panel, row
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.numbers import plain_number
+from huellitas_desktop.importing.options import COLUMN
+from huellitas_desktop.importing.options import Input
+from huellitas_desktop.importing.options import Option
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.typed_numbers import unmistakable
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import panel
+from huellitas_desktop.ui.widgets.pieces import row
 
 _MOST_JOINED = 4
 
@@ -31,7 +36,7 @@ class Control(NamedTuple):
     value: Callable[[], Any]
 
 
-def control_for(option: Option, value: Any, kind: Kind, table: Table) -> Control:
+def control_for(option: Option, value: Any, kind: Schema, table: Table) -> Control:
     title = _(option.title)
     if option.input is Input.SWITCH:
         box = QCheckBox()
@@ -62,7 +67,7 @@ def control_for(option: Option, value: Any, kind: Kind, table: Table) -> Control
     return Control(picker, lambda: picker.value)
 
 
-def _sources(option: Option, kind: Kind, table: Table, current: str) -> list[tuple[str, str]]:
+def _sources(option: Option, kind: Schema, table: Table, current: str) -> list[tuple[str, str]]:
     found = {"": "—"} | {name: str(kind[name].label) for name in option.fields(kind)}
     if option.input is not Input.FIELD:
         for at in table.visible_columns:
@@ -74,7 +79,7 @@ def _sources(option: Option, kind: Kind, table: Table, current: str) -> list[tup
 
 
 def _shown(value: str, of: Input) -> str:
-    return formats.as_typed(value) if of is Input.NUMBER else value
+    return display.as_typed(value) if of is Input.NUMBER else value
 
 
 def _stored(text: str, of: Input) -> str:
@@ -123,7 +128,7 @@ class RowsEditor(QTableWidget):
             if old not in listed:
                 first = self._add(self.rowCount() - 1, (old, new))
                 first.setCheckState(Qt.CheckState.Unchecked)
-                first.setToolTip(_("Rows: {count}").format(count=formats.number(count)))
+                first.setToolTip(_("Rows: {count}").format(count=display.number(count)))
 
     def tick_all(self) -> None:
         for at in range(self.rowCount()):

@@ -5,36 +5,42 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.options import options_of
-from huellitas_desktop.core.rule import Rule
-from huellitas_desktop.pipeline.study import Study
-from huellitas_desktop.rules.map_values import MapValues, MergeSpellings
-from huellitas_desktop.ui.dialogs import FormDialog
-from huellitas_desktop.ui.rules.controls import RowsEditor, control_for
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.states import in_words
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Picker, button, column, form, row
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.options import options_of
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.importing.rules.text.map_values import MapValues
+from huellitas_desktop.importing.rules.text.map_values import MergeSpellings
+from huellitas_desktop.ui.widgets.dialogs import FormDialog
+from huellitas_desktop.ui.rules.controls import RowsEditor
+from huellitas_desktop.ui.rules.controls import control_for
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import form
+from huellitas_desktop.ui.widgets.pieces import row
 
 
 class RuleDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, shop: Shop, study: Study, rule: Rule, done: Callable[[Rule], None]
+        self, parent: QWidget, shop: Shop, attempt: Attempt, rule: Rule, done: Callable[[Rule], None]
     ) -> None:
-        assert study.kind is not None
-        assert study.table is not None
+        assert attempt.kind is not None
+        assert attempt.table is not None
         self._shop, self._study, self._kind, self._rule, self._done = (
             shop,
-            study,
-            study.kind,
+            attempt,
+            attempt.kind,
             rule,
             done,
         )
         options = options_of(rule)
         self._controls = {
-            name: control_for(option, getattr(rule, name), study.kind, study.table)
+            name: control_for(option, getattr(rule, name), attempt.kind, attempt.table)
             for name, option in options.items()
         }
         names = sorted(options, key=lambda name: options[name].last)

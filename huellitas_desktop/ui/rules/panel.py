@@ -6,16 +6,24 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QPushButton, QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.options import options_of
-from huellitas_desktop.core.rule import Rule, Stage
-from huellitas_desktop.pipeline.study import Study
-from huellitas_desktop.rules import offered_rules, suits
-from huellitas_desktop.services.previews import Preview, RuleResult
-from huellitas_desktop.ui import theme
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.importing.options import options_of
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.rules import offered_rules
+from huellitas_desktop.rules import suits
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.services.imports.previews import RuleResult
+from huellitas_desktop.ui.widgets import theme
 from huellitas_desktop.ui.rules.dialog import RuleDialog
-from huellitas_desktop.ui.widgets import caption, column, icon_button, row, wrapping_list
+from huellitas_desktop.ui.widgets.pieces import caption
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import icon_button
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import wrapping_list
 from huellitas_desktop.ui.wizard.draft import Draft
 
 
@@ -26,7 +34,7 @@ class RulesPanel(QWidget):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self._draft = draft
-        self._study: Study | None = None
+        self._study: Attempt | None = None
         self._rules: list[Rule] = []
         """The user's. The built-in ones that did something are listed after them."""
         self._listed: list[Rule] = []
@@ -56,11 +64,11 @@ class RulesPanel(QWidget):
         self.setLayout(column(self.list, buttons, grow=self.list))
 
     def show_preview(self, preview: Preview) -> None:
-        study = self._study = preview.study
-        if study.kind is None:
+        attempt = self._study = preview.attempt
+        if attempt.kind is None:
             return
-        self._rules = study.recipe.rules_for(
-            study.kind, bool(study.columns and study.columns.own_export)
+        self._rules = attempt.recipe.rules_for(
+            attempt.kind, bool(attempt.columns and attempt.columns.own_export)
         )
         built_in = [
             r.rule
@@ -72,7 +80,7 @@ class RulesPanel(QWidget):
         self.list.clear()
         for at, rule in enumerate(self._listed):
             item = QListWidgetItem(
-                f"{rule.sentence(study.kind)}\n{_effect(rule, preview.result_of(rule))}".strip()
+                f"{rule.sentence(attempt.kind)}\n{_effect(rule, preview.result_of(rule))}".strip()
             )
             if at < len(self._rules):
                 item.setCheckState(
@@ -84,7 +92,7 @@ class RulesPanel(QWidget):
             self.list.addItem(item)
         self.list.blockSignals(False)
         for offered, action in self._actions.items():
-            action.setVisible(suits(offered, study.kind))
+            action.setVisible(suits(offered, attempt.kind))
         self._enable_buttons()
 
     def show_rule(self, rule: Rule) -> bool:
@@ -152,10 +160,10 @@ def _effect(rule: Rule, result: RuleResult | None) -> str:
     parts = []
     if result.changed or not result.flagged:
         sentence = ngettext("{count} row changed", "{count} rows changed", result.changed)
-        parts.append(sentence.format(count=formats.number(result.changed)))
+        parts.append(sentence.format(count=display.number(result.changed)))
     if result.flagged:
         sentence = ngettext("{count} row singled out", "{count} rows singled out", result.flagged)
-        parts.append(sentence.format(count=formats.number(result.flagged)))
+        parts.append(sentence.format(count=display.number(result.flagged)))
     return (
         _("All rows pass")
         if rule.stage is Stage.CHECKS and not result.flagged

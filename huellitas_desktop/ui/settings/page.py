@@ -8,36 +8,37 @@ from functools import partial
 
 import babel.numbers
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.address import Address, parse_address
-from huellitas_desktop.core.currency import currency_codes
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import LANGUAGES, _
-from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.services import settings
-from huellitas_desktop.services.browsing import stored_counts
-from huellitas_desktop.services.settings import Workspace
-from huellitas_desktop.ui import backups, dialogs
-from huellitas_desktop.ui.page import Page
+from huellitas_desktop.values import display
+from huellitas_desktop.base.address import Address
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.values.currency import currency_codes
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import LANGUAGES
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.workspace import settings
+from huellitas_desktop.services.data.browsing import stored_counts
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.ui.shared import backup_dialogs
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.settings.database_form import DatabaseForm
 from huellitas_desktop.ui.settings.recipes import RecipeSettings
 from huellitas_desktop.ui.settings.translation import TranslationSettings
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.states import in_words
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import (
-    Notice,
-    Picker,
-    button,
-    card,
-    column,
-    form,
-    halves,
-    label,
-    row,
-    scrolling,
-)
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import card
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import form
+from huellitas_desktop.ui.widgets.pieces import halves
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import scrolling
 
 
 class SettingsPage(Page):
@@ -62,7 +63,7 @@ class SettingsPage(Page):
             spacing=10,
         )
 
-        names = partial(babel.numbers.get_currency_name, locale=formats.locale())
+        names = partial(babel.numbers.get_currency_name, locale=display.locale())
         codes = sorted({*currency_codes(), workspace.settings.currency})
         self._currency = Picker(_("Currency"), self._save)
         self._currency.offer(
@@ -94,8 +95,8 @@ class SettingsPage(Page):
         )
         saved = Notice()
         tools = row(
-            button(_("Back up everything…"), partial(backups.back_up, self, shop, saved)),
-            button(_("Restore a backup…"), partial(backups.restore, self, shop)),
+            button(_("Back up everything…"), partial(backup_dialogs.back_up, self, shop, saved)),
+            button(_("Restore a backup…"), partial(backup_dialogs.restore, self, shop)),
             None,
         )
         files = column(
@@ -140,9 +141,9 @@ class SettingsPage(Page):
         self.outcome.say(Tone.BAD, in_words(error))
 
     def _test(self, address: Address) -> None:
-        def done(counts: dict[Kind, int]) -> None:
+        def done(counts: dict[Schema, int]) -> None:
             held = ", ".join(
-                f"{kind.label}: {formats.number(count)}" for kind, count in counts.items()
+                f"{kind.label}: {display.number(count)}" for kind, count in counts.items()
             )
             found = held if any(counts.values()) else _("It has no data yet")
             self.outcome.say(Tone.GOOD, _("The connection works. {found}.").format(found=found))

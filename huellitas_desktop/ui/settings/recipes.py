@@ -5,17 +5,22 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.text import words
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.pipeline.recipe_file import SavedRecipe
-from huellitas_desktop.services import recipes
-from huellitas_desktop.ui import dialogs
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.states import in_words
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, button, column, label, row, wrapping_list
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.values.text import words
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.recipe.saved import SavedRecipe
+from huellitas_desktop.services.workspace import recipes
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import wrapping_list
 
 
 class RecipeSettings(QWidget):

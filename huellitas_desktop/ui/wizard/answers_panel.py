@@ -6,13 +6,23 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.problems import CAUSES
-from huellitas_desktop.core.question import Topic
-from huellitas_desktop.core.recipe import Answer, DateOrder, Older, Quotes, Recipe
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.ui.widgets import Picker, button, column, form, refill, scrolling, tooltip
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.problem import CAUSES
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.importing.recipe.recipe import DateOrder
+from huellitas_desktop.importing.recipe.recipe import Older
+from huellitas_desktop.importing.recipe.recipe import Quotes
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import form
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import scrolling
+from huellitas_desktop.ui.widgets.pieces import tooltip
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.step import show_conclusions
 
@@ -33,7 +43,7 @@ class AnswersPanel(QWidget):
         self._draft.answer(Answer(setting, picker.value))
 
     def show_preview(self, preview: Preview) -> None:
-        recipe, by_evidence = preview.study.recipe, (_("As the file shows"), None)
+        recipe, by_evidence = preview.attempt.recipe, (_("As the file shows"), None)
         marks = [by_evidence, (_("Decimal point"), "."), (_("Decimal comma"), ",")]
         orders = [
             by_evidence,

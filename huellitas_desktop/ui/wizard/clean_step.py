@@ -6,23 +6,33 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QTabWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.columns import Integers
-from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.plan import Plan
-from huellitas_desktop.core.rule import Rule
-from huellitas_desktop.services.previews import Preview, ProblemGroup
-from huellitas_desktop.ui.price_chart import PriceChart
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.services.imports.previews import ProblemGroup
+from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from huellitas_desktop.ui.rules.panel import RulesPanel
-from huellitas_desktop.ui.widgets import button, card, column, label, panel, row, stacked
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import card
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import panel
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import stacked
 from huellitas_desktop.ui.wizard.answers_panel import AnswersPanel
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.matching_panel import MatchingPanel
-from huellitas_desktop.ui.wizard.plan_grid import PlanGrid, problems_at
+from huellitas_desktop.ui.wizard.plan_grid import PlanGrid
+from huellitas_desktop.ui.wizard.plan_grid import problems_at
 from huellitas_desktop.ui.wizard.problems_panel import ProblemsPanel
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
 from huellitas_desktop.ui.wizard.specs_panel import SpecsPanel
-from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step
+from huellitas_desktop.ui.wizard.step import SIDE_WIDTH
+from huellitas_desktop.ui.wizard.step import Step
 
 
 class CleanStep(Step):
@@ -65,7 +75,7 @@ class CleanStep(Step):
 
     @property
     def _plan(self) -> Plan | None:
-        return self._shown.study.plan if self._shown else None
+        return self._shown.attempt.plan if self._shown else None
 
     def catch_up(self) -> None:
         if self.grid.state() != QAbstractItemView.State.EditingState:  # never under typing hands
@@ -77,22 +87,22 @@ class CleanStep(Step):
         self.rules.show_preview(preview)
         self._answers.show_preview(preview)
         self.chart.show_spreads(preview.spreads)
-        counted = f" ({len(preview.groups)})" if preview.study.plan else ""
+        counted = f" ({len(preview.groups)})" if preview.attempt.plan else ""
         self._tabs.setTabText(0, _("Problems") + counted)
         self._tabs.setTabVisible(2, bool(len(preview.unmatched)))
         self._views.tabBar().setVisible(bool(preview.labels))
         if preview.labels:
             self._specs.show_preview(preview)
-        if not preview.labels or preview.study.upload is not self._upload:
+        if not preview.labels or preview.attempt.upload is not self._upload:
             self._views.setCurrentIndex(
-                int(bool(preview.labels) and preview.study.recipe.only_lines is None)
+                int(bool(preview.labels) and preview.attempt.recipe.only_lines is None)
             )
-        if preview.study.upload is not self._upload:
-            self._upload, subject, place = preview.study.upload, None, None
+        if preview.attempt.upload is not self._upload:
+            self._upload, subject, place = preview.attempt.upload, None, None
             self._tabs.setCurrentIndex(0 if preview.groups else 1)
-        elif preview.study.plan and not self._had_plan and preview.groups:  # a question is settled
+        elif preview.attempt.plan and not self._had_plan and preview.groups:  # a question is settled
             self._tabs.setCurrentIndex(0)
-        self._had_plan = preview.study.plan is not None
+        self._had_plan = preview.attempt.plan is not None
         if isinstance(subject, ProblemGroup):
             kept = self._problems.show_group(subject)
         else:
@@ -156,7 +166,7 @@ class CleanStep(Step):
             "{count} row. Type in a cell to correct it.",
             "{count} rows. Type in a cell to correct it.",
             count,
-        ).format(count=formats.number(count))
+        ).format(count=display.number(count))
         if position is not None and (found := problems_at(plan, np.array([position]))):
             text = next(iter(found.values()))[-1].describe(plan.kind)
         self._caption.setText(text)

@@ -2,22 +2,33 @@
 
 from PySide6.QtWidgets import QGridLayout, QLabel
 
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import Field, FieldType, Kind
-from huellitas_desktop.core.question import Topic
-from huellitas_desktop.core.recipe import NO_COLUMN, Answer
-from huellitas_desktop.core.table import Table
-from huellitas_desktop.kinds.products import PRODUCTS
-from huellitas_desktop.pipeline.columns import ColumnMap
-from huellitas_desktop.pipeline.suppliers import NOT_FROM_SUPPLIERS
-from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.value_editor import ValueEditor
-from huellitas_desktop.ui.widgets import Picker, card, column, label, refill, row, scrolling
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.importing.recipe.recipe import NO_COLUMN
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.importing.mapping.matching import ColumnMap
+from huellitas_desktop.shop.suppliers.price_list import NOT_FROM_SUPPLIERS
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.value_editor import ValueEditor
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import card
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import scrolling
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
-from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
+from huellitas_desktop.ui.wizard.step import SIDE_WIDTH
+from huellitas_desktop.ui.wizard.step import Step
+from huellitas_desktop.ui.wizard.step import show_conclusions
 
 _SAME_VALUE = "same value"
 
@@ -25,7 +36,7 @@ _SAME_VALUE = "same value"
 class _FieldRow:
     """One field's controls."""
 
-    def __init__(self, field: Field, kind: Kind, draft: Draft, layout: QGridLayout) -> None:
+    def __init__(self, field: Field, kind: Schema, draft: Draft, layout: QGridLayout) -> None:
         self._field, self._of_products, self._draft = field, kind is PRODUCTS, draft
         self._table: Table | None = None
         self._picker = Picker(str(field.label), self._chosen)
@@ -100,7 +111,7 @@ def _column_name(table: Table, column: int) -> str:
 class ColumnsStep(Step):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._kind: Kind | None = None
+        self._kind: Schema | None = None
         self._rows: list[_FieldRow] = []
         self._fields, self._conclusions = column(), column(spacing=4)
         self._fields.setContentsMargins(0, 0, 6, 0)
@@ -112,10 +123,10 @@ class ColumnsStep(Step):
         self.setLayout(row(side, main, spacing=12, grow=main))
 
     def show_preview(self, preview: Preview) -> None:
-        table, kind = preview.study.table, preview.study.kind
+        table, kind = preview.attempt.table, preview.attempt.kind
         if table is None or kind is None:
             return
-        found = preview.study.columns or ColumnMap()
+        found = preview.attempt.columns or ColumnMap()
         if kind is not self._kind:
             layout = QGridLayout()
             layout.setVerticalSpacing(2)

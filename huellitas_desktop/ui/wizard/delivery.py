@@ -19,21 +19,27 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.kind import FieldType
-from huellitas_desktop.core.numbers import plain_number
-from huellitas_desktop.core.text import fold
-from huellitas_desktop.core.typed_numbers import unmistakable
-from huellitas_desktop.kinds.orders import ORDERS
-from huellitas_desktop.services import by_hand, catalogue
-from huellitas_desktop.services.catalogue import Item
-from huellitas_desktop.ui.shop import Shop
-from huellitas_desktop.ui.states import in_words
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.value_editor import ValueEditor
-from huellitas_desktop.ui.widgets import Notice, button, card, column, form, row
+from huellitas_desktop.values import display
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.numbers import plain_number
+from huellitas_desktop.values.text import fold
+from huellitas_desktop.values.typed_numbers import unmistakable
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.data import catalogue
+from huellitas_desktop.services.data.catalogue import Item
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.value_editor import ValueEditor
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import card
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import form
+from huellitas_desktop.ui.widgets.pieces import row
 
 _FIELDS = ("sku", "name", "quantity", "price")
 _SKU, _NAME, _QUANTITY = range(3)
@@ -199,7 +205,7 @@ class DeliveryForm(QWidget):
         so_far = self._text(position, _QUANTITY)
         with suppress(Refusal):  # an unclear figure stays as typed, to be pointed out later
             count = Decimal(plain_number(unmistakable(so_far, FieldType.QUANTITY)) or 0) + 1
-            self._set(position, formats.as_typed(str(count)), start=_QUANTITY)
+            self._set(position, display.as_typed(str(count)), start=_QUANTITY)
         self.grid.setCurrentCell(position, _QUANTITY)
         self._add_blank_row()
 

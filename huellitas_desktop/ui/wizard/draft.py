@@ -5,18 +5,23 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from huellitas_desktop.core.errors import Refusal
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import NO_RECIPE, Answer, Edit, Recipe
-from huellitas_desktop.core.run import Run, Status
-from huellitas_desktop.core.table import Table
-from huellitas_desktop.pipeline.study import Study
-from huellitas_desktop.services import importing
-from huellitas_desktop.services.previews import Preview, preview_of
-from huellitas_desktop.services.recording import record_refusal
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.services.imports.previews import preview_of
+from huellitas_desktop.services.history.recording import record_refusal
 from huellitas_desktop.sources import Source
-from huellitas_desktop.ui.shop import Shop
+from huellitas_desktop.ui.shared.shop import Shop
 
 # After these the columns and lines may be other ones, so answers about them no longer hold.
 _RESHAPING = ("kind", "sheet", "separator", "header_row")
@@ -67,25 +72,25 @@ class Draft(QObject):
     def reread(self) -> None:
         """Takes the file from the disk again, and keeps the answers."""
         source, recipe, workspace = self.source, self.recipe, self.shop.workspace
-        before = self.preview.study.upload if self.preview else None
+        before = self.preview.attempt.upload if self.preview else None
         if source is None:
             self.changed.emit()
             return
 
-        def begin(progress: Progress) -> Study:
-            study = importing.begin(workspace, source, recipe, progress, attended=True)
-            if before and before.hash != study.upload.hash:  # its lines may have moved
-                study.recipe = replace(recipe, edits=(), left_out=())
+        def begin(progress: Progress) -> Attempt:
+            attempt = loading.begin(workspace, source, recipe, progress, attended=True)
+            if before and before.hash != attempt.upload.hash:  # its lines may have moved
+                attempt.recipe = replace(recipe, edits=(), left_out=())
             if before is None:
-                self._glimpsed.emit(source, importing.first_look(study, progress))
-            return study
+                self._glimpsed.emit(source, loading.first_look(attempt, progress))
+            return attempt
 
         self.earlier, self.undone = [], []
         self._study(begin, first=True)
 
     def answer(self, answer: Answer) -> None:
         recipe = self.recipe.answered(answer)
-        kind = self.preview.study.kind if self.preview else None
+        kind = self.preview.attempt.kind if self.preview else None
         if answer.setting == "name":
             recipe = Recipe(answer.value)
         elif answer.setting == "kind" and kind is not None and kind.name != answer.value:
@@ -125,15 +130,15 @@ class Draft(QObject):
         if self.preview is None:
             self.reread()
         else:
-            study, recipe = self.preview.study, self.recipe
-            self._study(lambda _progress: study.again(recipe))
+            attempt, recipe = self.preview.attempt, self.recipe
+            self._study(lambda _progress: attempt.again(recipe))
 
     def load(self) -> None:
         assert self.preview is not None
-        workspace, study, save_as = self.shop.workspace, self.preview.study, self.save_as
+        workspace, attempt, save_as = self.shop.workspace, self.preview.attempt, self.save_as
 
         def work(progress: Progress) -> Run | Preview:
-            result = importing.load_reviewed(workspace, study, progress, save_as)
+            result = loading.load_reviewed(workspace, attempt, progress, save_as)
             return result if isinstance(result, Run) else preview_of(result)
 
         self.working = self.loading = True
@@ -143,22 +148,22 @@ class Draft(QObject):
     def _follow_workspace(self) -> None:
         if self.source and not self.is_loaded and not self.loading:
             if self.preview:
-                self.preview.study.translator = None  # its settings may be what changed
+                self.preview.attempt.translator = None  # its settings may be what changed
             self.refresh()
 
-    def _study(self, begin: Callable[[Progress], Study], *, first: bool = False) -> None:
+    def _study(self, begin: Callable[[Progress], Attempt], *, first: bool = False) -> None:
         workspace, name = self.shop.workspace, self.source.name if self.source else ""
 
         def work(progress: Progress) -> Preview:
             try:
-                study = importing.preview(workspace, begin(progress), progress)
+                attempt = loading.preview(workspace, begin(progress), progress)
             except Refusal as refusal:
                 record_refusal(workspace, name, refusal)
                 raise
-            if first and study.is_unreadable:
-                assert study.obstacle is not None
-                record_refusal(workspace, name, study.obstacle)
-            return preview_of(study)
+            if first and attempt.is_unreadable:
+                assert attempt.obstacle is not None
+                record_refusal(workspace, name, attempt.obstacle)
+            return preview_of(attempt)
 
         self.working, self.run, self.overtaken = True, None, False
         self.shop.tasks.start(
@@ -174,7 +179,7 @@ class Draft(QObject):
 
     def _previewed(self, preview: Preview) -> None:
         self.preview, self.error, self.working = preview, None, False
-        self.recipe = preview.study.recipe  # which may have taken in a saved one
+        self.recipe = preview.attempt.recipe  # which may have taken in a saved one
         self.changed.emit()
 
     def _stopped(self, error: Exception) -> None:

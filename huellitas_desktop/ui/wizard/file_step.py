@@ -5,21 +5,35 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
-from huellitas_desktop.core.i18n import N_, _
-from huellitas_desktop.core.question import Topic
-from huellitas_desktop.core.recipe import NO_HEADER, NO_RECIPE, Answer
-from huellitas_desktop.core.table import Table
-from huellitas_desktop.kinds import KINDS
-from huellitas_desktop.kinds.products import PRODUCTS
-from huellitas_desktop.pipeline.sheets import SEPARATOR_NAMES
-from huellitas_desktop.pipeline.study import Study
-from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, Picker, card, column, form, label, row, scrolling
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.importing.recipe.recipe import NO_HEADER
+from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.importing.locate.sheets import SEPARATOR_NAMES
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import card
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import form
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import scrolling
 from huellitas_desktop.ui.wizard.draft import Draft
-from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
+from huellitas_desktop.ui.wizard.step import SIDE_WIDTH
+from huellitas_desktop.ui.wizard.step import Step
+from huellitas_desktop.ui.wizard.step import show_conclusions
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -70,14 +84,14 @@ class FileStep(Step):
         if self._supplier.text().strip() != (self.draft.recipe.supplier or ""):
             self.draft.answer(Answer("supplier", self._supplier.text().strip()))
 
-    def _show_recipes(self, study: Study) -> None:
-        recipe = study.recipe
-        names = {saved.name: saved for saved in reversed(study.recipes)}
+    def _show_recipes(self, attempt: Attempt) -> None:
+        recipe = attempt.recipe
+        names = {saved.name: saved for saved in reversed(attempt.recipes)}
         titles = [(saved.title, name) for name, saved in reversed(names.items())]
         self._offer("name", [(_("None"), NO_RECIPE), *titles], recipe.name or NO_RECIPE, True)
         self._offer_starter.hide()
         if starter := next(
-            (s.name for s in study.fitting if s.is_starter and not recipe.name), None
+            (s.name for s in attempt.fitting if s.is_starter and not recipe.name), None
         ):
             text = _("There is a starter recipe for these headers: {name}.").format(name=_(starter))
             self._offer_starter.say(
@@ -85,17 +99,17 @@ class FileStep(Step):
             )
         self._supplier.setText(recipe.supplier or "")
         self._form.setRowVisible(
-            self._supplier, study.kind is PRODUCTS and not (study.question and study.question.blank)
+            self._supplier, attempt.kind is PRODUCTS and not (attempt.question and attempt.question.blank)
         )
 
     def show_preview(self, preview: Preview) -> None:
-        study, recipe = preview.study, preview.study.recipe
-        document, table = study.document, study.table
-        self._show_recipes(study)
+        attempt, recipe = preview.attempt, preview.attempt.recipe
+        document, table = attempt.document, attempt.table
+        self._show_recipes(attempt)
         kinds = [(kind.label, kind.name) for kind in KINDS.values()]
-        self._offer("kind", kinds, study.kind.name if study.kind else recipe.kind, True)
+        self._offer("kind", kinds, attempt.kind.name if attempt.kind else recipe.kind, True)
         sheets = [(sheet.name, sheet.name) for sheet in document.sheets] if document else []
-        undecided = table is None or (study.question and study.question.code == "which-sheet")
+        undecided = table is None or (attempt.question and attempt.question.code == "which-sheet")
         sheet = recipe.sheet if undecided or table is None else table.sheet.name
         self._offer("sheet", sheets, sheet, len(sheets) > 1)
         separators = [(_(name).capitalize(), mark) for mark, name in SEPARATOR_NAMES.items()]

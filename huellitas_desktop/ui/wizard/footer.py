@@ -5,10 +5,14 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.core.i18n import _, ngettext
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.link import LinkSource
-from huellitas_desktop.ui.widgets import button, caption, icon_button, row
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import caption
+from huellitas_desktop.ui.widgets.pieces import icon_button
+from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.review_step import effect_of
 from huellitas_desktop.ui.wizard.step import At
@@ -79,7 +83,7 @@ class Footer(QWidget):
         if self._at < At.REVIEW:
             return _("Next"), self._at < furthest
         if self._at is At.REVIEW:
-            plan = self._draft.preview.study.plan if self._draft.preview else None
+            plan = self._draft.preview.attempt.plan if self._draft.preview else None
             return (effect_of(plan), not plan.all_held) if plan else (_("Load"), False)
         if not self._draft.is_loaded:
             return _("Back to Review"), True

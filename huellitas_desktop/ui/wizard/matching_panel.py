@@ -2,16 +2,21 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.keys import ALIAS, ALIAS_NAME
-from huellitas_desktop.core.progress import Progress
-from huellitas_desktop.core.recipe import Answer
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.services import catalogue
-from huellitas_desktop.services.catalogue import Item
-from huellitas_desktop.ui.states import in_words
-from huellitas_desktop.ui.widgets import button, column, label, row, wrapping_list
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.keys import ALIAS
+from huellitas_desktop.tables.keys import ALIAS_NAME
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.services.data import catalogue
+from huellitas_desktop.services.data.catalogue import Item
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import wrapping_list
 from huellitas_desktop.ui.wizard.draft import Draft
 
 

@@ -4,26 +4,29 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from huellitas_desktop.core.errors import Cancelled, Failure
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.core.recipe import Recipe
-from huellitas_desktop.core.text import shorten
+from huellitas_desktop.base.errors import Cancelled
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.values.text import shorten
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.ui.drop_zone import DELIVERY, drop_zone, samples
-from huellitas_desktop.ui.page import Page
-from huellitas_desktop.ui.shop import Place, Shop
-from huellitas_desktop.ui.states import States, in_words
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import (
-    Action,
-    Notice,
-    button,
-    column,
-    label,
-    panel,
-    row,
-)
+from huellitas_desktop.ui.home.drop_zone import DELIVERY
+from huellitas_desktop.ui.home.drop_zone import drop_zone
+from huellitas_desktop.ui.home.drop_zone import samples
+from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import States
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Action
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import panel
+from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.clean_step import CleanStep
 from huellitas_desktop.ui.wizard.columns_step import ColumnsStep
 from huellitas_desktop.ui.wizard.delivery import DeliveryForm
@@ -149,14 +152,14 @@ class WizardPage(Page):
         """The last step that there is enough to show."""
         if self.draft.preview is None:
             return At.FILE
-        study = self.draft.preview.study
+        attempt = self.draft.preview.attempt
         if self.draft.run:
             return At.RESULT
-        if study.plan:
+        if attempt.plan:
             return At.REVIEW
-        if study.question:
-            return At(study.question.topic)
-        return At.FILE if study.kind is None else At.CLEAN  # a rule may be what is refused
+        if attempt.question:
+            return At(attempt.question.topic)
+        return At.FILE if attempt.kind is None else At.CLEAN  # a rule may be what is refused
 
     def _go(self, at: At) -> None:
         self.at, self._aim = at, None
@@ -181,7 +184,7 @@ class WizardPage(Page):
         earlier = self.draft.earlier
         is_starter = not any(
             saved.name == self.draft.recipe.name and not saved.is_starter
-            for saved in (self.draft.preview.study.recipes if self.draft.preview else ())
+            for saved in (self.draft.preview.attempt.recipes if self.draft.preview else ())
         )
         return self.at is At.FILE and not is_starter and not (earlier and earlier[-1].name)
 
@@ -210,8 +213,8 @@ class WizardPage(Page):
         draft = self.draft
         self._stack.setEnabled(not draft.loading)
         error = draft.error if draft.preview is None else None
-        if draft.preview and draft.preview.study.document is None and not draft.recipe.encoding:
-            error = draft.preview.study.obstacle
+        if draft.preview and draft.preview.attempt.document is None and not draft.recipe.encoding:
+            error = draft.preview.attempt.obstacle
         if draft.source is None or self._typing:
             self._stack.setCurrentWidget(self._delivery if self._typing else self._start)
             self._states.show_content()
@@ -239,15 +242,15 @@ class WizardPage(Page):
         )
 
     def _show_obstacle(self, furthest: At) -> None:
-        draft, study = self.draft, self.draft.preview and self.draft.preview.study
+        draft, attempt = self.draft, self.draft.preview and self.draft.preview.attempt
         self.notice.hide()
         self.question.ask(
-            study.question if study and self.at is furthest and not self._typing else None
+            attempt.question if attempt and self.at is furthest and not self._typing else None
         )
         self.question.setEnabled(not draft.working)
-        if not study or self._footer.isHidden() or draft.working:
+        if not attempt or self._footer.isHidden() or draft.working:
             return
-        error = draft.error or (None if study.question else study.obstacle)
+        error = draft.error or (None if attempt.question else attempt.obstacle)
         actions: list[Action] = [(_("Try again"), draft.refresh)]
         if isinstance(error, Failure) or getattr(error, "code", "") == "translation-off":
             actions.append((_("Open Settings"), partial(self.shop.go, Place.SETTINGS)))

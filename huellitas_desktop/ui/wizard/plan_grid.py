@@ -7,23 +7,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from huellitas_desktop.core import columns as col
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.batch import Batch
-from huellitas_desktop.core.columns import Integers
-from huellitas_desktop.core.i18n import N_, _
-from huellitas_desktop.core.kind import Field, FieldType
-from huellitas_desktop.core.numbers import written
-from huellitas_desktop.core.plan import Outcome, Plan
-from huellitas_desktop.core.problems import Problem, Severity
-from huellitas_desktop.core.recipe import Edit
-from huellitas_desktop.core.rule import Rule, Stage
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.ui.cells import SEVERITY_TONES, cells_of, heading_of, quality_note
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
-from huellitas_desktop.ui.theme import Tone
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.numbers import written
+from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.tables.problem import Problem
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.ui.shared.cells import SEVERITY_TONES
+from huellitas_desktop.ui.shared.cells import cells_of
+from huellitas_desktop.ui.shared.cells import heading_of
+from huellitas_desktop.ui.shared.cells import quality_note
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.theme import Tone
 
 _OUTCOMES = {
     Outcome.ADDED: (N_("New"), Tone.GOOD),
@@ -94,7 +104,7 @@ class PlanGrid(Grid):
         rule: Rule | None = None,
     ) -> None:
         """With a rule, the cells that it changed are shown before and after."""
-        plan = preview.study.plan
+        plan = preview.attempt.plan
         assert plan is not None
         shown = self.positions = np.arange(len(plan.batch)) if positions is None else positions
         self._lines, names = plan.batch.lines[shown], list(preview.field_quality)
@@ -207,7 +217,7 @@ def _show_effects(
             )
             sides = (side.iloc[places].tolist() for side in (effect.before, effect.after))
             for row, *values in zip(effect.rows[places], *sides, strict=True):
-                old, new = (formats.shown(value, field_type) or _("(empty)") for value in values)
+                old, new = (display.shown(value, field_type) or _("(empty)") for value in values)
                 cells = page[int(np.searchsorted(rows, row))].cells
                 position = len(cells) - len(names) + names.index(effect.field)
                 text = f"{shorten(old, 34)}  →  {shorten(new, 34)}"

@@ -5,14 +5,20 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.plan import Plan
-from huellitas_desktop.core.problems import SEVERITY_TITLES
-from huellitas_desktop.services.previews import Preview, ProblemGroup
-from huellitas_desktop.services.remedies import remedies_for
-from huellitas_desktop.ui.cells import SEVERITY_TONES
-from huellitas_desktop.ui.widgets import button, column, label, refill, wrapping_list
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.tables.problem import SEVERITY_TITLES
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.services.imports.previews import ProblemGroup
+from huellitas_desktop.services.imports.remedies import remedies_for
+from huellitas_desktop.ui.shared.cells import SEVERITY_TONES
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import wrapping_list
 from huellitas_desktop.ui.wizard.draft import Draft
 
 
@@ -31,7 +37,7 @@ class ProblemsPanel(QWidget):
         self.setLayout(column(self.list, self._explanation, self._remedies, grow=self.list))
 
     def show_preview(self, preview: Preview) -> None:
-        self._groups, self._plan = preview.groups, preview.study.plan
+        self._groups, self._plan = preview.groups, preview.attempt.plan
         self.list.clear()
         for group in self._groups:
             assert self._plan is not None
@@ -39,7 +45,7 @@ class ProblemsPanel(QWidget):
             if group.field:
                 title = f"{self._plan.kind[group.field].label}: {title}"
             rows = ngettext("{count} row", "{count} rows", len(group.rows))
-            count = rows.format(count=formats.number(len(group.rows)))
+            count = rows.format(count=display.number(len(group.rows)))
             text = f"{title}\n{_(SEVERITY_TITLES[severity])} · {count}"
             self.list.addItem(QListWidgetItem(SEVERITY_TONES[severity].icon, text))
         self._select(-1)

@@ -1,18 +1,20 @@
 """A table's rows as the file has them, under headers that say what each column feeds."""
 
-from huellitas_desktop.core.i18n import _
-from huellitas_desktop.pipeline.columns import ColumnMap
-from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.ui.cells import quality_note
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.mapping.matching import ColumnMap
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.ui.shared.cells import quality_note
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
 
 
 def show_raw_rows(grid: Grid, preview: Preview) -> None:
     table, kind, found = (
-        preview.study.table,
-        preview.study.kind,
-        preview.study.columns or ColumnMap(),
+        preview.attempt.table,
+        preview.attempt.kind,
+        preview.attempt.columns or ColumnMap(),
     )
     if table is None or kind is None:
         grid.show_rows([], [])

@@ -3,16 +3,26 @@
 from collections import Counter
 from functools import partial
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.run import Run, Status
-from huellitas_desktop.ui.counts import STATUS_TONES, CountTiles, sources_sentence, totals_sentence
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.ui.shared.counts import STATUS_TONES
+from huellitas_desktop.ui.shared.counts import CountTiles
+from huellitas_desktop.ui.shared.counts import sources_sentence
+from huellitas_desktop.ui.shared.counts import totals_sentence
 from huellitas_desktop.ui.history.undo import UndoDialog
-from huellitas_desktop.ui.price_chart import PriceChart
-from huellitas_desktop.ui.run_files import file_buttons
-from huellitas_desktop.ui.shop import Place
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, button, column, label, refill, row
+from huellitas_desktop.ui.widgets.price_chart import PriceChart
+from huellitas_desktop.ui.shared.file_buttons import file_buttons
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.step import Step
 
@@ -31,9 +41,9 @@ class ResultStep(Step):
 
     def catch_up(self) -> None:
         run, preview, go = self.draft.run, self.draft.preview, self.draft.shop.go
-        if run is None or preview is None or preview.study.kind is None:
+        if run is None or preview is None or preview.attempt.kind is None:
             return
-        loaded, kind = run.status is Status.LOADED, preview.study.kind
+        loaded, kind = run.status is Status.LOADED, preview.attempt.kind
         text = _("Loaded as run {number}. A cleaned copy is saved in {path}")
         changed = loaded and bool(run.counts.added + run.counts.updated + run.counts.removed)
         if loaded and not changed:
@@ -50,7 +60,7 @@ class ResultStep(Step):
         see_run = partial(go, Place.HISTORY, run.id)
         self._held.say(
             Tone.WARNING,
-            held.format(count=formats.number(run.counts.held)),
+            held.format(count=display.number(run.counts.held)),
             (_("See why"), see_run),
         )
         self._held.setVisible(bool(run.counts.held))

@@ -6,31 +6,39 @@ from collections import Counter
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
-from huellitas_desktop.core import formats, problems
-from huellitas_desktop.core.batch import SOURCES
-from huellitas_desktop.core.i18n import _, ngettext
-from huellitas_desktop.core.plan import Outcome, Plan
-from huellitas_desktop.core.problems import Severity
-from huellitas_desktop.core.question import Topic
-from huellitas_desktop.core.recipe import Answer, Only, Overlap
-from huellitas_desktop.core.text import tidy
-from huellitas_desktop.pipeline.study import Study
-from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.services.recipes import free_name, suggested_name
-from huellitas_desktop.ui.cells import (
-    change_headings,
-    change_row,
-    show_stored,
-)
-from huellitas_desktop.ui.counts import (
-    CountTiles,
-    effect_sentence,
-    sources_sentence,
-    totals_sentence,
-)
-from huellitas_desktop.ui.grid import Grid, show_counted
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Notice, Picker, column, label, panel, row
+from huellitas_desktop.values import display
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import SOURCES
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.importing.recipe.recipe import Only
+from huellitas_desktop.importing.recipe.recipe import Overlap
+from huellitas_desktop.values.text import tidy
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.services.workspace.recipes import free_name
+from huellitas_desktop.services.workspace.recipes import suggested_name
+from huellitas_desktop.ui.shared.cells import change_headings
+from huellitas_desktop.ui.shared.cells import change_row
+from huellitas_desktop.ui.shared.cells import show_stored
+from huellitas_desktop.ui.shared.counts import CountTiles
+from huellitas_desktop.ui.shared.counts import effect_sentence
+from huellitas_desktop.ui.shared.counts import sources_sentence
+from huellitas_desktop.ui.shared.counts import totals_sentence
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid import show_counted
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import panel
+from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid
 from huellitas_desktop.ui.wizard.step import Step
@@ -83,11 +91,11 @@ class ReviewStep(Step):
         options.setVisible(with_options)
 
     def show_preview(self, preview: Preview) -> None:
-        plan = preview.study.plan
+        plan = preview.attempt.plan
         self._body.setVisible(plan is not None)
         if plan is None:
             return
-        self._show_saving(preview.study)
+        self._show_saving(preview.attempt)
         self._tiles.show_counts(plan.counts)
         sources = sources_sentence(plan.batch.reports.get(SOURCES, {}))
         self._totals.setText(sources or totals_sentence(plan.kind, preview.totals))
@@ -112,33 +120,33 @@ class ReviewStep(Step):
         notices: Counter[str] = Counter()
         for group in preview.groups:
             count = len(group.rows)
-            if group.cause is problems.NEW_SKU:
+            if group.cause is problem.NEW_SKU:
                 sentence = ngettext(
                     "{count} new product has no code, and gets one",
                     "{count} new products have no code, and each gets one",
                     count,
                 )
-                remarks.append(sentence.format(count=formats.number(count)))
-            elif group.cause is problems.FEWER_ROWS and (plan := preview.study.plan):
+                remarks.append(sentence.format(count=display.number(count)))
+            elif group.cause is problem.FEWER_ROWS and (plan := preview.attempt.plan):
                 remarks[:0] = (
                     p.message(plan.kind)
                     for f in group.findings
                     for p in plan.batch.problems(f, f.rows)
                 )
-            elif group.cause is problems.PRICE_JUMP:
+            elif group.cause is problem.PRICE_JUMP:
                 sentence = ngettext(
                     "{count} price jumps, and is listed first: check its decimal mark",
                     "{count} prices jump, and are listed first: check their decimal marks",
                     count,
                 )
-                remarks.insert(0, sentence.format(count=formats.number(count)))
+                remarks.insert(0, sentence.format(count=display.number(count)))
             elif group.cause.severity is Severity.NOTICE:
                 notices[_(group.cause.title)] += count
-        remarks += (f"{title}: {formats.number(count)}" for title, count in notices.items())
+        remarks += (f"{title}: {display.number(count)}" for title, count in notices.items())
         tone = Tone.WARNING if remarks else Tone.INFO
-        if preview.study.loaded_before:
-            remarks.insert(0, str(preview.study.loaded_before))
-        remarks += (str(one.text) for one in preview.study.conclusions if one.topic is Topic.LOAD)
+        if preview.attempt.loaded_before:
+            remarks.insert(0, str(preview.attempt.loaded_before))
+        remarks += (str(one.text) for one in preview.attempt.conclusions if one.topic is Topic.LOAD)
         self._remarks.say(tone, " · ".join(remarks)).setVisible(bool(remarks))
 
     def _show_options(self, plan: Plan) -> None:
@@ -171,27 +179,27 @@ class ReviewStep(Step):
         dated_otherwise = plan.batch.provides("counted_on") and self._count.value is None
         self._count.setVisible(plan.batch.provides("stock") and not dated_otherwise)
 
-    def _show_saving(self, study: Study) -> None:
+    def _show_saving(self, attempt: Attempt) -> None:
         """Only a file of someone else's making has a next one."""
         worth_saving = bool(self.draft.source and self.draft.source.recurs) and not (
-            study.columns and study.columns.own_export
+            attempt.columns and attempt.columns.own_export
         )
-        suggested = suggested_name(study)
-        if study.upload is not self._upload or self._name.text() == self._suggested:
+        suggested = suggested_name(attempt)
+        if attempt.upload is not self._upload or self._name.text() == self._suggested:
             self._name.setText(suggested)
             self._name.setCursorPosition(0)
-        if study.upload is not self._upload:
+        if attempt.upload is not self._upload:
             self._save.setChecked(worth_saving)
-        self._upload, self._suggested = study.upload, suggested
+        self._upload, self._suggested = attempt.upload, suggested
         for part in (self._save, self._name):
             part.setVisible(worth_saving)
         self._name_chosen()
 
     def _name_chosen(self) -> None:
-        name, study = tidy(self._name.text()), self._shown and self._shown.study
+        name, attempt = tidy(self._name.text()), self._shown and self._shown.attempt
         self._name.setEnabled(self._save.isChecked())
-        if name and study and name != study.recipe.name:  # never over another recipe
-            name = free_name(name, study.recipes)
+        if name and attempt and name != attempt.recipe.name:  # never over another recipe
+            name = free_name(name, attempt.recipes)
         self.draft.save_as = name if self._save.isChecked() else None
 
     def _count_chosen(self) -> None:

@@ -4,20 +4,29 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from huellitas_desktop.core import formats
-from huellitas_desktop.core.i18n import N_, _
-from huellitas_desktop.core.kind import Kind
-from huellitas_desktop.core.text import shorten
-from huellitas_desktop.rules.read_specs import COUNT, LabelUse
-from huellitas_desktop.rules.specs.labels import read_label
-from huellitas_desktop.rules.specs.measures import plain
-from huellitas_desktop.rules.specs.units import unit_of
-from huellitas_desktop.rules.specs.values import fields_of
-from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.ui.grid import Grid
-from huellitas_desktop.ui.grid_model import Cell, Heading, Row
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import Picker, button, caption, column, label, row
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.shop.parts.read_specs import COUNT
+from huellitas_desktop.shop.parts.read_specs import LabelUse
+from huellitas_desktop.shop.parts.specs.labels import read_label
+from huellitas_desktop.shop.parts.specs.measures import plain
+from huellitas_desktop.shop.parts.specs.units import unit_of
+from huellitas_desktop.shop.parts.specs.values import fields_of
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Picker
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import caption
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
 
 _OTHER_TARGETS = {
@@ -27,7 +36,7 @@ _OTHER_TARGETS = {
 }
 
 
-def _targets(kind: Kind) -> dict[str, str]:
+def _targets(kind: Schema) -> dict[str, str]:
     fields = {f.name: str(f.label) for f in kind.fields if f.is_spec and f.name != COUNT}
     return fields | {name: _(title) for name, title in _OTHER_TARGETS.items()}
 
@@ -66,7 +75,7 @@ class SpecsPanel(QWidget):
         self.setLayout(column(self._summary, both, grow=both))
 
     def show_preview(self, preview: Preview) -> None:
-        kind, position = preview.study.kind, max(self.labels.currentIndex().row(), 0)
+        kind, position = preview.attempt.kind, max(self.labels.currentIndex().row(), 0)
         assert kind is not None
         self._titles = _targets(kind)
         self._uses = sorted(
@@ -105,7 +114,7 @@ class SpecsPanel(QWidget):
                     [
                         Cell(str(field.label), faint=not count),
                         Cell(
-                            share.format(count=formats.number(count), total=formats.number(total)),
+                            share.format(count=display.number(count), total=display.number(total)),
                             faint=not count,
                         ),
                     ],
@@ -128,7 +137,7 @@ class SpecsPanel(QWidget):
         else:
             meaning = Cell(_("Not understood; kept raw"), Tone.QUIET)
         samples = "  ·  ".join(shorten(text, 30) for text in use.samples)
-        return Row("", [Cell(use.label), Cell(formats.number(use.rows)), meaning, Cell(samples)])
+        return Row("", [Cell(use.label), Cell(display.number(use.rows)), meaning, Cell(samples)])
 
     @property
     def _current(self) -> LabelUse | None:

@@ -4,10 +4,14 @@ from enum import IntEnum
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from huellitas_desktop.core.question import Topic
-from huellitas_desktop.services.previews import Preview
-from huellitas_desktop.ui.theme import Tone
-from huellitas_desktop.ui.widgets import column, label, picture, refill, row
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import picture
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
 
 SIDE_WIDTH = 350
@@ -42,7 +46,7 @@ class Step(QWidget):
 
 def show_conclusions(box: QBoxLayout, preview: Preview, *topics: Topic) -> None:
     lines = []
-    for conclusion in preview.study.conclusions:
+    for conclusion in preview.attempt.conclusions:
         if conclusion.topic in topics:
             text = label(conclusion.text, "muted")
             lines.append(row(column(picture(Tone.INFO.icon, 16), None), text, spacing=6, grow=text))

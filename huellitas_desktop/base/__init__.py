@@ -1,0 +1,1 @@
+"""What any program needs: language, errors, progress, files and threads."""

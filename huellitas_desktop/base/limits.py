@@ -1,0 +1,37 @@
+"""The largest input that is accepted."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    sentence: str
+
+    def refusal(self) -> Refusal:
+        return Refusal("too-large", Message(self.sentence))
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise self.refusal()
+
+
+FILE_BYTES = Limit(
+    1 << 30,
+    N_("The file is over the limit of 1 GB (a workbook counts unpacked). Split it in parts."),
+)
+ROWS = Limit(5_000_000, N_("The file is over the limit of 5 million rows. Split it in parts."))
+COLUMNS = Limit(
+    1_000, N_("The file is over the limit of 1,000 columns. Delete those that you do not need.")
+)
+CELL_BYTES = Limit(
+    1 << 20,
+    N_("A cell is over the limit of 1 MB. Shorten it, or look for a quote that is never closed."),
+)
+JSON_DEPTH = Limit(
+    32, N_("The JSON is nested past the limit of 32 levels. Export it as a plain list of records.")
+)

@@ -1,0 +1,76 @@
+"""The web page with a table in it that some systems save as `.xls`."""
+
+import re
+from typing import Any
+
+import lxml.html
+from lxml import etree
+
+from huellitas_desktop.base import limits
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.table import Sheet
+from huellitas_desktop.formats.readers.grid import Grid
+
+_START = re.compile(
+    r"\s*<(\?xml|!doctype|!--|(html|head|body|table|meta|style|div|link|title|center|h\d)[\s>])",
+    re.IGNORECASE,
+)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml reads them, but takes none
+_BREAK = "\ue000"  # stands for <br> while the source's own line ends are collapsed
+
+
+def is_markup(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def read(text: str) -> tuple[Sheet, ...]:
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    page = etree.fromstring(text.encode(), parser)
+    tables = [] if page is None else list(page.iter("table"))
+    for line_break in (element for table in tables for element in table.iter("br")):
+        line_break.text = _BREAK
+    for table in tables:
+        etree.strip_elements(table, "del", "s", "strike", "script", "style", with_tail=False)
+        for element in table.iter("sup", "p", "div"):  # 99<sup>90</sup> is not 9990
+            element.text = " " + _NOT_XML.sub("", element.text or "")
+    # A table that holds another only lays out the page.
+    data = [table for table in tables if table.find(".//table") is None]
+    sheets = [_sheet(str(number), table) for number, table in enumerate(data, 1)]
+    if not any(len(sheet.cells) for sheet in sheets):
+        sentence = N_(
+            "This is a web page or an XML file with no table in it. Open it in a spreadsheet and "
+            "save it as an Excel workbook or as CSV."
+        )
+        raise Refusal("not-a-table", Message(sentence))
+    return tuple(sheets)
+
+
+def _span(cell: Any, name: str) -> int:
+    value = cell.get(name, "").strip()
+    return max(1, min(int(value), limits.COLUMNS.most)) if re.fullmatch("[0-9]{1,9}", value) else 1
+
+
+def _sheet(name: str, table: Any) -> Sheet:
+    rows: list[list[str]] = []
+    spans = []
+    from_above: dict[tuple[int, int], str] = {}
+    for line, element in enumerate(table.iter("tr"), 1):
+        row: list[str] = []
+        for cell in [*element.iterchildren("td", "th"), None]:
+            while (line, len(row)) in from_above:
+                row.append(from_above.pop((line, len(row))))
+            if cell is None:
+                break
+            text = re.sub(r"[ \t\r\n]+", " ", "".join(cell.itertext())).replace(_BREAK, "\n")
+            cells = [text] + [""] * (_span(cell, "colspan") - 1)
+            for below in range(1, _span(cell, "rowspan")):
+                from_above |= {(line + below, at): v for at, v in enumerate(cells, len(row))}
+            if len(cells) > 1:
+                spans.append((line, len(row), len(row) + len(cells) - 1))
+            row += cells
+        rows.append(row)
+    grid = Grid()
+    grid.extend(rows)
+    return Sheet(name, grid.frame(range(1, len(rows) + 1)), spans=tuple(spans))

@@ -1,0 +1,142 @@
+"""Finds an XLSX workbook's unsaved formulas, and the formats that pad codes or name a currency."""
+
+import io
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from huellitas_desktop.base import limits
+from huellitas_desktop.values.currency import UNCLEAR
+from huellitas_desktop.values.currency import currency_of
+from huellitas_desktop.formats.readers import sparse
+from huellitas_desktop.formats.readers.details import Details
+from huellitas_desktop.formats.readers.details import Inspection
+from huellitas_desktop.formats.readers.details import Look
+from huellitas_desktop.formats.readers.details import column_letters
+
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_FAR_CELL = re.compile(rb""" r=["']([A-Z]{2,3})\d+["'][^>]*(?<!/)>(?!</)""")
+_LAST_ROW = re.compile(rb"""(?s).*\sr=["'][A-Z]*(\d{1,9})["']""")
+_FORMAT_TEXT = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|((?:\\.)+)|_.|\[[^\]]*\]|([€£₹₩])')
+
+
+def inspect(archive: zipfile.ZipFile) -> Inspection:
+    found: dict[str, Details] = {}
+    members: dict[str, bytes] = {}
+    if "xl/workbook.xml" not in archive.namelist():
+        return found, members
+    looks = _looks_by_style(archive)
+    for name, path in sheet_paths(archive):
+        xml, details = archive.read(path), Details()
+        if _may_be_sparse(xml):
+            xml = members[path] = _closed_up(name, xml, details)
+        if looks or _FORMULA.search(xml):
+            _walk(xml, looks, details)
+        found[name] = details
+    return found, members
+
+
+def _may_be_sparse(xml: bytes) -> bool:
+    """By a quick look, which takes any column up to Z for Z and any formatted row for filled."""
+    width = max((_column_number(one.decode()) for one in set(_FAR_CELL.findall(xml))), default=26)
+    limits.COLUMNS.check(width)
+    height = int(last[1]) if (last := _LAST_ROW.match(xml)) else xml.count(b"row")
+    return sparse.is_sparse(height, width, (xml.count(b"v>") + xml.count(b"is>")) // 2)
+
+
+def _closed_up(name: str, xml: bytes, details: Details) -> bytes:
+    """The sheet with only the cells that hold something, on rows that follow one another."""
+    rows: list[bytes] = []
+    details.lines, filled, furthest = [], 0, (0, 0)
+    for element, row, cells in _rows(xml, "{*}mergeCell"):
+        if corners := re.fullmatch(r"([A-Z]+)(\d+):([A-Z]+)(\d+)", element.get("ref", "")):
+            left, top, right, bottom = corners.groups()
+            first = int(top) - 1, _column_number(left) - 1
+            details.merges.append((first, (int(bottom) - 1, _column_number(right) - 1)))
+        elif cells := [(column, cell) for column, cell in cells if len(cell)]:
+            details.lines.append(row)
+            filled, right_most = filled + len(cells), max(column for column, _cell in cells)
+            furthest = (row - 1, right_most - 1) if right_most > furthest[1] else furthest
+            limits.COLUMNS.check(right_most)
+            for column, cell in cells:
+                cell.set("r", f"{column_letters(column)}{len(rows) + 1}")
+            element[:] = [cell for _column, cell in cells]
+            element.set("r", str(len(rows) + 1))
+            rows.append(etree.tostring(element, with_tail=False))
+    if details.lines != sorted(set(details.lines)):
+        raise ValueError("rows out of order")
+    sparse.check_closed_up(name, len(rows), filled, furthest)
+    return b"<worksheet><sheetData>%b</sheetData></worksheet>" % b"".join(rows)
+
+
+def _rows(xml: bytes, *more_tags: str) -> Iterator[tuple[Any, int, list[tuple[int, Any]]]]:
+    """Each row's element, its number, and its cells with their columns' numbers, all from 1."""
+    row, tags = 0, ["{*}row", *more_tags]
+    for _event, line in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
+        row, column, cells = int(line.get("r", row + 1)), 0, []
+        for cell in line.iterchildren("{*}c"):
+            letters = (place := cell.get("r", "")).rstrip("0123456789")
+            row, column = int(place[len(letters) :] or row), _column_number(letters) or column + 1
+            cells.append((column, cell))
+        yield line, row, cells
+        line.clear()
+
+
+def _parse(archive: zipfile.ZipFile, path: str) -> Any:
+    return etree.fromstring(archive.read(path), etree.XMLParser(resolve_entities=False))
+
+
+def sheet_paths(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
+    links = _parse(archive, "xl/_rels/workbook.xml.rels")
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    for sheet in _parse(archive, "xl/workbook.xml").iter("{*}sheet"):
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+        path = posixpath.normpath(posixpath.join("xl", targets.get(link, ""))).lstrip("/")
+        if path in archive.namelist():
+            yield sheet.get("name"), path
+
+
+def _looks_by_style(archive: zipfile.ZipFile) -> dict[str, Look]:
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    styles = _parse(archive, "xl/styles.xml")
+    formats = {
+        item.get("numFmtId"): look_of(item.get("formatCode", ""))
+        for item in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    return {
+        str(at): look
+        for at, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        if (look := formats.get(style.get("numFmtId")))
+    }
+
+
+def look_of(number_format: str) -> Look | None:
+    positive = number_format.split(";")[0]
+    if re.fullmatch("00+", positive):
+        return Look(digits=len(positive))
+    for groups in _FORMAT_TEXT.findall(positive):
+        currency = currency_of("".join(groups).replace("\\", ""))
+        if currency and currency != UNCLEAR:
+            return Look(currency=currency)
+    return None
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _walk(xml: bytes, looks: dict[str, Look], details: Details) -> None:
+    for _line, row, cells in _rows(xml):
+        for column, cell in cells:
+            if look := looks.get(cell.get("s")):
+                details.looks[row - 1, column - 1] = look
+            if len(cell) and str(cell[0].tag).endswith("}f"):
+                # A formula whose result is empty text has a saved value, of type "str".
+                saved, of = cell.findtext("{*}v"), cell.get("t")
+                if not saved and of != "inlineStr" and (saved is None or of != "str"):
+                    details.formulas[row - 1, column - 1] = f"={cell[0].text or ''}"

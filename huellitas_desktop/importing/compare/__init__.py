@@ -1,0 +1,1 @@
+"""Lays a file's rows over the stored ones."""

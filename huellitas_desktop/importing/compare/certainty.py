@@ -1,0 +1,114 @@
+"""What is too uncertain to load while nobody is looking."""
+
+import numpy as np
+import numpy.typing as npt
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables import problem
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.importing.recipe.choosing import names_a_supplier
+from huellitas_desktop.importing.attempt import Attempt
+
+LARGE_PERCENT = 30
+# Stock sells out and is refilled all the time, so a change is odd only by both ratio and size.
+LARGE_TIMES, LARGE_UNITS = 10, 100
+LARGE_TIMES_IN_ALL, LARGE_UNITS_IN_ALL = 3, 20
+_DOUBTS = (problem.THIN_EVIDENCE, problem.SWAPPED_DATE, problem.FEWER_ROWS)
+
+
+def check(attempt: Attempt, plan: Plan) -> None:
+    if attempt.loaded_before:
+        raise Refusal("loaded-before", attempt.loaded_before)
+    for finding in plan.batch.reported:
+        if finding.cause in _DOUBTS and len(finding.rows):
+            problem = next(plan.batch.problems(finding, finding.rows[:1]))
+            raise Refusal(problem.code, Message("{text}", text=problem.message(plan.kind)))
+    has_recipe = bool(attempt.recipe.name)
+    if plan.kind is PRODUCTS and not has_recipe and attempt.columns and attempt.columns.may_be_a_list:
+        if names_a_supplier(attempt):
+            sentence = N_(
+                "It is named like a supplier's list, and no saved recipe says whose it is."
+            )
+            raise Refusal("whose-list", Message(sentence))
+    for field in plan.kind.of_type(FieldType.MONEY):
+        _check_amounts(plan, field, has_recipe)
+    if plan.kind.units:
+        _check_units(plan, plan.kind[plan.kind.units], has_recipe)
+    if "active" in plan.kind.names:
+        ending = col.mask((plan.batch.stored["active"] == 1) & (plan.rows["active"] == 0))
+        if (ending := ending & plan.where(Outcome.UPDATED)).any():
+            sentence = N_("It would discontinue products: {count}, such as {example}.")
+            raise _refusal("discontinues", sentence, plan, plan.kind["active"], ending)
+
+
+def _check_amounts(plan: Plan, field: Field, has_recipe: bool) -> None:
+    old, new = plan.batch.stored, plan.rows
+    before, after, currency = old[field.name], new[field.name], field.currency or ""
+    known = plan.where(Outcome.UPDATED) & col.filled(before)
+    converted = known & col.differs(old[currency], new[currency])
+    changed = converted | (known & col.differs(before, after))
+    large = converted | (
+        known & col.mask((after - before).abs() * 100 > before.abs() * LARGE_PERCENT)
+    )
+    if large.any():
+        sentence = N_(
+            "Amounts that change by more than {percent}%, or in currency: {count}, such as "
+            "{example}."
+        )
+        raise _refusal("large-change", sentence, plan, field, large)
+    if changed.any() and not has_recipe:
+        sentence = N_(
+            "No saved recipe is for this file, and it changes amounts: {count}, such as {example}."
+        )
+        raise _refusal("change-without-recipe", sentence, plan, field, changed)
+
+
+def _check_units(plan: Plan, field: Field, has_recipe: bool) -> None:
+    old, new = plan.batch.stored, plan.rows
+    known = plan.accepted & col.filled(old[field.name])
+    changed = known & col.differs(old[field.name], new[field.name])
+    before, after = (
+        side[field.name].to_numpy(float, na_value=0) / 10**field.type.digits for side in (old, new)
+    )
+    large = changed & _far_apart(before, after, LARGE_TIMES, LARGE_UNITS)
+    if _far_apart(before[known].sum(), after[known].sum(), LARGE_TIMES_IN_ALL, LARGE_UNITS_IN_ALL):
+        large = large if large.any() else changed
+    if large.any():
+        sentence = N_("Quantities that change by far more than usual: {count}, such as {example}.")
+        raise _refusal("large-change", sentence, plan, field, large)
+    if "counted_on" in new:  # the same figure on another day is another count
+        changed |= known & col.differs(old["counted_on"], new["counted_on"])
+    if changed.any() and not has_recipe:
+        sentence = N_(
+            "No saved recipe is for this file, and it changes quantities: {count}, such as "
+            "{example}."
+        )
+        raise _refusal("change-without-recipe", sentence, plan, field, changed)
+
+
+def _far_apart(one: npt.ArrayLike, other: npt.ArrayLike, times: int, units: int) -> Mask:
+    least, most = np.minimum(one, other), np.maximum(one, other)
+    return np.asarray((most - least > units) & (most > least * times))
+
+
+def _refusal(code: str, sentence: str, plan: Plan, field: Field, rows: Mask) -> Refusal:
+    first = np.flatnonzero(rows)[:1]
+    sides = plan.batch.stored.iloc[first], plan.rows.iloc[first]
+    names = [field.name, field.currency] if field.currency else [field.name]
+    old, new = (
+        " ".join(display.shown(side[name].iloc[0], plan.kind[name].type) for name in names)
+        for side in sides
+    )
+    example = f"{keys.describe(plan.kind, sides[1]).iloc[0]} ({old} → {new})"
+    count = display.number(int(rows.sum()))
+    return Refusal(code, Message(sentence, percent=LARGE_PERCENT, count=count, example=example))

@@ -1,0 +1,239 @@
+"""An older file never overwrites a newer value unasked.
+
+A value is as new as the file that set it. That is newer than this one if its date is later, or if
+it was loaded after this very file first came.
+"""
+
+import datetime
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.question import Asked
+from huellitas_desktop.tables.question import Choice
+from huellitas_desktop.tables.question import Question
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.importing.recipe.recipe import Older
+from huellitas_desktop.importing.recipe.recipe import Overlap
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.importing.compare import merging
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.store.records import originals
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.data import versions
+
+_COUNT = ("stock", "counted_on")
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Newer:
+    """Runs' numbers, and 0 where nothing newer is at stake."""
+
+    cells: dict[str, Integers]
+    """By field, for each row that would change: the run that set the stored value."""
+    removed: Integers
+    """For each row that would be added: the run that removed it."""
+
+
+def protect_newer(
+    plan: Plan, attempt: Attempt, context: Context, database: pw.Database, progress: Progress
+) -> Plan:
+    """Asks what becomes of newer values, or returns the plan that keeps them."""
+    recipe = context.recipe
+    replacing = recipe.overlap is Overlap.REPLACE and recipe.older is None
+    if recipe.older is Older.REPLACE or replacing or recipe.amendment:
+        return plan
+    day = attempt.dated.earliest if attempt.dated else context.today
+    came = runs.first_arrival(
+        database, attempt.upload.hash, plan.kind, held=recipe.only_lines is not None
+    )
+    loads = runs.loads_since(database, plan.kind, day, came)
+    loads = [run for run in loads if run.source_hash != attempt.upload.hash]
+    newer = _Newer(
+        _set_by(plan, loads, day, came, database, progress),
+        _removed_by(plan, loads, recipe, database, progress),
+    )
+    if not any(found.any() for found in (*newer.cells.values(), newer.removed)):
+        return plan
+    if recipe.older is None:
+        raise Asked(_question(plan, newer, day, came, database))
+    return merging.make_plan(_keeping(plan.batch, newer, recipe), recipe, plan.removed)
+
+
+def _set_by(
+    plan: Plan,
+    loads: list[Run],
+    day: datetime.date,
+    came: int | None,
+    database: pw.Database,
+    progress: Progress,
+) -> dict[str, Integers]:
+    batch, updated = plan.batch, np.flatnonzero(plan.where(Outcome.UPDATED))
+    has_counts = "counted_on" in batch.original
+    if not len(updated) or not (loads or has_counts):
+        return {}
+    stored, new = batch.stored.iloc[updated], plan.rows.iloc[updated]
+    changing = {name: col.differs(stored[name], new[name]) for name in plan.kind.names}
+    setters = _setters(plan.kind, stored, new[KEY], loads, database, progress)
+    found = {
+        name: np.where(np.isin(by, [run.id or 0 for run in loads]), by, 0)
+        for name, by in setters.items()
+    }
+    for run in loads:  # a later list that gave the same value vouches for it too
+        if run.id and run.keys_hash and run.dated and run.dated > day:
+            listed = col.among(new[KEY], originals.fetch_keys(database, run.keys_hash))
+            for name in runs.find(database, run.id)[0].columns:
+                found[name][listed & col.filled(stored[name]) & (setters[name] < run.id)] = run.id
+    if has_counts:  # a count that has a date of its own is judged by it
+        dated = col.filled(stored["counted_on"]) & col.filled(batch.original["counted_on"])[updated]
+        earlier = col.mask(new["counted_on"] < stored["counted_on"])
+        same_day = col.mask(new["counted_on"] == stored["counted_on"])
+        for name in _COUNT:
+            since = found[name] * (same_day & (found[name] > (came or np.inf)))
+            found[name] = np.where(
+                dated, np.where(earlier, setters["counted_on"], since), found[name]
+            )
+    cells = {name: np.zeros(len(batch), dtype=np.int64) for name in found}
+    for name, by in found.items():
+        cells[name][updated] = by * changing[name]
+    return cells
+
+
+def _setters(
+    kind: Schema,
+    stored: pd.DataFrame,
+    row_keys: Column,
+    loads: list[Run],
+    database: pw.Database,
+    progress: Progress,
+) -> dict[str, Integers]:
+    """By field, the run that gave each stored value, or any before `loads` if it was none of them.
+
+    It is 0 for a value that has always been empty.
+    """
+    first, wanted = (loads[0].id or 0, row_keys) if loads else (0, row_keys[:0])
+    past = versions.replaced_since(database, kind, first, wanted, progress)
+    rows = pd.Index(row_keys).get_indexer(pd.Index(past[KEY]))
+    oldest = stored["run_id"].to_numpy(np.int64, copy=True)
+    np.minimum.at(oldest, rows, past["run_id"].to_numpy(np.int64))
+    setters = {}
+    for name in kind.names:
+        by = oldest * col.filled(stored[name])
+        other = col.differs(past[name], stored[name].iloc[rows].set_axis(past.index))
+        np.maximum.at(by, rows[other], past["replaced_by"].to_numpy(np.int64)[other])
+        setters[name] = by
+    return setters
+
+
+def _removed_by(
+    plan: Plan, loads: list[Run], recipe: Recipe, database: pw.Database, progress: Progress
+) -> Integers:
+    removers = [run.id or 0 for run in loads if run.counts.removed]
+    added = plan.where(Outcome.ADDED)
+    if not removers or not added.any() or recipe.overlap:
+        return np.zeros(len(added), dtype=np.int64)
+    past = versions.replaced_since(
+        database, plan.kind, removers[0], plan.rows[KEY][added], progress
+    )
+    past = past.sort_values("replaced_by", ascending=False)
+    last = col.aligned(past[["replaced_by"]], past[KEY], plan.rows[KEY])["replaced_by"]
+    by = last.to_numpy(np.int64, na_value=0)
+    return np.where(added & np.isin(by, removers), by, 0)
+
+
+def _keeping(batch: Batch, newer: _Newer, recipe: Recipe) -> Batch:
+    kept = {name: by > 0 for name, by in newer.cells.items()}
+    if recipe.supplier and kept:  # a price that comes with a list was worked out from its cost
+        kept["price"] |= kept["cost"]
+    for group in batch.kind.together if kept else ():
+        either = np.asarray(np.any([kept[name] for name in group], axis=0))
+        kept |= dict.fromkeys(group, either)
+    findings = tuple(
+        replace(one, rows=one.rows[~kept[one.field][one.rows]])
+        if one.field in kept and one.cause.severity is Severity.NOTICE
+        else one
+        for one in batch.findings
+    )
+    batch = replace(batch, findings=findings)
+    for name, rows in kept.items():
+        if rows.any():
+            if batch.has_text(name):
+                batch = batch.flag(problem.NEWER_KEPT, newer.cells[name] > 0, name)
+            batch = batch.with_values(name, batch[name].mask(rows, batch.stored[name]))
+    return batch.flag(problem.REMOVED_SINCE, newer.removed > 0)
+
+
+def _question(
+    plan: Plan, newer: _Newer, day: datetime.date, came: int | None, database: pw.Database
+) -> Question:
+    by = np.max([*newer.cells.values(), newer.removed], axis=0)
+    rows = np.flatnonzero(by)
+    run = runs.find(database, int(by[rows[0]]), whole=False)[0]
+    examples = [_readings(plan, newer, row) for row in rows[:_EXAMPLES].tolist()]
+    stays, goes = zip(*examples, strict=True)
+    its_day = run.dated or run.started.astimezone().date()
+    sentence = N_(
+        "This file has counts that are older than the stored ones, such as those of run {number} "
+        "({source}). Rows concerned: {count}. Which should stay?"
+    )
+    if came and (run.id or 0) > came:
+        sentence = N_(
+            "This file first came as run {came}, and would undo later changes, such as those of "
+            "run {number} ({source}). Rows concerned: {count}. Which should stay?"
+        )
+    elif its_day > day:
+        sentence = N_(
+            "This file is of {day}, and would change values of {later}, from run {number} "
+            "({source}). Rows concerned: {count}. Which should stay?"
+        )
+    text = Message(
+        sentence,
+        number=run.id,
+        source=shorten(run.source, 40),
+        count=display.number(len(rows)),
+        came=came,
+        day=display.long_date(day),
+        later=display.long_date(its_day),
+    )
+    keep = Choice(Message(N_("Keep the newer values")), Answer("older", Older.KEEP), stays)
+    take = Choice(Message(N_("Use this file's values")), Answer("older", Older.REPLACE), goes)
+    return Question("older", Topic.LOAD, text, (keep, take))
+
+
+def _readings(plan: Plan, newer: _Newer, row: int) -> tuple[str, str]:
+    """A row as it would be with the newer value, and with the file's."""
+    kind, new, stored = plan.kind, plan.rows.iloc[[row]], plan.batch.stored.iloc[[row]]
+    called = keys.called(kind, new).iloc[0] or keys.describe(kind, new).iloc[0]
+    if newer.removed[row]:
+        sentences = _("{name}: stays removed"), _("{name}: is added again")
+        stays, goes = (sentence.format(name=shorten(called, 30)) for sentence in sentences)
+    else:
+        field = kind[next(name for name, by in newer.cells.items() if by[row])]
+        values = (display.shown(side[field.name].iloc[0], field.type) for side in (stored, new))
+        stays, goes = (
+            f"{shorten(called, 30)}, {field.label}: {shorten(v, 30) or '-'}" for v in values
+        )
+    return stays, goes

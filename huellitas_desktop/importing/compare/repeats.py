@@ -1,0 +1,158 @@
+"""Gives each row its key, and settles rows that share one."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.recipe.recipe import Repeats
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.mapping.content import counts_rows
+from huellitas_desktop.importing.parse.evidence import unmapped_columns
+from huellitas_desktop.importing.lexicon import is_among
+
+
+def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
+    """Held rows take part, so that a faulty line's twin never takes its place."""
+    kind = batch.kind
+    documents = keys.document_keys(kind, batch.values)
+    if not kind.has_lines:
+        live = ~batch.aside & col.filled(batch[kind.key[-1]])
+        batch = _one_for_each_key(batch, col.group_numbers([documents]), live, recipe.repeats)
+        return batch.with_values(keys.KEY, keys.bounded(col.emptied(documents, ~live)))
+
+    items = keys.item_keys(kind, batch.values)
+    tickets = col.group_numbers([documents])
+    same_key = col.group_numbers([pd.Series(tickets, index=items.index), items])
+    numbered = ~batch.aside
+    for name in kind.key:
+        numbered &= ~batch.faulty(name)
+    if kind.keyed_by_content_without:
+        numbered &= col.filled(batch[kind.keyed_by_content_without])
+
+    if recipe.repeats in (Repeats.FIRST, Repeats.LAST):
+        batch = _one_for_each_key(batch, same_key, numbered, recipe.repeats)
+    elif recipe.repeats is None and not batch.own_export:
+        with_item = numbered & col.filled(items)
+        if len(col.each_once(same_key[with_item])) > len(col.each_once(tickets[with_item])):
+            batch = _repeated_tickets(batch, tickets, same_key, numbered)
+        else:
+            batch = _one_for_each_key(batch, same_key, numbered, None)
+
+    order = np.arange(len(batch))
+    if recipe.only_lines is not None and kind.keyed_by_content_without:
+        # A corrected line that now equals a stored one is a further sale, so it counts after them.
+        by_content = ~col.filled(batch[kind.keyed_by_content_without])
+        order = np.argsort(by_content & np.isin(batch.lines, recipe.only_lines), kind="stable")
+    counted, twins = (
+        np.ones(len(batch), dtype=np.int64),
+        order[_shared(same_key, ~batch.aside)[order]],
+    )
+    counted[twins] = pd.Series(twins).groupby(same_key[twins]).cumcount() + 1
+    line_keys = keys.numbered([documents, items], counted)
+    return batch.with_values(keys.KEY, keys.bounded(col.emptied(line_keys, batch.aside)))
+
+
+def _shared(groups: Integers, among: Mask) -> Mask:
+    return np.asarray(among & (np.bincount(groups[among], minlength=len(groups))[groups] > 1))
+
+
+def _contents(batch: Batch, rows: Integers) -> Integers:
+    """Equal numbers for rows with equal values. Held rows are compared by their text too."""
+    values = batch.values.iloc[rows]
+    sound = ~batch.held[rows]
+    texts = [col.emptied(text, sound) for _name, text in batch.original.iloc[rows].items()]
+    return col.group_numbers([*(values[name] for name in batch.kind.names), *texts])
+
+
+def _flag(
+    batch: Batch, cause: problem.Cause, rows: Integers, others: Integers, **details: str
+) -> Batch:
+    """Flags rows, each pointing to another row's line."""
+    where, lines = batch.nowhere(), np.zeros(len(batch), dtype=np.int64)
+    where[rows], lines[rows] = True, batch.lines[others]
+    other: Column = pd.Series(lines)
+    key = keys.describe(batch.kind, batch.values) if len(rows) else ""
+    return batch.flag(cause, where, other=other, value=key, **details)
+
+
+def _first_of(rows: Integers, groups: Integers, which: Any = "first") -> Integers:
+    return np.asarray(pd.Series(rows).groupby(groups).transform(which), dtype=np.int64)
+
+
+def _one_for_each_key(batch: Batch, key: Integers, among: Mask, keep: Repeats | None) -> Batch:
+    rows = np.flatnonzero(_shared(key, among))
+    key, contents = key[rows], _contents(batch, rows)
+    if keep in (Repeats.FIRST, Repeats.LAST):
+        kept = _first_of(rows, key, keep.value)
+        same = contents == contents[np.searchsorted(rows, kept)]
+        batch = _flag(batch, problem.REPEAT_DROPPED, rows[~same], kept[~same])
+    else:
+        kept = _first_of(rows, key)
+        unlike_first = contents != contents[np.searchsorted(rows, kept)]
+        same = ~np.isin(key, key[unlike_first])
+        rivals = pd.Series(rows).where(unlike_first).groupby(key).transform("first").fillna(0)
+        others = np.where(unlike_first, kept, rivals.to_numpy(dtype=np.int64))
+        batch = _flag(batch, problem.CONFLICT, rows[~same], others[~same])
+        batch, apart = _hold_told_apart(batch, rows[same], kept[same])
+        same[same] = ~apart
+    repeat = same & (rows != kept) & ~batch.held[rows]
+    return _flag(batch, problem.DUPLICATE, rows[repeat], kept[repeat])
+
+
+def _hold_told_apart(batch: Batch, rows: Integers, first: Integers) -> tuple[Batch, Mask]:
+    """Two sizes of a collar are no repeat just because the size is not imported."""
+    table, apart = batch.table, np.zeros(len(rows), dtype=bool)
+    # A product's own code says that it is the same one, whatever else differs.
+    doubtful = np.full(len(rows), batch.kind.has_lines)
+    if keys.ALIAS in batch.values:
+        doubtful = ~col.among(batch["sku"], batch[keys.ALIAS])[rows]
+    for column in unmapped_columns(batch) if doubtful.any() else ():
+        if is_among(table.headers[column], vocabulary("headers")["incidental"]) or counts_rows(
+            table, column
+        ):
+            continue
+        text = table.text(column).to_numpy()
+        unlike = doubtful & ~apart & (text[rows] != text[first])
+        found = np.isin(first, first[unlike])
+        rivals = (
+            pd.Series(rows[unlike]).groupby(first[unlike]).first().reindex(first[found]).to_numpy()
+        )
+        others = np.where(unlike[found], first[found], rivals)
+        batch = _flag(batch, problem.UNUSED_COLUMN_DIFFERS, rows[found], others, column=table.title(column))
+        apart |= found
+    return batch, apart
+
+
+def _repeated_tickets(batch: Batch, tickets: Integers, key: Integers, among: Mask) -> Batch:
+    """An item may be on a ticket twice; only a whole ticket of several lines is a repeat."""
+    twins = _shared(key, among)
+    rows = np.flatnonzero(twins)
+    contents = np.full(len(batch), -1)
+    contents[rows] = _contents(batch, rows)
+    whole = rows[~np.isin(tickets[rows], tickets[among & ~twins])]
+    whole = whole[np.argsort(tickets[whole], kind="stable")]
+    repeats, originals = [rows[:0]], [rows[:0]]
+    for ticket in np.split(whole, np.flatnonzero(np.diff(tickets[whole])) + 1):
+        period = _period(contents[ticket].tolist())
+        if period > 1:
+            repeats.append(ticket[period:])
+            originals.append(np.resize(ticket[:period], len(ticket) - period))
+    batch = _flag(batch, problem.DUPLICATE, np.concatenate(repeats), np.concatenate(originals))
+    first = _first_of(rows, contents[rows])
+    return _flag(batch, problem.TWICE_ON_TICKET, rows[rows != first], first[rows != first])
+
+
+def _period(lines: list[int]) -> int:
+    """The length of the shortest run that, repeated, makes up all the lines."""
+    count = len(lines)
+    sizes = (size for size in range(1, count // 2 + 1) if count % size == 0)
+    return next((size for size in sizes if lines[size:] == lines[:-size]), count)

@@ -1,0 +1,215 @@
+"""What a header means, from the vocabulary in `resources/`."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, lru_cache
+
+from rapidfuzz import fuzz, process
+
+from huellitas_desktop.values.currency import UNCLEAR
+from huellitas_desktop.values.currency import currency_of
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.values.text import spelling
+from huellitas_desktop.values.text import words
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.parts.specs.labels import OF_MOTORS
+from huellitas_desktop.shop.parts.specs.labels import read_label
+
+Judge = Callable[[Sequence[str]], int]
+_LONGEST_HEADER = 80
+_remembered = lru_cache(maxsize=20_000)
+
+
+class Rank(IntEnum):
+    CHOSEN = 0
+    BEST = 1
+    GOOD = 2
+    WEAK = 3
+    DOUBTFUL = 4
+
+
+@dataclass(frozen=True)
+class Meaning:
+    ranks: dict[str, Rank]
+    """The fields that the header may stand for."""
+    currency: str = ""
+
+
+def _spaced(header: str) -> str:
+    return re.sub(r"(?<=[a-záéíóúñ])(?=[A-Z\d])", " ", header.replace("%", " percent "))
+
+
+def _tokens(header: str) -> list[str]:
+    lists = vocabulary("headers")
+    found = [word for word in words(_spaced(header)) if word not in lists["stop_words"]]
+    return [lists["abbreviations"].get(word, word) for word in found]
+
+
+@_remembered
+def _keys(header: str) -> list[str]:
+    """From the most literal form to the most reduced."""
+    tokens = _tokens(header)
+    singular = (word.removesuffix("s") if len(word) > 3 else word for word in tokens)
+    return [spelling(header), "".join(tokens), "".join(singular)]
+
+
+def is_among(header: str, headers: Sequence[str]) -> bool:
+    return not _index(tuple(headers)).isdisjoint(_keys(header))
+
+
+@cache
+def _index(headers: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(key for header in headers for key in _keys(header)[:2])
+
+
+class Lexicon:
+    """One kind's headers."""
+
+    def __init__(self, kind: Schema) -> None:
+        self.kind = kind
+        self.coded: list[str] = []
+        self.beside: list[tuple[str, str, list[str]]] = []
+        """A field, the field that it must be beside, and the headers that then mean it."""
+        self.marked: list[tuple[str, str, list[str]]] = []
+        """The same, with another header in the place of the other field."""
+        self._starts: list[tuple[str, str]] = []
+        self._ranks: dict[str, dict[str, Rank]] = {}
+        self._phrases: list[tuple[str, list[str]]] = []
+        for source in ["lines"] * kind.has_lines + [kind.name]:
+            for name, groups in vocabulary(source).items():
+                self.coded += groups.get("coded", [])
+                for other, headers in groups.get("beside", {}).items():
+                    self.beside.append((name, other, headers))
+                for other, headers in groups.get("marked", {}).items():
+                    self.marked.append((name, other, headers))
+                self._starts += [(name, spelling(start)) for start in groups.get("starts", [])]
+                for rank in Rank:
+                    for alias in groups.get(rank.name.lower(), []):
+                        self._learn(name, alias, rank)
+
+    def _learn(self, name: str, alias: str, rank: Rank) -> None:
+        for key in _keys(alias)[:2]:
+            self._ranks.setdefault(key, {}).setdefault(name, rank)
+        if rank <= Rank.GOOD:
+            self._phrases.append((name, _tokens(alias)))
+
+    def _exact(self, header: str) -> dict[str, Rank]:
+        return next((self._ranks[key] for key in _keys(header) if key in self._ranks), {})
+
+    def meaning(self, header: str) -> Meaning:
+        return _meaning(self, header) if 0 < len(header) <= _LONGEST_HEADER else Meaning({})
+
+    def _work_out(self, header: str) -> Meaning:
+        rest, currency = _without_currency(header)
+        if ranks := self._exact(header):
+            return Meaning(ranks, currency)
+        if _is_something_else(header):
+            return Meaning({}, currency)
+        money = {field.name for field in self.kind.of_type(FieldType.MONEY)}
+        ranks = {
+            name: Rank.WEAK for name, start in self._starts if spelling(header).startswith(start)
+        }
+        if not rest and header.strip() in ("$", "€", "£", "U$S", "US$", "USD", "ARS"):
+            ranks = {"total" if self.kind.has_lines else "price": Rank.WEAK}
+        elif rest != header:
+            ranks = {
+                name: r for name, r in self._exact(_without_noise(rest)).items() if name in money
+            }
+        # Among prices a qualifier breaks no tie: "Precio" beside "Precio nuevo" is a question.
+        for name, rank in self._exact(_without_noise(header)).items():
+            ranks[name] = rank if name in money else max(rank, Rank.GOOD)
+        for name, rank in self._exact(_without_noise(header, "unit_words")).items():
+            if self.kind[name].type is FieldType.QUANTITY:
+                ranks[name] = max(rank, Rank.GOOD)
+        return Meaning(ranks, currency)
+
+    def close_spellings(self, header: str) -> set[str]:
+        key = _keys(_without_currency(header)[0])[1]
+        if not 3 < len(key) <= _LONGEST_HEADER or _is_something_else(header):
+            return set()
+        close = process.extract(key, list(self._ranks), scorer=fuzz.ratio, score_cutoff=80)
+        return {
+            name
+            for found, score, _at in close
+            for name, rank in self._ranks[found].items()
+            if rank <= Rank.GOOD and score == close[0][1]
+        }
+
+    def mentioned(self, header: str) -> set[str]:
+        """The fields with a header of theirs inside this one, as in "Precio por caja"."""
+        if len(header) > _LONGEST_HEADER or _is_something_else(header):
+            return set()
+        tokens = set(_tokens(header))
+        return {name for name, phrase in self._phrases if tokens.issuperset(phrase)}
+
+
+@_remembered
+def _meaning(lexicon: Lexicon, header: str) -> Meaning:
+    return lexicon._work_out(unicodedata.normalize("NFKC", header))
+
+
+@cache
+def lexicon_of(kind: Schema) -> Lexicon:
+    return Lexicon(kind)
+
+
+@_remembered
+def _is_something_else(header: str) -> bool:
+    lists = vocabulary("headers")
+    return is_among(header, lists["others"]) or is_among(header, lists["other_numbers"])
+
+
+@_remembered
+def _without_currency(header: str) -> tuple[str, str]:
+    parts = [part for part in re.split(r"[\s_()\[\],:*-]+", _spaced(header)) if part]
+    found = [
+        currency_of(part) if re.search(r"\w|[^\x00-\x7f]|\$", part) else None for part in parts
+    ]
+    if all(code is None for code in found):
+        return header, ""
+    codes = {code for code in found if code}
+    rest = " ".join(part for part, code in zip(parts, found, strict=True) if code is None)
+    return rest, UNCLEAR if len(codes) > 1 else "".join(codes)
+
+
+@_remembered
+def _without_noise(header: str, *more_lists: str) -> str:
+    noise = {word for name in ("noise", *more_lists) for word in vocabulary("headers")[name]}
+    noise.update(month for names in vocabulary("values")["months"] for month in names)
+    return " ".join(w for w in words(_spaced(header)) if w not in noise and not w.isdigit())
+
+
+def _fields(header: str) -> list[set[str]]:
+    """What the header can mean in each kind."""
+    return [set(lexicon_of(kind).meaning(header).ranks) for kind in KINDS.values()]
+
+
+def mean_the_same(one: str, other: str) -> bool:
+    both = [(a, b) for a, b in zip(_fields(one), _fields(other), strict=True) if a and b]
+    if _without_currency(one)[1] != _without_currency(other)[1]:
+        return False
+    return spelling(one) == spelling(other) or (bool(both) and all(a & b for a, b in both))
+
+
+def header_judge(recipe: Recipe) -> Judge:
+    """Counts a row's different known headers; those that the user named are known too."""
+    named = {spelling(header) for header in recipe.columns.values() if not header.startswith("#")}
+
+    @_remembered
+    def known(cell: str) -> str:
+        plain = spelling(cell)
+        is_known = (
+            plain in named or any(_fields(cell.strip())) or read_label(cell).target in OF_MOTORS
+        )
+        return plain if is_known else ""
+
+    def judge(cells: Sequence[str]) -> int:
+        return len({known(cell) for cell in cells if len(cell) <= 2 * _LONGEST_HEADER} - {""})
+
+    return judge

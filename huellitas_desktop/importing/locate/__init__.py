@@ -1,0 +1,1 @@
+"""Finds the tables in a document."""

@@ -1,0 +1,1 @@
+"""Decides the kind, and which column feeds each field."""

@@ -1,0 +1,187 @@
+"""Reads money and quantities, deciding the decimal mark from the whole file's evidence."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.numbers import MARKS
+from huellitas_desktop.values.numbers import Numbers
+from huellitas_desktop.values.numbers import read_numbers
+from huellitas_desktop.values.numbers import written
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.question import Asked
+from huellitas_desktop.tables.question import Choice
+from huellitas_desktop.tables.question import Conclusion
+from huellitas_desktop.tables.question import Question
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.tables.table import CellType
+from huellitas_desktop.importing.parse.evidence import Example
+from huellitas_desktop.importing.parse.evidence import column_title
+from huellitas_desktop.importing.parse.evidence import contradiction
+from huellitas_desktop.importing.parse.evidence import evidence_in
+from huellitas_desktop.importing.parse.evidence import point_out_thin
+from huellitas_desktop.importing.parse.evidence import pooled
+from huellitas_desktop.importing.parse.evidence import typed_by_user
+from huellitas_desktop.importing.parse.evidence import unmapped_columns
+from huellitas_desktop.importing.lexicon import is_among
+
+MARK_NAMES = {".": N_("Decimal point"), ",": N_("Decimal comma")}
+
+
+class _Reading:
+    """One column's numbers, and what they say about the decimal mark."""
+
+    def __init__(self, text: Column, title: str, of: FieldType, counts: Mask, edited: Mask) -> None:
+        """`counts` is where a cell is text that will load; what the user typed is no evidence."""
+        self.text, self.title, self.edited = text, title, edited
+        self.numbers: Numbers = read_numbers(text, of)
+        self.ambiguous = self.numbers.ambiguous & counts
+        settled = {mark: self.numbers.settles(mark) & counts & ~edited for mark in MARKS}
+        self.evidence = evidence_in(text, settled, title)
+        self.settled = settled
+
+
+def read_amounts(
+    batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: Progress
+) -> tuple[Batch, dict[str, Column]]:
+    """Also returns, for each money field, the currency written beside each amount."""
+    readings = {}
+    for field in batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY):
+        progress.check()
+        if batch.has_text(name := field.name):
+            counts = ~batch.aside & ~batch.is_typed(name, CellType.NUMBER)
+            title = column_title(batch, name)
+            edited = typed_by_user(batch, name, recipe)
+            readings[field] = _Reading(batch[name], title, field.type, counts, edited)
+        else:
+            batch = batch.with_values(field.name, col.no_integers(batch.values.index))
+    for field, reading in readings.items():
+        mark = _decide(batch, field, readings, recipe, notes)
+        batch = _store(batch, field, reading, mark)
+        if mark and field.currency and not recipe.decimal:
+            as_decimals = reading.ambiguous & col.matches(reading.text, f"[{mark}]")
+            batch = point_out_thin(batch, field.name, reading.settled[mark], as_decimals)
+    return batch, {f.name: r.numbers.currency for f, r in readings.items() if f.currency}
+
+
+def _decide(
+    batch: Batch,
+    field: Field,
+    readings: dict[Field, _Reading],
+    recipe: Recipe,
+    notes: list[Conclusion],
+) -> str | None:
+    """The mark for the column's ambiguous values; None where the column shows both."""
+    reading = readings[field]
+    evidence = reading.evidence
+    if "decimal" in recipe.remembered:
+        contrary = next((found for mark, found in evidence.items() if mark != recipe.decimal), None)
+        supported = any(recipe.decimal in other.evidence for other in readings.values())
+        if contrary and (reading.ambiguous.any() or not supported):
+            raise Asked(contradiction(_question(field, reading), recipe, contrary))
+    if recipe.decimal and reading.ambiguous.any():
+        return recipe.decimal
+    if not evidence and reading.ambiguous.any():
+        evidence = pooled(other.evidence for other in readings.values())
+        if not evidence:
+            evidence = pooled(_other_columns(batch))
+            # A tax rate of 10.5 is too little to turn 4.000 into 4.
+            if field.currency and any(
+                col.matches(reading.text[reading.ambiguous], f"[{mark}]").any() for mark in evidence
+            ):
+                evidence = {}
+        if not evidence and _is_as_we_wrote_it(batch, readings):
+            return "."
+        if len(evidence) != 1:
+            raise Asked(_question(field, reading))
+    if len(evidence) != 1:
+        return None
+    ((mark, example),) = evidence.items()
+    sentence = N_("{mark} in “{name}”: line {line} has {value}.")
+    if example.column != reading.title:
+        sentence = N_("{mark} in “{name}”: line {line} has {value} in “{column}”.")
+    text = Message(sentence, mark=Message(MARK_NAMES[mark]), name=reading.title, **vars(example))
+    notes.append(Conclusion(Topic.VALUES, text))
+    return mark
+
+
+def _is_as_we_wrote_it(batch: Batch, readings: dict[Field, _Reading]) -> bool:
+    """Our exports have 1.125 only as a quantity; anything else was saved again by a spreadsheet."""
+    return batch.own_export and not any(
+        (field.currency and reading.ambiguous.any()) or col.matches(reading.text, ",").any()
+        for field, reading in readings.items()
+    )
+
+
+def _other_columns(batch: Batch) -> Iterator[dict[str, Example]]:
+    """Only where the header says that they are numbers: a code like 12.50 proves nothing."""
+    table = batch.table
+    for at in unmapped_columns(batch):
+        if is_among(table.headers[at], vocabulary("headers")["other_numbers"]):
+            counts = ~batch.aside & ~table.is_type(at, CellType.NUMBER)
+            yield _Reading(
+                table.text(at), table.title(at), FieldType.MONEY, counts, batch.nowhere()
+            ).evidence
+
+
+def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Batch:
+    numbers = reading.numbers
+    by_comma = ~numbers.fits["."] | (reading.ambiguous & (mark == ","))
+    mixed = reading.ambiguous & (mark is None)
+    mistyped = _typed_two_ways(batch, field, reading, mark)
+    unclear = mixed | mistyped
+    values = col.emptied(numbers.values["."].mask(by_comma, numbers.values[","]), unclear)
+    is_number = numbers.fits["."] | numbers.fits[","]
+    rounded: Mask = np.where(by_comma, numbers.rounded[","], numbers.rounded["."])
+    batch = batch.flag(problem.NOT_A_NUMBER, ~is_number & ~numbers.empty, field.name)
+    batch = batch.flag(problem.MIXED_DECIMALS, mixed, field.name)
+    batch = batch.flag(problem.TYPED_UNCLEAR, mistyped, field.name)
+    too_large = is_number & ~unclear & ~col.filled(values)
+    batch = batch.flag(problem.NUMBER_TOO_LARGE, too_large, field.name)
+    batch = batch.flag(problem.ROUNDED, rounded, field.name)
+    return batch.with_values(field.name, values)
+
+
+def _typed_two_ways(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Mask:
+    """The user may have followed the screen's marks rather than the file's."""
+    typed: Mask = reading.ambiguous & reading.edited
+    if mark is None or not typed.any():
+        return batch.nowhere()
+    if field.currency:  # money has no third decimal
+        return typed & col.matches(reading.text, f"[{mark}]")
+    return typed & (mark != display.decimal_mark() and not batch.own_export)
+
+
+def _question(field: Field, reading: _Reading) -> Question:
+    example = Example.first(reading.text, reading.ambiguous, reading.title)
+    rows = np.flatnonzero(reading.ambiguous)[:200]
+    rows = rows[~reading.text.iloc[rows].duplicated().to_numpy()][:3]
+    choices = []
+    for mark in MARKS:
+        # Shown with the user's own mark and no grouping, which nobody can misread.
+        values = written(reading.numbers.values[mark].iloc[rows], field.type).tolist()
+        pairs = zip(reading.text.iloc[rows].tolist(), values, strict=True)
+        readings = tuple(
+            f"{text} → {display.as_typed(value.removesuffix('.00'))}" for text, value in pairs
+        )
+        choices.append(Choice(Message(MARK_NAMES[mark]), Answer("decimal", mark), readings))
+    sentence = N_(
+        "In “{column}”, {value} (line {line}) can be read two ways, and nothing in the file "
+        "settles it. Which is right?"
+    )
+    return Question(
+        "which-decimal", Topic.VALUES, Message(sentence, **vars(example)), tuple(choices)
+    )

@@ -1,0 +1,165 @@
+"""Reads dates, deciding the order of day and month once for each column."""
+
+import datetime
+from collections.abc import Iterator
+
+import numpy as np
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.values.dates import Dates
+from huellitas_desktop.values.dates import read_dates
+from huellitas_desktop.values.display import long_date
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.question import Asked
+from huellitas_desktop.tables.question import Choice
+from huellitas_desktop.tables.question import Conclusion
+from huellitas_desktop.tables.question import Question
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.importing.recipe.recipe import DateOrder
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.table import CellType
+from huellitas_desktop.importing.parse.evidence import Example
+from huellitas_desktop.importing.parse.evidence import column_title
+from huellitas_desktop.importing.parse.evidence import contradiction
+from huellitas_desktop.importing.parse.evidence import evidence_in
+from huellitas_desktop.importing.parse.evidence import point_out_thin
+from huellitas_desktop.importing.parse.evidence import pooled
+from huellitas_desktop.importing.parse.evidence import typed_by_user
+from huellitas_desktop.importing.parse.evidence import unmapped_columns
+
+ORDER_NAMES = {DateOrder.DAY_FIRST: N_("Day first"), DateOrder.MONTH_FIRST: N_("Month first")}
+_SERIAL = r"^[2-6]\d{4}([.,]\d+)?$"
+
+
+class _Reading:
+    """One column's dates, and what they say about the order."""
+
+    def __init__(self, batch: Batch, text: Column, title: str, edited: Mask) -> None:
+        self.text, self.title, self.edited = text, title, edited
+        self.dates: Dates = read_dates(text)
+        self.ambiguous = self.dates.ambiguous & ~batch.aside
+        self.settled = {
+            order: self.dates.settles(order) & ~batch.aside & ~edited for order in DateOrder
+        }
+        self.evidence = evidence_in(text, self.settled, title)
+
+
+def read_days(batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: Progress) -> Batch:
+    readings = {}
+    for field in batch.kind.of_type(FieldType.DATE):
+        progress.check()
+        if batch.has_text(name := field.name):
+            edited = typed_by_user(batch, name, recipe)
+            readings[name] = _Reading(batch, batch[name], column_title(batch, name), edited)
+    for name, reading in readings.items():
+        contrary = [
+            found for order, found in reading.evidence.items() if order != recipe.date_order
+        ]
+        if contrary and "date_order" in recipe.remembered:
+            raise Asked(contradiction(_question(reading), recipe, contrary[0]))
+        order = recipe.date_order or _decide(batch, reading, list(readings.values()), notes)
+        batch = _store(batch, name, reading, order)
+        if not recipe.date_order:
+            batch = point_out_thin(batch, name, reading.settled[order], reading.ambiguous)
+            batch = batch.flag(problem.YEAR_FIRST, _year_may_come_first(reading.text), name)
+    return batch
+
+
+def _decide(
+    batch: Batch, reading: _Reading, readings: list[_Reading], notes: list[Conclusion]
+) -> DateOrder:
+    evidence = reading.evidence
+    if not evidence:
+        if not reading.ambiguous.any():
+            return DateOrder.DAY_FIRST  # both orders read every value alike
+        evidence = pooled(other.evidence for other in readings) or pooled(_other_columns(batch))
+    if len(evidence) != 1:
+        raise Asked(_question(reading))
+    ((order, example),) = evidence.items()
+    sentence = N_("{order} in “{name}”: line {line} has {value}.")
+    if example.column != reading.title:
+        sentence = N_("{order} in “{name}”: line {line} has {value} in “{column}”.")
+    text = Message(sentence, order=Message(ORDER_NAMES[order]), name=reading.title, **vars(example))
+    notes.append(Conclusion(Topic.VALUES, text))
+    return order
+
+
+def _other_columns(batch: Batch) -> Iterator[dict[DateOrder, Example]]:
+    table = batch.table
+    for at in unmapped_columns(batch):
+        sample = col.texts(table.sample(at))
+        # Slashes or a full year: 15-10-20 alone may be a size or a fertiliser.
+        if (
+            len(sample)
+            and col.matches(sample, r"^\d\d?(/\d\d?/\d\d|[-.]\d\d?[-.]\d{4})").mean() > 0.8
+        ):
+            yield _Reading(batch, table.text(at), table.title(at), batch.nowhere()).evidence
+
+
+def _store(batch: Batch, name: str, reading: _Reading, order: DateOrder) -> Batch:
+    as_typed = col.emptied(col.first_filled(*reading.dates.values.values()), ~reading.edited)
+    values = col.first_filled(reading.dates.values[order], as_typed)
+    unread = ~col.filled(values) & ~reading.dates.empty
+    other_order = unread & np.logical_or(*reading.settled.values())
+    serial = unread & col.matches(reading.text, _SERIAL) if unread.any() else unread
+    batch = batch.flag(problem.NOT_A_DATE, unread & ~other_order & ~serial, name)
+    batch = batch.flag(problem.WRONG_DATE_ORDER, other_order, name)
+    batch = batch.flag(problem.SERIAL_DATE, serial, name)
+    typed = batch.is_typed(name, CellType.DATE)
+    if typed.any():
+        batch = batch.flag(
+            problem.SWAPPED_DATE, _maybe_swapped(values, typed, reading, order), name
+        )
+    return batch.with_values(name, values)
+
+
+def _year_may_come_first(text: Column) -> Mask:
+    """25-03-13, 25-03-14, 25-03-15 are three days, not one day in three years."""
+    short = col.matches(text, r"^\d\d[-/.]\d\d[-/.][0-3]\d\b")
+    days = text[short].str.slice(0, 8).drop_duplicates()
+    return short & (days.str.slice(0, 2).nunique() == 1 and days.str.slice(6).nunique() > 2)
+
+
+def _maybe_swapped(values: Column, typed: Mask, reading: _Reading, order: DateOrder) -> Mask:
+    """A spreadsheet set to the other order converts just the dates that it can, and wrongly."""
+    early = col.matches(values, r"-(0\d|1[012])$")
+    telltale = typed.sum() > 2 and early[typed].all() and not reading.ambiguous.any()
+    return typed & bool(telltale and reading.settled[order].sum() > 2)
+
+
+def _question(reading: _Reading) -> Question:
+    shown = (
+        reading.ambiguous if reading.ambiguous.any() else np.logical_or(*reading.settled.values())
+    )
+    rows = np.flatnonzero(shown)[:200]
+    rows = rows[~reading.text.iloc[rows].duplicated().to_numpy()][:3]
+    choices = []
+    for order in DateOrder:
+        days = reading.dates.values[order].iloc[rows].tolist()
+        readings = tuple(
+            f"{text} → {long_date(datetime.date.fromisoformat(day)) if day else '✗'}"
+            for text, day in zip(reading.text.iloc[rows].tolist(), days, strict=True)
+        )
+        choices.append(Choice(Message(ORDER_NAMES[order]), Answer("date_order", order), readings))
+    if len(reading.evidence) > 1:
+        one, other = reading.evidence.values()
+        sentence = N_(
+            "“{column}” has dates both ways: {value} (line {line}) and {other} (line "
+            "{other_line}). Which order is right? Rows that do not fit it are held."
+        )
+        text = Message(sentence, **vars(one), other=other.value, other_line=other.line)
+    else:
+        sentence = N_(
+            "In “{column}”, {value} (line {line}) can be read two ways, and nothing in the file "
+            "settles it. Which is right?"
+        )
+        text = Message(sentence, **vars(Example.first(reading.text, shown, reading.title)))
+    return Question("which-date-order", Topic.VALUES, text, tuple(choices))

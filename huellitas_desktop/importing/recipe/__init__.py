@@ -1,0 +1,1 @@
+"""The answers about a file, and keeping them for the next one."""

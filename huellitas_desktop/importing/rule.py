@@ -1,0 +1,142 @@
+"""What a cleaning rule is."""
+
+import datetime
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from enum import IntEnum
+from typing import Any, ClassVar, Protocol
+
+import pandas as pd
+
+from huellitas_desktop.values import display
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.importing.options import COLUMN
+from huellitas_desktop.importing.options import Input
+from huellitas_desktop.importing.options import options_of
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.table import Table
+
+
+class Stage(IntEnum):
+    TEXT = 0
+    """Every value is still text."""
+    VALUES = 1
+    """Numbers, dates and currencies have been read."""
+    IDENTITY = 2
+    """The catalogue can be consulted, to settle which product a row is."""
+    STORED = 3
+    """Each row lies beside the stored row with its key."""
+    CHECKS = 4
+    """No value changes any more."""
+
+
+class Lookups(Protocol):
+    """What lies outside the file."""
+
+    def catalogue(self, fields: Sequence[str]) -> pd.DataFrame: ...
+
+    def stored(self, kind: Schema, fields: Sequence[str]) -> pd.DataFrame: ...
+
+    def last_counts(self, kind: Schema) -> Mapping[str, int]:
+        """How many rows each source brought in its latest load, by its plain name."""
+
+    def links(self, supplier: str) -> Mapping[str, tuple[str, str]]:
+        """From a supplier's code (or, with no supplier, an alias) to our sku and their name."""
+
+    def known_translations(self, texts: Sequence[str]) -> set[tuple[str, str]]:
+        """Pairs of original and translation, in any language. Nothing is sent anywhere."""
+
+    def translate(self, texts: Sequence[str], language: str) -> tuple[Mapping[str, str], str]:
+        """Those that could be translated, and why the others could not."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that a rule may know beyond its batch."""
+
+    recipe: Recipe
+    shop_currency: str
+    today: datetime.date
+    lookups: Lookups
+    attended: bool
+    """Someone is there to be asked what the command line would assume."""
+
+
+@dataclass(frozen=True)
+class Rule(ABC):
+    name: ClassVar[str]
+    stage: ClassVar[Stage]
+    title: ClassVar[str] = ""
+    """With a title, a rule is offered to users and may be saved in a recipe."""
+    template: ClassVar[str]
+    """Its sentence, with a place for any of its options."""
+    kinds: ClassVar[tuple[str, ...]] = ()
+    """The kinds that it suits, where that is not all of them."""
+    for_own_exports: ClassVar[bool] = True
+    """False for built-in rules that interpret a stranger's file."""
+    leads: ClassVar[bool] = False
+    """When added, it goes ahead of the other rules of its stage."""
+    enabled: bool = field(default=True, kw_only=True)
+
+    @abstractmethod
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        """Returns the batch with values changed or rows flagged; the one given is left alone."""
+
+    def sentence(self, kind: Schema) -> Message:
+        return Message(self.template, **self.shown_options(kind))
+
+    def shown_options(self, kind: Schema) -> dict[str, object]:
+        shown: dict[str, object] = dict(vars(self))
+        for name, option in options_of(self).items():
+            value = getattr(self, name)
+            if option.input in (Input.FIELD, Input.SOURCE):
+                shown[name] = _source_title(value, kind)
+            elif option.input is Input.SOURCES:
+                shown[name] = ", ".join(_source_title(one, kind) for one in value)
+            elif option.input is Input.NUMBER:
+                shown[name] = display.as_typed(value)
+            elif option.input is Input.CHOICE:
+                shown[name] = Message(option.choices[value])
+            elif option.input in (Input.LIST, Input.TABLE):
+                shown[name] = ", ".join(value) if option.input is Input.LIST else len(value)
+        return shown
+
+    def complaint(self, kind: Schema) -> Message | None:
+        """Why the options will not do."""
+        found = (
+            option.complaint(getattr(self, name), kind) for name, option in options_of(self).items()
+        )
+        return next(filter(None, found), None)
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        """The fields that it supplies as a column would."""
+        return ()
+
+    def reads(self, table: Table) -> list[int]:
+        """The table's columns that it uses, beyond the mapped ones."""
+        sources: list[str] = []
+        for name, option in options_of(self).items():
+            if option.input in (Input.SOURCE, Input.SOURCES):
+                value = getattr(self, name)
+                sources += [value] if option.input is Input.SOURCE else value
+        return [table.find(source[1:]) for source in sources if source.startswith(COLUMN)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"rule": self.name, **asdict(self)}
+
+
+def source_text(batch: Batch, source: str) -> Column:
+    if source.startswith(COLUMN):
+        return batch.table.text(batch.table.find(source[1:]))
+    return batch[source]
+
+
+def _source_title(source: str, kind: Schema) -> str:
+    if source.startswith(COLUMN):
+        return f"“{source[1:]}”"
+    return str(kind[source].label) if source else ""

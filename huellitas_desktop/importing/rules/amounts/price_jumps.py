@@ -1,0 +1,37 @@
+"""Prices far from the stored ones."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.numbers import written
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+
+JUMP = 5
+"""Below 10, so that a slip still shows in a price that also fell."""
+
+
+@dataclass(frozen=True)
+class PriceJumps(Rule):
+    name = "price-jumps"
+    stage = Stage.CHECKS
+    template = N_("Point out prices that jump against the stored ones")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        for field in batch.kind.of_type(FieldType.MONEY):
+            assert field.currency is not None
+            old, new = batch.stored[field.name], batch[field.name]
+            jumps = col.mask((new >= old * JUMP) | (new * JUMP <= old))
+            jumps &= col.mask(batch.stored[field.currency] == batch[field.currency])
+            if field.name == "price" and "price_estimated" in batch.kind.names:
+                jumps &= ~col.mask(batch.stored["price_estimated"] == 1)
+            texts = (written(side, field.type) for side in (old, new))
+            batch = batch.flag(
+                problem.PRICE_JUMP, jumps, field.name, old=next(texts), new=next(texts)
+            )
+        return batch

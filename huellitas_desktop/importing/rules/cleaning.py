@@ -1,0 +1,62 @@
+"""Makes a batch of a table's mapped columns, and runs rules over it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.formulas import unguard
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.text import tidy
+from huellitas_desktop.importing.mapping.matching import ColumnMap
+from huellitas_desktop.importing.locate.layout import is_held_export
+from huellitas_desktop.importing.rules.shape import check_shape
+from huellitas_desktop.importing.rules.rows.codes import Codes
+from huellitas_desktop.importing.rules.text.empty_words import EmptyWords
+from huellitas_desktop.importing.rules.rows.hand_edits import HandEdits
+from huellitas_desktop.importing.rules.rows.section_lines import SectionLines
+from huellitas_desktop.importing.rules.rows.suspect_text import SuspectText
+from huellitas_desktop.importing.rules.rows.total_lines import SumLines
+from huellitas_desktop.importing.rules.rows.total_lines import TotalLines
+
+FOR_EVERY_KIND = (TotalLines(), SectionLines(), Codes(), SuspectText(), SumLines())
+
+
+def gather(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Batch:
+    index = table.cells.index
+    columns = {name: found.matches[name].column for name in kind.names if name in found.matches}
+    constants = {name: col.repeated(tidy(text), index) for name, text in recipe.constants.items()}
+    original = {name: table.cells[column] for name, column in columns.items()} | constants
+    values = dict.fromkeys(kind.names, col.repeated("", index))
+    values |= {name: table.text(column) for name, column in columns.items()} | constants
+    if (found.own_export or is_held_export(table.headers)) and table.sheet.widths is not None:
+        for field in kind.of_type(FieldType.TEXT, FieldType.CODE):
+            values[field.name] = unguard(values[field.name])
+    before, after = (pd.DataFrame(part, index=index, copy=False) for part in (original, values))
+    batch = Batch(kind, table, columns, before, after, found.provided(recipe), found.own_export)
+    return check_shape(batch, found, recipe)
+
+
+def apply_rules(
+    batch: Batch, stage: Stage, context: Context, progress: Progress, layout: Sequence[Rule] = ()
+) -> Batch:
+    recipe = context.recipe
+    first: list[Rule] = [HandEdits()] * bool(recipe.edits or recipe.left_out)
+    first += [EmptyWords(recipe.empty_words)] * bool(recipe.empty_words)
+    users, kinds = recipe.rules_for(batch.kind, batch.own_export), batch.kind.rules
+    # The user's rules shape the values that the kind's then check; only stored rows come first.
+    last = (*kinds, *users) if stage is Stage.STORED else (*users, *kinds)
+    for rule in (*first, *layout, *FOR_EVERY_KIND, *last):
+        if rule.stage is stage and rule.enabled and (rule.for_own_exports or not batch.own_export):
+            progress.check()
+            batch = rule.apply(replace(batch, rules=(*batch.rules, rule), applying=rule), context)
+    return replace(batch, applying=None)

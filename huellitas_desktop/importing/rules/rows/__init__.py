@@ -1,0 +1,1 @@
+"""Rules that hold, skip or point out rows."""

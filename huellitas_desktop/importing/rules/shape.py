@@ -1,0 +1,81 @@
+"""Holds the rows whose cells may not be under their own headers, until someone has looked."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.importing.mapping.matching import ColumnMap
+
+
+def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
+    table = batch.table
+    unseen = ~np.isin(batch.lines, [*(edit.line for edit in recipe.edits), *recipe.left_out])
+    foreign, above = (table.other_table > 0) & unseen, (batch.lines < table.header_line) & unseen
+    starts = col.texts(table.other_table.astype(str).tolist()) if foreign.any() else ""
+    batch = batch.flag(problem.OTHER_TABLE, foreign, start=starts)
+    batch = batch.flag(problem.ABOVE_HEADER, above)
+    shifted = batch.nowhere()
+    if table.sheet.widths is not None:
+        widths = table.sheet.widths.loc[table.cells.index].to_numpy()
+        shifted = _too_many_cells(table, widths, found.used) & ~foreign & unseen
+        batch = batch.flag(problem.TOO_MANY_CELLS, shifted)
+        short = widths <= max(batch.columns.values(), default=0)
+        slid = short & ~foreign & unseen & _figure_among_words(batch, short)
+        batch = batch.flag(problem.TOO_FEW_CELLS, slid).flag(problem.SHORT_LINE, short & ~foreign)
+        shifted |= slid
+    elif table.sheet.keyed and not batch.own_export:
+        for name in set(batch.columns) - {"image", "raw_specs_json"}:
+            nested = col.matches(batch[name], r'^\[?\{"') & unseen
+            batch = batch.flag(problem.NESTED, nested, name)
+    return replace(batch, unreadable=foreign | above | shifted)
+
+
+def _too_many_cells(table: Table, widths: col.Integers, used: set[int]) -> Mask:
+    usual = int(np.bincount(widths).argmax())
+    named = [at for at, header in enumerate(table.headers) if header]
+    last = max([*named, *used]) if named else usual - 1
+    assert table.sheet.widths is not None
+    header_width = table.sheet.widths.get(table.header_line, usual)
+    extra = np.zeros(len(table), dtype=bool)
+    for column in range(last + 1, len(table.headers)):
+        filled = col.filled(table.text(column))
+        # The header leaves room for it and most rows fill it: a column that was never named.
+        if column < header_width and filled.mean() > 0.5 and not _is_cents(table, column):
+            last = column
+        else:
+            extra |= filled
+    # A split value can also push its second half into a last column that is otherwise empty.
+    ordinary = widths <= max(usual, header_width)
+    in_last = col.filled(table.text(last))
+    if ordinary.any() and in_last[ordinary].mean() < 0.5:
+        extra |= ~ordinary & in_last
+    return extra
+
+
+def _is_cents(table: Table, column: int) -> bool:
+    """Whether the column is what an unquoted `12,50` leaves behind in a comma-separated file."""
+    filled = col.filled(table.text(column))
+    digits = col.matches(table.text(column), r"^\d{1,3}(\.\d+)?$")
+    return bool((digits & col.matches(table.text(column - 1), r"^\W*[\d.]+$"))[filled].all())
+
+
+def _figure_among_words(batch: Batch, short: Mask) -> Mask:
+    """What a cell missing from the middle of a line leaves: a price under the brand, say."""
+    found = batch.nowhere()
+    if short.any() and not short.all():
+        for field in batch.kind.of_type(FieldType.TEXT):
+            figures = col.matches(batch[field.name], r"^\W*\d[\d.,]*$")
+            if field.name in batch.columns and figures[~short].mean() < 0.05:
+                found |= figures
+    return (
+        found
+        & (batch.table.filled_cells > 1)
+        & ~col.matches(batch.table.first_cell, "(?i)^(sub)?total")
+    )

@@ -1,0 +1,48 @@
+"""Values for empty cells."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing.options import Input
+from huellitas_desktop.importing.options import option
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.values.text import tidy
+
+
+@dataclass(frozen=True)
+class FillEmpty(Rule):
+    name = "fill-empty"
+    stage = Stage.TEXT
+    title = N_("Fill empty cells")
+    template = N_("Fill an empty {field} with “{value}”")
+    field: str = option(N_("Column"), Input.FIELD)
+    value: str = option(N_("With"), Input.TEXT)
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        return (self.field,)
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        filler = col.repeated(tidy(self.value), batch.values.index)
+        return batch.change(self.field, col.first_filled(batch[self.field], filler))
+
+
+@dataclass(frozen=True)
+class FillDown(Rule):
+    name = "fill-down"
+    stage = Stage.TEXT
+    title = N_("Fill down")
+    template = N_("Fill an empty {field} from the row above")
+    field: str = option(N_("Column"), Input.FIELD)
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        text = batch[self.field]
+        # A section title in this column is just what is to be carried down; a total is not.
+        ignored = batch.aside & ~batch.rows_for(problem.SECTION_LINE)
+        above = text.where(col.filled(text) & ~ignored).ffill().fillna("")
+        return batch.change(self.field, col.first_filled(text, above))

@@ -1,0 +1,1 @@
+"""Where data is sent. A destination never decides whether a load succeeded."""

@@ -1,0 +1,1 @@
+"""Folders, schedules, the web shop and the mirror."""

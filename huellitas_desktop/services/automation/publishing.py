@@ -1,0 +1,277 @@
+"""Previews and publishes products and customers to the web shop."""
+
+import datetime
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.shop.stock import levels
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.numbers import python_values
+from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.publishing.webshop.publication import Choices
+from huellitas_desktop.publishing.webshop.publication import Publication
+from huellitas_desktop.publishing.webshop.publication import Sent
+from huellitas_desktop.tables.question import Asked
+from huellitas_desktop.tables.question import Choice
+from huellitas_desktop.tables.question import Question
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.tables.run import MOST_LISTED
+from huellitas_desktop.tables.run import LeftOutRow
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.publishing.webshop import customers
+from huellitas_desktop.publishing.webshop import statements
+from huellitas_desktop.publishing.webshop.layout import DOCUMENTED
+from huellitas_desktop.publishing.webshop.layout import Layout
+from huellitas_desktop.publishing.webshop.layout import read_layout
+from huellitas_desktop.publishing.webshop.products import SAID_IN_STOCK
+from huellitas_desktop.publishing.webshop.products import Catalogue
+from huellitas_desktop.publishing.webshop.site import Overtaken
+from huellitas_desktop.publishing.webshop.site import Site
+from huellitas_desktop.publishing.webshop.site import open_site
+from huellitas_desktop.shop.kinds import CUSTOMERS
+from huellitas_desktop.shop.kinds import PRODUCTS
+from huellitas_desktop.shop.kinds import WEB_SHOP
+from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
+from huellitas_desktop.services.automation.destinations import with_password
+from huellitas_desktop.services.history.recording import ending
+from huellitas_desktop.services.history.recording import finish
+from huellitas_desktop.services.history.recording import new_run
+from huellitas_desktop.services.data.reporting import figures_of
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.store.records import published
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.data import versions
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.database.lock import writer_lock
+
+
+@dataclass(frozen=True)
+class _Work:
+    plan: Publication
+    layout: Layout
+    catalogue: Catalogue
+    users: Mapping[str, Sent]
+
+    def steps(self) -> list[statements.Step]:
+        first = map(statements.Step, statements.creation()) if self.plan.creates_tables else ()
+        return [*first, *statements.steps(self.plan, self.layout, self.catalogue.rows.values())]
+
+
+def preview(
+    workspace: Workspace, address: Server | None, choices: Choices, progress: Progress
+) -> Publication:
+    with _reading(workspace, address, choices, progress) as work:
+        return work.plan
+
+
+def dry_run(
+    workspace: Workspace, address: Server | None, choices: Choices, progress: Progress
+) -> Run:
+    with ending(workspace, run := new_run(str(address or ""), WEB_SHOP.name), record=False):
+        _take(run, preview(workspace, address, choices, progress), Status.DRY_RUN)
+    return run
+
+
+def publish(
+    workspace: Workspace,
+    address: Server,
+    choices: Choices,
+    progress: Progress,
+    reviewed: Publication | None = None,
+) -> Run:
+    with (
+        ending(workspace, run := new_run(str(address), WEB_SHOP.name), record=True),
+        open_database(workspace.address, progress, create=True) as database,
+        _site(workspace, database, address, progress) as site,
+        writer_lock(database, progress),
+    ):
+        site.take_turn()
+        work = _plan(workspace, database, address, site, choices, progress)
+        if reviewed is not None and work.plan != reviewed:
+            raise Overtaken
+        new_ids = {} if work.plan.all_held else site.write(work.steps(), progress)
+        _take(run, work.plan, Status.LOADED)
+        # Ours is written first and committed last, so that it falls with the web shop's.
+        with database.atomic():
+            products, people = (
+                [entry for entry in work.plan.entries if entry.kind == kind.name]
+                for kind in (PRODUCTS, CUSTOMERS)
+            )
+            published.save(database, str(address), work.catalogue.remember(products, new_ids))
+            published.save_users(database, str(address), customers.remember(work.users, people))
+            _record(workspace, database, run, work.plan)
+            progress.check()
+            site.commit()
+    return run
+
+
+def write_sql(
+    workspace: Workspace, address: Server | None, choices: Choices, path: Path, progress: Progress
+) -> Run:
+    """For the web shop as it is now or, with no address, for the documented tables, empty."""
+    with ending(workspace, run := new_run(path.name, WEB_SHOP.name), record=True):
+        with _reading(workspace, address, choices, progress) as work:
+            _take(run, work.plan, Status.LOADED)
+            lines = [
+                "SET client_encoding = 'UTF8'",
+                "BEGIN",
+                *(step.statement for step in work.steps()),
+                "COMMIT",
+            ]
+        if not work.plan.all_held:
+            with writing(path, private=True) as partial:
+                partial.write_bytes("".join(f"{line};\n" for line in lines).encode())
+            run.message = _("The statements are in {path}. The web shop itself was not changed.")
+            run.message, run.backup = run.message.format(path=path), str(path.absolute())
+        with open_database(workspace.address, progress, create=True) as database:
+            _record(workspace, database, run, work.plan)
+    return run
+
+
+@contextmanager
+def _reading(
+    workspace: Workspace, address: Server | None, choices: Choices, progress: Progress
+) -> Iterator[_Work]:
+    with (
+        open_database(workspace.address, progress, create=False) as database,
+        _site(workspace, database, address, progress) if address else nullcontext() as site,
+        rows.snapshot(database),
+    ):
+        yield _plan(workspace, database, address, site, choices, progress)
+
+
+def _site(
+    workspace: Workspace, database: pw.Database, address: Server, progress: Progress
+) -> AbstractContextManager[Site]:
+    is_ours = address == workspace.address and isinstance(database, pw.PostgresqlDatabase)
+    return open_site(with_password(address), progress, database.connection() if is_ours else None)
+
+
+def _plan(
+    workspace: Workspace,
+    database: pw.Database,
+    address: Server | None,
+    site: Site | None,
+    choices: Choices,
+    progress: Progress,
+) -> _Work:
+    progress.step(_("Comparing with the web shop"))
+    layout, creates = _layout(site, choices)
+    products, people = (
+        _stored(database, kind, progress) if kind.name in choices.kinds else []
+        for kind in (PRODUCTS, CUSTOMERS)
+    )
+    sites = published.by_site(database)
+    memory = {} if creates else sites.pop(str(address), {})
+
+    def theirs(kind: str, wanted: object) -> dict[int, dict[str, Any]]:
+        return site.rows(layout, kind) if site and wanted and not creates else {}
+
+    has_products = PRODUCTS.name in choices.kinds and bool(products or memory)
+    shop_rows = theirs("products", has_products)
+    listed = theirs("categories", has_products and layout.refers_to_categories)
+    named = [row["name"] for row in listed.values()] or [
+        r.get("category") for r in shop_rows.values()
+    ]
+    categories = list(dict.fromkeys(filter(None, named)))
+    elsewhere = [pair for other in sites.values() for pair in other.items()]
+    currency = workspace.settings.currency
+    latest, any_file = runs.publications(database, WEB_SHOP)
+    earlier = _as_at(database, PRODUCTS, latest, progress)
+    catalogue = Catalogue(
+        layout, shop_rows, categories, memory, elsewhere, choices, currency, earlier, any_file
+    )
+    users = {} if creates else published.users(database, str(address))
+    entries = catalogue.plan(products) if has_products else []
+    progress.check()
+    earlier = _as_at(database, CUSTOMERS, latest, progress)
+    entries += customers.plan(people, theirs("customers", people), users, earlier, layout, choices)
+    if not entries:
+        sentence = N_("There are no products or customers to publish. Import some first.")
+        raise Refusal("nothing-stored", Message(sentence))
+    used = {entry.values.get("category") for entry in entries if not entry.is_left_out}
+    new = sorted(filter(None, used.difference(categories))) if layout.refers_to_categories else []
+    return _Work(Publication(entries, new, creates), layout, catalogue, users)
+
+
+def _layout(site: Site | None, choices: Choices) -> tuple[Layout, bool]:
+    """Also whether its tables are still to be created."""
+    if site and (found := read_layout(site.connection)).tables:
+        return found, False
+    if site and not choices.create_tables:
+        text = Message(N_("That database has none of the web shop's tables. Is it the right one?"))
+        create = Choice(Message(N_("Create the tables")), Answer("create_tables", True))
+        raise Asked(Question("no-shop-tables", Topic.LOAD, text, (create,)))
+    return DOCUMENTED, choices.create_tables
+
+
+def _stored(database: pw.Database, kind: Schema, progress: Progress) -> list[dict[str, Any]]:
+    """A product's stock is what is on hand today, where anything is known of it."""
+    figures = figures_of(database, progress)
+    found = figures.rows(kind.name, kind.names)
+    if kind is PRODUCTS and len(found):
+        levels = levels.levels(figures, datetime.date.today())
+        known = col.filled(levels["counted"]) | col.mask(levels["received"] > 0)
+        levels = levels[col.mask(levels["in_catalogue"] == 1) & known]
+        found["stock"] = col.aligned(levels[["on_hand"]], levels["sku"], found["sku"])["on_hand"]
+    records = _records(kind, found)
+    if kind is PRODUCTS:
+        said = versions.keys_emptied_by(database, kind, StockPhrases.name, "stock")
+        for record in records:
+            record[SAID_IN_STOCK] = record["sku"] in said
+    return records
+
+
+def _records(kind: Schema, found: pd.DataFrame) -> list[dict[str, Any]]:
+    columns = (python_values(found[field.name], field.type) for field in kind.fields)
+    return [dict(zip(kind.names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _as_at(
+    database: pw.Database, kind: Schema, run_id: int, progress: Progress
+) -> Callable[[str], dict[str, Any] | None]:
+    """Finds a row by its key as it was at a run. They are read only if one is asked for."""
+
+    @cache
+    def everything() -> dict[str, dict[str, Any]]:
+        keys = rows.everything(database, kind, [KEY])[KEY]
+        chunks = versions.as_of(database, kind, run_id, keys, progress) if run_id else ()
+        return {one[kind.key[0]]: one for chunk in chunks for one in _records(kind, chunk)}
+
+    return lambda key: everything().get(key)
+
+
+def _take(run: Run, plan: Publication, status: Status) -> None:
+    run.counts, run.headers = plan.counts, [_("Item"), _("Name")]
+    run.problems, run.changes = plan.problems[:MOST_LISTED], plan.changes[:MOST_LISTED]
+    run.status = Status.REFUSED if plan.all_held else status
+    run.message = _("Every row was held, so nothing was published.") if plan.all_held else ""
+    run.notes = plan.notes
+    run.stop_clock()
+
+
+def _record(workspace: Workspace, database: pw.Database, run: Run, plan: Publication) -> None:
+    left_out = [
+        LeftOutRow(at, entry.outcome is Outcome.HELD, [entry.key, entry.name], entry.reported)
+        for at, entry in enumerate(plan.where(Outcome.HELD, Outcome.SKIPPED), 1)
+    ]
+    runs.keep_left_out(database, finish(workspace, database, run), left_out)

@@ -1,0 +1,183 @@
+"""What this computer does unasked, kept apart for each database so that none gets another's."""
+
+import datetime
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import filelock
+
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.home import PRIVATE_FILE
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.sources.link import LinkSource
+from huellitas_desktop.sources.link_addresses import download_address
+from huellitas_desktop.sources.link_addresses import is_link
+
+AUTOMATION_VERSION = 1
+RETRY = datetime.timedelta(minutes=5)
+
+
+class Every(StrEnum):
+    ARRIVAL = "arrival"
+    HOUR = "hour"
+    DAY = "day"
+
+
+@dataclass
+class Job:
+    target: str
+    """A folder, or a link."""
+    every: Every = Every.ARRIVAL
+    at: str = "07:00"
+    recipe: str | None = None
+    paused: bool = False
+    done: str = ""
+    """When it last ran to its end."""
+    failed: str = ""
+    """When it last failed, if it has not worked since."""
+    result: str = ""
+
+    @property
+    def is_link(self) -> bool:
+        return is_link(self.target)
+
+    @property
+    def name(self) -> str:
+        return LinkSource(self.target).name if self.is_link else self.target
+
+    @property
+    def schedule(self) -> str:
+        if self.every is Every.DAY:
+            return _("Every day at {time}").format(time=self.at)
+        return _("Every hour") if self.every is Every.HOUR else _("As files arrive")
+
+    def is_due(self, now: datetime.datetime) -> bool:
+        """By the clock on the wall, so however many turns were slept through, it runs once."""
+        if self.paused or self.failed:
+            return not self.paused and may_retry(self.failed, now)
+        if self.every is Every.ARRIVAL or not self.done:
+            return True
+        local = now.astimezone().replace(tzinfo=None)
+        turn = local.replace(minute=0, second=0, microsecond=0)
+        if self.every is Every.DAY:
+            turn = datetime.datetime.combine(local.date(), datetime.time.fromisoformat(self.at))
+            turn -= datetime.timedelta(days=turn > local)
+        return not turn.astimezone() <= datetime.datetime.fromisoformat(self.done) <= now
+
+
+def may_retry(failed: str, now: datetime.datetime) -> bool:
+    return not failed or not now - RETRY < datetime.datetime.fromisoformat(failed) <= now
+
+
+@dataclass
+class Mirror:
+    url: str = ""
+    kinds: list[str] = field(default_factory=list)
+    after_loads: bool = False
+    mirrored: dict[str, str] = field(default_factory=dict)
+    """For each kind, a mark of the loads that were in force when it was last mirrored."""
+    failed: str = ""
+    result: str = ""
+
+
+@dataclass
+class Automation:
+    jobs: list[Job] = field(default_factory=list)
+    mirror: Mirror = field(default_factory=Mirror)
+    webshop: str = ""
+    shorten: bool = False
+
+
+def _path(workspace: Workspace) -> Path:
+    return workspace.home / "automation.json"
+
+
+def _read(workspace: Workspace) -> dict[str, Automation]:
+    try:
+        stored = json.loads(_path(workspace).read_bytes())
+        return {url: _from_json(data) for url, data in stored["databases"].items()}
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        sentence = N_("The settings in {path} cannot be read. Delete that file and set them again.")
+        raise Failure("settings", Message(sentence, path=_path(workspace))) from error
+
+
+def _from_json(data: dict[str, Any]) -> Automation:
+    jobs = [Job(**job | {"every": Every(job["every"])}) for job in data["jobs"]]
+    return Automation(jobs, Mirror(**data["mirror"]), data["webshop"], data["shorten"])
+
+
+def current(workspace: Workspace) -> Automation:
+    return _read(workspace).get(workspace.address.url, Automation())
+
+
+@contextmanager
+def editing(workspace: Workspace) -> Iterator[Automation]:
+    """The window and `huellitas watch` may both be at it."""
+    with filelock.FileLock(workspace.home / "automation.lock", mode=PRIVATE_FILE):
+        everything = _read(workspace)
+        yield everything.setdefault(workspace.address.url, Automation())
+        databases = {url: asdict(one) for url, one in everything.items()}
+        with writing(_path(workspace)) as partial:
+            text = json.dumps({"version": AUTOMATION_VERSION, "databases": databases}, indent=2)
+            partial.write_text(text, encoding="utf-8")
+
+
+def checked(workspace: Workspace, job: Job) -> Job:
+    job.target = job.target.strip()
+    if job.is_link:
+        if urlsplit(download_address(job.target)).password:
+            sentence = N_(
+                "A link with a password in it cannot be saved. Use a shared link instead."
+            )
+            raise Refusal("bad-link", Message(sentence))
+        if job.every is Every.ARRIVAL:
+            raise Refusal("bad-schedule", Message(N_("A link is fetched every hour or every day.")))
+        return job
+    folder = Path(job.target).expanduser().resolve()
+    if not job.target or not folder.is_dir():
+        sentence = N_("“{name}” is neither a folder nor a link. Choose it again.")
+        raise Refusal("missing-folder", Message(sentence, name=job.target))
+    database = getattr(workspace.address, "path", workspace.home / "none")
+    if folder in (Path.home().resolve(), workspace.home.resolve(), database.resolve().parent):
+        sentence = N_("Every file in a drop folder is moved, so make a folder only for that.")
+        raise Refusal("bad-folder", Message(sentence))
+    job.target = str(folder)
+    return job
+
+
+def save_job(workspace: Workspace, job: Job, instead_of: str = "") -> None:
+    job = checked(workspace, job)
+    with editing(workspace) as automation:
+        targets = [other.target for other in automation.jobs]
+        at = next(
+            (targets.index(t) for t in (instead_of, job.target) if t in targets), len(targets)
+        )
+        automation.jobs = [
+            one for one in automation.jobs if one.target not in (instead_of, job.target)
+        ]
+        automation.jobs.insert(at, job)
+
+
+def remove_job(workspace: Workspace, target: str) -> None:
+    with editing(workspace) as automation:
+        automation.jobs = [job for job in automation.jobs if job.target != target]
+
+
+def update_job(workspace: Workspace, target: str, **changes: object) -> None:
+    with editing(workspace) as automation:
+        for job in automation.jobs:
+            if job.target == target:
+                vars(job).update(changes)

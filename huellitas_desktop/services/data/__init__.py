@@ -1,0 +1,1 @@
+"""Looking at, editing, exporting and reporting on what is stored."""

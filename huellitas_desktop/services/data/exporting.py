@@ -1,0 +1,52 @@
+"""Writes stored rows to a file or a stream."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import pandas as pd
+
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.writers import csv_file
+from huellitas_desktop.formats.writers import write_file
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.connection import open_snapshot
+
+
+def export(
+    workspace: Workspace,
+    kind: Schema,
+    target: Path | BinaryIO,
+    progress: Progress,
+    keys: Column | None = None,
+) -> int:
+    """All rows, or those with the keys given, in key order. Returns how many were written."""
+    written = 0
+
+    def counted(chunks: Iterable[pd.DataFrame], total: int) -> Iterator[pd.DataFrame]:
+        nonlocal written
+        for chunk in chunks:
+            progress.step(_("Exporting"), written / max(total, 1))
+            written += len(chunk)
+            yield chunk
+
+    with open_snapshot(workspace.address, progress) as database:
+        if keys is None:
+            chunks = counted(
+                rows.in_key_order(database, kind, progress), rows.count(database, kind)
+            )
+        else:
+            found = rows.for_keys(database, kind, keys.sort_values(), progress).dropna(
+                subset="run_id"
+            )
+            parts = progress.chunks(_("Exporting"), len(found))
+            chunks = counted((found.iloc[part] for part in parts), len(found))
+        if isinstance(target, Path):
+            write_file(target, kind, chunks)
+        else:
+            csv_file.write(target, kind, chunks)
+    return written

@@ -1,0 +1,1 @@
+"""Recording, listing, tracing and undoing runs."""

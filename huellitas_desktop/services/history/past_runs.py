@@ -1,0 +1,130 @@
+"""Past runs."""
+
+import datetime
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
+from huellitas_desktop.importing.recipe.recipe import OUR_CATALOGUE
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.run import MOST_LISTED
+from huellitas_desktop.tables.run import LeftOutRow
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.values.text import fold
+from huellitas_desktop.formats.writers import csv_file
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.importing.locate.layout import HELD_HEADERS
+from huellitas_desktop.importing.recipe.saved import recipe_from_json
+from huellitas_desktop.importing.compare.reloads import loaded_before
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.sources import Source
+from huellitas_desktop.sources.made import MadeSource
+from huellitas_desktop.store.data import journal
+from huellitas_desktop.store.records import originals
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.connection import open_database
+
+_LARGEST_ID = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class RunFilter:
+    kind: str | None = None
+    status: Status | None = None
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    file: str = ""
+    """Words of its name."""
+
+    def admits(self, run: Run) -> bool:
+        day = run.started.astimezone().date()
+        return (
+            self.kind in (None, run.kind)
+            and self.status in (None, run.status)
+            and (self.since or day) <= day <= (self.until or day)
+            and all(word in fold(run.source) for word in fold(self.file).split())
+        )
+
+
+def list_runs(workspace: Workspace, progress: Progress, *, whole: bool = False) -> list[Run]:
+    """Newest first. Unless `whole`, without their problems and changes."""
+    with open_database(workspace.address, progress, create=False) as database:
+        return runs.find(database, whole=whole)
+
+
+def find_run(database: pw.Database, run_id: int) -> Run:
+    found = runs.find(database, run_id) if 0 < run_id <= _LARGEST_ID else []
+    if not found:
+        sentence = N_("There is no run {number}. History lists those that there are.")
+        raise Refusal("no-such-run", Message(sentence, number=run_id))
+    return found[0]
+
+
+def one_run(
+    workspace: Workspace, run_id: int, progress: Progress, most_rows: int | None = None
+) -> tuple[Run, list[LeftOutRow]]:
+    with open_database(workspace.address, progress, create=False) as database:
+        return find_run(database, run_id), runs.left_out(database, run_id, most_rows)
+
+
+def added_rows(workspace: Workspace, run: Run, progress: Progress) -> pd.DataFrame:
+    if not (run.id and run.kind in KINDS and run.counts.added):
+        return pd.DataFrame()
+    with open_database(workspace.address, progress, create=False) as database:
+        return journal.added_by(database, KINDS[run.kind], run.id, MOST_LISTED)
+
+
+def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Source, Recipe]:
+    """A run's stored file and answers: all of it if it was set aside, else the rows that wait."""
+    run, left_out = one_run(workspace, run_id, progress)
+    recipe, file = recipe_from_json(run.recipe), run.source_hash or ""
+    if run.set_aside:
+        with open_database(workspace.address, progress, create=False) as database:
+            whole = MadeSource(run.source, originals.fetch(database, file), recurs=True)
+        return whole, Recipe(recipe.name)
+    held = np.array([row.line for row in left_out if row.held], dtype=np.int64)
+    with open_database(workspace.address, progress, create=False) as database:
+        source = MadeSource(run.source, originals.fetch(database, file))
+        held = held[~loaded_before(database, file, KINDS[run.kind or ""], recipe, held, run_id)]
+    if not len(held):
+        sentence = N_("These rows were fixed and loaded by a later run. Correct them in Data.")
+        raise Refusal("already-fixed", Message(sentence))
+    return source, replace(
+        recipe,
+        name=recipe.name or NO_RECIPE,
+        adopted=True,
+        older=None,
+        kind=run.kind,
+        supplier=recipe.supplier or OUR_CATALOGUE,
+        only_lines=tuple(held.tolist()),
+    )
+
+
+def export_held(workspace: Workspace, run_id: int, path: Path, progress: Progress) -> int:
+    """The held rows as the file had them, with their reasons. Returns how many."""
+    run, left_out = one_run(workspace, run_id, progress)
+    held = [row for row in left_out if row.held]
+    lines = [[*run.headers, *map(_, HELD_HEADERS)]]
+    for row in held:
+        reasons = " ".join(problem.message(RUN_KINDS[run.kind or ""]) for problem in row.problems)
+        lines.append([*row.cells, str(row.line), reasons])
+    with writing(path) as partial, partial.open("wb") as file:
+        csv_file.write_cells(file, lines)
+    return len(held)
+
+
+def dismiss(workspace: Workspace, run_id: int, progress: Progress) -> None:
+    with open_database(workspace.address, progress, create=False) as database:
+        runs.dismiss(database, run_id)

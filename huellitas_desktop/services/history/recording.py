@@ -1,0 +1,86 @@
+"""Records a run in History, however it ends."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+import peewee as pw
+
+from huellitas_desktop.base.errors import Cancelled
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.question import Asked
+from huellitas_desktop.tables.run import Counts
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.services.history import run_archive
+from huellitas_desktop.services.history import run_files
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.services.workspace.settings import who
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.connection import open_database
+
+
+def new_run(source: str, kind: str | None = None) -> Run:
+    return Run(source, who(), datetime.datetime.now(datetime.UTC), kind=kind)
+
+
+def finish(workspace: Workspace, database: pw.Database, run: Run) -> int:
+    runs.save(database, run)  # for its number, which the log gives
+    run_files.write_log(workspace, run, None)
+    run_archive.make_room(workspace, database)
+    return runs.save(database, run)
+
+
+def record_refusal(workspace: Workspace, source: str, refusal: Refusal) -> Run:
+    """For a file that could not even be opened."""
+    with ending(workspace, run := new_run(source), record=True):
+        raise refusal
+    return run
+
+
+@contextmanager
+def ending(workspace: Workspace, run: Run, *, record: bool) -> Iterator[None]:
+    """Turns whatever stops a run into its status. Only a fault of our own is raised again."""
+    try:
+        yield
+        return
+    except Cancelled:
+        stop = (
+            Status.CANCELLED,
+            _("Cancelled.") if run.publishes else _("Cancelled. Nothing was loaded."),
+        )
+    except Refusal as refusal:
+        if isinstance(refusal, Asked):
+            run.choices = [choice.answer.arguments for choice in refusal.question.choices]
+        stop = Status.FAILED if isinstance(refusal, Failure) else Status.REFUSED, str(refusal)
+    except Exception as error:
+        if record:
+            _record_stop(workspace, run, Status.FAILED, f"{type(error).__name__}: {error}")
+        raise
+    if record:
+        _record_stop(workspace, run, *stop)
+    else:
+        run.status, run.message = stop
+
+
+def _record_stop(workspace: Workspace, run: Run, status: Status, message: str) -> None:
+    committed = replace(run)
+    run.status, run.message = status, message.replace("\0", "")
+    if status is Status.FAILED and run.backup:
+        run.message += " " + _("The cleaned rows are saved in {path}").format(path=run.backup)
+    run.counts, run.problems, run.changes, run.removals = Counts(), [], [], []
+    run.stop_clock()
+    # On a connection of its own, since the run's may be what failed.
+    with suppress(Failure), open_database(workspace.address, Progress(), create=True) as database:
+        run.id = runs.id_of(database, run)  # its record may have been rolled back
+        if run.id and runs.find(database, run.id, whole=False)[0].status is Status.LOADED:
+            vars(run).update(vars(committed))  # the commit went through; only its reply was lost
+            return
+        finish(workspace, database, run)
+        return
+    with suppress(Failure):
+        run_files.write_log(workspace, run, None)

@@ -1,0 +1,195 @@
+"""Where each stored value came from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import RowGone
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.run import NO_LINE
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.table import Document
+from huellitas_desktop.values.text import fold
+from huellitas_desktop.values.text import tidy
+from huellitas_desktop.importing.lexicon import header_judge
+from huellitas_desktop.importing.recipe.saved import recipe_from_json
+from huellitas_desktop.formats.readers import read_document
+from huellitas_desktop.shop.parts.read_specs import RAW
+from huellitas_desktop.shop.parts.read_specs import specs_behind
+from huellitas_desktop.services.data.by_hand import FIRST_LINE
+from huellitas_desktop.services.history.past_runs import find_run
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.store.records import originals
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.data import versions
+from huellitas_desktop.store.connection import open_snapshot
+from huellitas_desktop.store.data.versions import Version
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One value that a field has had."""
+
+    field: str
+    value: str
+    run: Run
+    line: int
+    column: str = ""
+    original: str = ""
+    """The file's own text."""
+    typed: str | None = None
+    """What the user typed instead, for the cell or for every row."""
+    rules: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str
+    origins: Sequence[Origin] = ()
+    """Oldest first."""
+    removed_by: Run | None = None
+
+
+def explain(workspace: Workspace, kind: Schema, title: str, progress: Progress) -> list[Story]:
+    """For a key as people write it, which an item's several lines may share."""
+    with open_snapshot(workspace.address, progress) as database:
+        tracer = _Tracer(database, kind, progress)
+        stories = [tracer.story(key) for key in versions.keys_titled(database, kind, title)]
+    if not stories:
+        raise _no_such_row(kind, title)
+    return stories
+
+
+def trace(workspace: Workspace, kind: Schema, key: str, progress: Progress) -> Story:
+    with open_snapshot(workspace.address, progress) as database:
+        return _Tracer(database, kind, progress).story(key)
+
+
+def _no_such_row(kind: Schema, title: str) -> Refusal:
+    parts = [*(kind[name].label for name in kind.key), *[_("Item")] * kind.has_lines]
+    sentence = N_("Nothing is stored as “{key}”. Give those that the row has of: {parts}.")
+    return Refusal("no-such-row", Message(sentence, key=title, parts=" / ".join(map(str, parts))))
+
+
+class _Tracer:
+    def __init__(self, database: pw.Database, kind: Schema, progress: Progress) -> None:
+        self._database, self._kind, self._progress = database, kind, progress
+        self._read: tuple[int | None, Document] | None = None
+
+    def story(self, key: str) -> Story:
+        found = versions.of_key(self._database, self._kind, key)
+        if not found:
+            raise RowGone
+        last = found[-1]
+        removed_by = find_run(self._database, last.replaced_by) if last.replaced_by else None
+        return Story(last.title, self._up_to(last), removed_by)
+
+    def _up_to(self, last: Version) -> list[Origin]:
+        chain = []
+        version: Version | None = last
+        while version:
+            run = find_run(self._database, version.run_id)
+            chain.append((version, run, recipe := recipe_from_json(run.recipe)))
+            version = self._before(version, recipe)
+        origins: list[Origin] = []
+        before = dict.fromkeys(self._kind.names, "")
+        for version, run, recipe in reversed(chain):
+            self._progress.step(_("Reading the original files"))
+            for origin in self._origins(version, run, recipe, before):
+                origins += self._through_merge(origin, recipe)
+            before = version.values
+        return origins
+
+    def _through_merge(self, origin: Origin, recipe: Recipe) -> list[Origin]:
+        """A value that a merge brought comes after its own origin in the other product."""
+        amendment, name = recipe.amendment, origin.field
+        earlier: list[Origin] = []
+        for key in amendment.keys[amendment.kept :] if amendment else ():
+            for other in versions.of_key(self._database, self._kind, key):
+                gave = other.values[name] == origin.value or (
+                    name == "stock" and other.values[name]
+                )
+                if other.replaced_by == origin.run.id and gave:
+                    earlier += [one for one in self._up_to(other) if one.field == name][-1:]
+                    merged = _("Merged in from {key}").format(key=other.title)
+                    origin = replace(origin, rules=(*origin.rules, merged))
+        return [*earlier, origin]
+
+    def _before(self, version: Version, recipe: Recipe) -> Version | None:
+        """The state that it replaced, under whatever key."""
+        key = version.key
+        if version.line == NO_LINE:  # it only moved up
+            others = versions.of_same_item(self._database, self._kind, key)
+            others = [one for one in others if one.values == version.values and one.key > key]
+        else:
+            if recipe.amendment:
+                key = recipe.amendment.keys[version.line - FIRST_LINE]
+            others = versions.of_key(self._database, self._kind, key)
+        return next((one for one in others if one.replaced_by == version.run_id), None)
+
+    def _origins(
+        self, version: Version, run: Run, recipe: Recipe, before: dict[str, str]
+    ) -> Iterator[Origin]:
+        changed = {name: text for name, text in version.values.items() if text != before[name]}
+        if not changed:
+            return
+        line, rules = version.line, runs.rules_on_line(self._database, version.run_id, version.line)
+        typed = {**recipe.constants, **{e.field: e.text for e in recipe.edits if e.line == line}}
+        for name, value in changed.items():
+            origin = Origin(
+                name, value, run, line, typed=typed.get(name), rules=tuple(rules.get(name, ()))
+            )
+            if recipe.amendment:  # its file is of our own making
+                yield origin
+            elif self._kind[name].is_spec and name not in run.columns:
+                now, old = (
+                    specs_behind(name, v[RAW], v["name"], recipe) for v in (version.values, before)
+                )
+                specs = [spec for spec in now if spec not in old] or now
+                yield replace(origin, original="; ".join(f"{s.label}: {s.text}" for s in specs))
+            else:
+                yield _with_cell(origin, self._cells(run, recipe))
+
+    def _cells(self, run: Run, recipe: Recipe) -> pd.DataFrame:
+        if self._read is None or self._read[0] != run.id:
+            data = originals.fetch(self._database, run.source_hash or "")
+            self._read = run.id, read_document(data, recipe, header_judge(recipe), self._progress)
+        return self._read[1].sheets[run.sheet].cells
+
+
+def _with_cell(origin: Origin, cells: pd.DataFrame) -> Origin:
+    """The field's own cell or, where a rule filled it, the one above or beside with its text."""
+    run, line, value = origin.run, origin.line, fold(origin.value)
+    at = run.columns.get(origin.field)
+    places = [] if at is None else [(line, at)]
+    if origin.rules and value and not (at is not None and str(cells.loc[line, at]).strip()):
+        others = [(line, column) for column in range(len(run.headers))]
+        if at is not None:
+            above = cells[at].loc[:line]
+            others[:0] = [(place, at) for place in above.index[col.filled(above)][-1:].tolist()]
+        if value[0].isalpha():  # a figure may be in another cell by chance
+            places[:0] = _giving(value, {one: fold(tidy(str(cells.loc[one]))) for one in others})
+    if not places:
+        return origin
+    line, at = places[0]
+    column = run.headers[at] or f"#{at + 1}"
+    return replace(origin, line=line, column=column, original=str(cells.loc[line, at]))
+
+
+def _giving(value: str, texts: dict[tuple[int, int], str]) -> list[tuple[int, int]]:
+    """The cells of which it is a whole part, or else the only one that mentions it."""
+    holding = [place for place, text in texts.items() if value in text]
+    part = re.compile(rf"(^|[>|/,;:-])\s*{re.escape(value)}\s*($|[>|/,;:-])")
+    return [place for place in holding if part.search(texts[place])] or holding * (
+        len(holding) == 1
+    )

@@ -1,0 +1,164 @@
+"""Takes loads back."""
+
+import datetime
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.keys import called
+from huellitas_desktop.tables.keys import describe
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.numbers import written
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.run import MOST_LISTED
+from huellitas_desktop.tables.run import Change
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.catalogue.links import LINKS
+from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.services.workspace import recipe_changes
+from huellitas_desktop.services.history import run_archive
+from huellitas_desktop.services.history.past_runs import find_run
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.services.workspace.settings import who
+from huellitas_desktop.store.data import journal
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.connection import open_snapshot
+from huellitas_desktop.store.database.lock import writer_lock
+
+
+@dataclass(frozen=True, eq=False)
+class Undoing:
+    """The lists hold the first of what the counts count."""
+
+    kind: Schema
+    run: Run
+    later: list[Run]
+    """The loads that build on it, and so must go with it."""
+    removed: int
+    restored: int
+    returned: int
+    removals: pd.DataFrame
+    changes: list[Change]
+    returns: pd.DataFrame
+    links: int
+    recipes: list[recipe_changes.Reversal]
+
+    @property
+    def run_ids(self) -> list[int]:
+        return [run.id or 0 for run in (self.run, *self.later)]
+
+    def __str__(self) -> str:
+        sentence = _("Rows removed: {removed}. Changed back: {restored}. Brought back: {returned}.")
+        if self.links:
+            sentence += " " + _("Remembered codes put back as they were: {links}.")
+        counts = ("removed", "restored", "returned", "links")
+        rows = sentence.format_map({name: display.number(getattr(self, name)) for name in counts})
+        return " ".join([rows, *map(str, self.recipes)])
+
+
+class Blocked(Refusal):
+    def __init__(self, undoing: Undoing) -> None:
+        sentence = N_(
+            "Run {number} cannot be undone alone: later runs changed the same rows or recipe, or "
+            "their files held those rows too. They are: {runs}."
+        )
+        later = ", ".join(f"{run.id} ({run.source})" for run in undoing.later)
+        super().__init__("later-runs", Message(sentence, number=undoing.run.id, runs=later))
+
+
+def preview(workspace: Workspace, run_id: int, progress: Progress) -> Undoing:
+    with open_snapshot(workspace.address, progress) as database:
+        return _plan(database, run_id, progress)
+
+
+def undo(
+    workspace: Workspace, run_id: int, progress: Progress, also: Collection[int] = ()
+) -> Undoing:
+    """`also` are the later runs that the user has agreed to undo with it."""
+    with open_database(workspace.address, progress, create=False) as database:
+        _loaded(database, run_id)  # first, since a database that is not there has no lock
+        with writer_lock(database, progress):
+            undoing = _plan(database, run_id, progress)
+            if not {run_id, *also}.issuperset(undoing.run_ids):
+                raise Blocked(undoing)
+            backups.keep_daily(workspace, database, progress)
+            for run in (undoing.run, *undoing.later):  # the journal is about to lose their rows
+                run_archive.keep_cleaned(workspace, database, run, progress)
+            when = display.moment(datetime.datetime.now())
+            message = _("Undone on {when} by {who}.").format(when=when, who=who())
+            with database.atomic():
+                for kind in (undoing.kind, LINKS):
+                    progress.step(_("Undoing"))
+                    journal.reverse(database, kind, undoing.run_ids)
+                recipe_changes.reverse(database, undoing.run_ids)
+                for run in (undoing.run, *undoing.later):
+                    runs.save(database, replace(run, status=Status.UNDONE, message=message))
+                progress.check()
+    return undoing
+
+
+def _loaded(database: pw.Database, run_id: int) -> Run:
+    run = find_run(database, run_id)
+    if run.publishes:
+        sentence = N_(
+            "Run {number} only published what was stored. Undo or correct the load, then publish "
+            "again."
+        )
+        raise Refusal("not-a-load", Message(sentence, number=run_id))
+    if run.status is not Status.LOADED:
+        sentence = N_("Run {number} has nothing to undo. Its status is: {status}.")
+        raise Refusal("not-loaded", Message(sentence, number=run_id, status=run.status.label))
+    return run
+
+
+def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
+    run = _loaded(database, run_id)
+    kind, found, waiting = KINDS[run.kind or ""], {run_id}, [run_id]
+    while waiting:
+        progress.step(_("Looking for later runs"))
+        earlier = waiting.pop()
+        built_on = journal.dependents(database, (kind, LINKS), earlier)
+        waiting += (built_on | recipe_changes.dependents(database, kind, earlier)) - found
+        found.update(waiting)
+    run_ids = sorted(found)
+    removed, restored, returned = journal.count_reversal(database, kind, run_ids)
+    removals, before, returns = journal.list_reversal(database, kind, run_ids, MOST_LISTED)
+    changes = _changes(kind, rows.for_keys(database, kind, before[KEY], progress), before)
+    later = [find_run(database, one) for one in run_ids[1:]]
+    links = sum(journal.count_reversal(database, LINKS, run_ids))
+    return Undoing(
+        kind,
+        run,
+        later,
+        removed,
+        restored,
+        returned,
+        removals,
+        changes,
+        returns,
+        links,
+        recipe_changes.reversals(database, run_ids),
+    )
+
+
+def _changes(kind: Schema, now: pd.DataFrame, before: pd.DataFrame) -> list[Change]:
+    titles, names = describe(kind, now).tolist(), called(kind, now).tolist()
+    found = []
+    for field in kind.fields:
+        old, new = (written(side[field.name], field.type).tolist() for side in (now, before))
+        for at in col.differs(now[field.name], before[field.name]).nonzero()[0].tolist():
+            found.append((at, Change(titles[at], field.name, old[at], new[at], names[at])))
+    return [change for _at, change in sorted(found, key=lambda pair: pair[0])]

@@ -1,0 +1,1 @@
+"""Previewing and loading files."""

@@ -1,0 +1,86 @@
+"""Loads invented data. It takes a file's path, so it is a run like any other."""
+
+import csv
+import datetime
+import io
+import random
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from huellitas_desktop.base.address import LocalFile
+from huellitas_desktop.base.errors import Cancelled
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
+from huellitas_desktop.importing.recipe.recipe import Only
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.shop.kinds import CUSTOMERS
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.data.by_hand import Request
+from huellitas_desktop.services.imports.loading import import_source
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.sources.invented import customers
+from huellitas_desktop.sources.invented import shop
+from huellitas_desktop.sources.made import MadeSource
+
+MOST_CUSTOMERS = 100_000
+_DEMO_CUSTOMERS = 200
+
+
+def invented_customers(count: int, seed: int | None, progress: Progress) -> Request:
+    """A stored customer is never overwritten."""
+    seed = random.randrange(1_000_000) if seed is None else seed
+    title = _("Generated customers (seed {seed})").format(seed=seed)
+    return _request(title, CUSTOMERS, customers.customers(count, seed), progress)
+
+
+def generate_customers(
+    workspace: Workspace, count: int, seed: int | None, progress: Progress
+) -> Run:
+    run = import_source(workspace, *invented_customers(count, seed, progress), progress)
+    return replace(run, notes=[run.source])  # how our own file was read is of no interest
+
+
+def make_demo(workspace: Workspace, path: Path, seed: int, progress: Progress) -> Workspace:
+    """Only in a new file, which is there whole or not at all."""
+    if path.exists():
+        sentence = N_(
+            "“{path}” already exists, and was left alone. Delete it, or name another file."
+        )
+        raise Refusal("exists", Message(sentence, path=path))
+    settings = replace(workspace.settings, currency="ARS")
+    progress.step(_("Inventing the data"))
+    requests = [
+        _request(_("Demo shop"), KINDS[kind], rows, progress)
+        for kind, rows in shop.year(seed, datetime.date.today()).items()
+    ]
+    with writing(path, private=True) as partial:
+        making = replace(workspace, address=LocalFile(partial), settings=settings)
+        for request in (*requests, invented_customers(_DEMO_CUSTOMERS, seed, progress)):
+            run = import_source(making, *request, progress)
+            if run.status is Status.CANCELLED:
+                raise Cancelled
+            if run.status is not Status.LOADED:
+                raise Refusal("demo", Message("{text}", text=run.message))
+    return replace(workspace, address=LocalFile(path.absolute()))
+
+
+def _request(
+    title: str, kind: Schema, rows: Iterable[Mapping[str, object]], progress: Progress
+) -> Request:
+    writer = csv.DictWriter(text := io.StringIO(), kind.names)
+    writer.writeheader()
+    for row in rows:
+        progress.step(_("Inventing the data"))
+        writer.writerow(row)
+    return MadeSource(title, text.getvalue().encode()), Recipe(
+        NO_RECIPE, kind=kind.name, only=Only.ADD
+    )

@@ -1,0 +1,123 @@
+"""The whole-file figures that the wizard shows, worked out before they reach the window."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from huellitas_desktop.shop.reporting.prices import Spread
+from huellitas_desktop.shop.reporting.prices import spreads
+from huellitas_desktop.shop.lines.totals import Totals
+from huellitas_desktop.shop.lines.totals import totals
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Finding
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.tables.keys import ALIAS
+from huellitas_desktop.tables.keys import HAS_CATALOGUE
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.tables.problem import Cause
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.shop.parts.read_specs import LabelUse
+from huellitas_desktop.shop.parts.read_specs import ReadSpecs
+
+Quality = tuple[int, int, int]
+"""How many cells are valid, faulty and empty."""
+
+
+@dataclass(frozen=True, eq=False)
+class ProblemGroup:
+    cause: Cause
+    field: str | None
+    findings: list[Finding]
+    rows: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class RuleResult:
+    rule: Rule
+    changed: int
+    flagged: int
+    rows: Integers
+
+
+@dataclass(eq=False)
+class Preview:
+    attempt: Attempt
+    column_quality: dict[int, Quality] = field(default_factory=dict)
+    field_quality: dict[str, Quality] = field(default_factory=dict)
+    """Only the fields worth showing: those that the file provides or a rule fills."""
+    groups: list[ProblemGroup] = field(default_factory=list)
+    results: list[RuleResult] = field(default_factory=list)
+    labels: list[LabelUse] = field(default_factory=list)
+    unmatched: Integers = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
+    """Product rows that found no stored product, and might be linked to one."""
+    spreads: list[Spread] = field(default_factory=list)
+    totals: Totals | None = None
+
+    def result_of(self, rule: Rule) -> RuleResult | None:
+        return next((result for result in self.results if result.rule is rule), None)
+
+
+def preview_of(attempt: Attempt) -> Preview:
+    preview, table, plan = Preview(attempt), attempt.table, attempt.plan
+    if table is not None:
+        for column in table.visible_columns:
+            filled = int(col.filled(table.text(column)).sum())
+            preview.column_quality[column] = filled, 0, len(table) - filled
+    if plan is not None:
+        _add_plan(preview, plan)
+    return preview
+
+
+def _add_plan(preview: Preview, plan: Plan) -> None:
+    batch, kind = plan.batch, plan.kind
+    counted = ~plan.where(Outcome.SKIPPED, Outcome.DUPLICATE)
+    for name in kind.names:
+        faulty = batch.faulty(name) & counted
+        valid, wrong = int((col.filled(batch[name]) & counted & ~faulty).sum()), int(faulty.sum())
+        if (
+            batch.has_text(name)
+            or name == "name"
+            or wrong
+            or (valid and kind[name].default is None)
+        ):
+            quality = preview.field_quality[name] = valid, wrong, int(counted.sum()) - valid - wrong
+            if name in batch.columns:
+                preview.column_quality[batch.columns[name]] = quality
+
+    grouped: dict[tuple[Cause, str | None], list[Finding]] = {}
+    for finding in batch.reported:
+        if len(finding.rows):
+            grouped.setdefault((finding.cause, finding.field), []).append(finding)
+    for (cause, about), findings in grouped.items():
+        rows = col.each_once(np.concatenate([finding.rows for finding in findings]))
+        preview.groups.append(ProblemGroup(cause, about, findings, rows))
+    preview.groups.sort(key=lambda g: (list(Severity).index(g.cause.severity), -len(g.rows)))
+
+    for rule in batch.rules:
+        changed, flagged = batch.rows_changed_by(rule), batch.rows_flagged_by(rule)
+        preview.results.append(
+            RuleResult(rule, len(changed), len(flagged), batch.rows_touched_by(rule))
+        )
+    preview.labels = batch.reports.get(ReadSpecs.name, [])
+    if HAS_CATALOGUE in batch.values:
+        strangers = batch.rows_for(
+            problem.NOT_CARRIED, problem.SEVERAL_PRODUCTS, problem.CODE_REUSED
+        ) | plan.where(Outcome.ADDED)
+        preview.unmatched = np.flatnonzero(
+            strangers & col.mask(batch[HAS_CATALOGUE]) & col.filled(batch[ALIAS])
+        )
+    amounts = batch.values[[f.name for f in kind.of_type(FieldType.MONEY, FieldType.CURRENCY)]][
+        plan.accepted
+    ]
+    if "cost" in amounts and not col.filled(amounts["price"]).any():  # a supplier's list
+        preview.spreads = spreads(amounts, "cost", "cost_currency")
+    else:
+        preview.spreads = spreads(amounts)
+    preview.totals = totals(kind, plan.rows, plan.where(Outcome.ADDED, Outcome.UPDATED))
+    # Cached on first use, which had better be here than on the window's thread.
+    _ = plan.counts, plan.changed_cells, plan.digest, batch.table.first_cell

@@ -1,0 +1,1 @@
+"""Settings, passwords, recipes and backups."""

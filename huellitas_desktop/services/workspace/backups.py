@@ -1,0 +1,130 @@
+"""Everything in one file, and back again."""
+
+import datetime
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import peewee as pw
+
+from huellitas_desktop.base.address import LocalFile
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.store.backups import archive
+from huellitas_desktop.store import migrations
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.backups import transfer
+from huellitas_desktop.store.backups.archive import Occasion
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.database.failures import DATABASE_ERRORS
+from huellitas_desktop.store.database.lock import writer_lock
+
+
+@dataclass(frozen=True)
+class Contents:
+    rows: dict[Schema, int]
+    last_run: datetime.datetime | None
+    has_data: bool
+
+    def __str__(self) -> str:
+        return ", ".join(f"{kind.label}: {count}" for kind, count in self.rows.items())
+
+
+def back_up(workspace: Workspace, path: Path, progress: Progress) -> Contents:
+    address = workspace.address
+    with open_database(address, progress, create=False) as database:
+        if not transfer.has_data(database):  # it might take the place of a good backup
+            sentence = N_("The database {address} holds nothing to back up.")
+            raise Refusal("nothing-stored", Message(sentence, address=address))
+        return _write(database, path, progress)
+
+
+def compare(workspace: Workspace, path: Path, progress: Progress) -> tuple[Contents, Contents]:
+    """What the database holds, and what the backup would put in its place."""
+    with (
+        _opened(path, progress) as backup,
+        open_database(workspace.address, progress, create=False) as database,
+    ):
+        return _contents(database), _contents(backup)
+
+
+def restore(
+    workspace: Workspace, path: Path, progress: Progress, *, replace: bool
+) -> tuple[Contents, Path | None]:
+    """Also returns where whatever it replaced is kept."""
+    kept = None
+    with (
+        _opened(path, progress) as backup,
+        open_database(workspace.address, progress, create=True) as database,
+        writer_lock(database, progress),
+    ):
+        if transfer.has_data(database):
+            if not replace:
+                sentence = N_(
+                    "The database {address} already holds data, and was left alone. To put the "
+                    "backup in its place, add --replace."
+                )
+                raise Refusal("has-data", Message(sentence, address=workspace.address))
+            with archive.automatic(workspace.address, Occasion.RESTORE) as kept:
+                _write(database, kept, progress, make_folder=True)
+        with database.atomic():
+            transfer.replace_all(backup, database, progress)
+            runs.mark_interrupted(database)
+            progress.check()
+        return _contents(backup), kept
+
+
+def start_the_day(workspace: Workspace, progress: Progress) -> None:
+    with open_database(workspace.address, progress, create=False) as database:
+        try:
+            keep_daily(workspace, database, progress)
+        except (Failure, *DATABASE_ERRORS) as error:
+            sentence = N_("Today's backup could not be made. {reason}")
+            raise Failure("daily-backup", Message(sentence, reason=str(error))) from error
+
+
+def keep_daily(workspace: Workspace, database: pw.Database, progress: Progress) -> None:
+    """The local database as the day found it, unless it was begun today."""
+    address, today = workspace.address, datetime.date.today()
+    if isinstance(address, LocalFile) and not archive.has_daily(address, today):
+        began = runs.first_started(database)
+        if began and began.astimezone().date() < today:
+            archive.keep_copy(database, address, Occasion.DAILY, progress)
+
+
+def _contents(database: pw.Database) -> Contents:
+    latest = runs.latest_started(database)
+    counts = {kind: rows.count(database, kind) for kind in KINDS.values()}
+    return Contents(counts, latest, transfer.has_data(database))
+
+
+def _write(
+    database: pw.Database, path: Path, progress: Progress, *, make_folder: bool = False
+) -> Contents:
+    with archive.packing(path, progress, make_folder=make_folder) as made:
+        transfer.copy_to_file(database, made, progress)
+        with closing(pw.SqliteDatabase(str(made))) as copy:
+            return _contents(copy)
+
+
+@contextmanager
+def _opened(path: Path, progress: Progress) -> Iterator[pw.Database]:
+    progress.step(_("Reading the backup"))
+    with archive.unpacked(path) as file, closing(pw.SqliteDatabase(str(file))) as backup:
+        try:
+            if not migrations.version_of(backup):
+                raise archive.not_a_backup(path)
+            migrations.migrate(backup)
+        except (pw.PeeweeException, sqlite3.Error) as error:
+            raise archive.not_a_backup(path) from error
+        yield backup

@@ -1,0 +1,86 @@
+"""Lists, exports, adds and deletes saved recipes."""
+
+import itertools
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import peewee as pw
+
+from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.values.text import spelling
+from huellitas_desktop.importing.recipe.saved import SavedRecipe
+from huellitas_desktop.importing.recipe.saved import read_recipe
+from huellitas_desktop.importing.recipe.saved import starters
+from huellitas_desktop.importing.recipe.choosing import named
+from huellitas_desktop.importing.recipe.choosing import owner_of
+from huellitas_desktop.importing.recipe.choosing import saved_recipes
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.store.records import recipe_records
+from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.database.lock import writer_lock
+
+
+def list_recipes(workspace: Workspace, progress: Progress) -> list[SavedRecipe]:
+    with open_database(workspace.address, progress, create=False) as database:
+        return [*saved_recipes(database), *starters()]
+
+
+def find(workspace: Workspace, name: str, progress: Progress) -> SavedRecipe:
+    return named(name, list_recipes(workspace, progress))
+
+
+def from_file(path: Path) -> SavedRecipe:
+    return read_recipe(FileSource(path).fetch(Progress()))
+
+
+def to_file(saved: SavedRecipe, path: Path) -> None:
+    with writing(path) as partial:
+        partial.write_text(
+            json.dumps(saved.to_json(), indent=2, ensure_ascii=False), encoding="utf-8"
+        )
+
+
+def keep(database: pw.Database, saved: SavedRecipe) -> None:
+    """In the place of any that is spelled alike. The caller holds the writer lock."""
+    for other in saved_recipes(database):
+        if spelling(other.name) == spelling(saved.name):
+            recipe_records.delete(database, other.name)
+    recipe_records.save(database, saved.name, saved.to_json())
+
+
+def add(workspace: Workspace, path: Path, progress: Progress) -> None:
+    """Under a name of its own, if its name is taken."""
+    saved = from_file(path)
+    with (
+        open_database(workspace.address, progress, create=True) as database,
+        writer_lock(database, progress),
+    ):
+        name = free_name(saved.name, saved_recipes(database))
+        keep(database, replace(saved, recipe=replace(saved.recipe, name=name)))
+
+
+def delete(workspace: Workspace, name: str, progress: Progress) -> None:
+    with open_database(workspace.address, progress, create=False) as database:
+        recipe_records.delete(database, named(name, saved_recipes(database)).name)
+
+
+def free_name(name: str, others: list[SavedRecipe]) -> str:
+    taken = {spelling(saved.name) for saved in others if not saved.is_starter} | {"none"}
+    names = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
+    return next(one for one in names if spelling(one) not in taken)
+
+
+def suggested_name(attempt: Attempt) -> str:
+    """The recipe in use, or else a new name from the supplier or the file."""
+    recipe = attempt.recipe
+    owner = owner_of(recipe, True)
+    saved = next((saved for saved in attempt.recipes if saved.name == recipe.name), None)
+    if saved and owner_of(saved.recipe, True) == owner:
+        return saved.name
+    stem = " ".join(re.findall(r"[^\W\d_]{3,}", Path(attempt.upload.name).stem))
+    return free_name(owner or stem or str(attempt.kind and attempt.kind.label), attempt.recipes)

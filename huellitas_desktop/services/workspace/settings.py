@@ -1,0 +1,145 @@
+"""This computer's settings, and the workspace that they and the environment make."""
+
+import getpass
+import json
+import os
+import platform
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+
+from huellitas_desktop.base.address import Address
+from huellitas_desktop.base.address import LocalFile
+from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.errors import reason_for
+from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.home import home_folder
+from huellitas_desktop.base.home import make_home
+from huellitas_desktop.base.home import settings_path
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.workspace import passwords
+from huellitas_desktop.store.connection import open_database
+
+SETTINGS_VERSION = 1
+_DEFAULT_DATABASE = "huellitas.db"
+
+
+@dataclass(frozen=True)
+class Settings:
+    database: str | None = None
+    """An address with no password, or None for the file in the home folder."""
+    currency: str = "ARS"
+    theme: str = "system"
+    language: str = ""
+    """Nothing follows the system."""
+
+    translator: str = ""
+    """The service, or nothing while translation is off."""
+    translator_url: str = ""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    home: Path
+    settings: Settings
+    address: Address
+
+    @property
+    def default_database(self) -> LocalFile:
+        return LocalFile(self.home / _DEFAULT_DATABASE)
+
+    @property
+    def demo_database(self) -> LocalFile:
+        return LocalFile(self.home / "demo.db")
+
+
+def who() -> str:
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        user = "?"
+    return f"{user}@{platform.node()}"
+
+
+def database_override() -> str | None:
+    return os.environ.get("HUELLITAS_DB") or None
+
+
+def offered_database() -> str | None:
+    """Another program's variable: offered in Settings, never used unasked."""
+    return os.environ.get("DATABASE_URL") or None
+
+
+def open_workspace(database: str | None = None) -> Workspace:
+    home = home_folder()
+    try:
+        make_home()
+    except OSError as error:
+        sentence = N_("The folder {path} cannot be used: {reason}. Set HUELLITAS_HOME to another.")
+        raise Failure("home", Message(sentence, path=home, reason=reason_for(error))) from error
+    settings = _read(settings_path(home))
+    workspace = Workspace(home, settings, LocalFile(home / _DEFAULT_DATABASE))
+    if url := database or database_override():
+        return replace(workspace, address=parse_address(url))
+    address = parse_address(settings.database) if settings.database else workspace.address
+    if isinstance(address, Server):
+        address = replace(address, password=passwords.recall(_account(address)))
+    return replace(workspace, address=address)
+
+
+def _account(server: Server) -> str:
+    return f"{server.user}@{server}"
+
+
+def _read(path: Path) -> Settings:
+    try:
+        stored = json.loads(path.read_bytes())
+        known = {field.name for field in fields(Settings)}
+        return Settings(**{name: value for name, value in stored.items() if name in known})
+    except FileNotFoundError:
+        return Settings()
+    except (OSError, ValueError, AttributeError) as error:
+        # Falling back to the defaults would send the shop's next file to the wrong database.
+        sentence = N_("The settings in {path} cannot be read. Delete that file and set them again.")
+        raise Failure("settings", Message(sentence, path=path)) from error
+
+
+def save_settings(workspace: Workspace, settings: Settings) -> Workspace:
+    with writing(settings_path(workspace.home)) as partial:
+        text = json.dumps({"version": SETTINGS_VERSION, **asdict(settings)}, indent=2)
+        partial.write_text(text, encoding="utf-8")
+    return replace(workspace, settings=settings)
+
+
+def switch_database(workspace: Workspace, address: Address) -> tuple[Workspace, bool]:
+    """Also says whether the password, if there is one, will be known next time."""
+    url = None if address == workspace.default_database else address.url
+    workspace = save_settings(workspace, replace(workspace.settings, database=url))
+    remembered = not isinstance(address, Server) or passwords.remember(
+        _account(address), address.password
+    )
+    return replace(workspace, address=address), remembered
+
+
+def lacks_password(workspace: Workspace, progress: Progress) -> bool:
+    """Whether the server wants one, and none is known."""
+    if isinstance(workspace.address, LocalFile) or workspace.address.password:
+        return False
+    try:
+        with open_database(workspace.address, progress, create=False):
+            return False
+    except Failure as failure:
+        return failure.code == "password"
+
+
+def with_password(workspace: Workspace, password: str, progress: Progress) -> Workspace:
+    """Fails unless the server accepts it. Only a saved connection's goes to the keyring."""
+    assert isinstance(workspace.address, Server)
+    address = replace(workspace.address, password=password)
+    with open_database(address, progress, create=False):
+        if address.url == workspace.settings.database:
+            passwords.remember(_account(address), password)
+    return replace(workspace, address=address)

@@ -1,0 +1,1 @@
+"""The products, the codes and names that they go by, and the one matcher."""

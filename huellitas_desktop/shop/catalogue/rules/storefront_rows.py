@@ -1,0 +1,105 @@
+"""Web-shop exports, in which one product takes several rows."""
+
+import re
+from dataclasses import dataclass
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.tables.table import Table
+
+_INHERITED = ("name", "category", "brand", "description", "active", "image")
+_OWN = ("sku", "price", "cost", "stock", "barcode")
+
+
+@dataclass(frozen=True)
+class StorefrontRows(Rule):
+    name = "storefront-rows"
+    stage = Stage.TEXT
+    platform: str
+    roles: dict[str, int]
+    options: tuple[int, ...]
+
+    template = N_("Join the rows of each {platform} product")
+
+    def reads(self, table: Table) -> list[int]:
+        return [*self.roles.values(), *self.options]
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        options = [batch.table.text(column) for column in self.options] or [batch["variant"]]
+        variant = col.replaced(col.joined_filled(options, " / "), "^Default Title$", "")
+        if self.platform == "WooCommerce":
+            batch = self._by_parent(_without_escapes(batch), variant)
+        else:
+            batch = self._by_handle(batch, variant)
+        return batch.change("category", col.map_distinct(batch["category"], self._main_category))
+
+    def _role(self, batch: Batch, role: str) -> Column:
+        if role in self.roles:
+            return batch.table.text(self.roles[role])
+        return col.repeated("", batch.values.index)
+
+    def _by_handle(self, batch: Batch, variant: Column) -> Batch:
+        handle = self._role(batch, "product")
+        only_image = col.filled(handle) & ~col.filled(batch["name"]) & ~col.filled(variant)
+        for name in _OWN:
+            only_image &= ~col.filled(batch[name])
+        batch = batch.flag(problem.IMAGE_ONLY, only_image & col.filled(batch["image"]))
+        for name in _INHERITED:
+            values = batch[name]
+            products = _look_up(handle, handle, values)
+            # The picture on a variant's row is just the next of the product's gallery.
+            own = self._role(batch, "variant_image") if name == "image" else values
+            batch = batch.change(name, col.first_filled(own, products, values))
+        return batch.change("variant", col.first_filled(batch["variant"], variant))
+
+    def _by_parent(self, batch: Batch, variant: Column) -> Batch:
+        types, parent = self._role(batch, "type"), self._role(batch, "parent")
+        is_variant = col.matches(types, r"\bvariation\b")
+        parent = col.emptied(parent, ~is_variant)
+        ids = col.replaced(self._role(batch, "id"), "^(.+)$", r"id:\1")
+        for name in _INHERITED:
+            values = batch[name]
+            parents = col.first_filled(
+                *(_look_up(parent, keys, values) for keys in (batch["sku"], ids))
+            )
+            order = (parents, values) if name == "name" else (values, parents)
+            batch = batch.change(name, col.first_filled(*order))
+        named = parent[col.filled(parent)]
+        batch = batch.flag(
+            problem.PARENT_ROW, col.mask(batch["sku"].isin(named) | ids.isin(named))
+        )
+        variant = col.emptied(col.replaced(variant, r"\\,", ","), ~is_variant)
+        return batch.change("variant", col.first_filled(batch["variant"], variant))
+
+    def _main_category(self, text: str) -> str:
+        """These platforms list several categories; the first is taken, as deep as it goes."""
+        if self.platform == "Shopify":
+            return text
+        paths = [path.strip().replace("\\,", ",") for path in re.split(r"(?<!\\),", text)]
+        return max((path for path in paths if f"{path} >".startswith(f"{paths[0]} >")), key=len)
+
+
+def _look_up(wanted: Column, keys: Column, values: Column) -> Column:
+    """For each wanted key, the first filled value on a row with that key."""
+    usable = col.filled(keys) & col.filled(values)
+    return col.aligned(values[usable].to_frame("value"), keys[usable], wanted)["value"]
+
+
+def _without_escapes(batch: Batch) -> Batch:
+    """WooCommerce guards cells with an apostrophe, and has words of its own for some values."""
+    for name in batch.columns:
+        text = col.replaced(batch[name], r"^'([-=+@])", r"\1")
+        if name == "description":
+            text = col.tidied(col.replaced(text, r"\\n", "\n"))
+        elif name == "stock":
+            text = col.replaced(text, "^parent$", "")
+        elif name == "active":
+            text = col.replaced(text, "^-1$", "0")
+        batch = batch.change(name, text)
+    return batch

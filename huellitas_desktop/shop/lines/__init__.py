@@ -1,0 +1,1 @@
+"""What order lines and sale lines share."""

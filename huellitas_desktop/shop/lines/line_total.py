@@ -1,0 +1,50 @@
+"""The total of an order or sale line."""
+
+from dataclasses import dataclass
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.numbers import multiply
+from huellitas_desktop.values.numbers import written
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+
+
+@dataclass(frozen=True)
+class FillTotal(Rule):
+    name = "fill-total"
+    stage = Stage.VALUES
+    template = N_("Fill a missing total with quantity × price")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        given, product = batch["total"], multiply(batch["quantity"], batch["price"])
+        possible = col.filled(batch["quantity"]) & col.filled(batch["price"])
+        batch = batch.flag(problem.NUMBER_TOO_LARGE, possible & ~col.filled(product), "price")
+        differs = col.mask(given != product) & batch.has_text("total")
+        expected = written(product, FieldType.MONEY) if differs.any() else ""
+        batch = batch.flag(problem.TOTAL_DIFFERS, differs, "total", expected=expected)
+        product = col.emptied(product, batch.faulty("total"))
+        return batch.change("total", col.first_filled(given, product), assumed=True)
+
+
+@dataclass(frozen=True)
+class KeepTotal(Rule):
+    """With no total in the file, a stored one stays until its quantity or price changes."""
+
+    name = "keep-total"
+    stage = Stage.STORED
+    template = N_("Work out a stored line's total again only if its quantity or price changes")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        not_given = ~batch.is_new & (batch.is_assumed("total") | ~col.filled(batch["total"]))
+        if not not_given.any():
+            return batch
+        quantity, price, stored = batch.merged("quantity"), batch.merged("price"), batch.stored
+        # Learning a price that was unknown is no change to a line.
+        changed = col.mask(quantity != stored["quantity"]) | col.mask(price != stored["price"])
+        total = col.first_filled(col.emptied(stored["total"], changed), multiply(quantity, price))
+        return batch.change("total", batch["total"].mask(not_given, total))

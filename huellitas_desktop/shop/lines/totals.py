@@ -1,0 +1,38 @@
+"""How many units a set of rows holds, and what they are worth."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.numbers import multiply
+from huellitas_desktop.values.numbers import to_decimal
+
+
+@dataclass(frozen=True)
+class Totals:
+    units: Decimal
+    value: dict[str, Decimal]
+    """By currency: the lines' totals or, for products, their stock at its price."""
+
+
+def totals(kind: Schema, rows: pd.DataFrame, where: Mask) -> Totals:
+    if not kind.units:
+        return Totals(Decimal(0), {})
+    rows = rows.filter([kind.units, "price", "total", "currency"])[where]
+    amounts = rows["total"] if "total" in rows else multiply(rows[kind.units], rows["price"])
+    by_currency = amounts.dropna().groupby(rows["currency"])
+    return Totals(
+        _sum(rows[kind.units], FieldType.QUANTITY),
+        {str(currency): _sum(part, FieldType.MONEY) for currency, part in by_currency},
+    )
+
+
+def _sum(values: Column, field_type: FieldType) -> Decimal:
+    high, low = np.divmod(values.to_numpy(dtype=np.int64, na_value=0), 1 << 32)  # cannot overflow
+    return to_decimal((int(high.sum()) << 32) + int(low.sum()), field_type)

@@ -1,0 +1,1 @@
+"""Motors and the like, with their specs."""

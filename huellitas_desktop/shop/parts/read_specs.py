@@ -1,0 +1,218 @@
+"""Fills a part's typed fields from its specs, and keeps every raw one."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pyarrow as pa
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.schema import QUANTITY_DIGITS
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.problem import Cause
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.tables.table import CellType
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.text import tidy
+from huellitas_desktop.shop.parts.specs import raw
+from huellitas_desktop.shop.parts.specs.labels import read_label
+from huellitas_desktop.shop.parts.specs.labels import suggestion
+from huellitas_desktop.shop.parts.specs.measures import plain
+from huellitas_desktop.shop.parts.specs.part import Part
+from huellitas_desktop.shop.parts.specs.part import Reader
+from huellitas_desktop.shop.parts.specs.part import Spec
+from huellitas_desktop.shop.parts.specs.part import flattened
+from huellitas_desktop.shop.parts.specs.part import read_part
+from huellitas_desktop.shop.parts.specs.units import unit_of
+from huellitas_desktop.shop.parts.specs.values import BY_VOLTAGE
+from huellitas_desktop.shop.parts.specs.values import could_be
+from huellitas_desktop.shop.parts.specs.values import fields_of
+
+RAW, COUNT = "raw_specs_json", "spec_count"
+_SCALE = 10**QUANTITY_DIGITS
+_SETTLED = {
+    ".": r"(?<![\d.,])(0\.\d+|\d+\.(\d\d?|\d{4,}))(?![\d,.])",
+    ",": r"(?<![\d.,])(0,\d+|\d+,\d\d?)(?![\d,.])",
+}
+
+
+@dataclass
+class LabelUse:
+    label: str
+    target: str | None
+    rows: int = 0
+    samples: list[str] = field(default_factory=list)
+    lacks_unit: bool = False
+    wrong_unit: bool = False
+
+    @property
+    def suggested(self) -> str | None:
+        """A meaning that resembles the label, and that its values could have."""
+        likely = None if self.target else suggestion(self.label)
+        fits = (could_be(likely, text, read_label(self.label)) for text in self.samples if likely)
+        return likely if any(fits) else None
+
+
+@dataclass(frozen=True)
+class ReadSpecs(Rule):
+    name = "read-specs"
+    stage = Stage.VALUES
+    template = N_("Read the specs into typed fields, at one voltage")
+    columns: tuple[int, ...]
+    """Those that are specs themselves, under their headers."""
+
+    def reads(self, table: Table) -> list[int]:
+        return list(self.columns)
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        batch, raws, specs = self._gather(batch)
+        reader = _reader(context.recipe, batch.table, specs)
+        names = col.joined([batch["name"], batch["category"]], " ").tolist()
+        voltages = (batch["rated_voltage_v"].fillna(0) / _SCALE).tolist()
+        parts = [
+            read_part(row, name, reader, volts)
+            for row, name, volts in zip(specs, names, voltages, strict=True)
+        ]
+
+        index = batch.values.index
+        for one in batch.kind.fields:
+            if one.is_spec and one.name != COUNT:
+                scale = 1 if one.type is FieldType.YES_NO else _SCALE
+                amounts = (part.values.get(one.name) for part in parts)
+                stored = [
+                    None if amount is None else round(float(f"{amount:.6g}") * scale)
+                    for amount in amounts
+                ]
+                values = col.integers(pa.array(stored, pa.int64()), index)
+                batch = batch.change(one.name, col.first_filled(batch[one.name], values))
+        batch = batch.with_values(RAW, col.texts(map(raw.dump, raws), index))
+        batch = _report(batch, parts)
+        return replace(
+            batch, reports={**batch.reports, self.name: _uses(specs, names, parts, reader)}
+        )
+
+    def _gather(self, batch: Batch) -> tuple[Batch, list[dict[str, Any]], list[list[Spec]]]:
+        table, cells = batch.table, batch[RAW]
+        if RAW in batch.columns:  # as the file has it, where no rule has changed it
+            cells = batch.original[RAW].where(cells == table.text(batch.columns[RAW]), cells)
+        flat = [
+            (table.headers[at], table.text(at).tolist(), table.is_type(at, CellType.NUMBER))
+            for at in self.columns
+        ]
+        raws, specs, broken = [], [], batch.nowhere()
+        for row, text in enumerate(cells.tolist()):
+            found = raw.parse(text) if text.strip() and not batch.aside[row] else {}
+            broken[row] = found is None
+            raws.append({"specs": text} if found is None else found)
+            specs.append(list(flattened(found or {})))
+            for header, texts, typed in flat:
+                if texts[row] and not batch.aside[row]:
+                    raw.add(raws[-1], header, texts[row])
+                    specs[-1].append(Spec(header, texts[row], typed[row]))
+        return batch.flag(problem.SPECS_BROKEN, broken, RAW), raws, specs
+
+
+def _reader(recipe: Recipe, table: Table, specs: list[list[Spec]]) -> Reader:
+    known = vocabulary("specs")["labels"]
+    chosen = {
+        table.headers[table.find(c)]: name
+        for name, c in recipe.columns.items()
+        if c and name in known
+    }
+    labels = {**chosen, **recipe.labels}
+    for target in labels.values():
+        if target and target not in known:
+            sentence = N_("A label cannot mean “{name}”. It can mean: {names}.")
+            raise Refusal("no-such-field", Message(sentence, name=target, names=", ".join(known)))
+    units = {}
+    for label, spelling in recipe.units.items():
+        if not (unit := unit_of(plain(spelling))):
+            sentence = N_("“{unit}” is not a unit that is known. Write it like g, mm, mA or kg·cm.")
+            raise Refusal("no-such-unit", Message(sentence, unit=spelling))
+        units[read_label(label).key] = unit
+    own: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for spec in {spec for row in specs for spec in row}:
+        found = read_label(spec.label)
+        if recipe.decimal:
+            own[found.key] = frozenset(recipe.decimal)
+        elif found.target and not spec.is_number:
+            own[found.key] |= {
+                mark for mark, sign in _SETTLED.items() if re.search(sign, spec.text)
+            }
+    targets = {read_label(label).key: target for label, target in labels.items()}
+    return Reader(targets, units, frozenset().union(*own.values()), dict(own))
+
+
+def _report(batch: Batch, parts: list[Part]) -> Batch:
+    remarks: dict[tuple[Cause, str], dict[int, Spec]] = defaultdict(dict)
+    for row, part in enumerate(parts):
+        for cause, name, spec in part.remarks:
+            remarks[cause, name].setdefault(row, spec)
+    nothing = Spec("", "")
+    for (cause, name), rows in remarks.items():
+        where = batch.nowhere()
+        where[list(rows)] = True
+        shown = [rows.get(at, nothing) for at in range(len(batch))]
+        label, value = (col.texts(tidy(str(spec[part])) for spec in shown) for part in (0, 1))
+        batch = batch.flag(cause, where & ~batch.is_edited(name), name, label=label, value=value)
+    return batch
+
+
+def _uses(
+    specs: list[list[Spec]], names: list[str], parts: list[Part], reader: Reader
+) -> list[LabelUse]:
+    """Every different label, the most frequent first."""
+    uses: dict[str, LabelUse] = {}
+    for row, name, part in zip(specs, names, parts, strict=True):
+        for spec in row:
+            target = reader.label(spec.label, name).target
+            use = uses.setdefault(spec.label, LabelUse(spec.label, target))
+            use.rows, use.target = use.rows + 1, use.target and target
+            if len(use.samples) < 3 and spec.text not in use.samples:
+                use.samples.append(spec.text)
+        for cause, _name, spec in part.remarks:
+            uses[spec.label].lacks_unit |= cause is problem.SPEC_NO_UNIT
+            uses[spec.label].wrong_unit |= cause is problem.SPEC_WRONG_UNIT
+    return sorted(uses.values(), key=lambda use: -use.rows)
+
+
+@dataclass(frozen=True)
+class KeepOneVoltage(Rule):
+    name = "keep-one-voltage"
+    stage = Stage.STORED
+    template = N_("Drop a stored part's figures when its voltage changes, and count its specs")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        other = col.mask(batch["rated_voltage_v"] != batch.stored["rated_voltage_v"])
+        batch = replace(batch, erased=dict.fromkeys(BY_VOLTAGE, other))
+        texts = batch[RAW].tolist()
+        if RAW not in batch.columns:  # columns that a flat file lacks leave their specs alone
+            pairs = zip(batch.stored[RAW].tolist(), texts, strict=True)
+            texts = [
+                raw.dump((raw.parse(old) or {}) | (raw.parse(new) or {})) if old and new else new
+                for old, new in pairs
+            ]
+        counts = [
+            len(list(flattened(raw.parse(text) or {}))) * _SCALE if text else None for text in texts
+        ]
+        index = batch.values.index
+        batch = batch.with_values(RAW, col.texts(texts, index))
+        return batch.with_values(COUNT, col.integers(pa.array(counts, pa.int64()), index))
+
+
+def specs_behind(name: str, raw_specs: str, part_name: str, recipe: Recipe) -> list[Spec]:
+    """Those of a stored part's specs whose labels lead to a field."""
+    targets = {read_label(label).key: target for label, target in recipe.labels.items()}
+    reader = Reader(targets, {}, frozenset())
+    specs = flattened(raw.parse(raw_specs) or {})
+    return [s for s in specs if name in fields_of(reader.label(s.label, part_name).target or "")]

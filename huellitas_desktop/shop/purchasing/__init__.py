@@ -1,0 +1,1 @@
+"""What the shop orders and receives."""

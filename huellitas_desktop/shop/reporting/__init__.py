@@ -1,0 +1,1 @@
+"""What reports are made with, and those that suit any kind."""

@@ -1,0 +1,98 @@
+"""How much of each field is filled."""
+
+from dataclasses import replace
+
+from huellitas_desktop.shop.reporting import tables
+from huellitas_desktop.shop.reporting.tables import number
+from huellitas_desktop.shop.reporting.tables import same
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.query import Condition
+from huellitas_desktop.tables.query import Filter
+from huellitas_desktop.tables.query import Rows
+from huellitas_desktop.tables.report import COUNT
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.report import Figures
+from huellitas_desktop.tables.report import Record
+from huellitas_desktop.tables.report import Report
+
+_REAL, _ESTIMATED = (
+    number("percent", N_("Filled (%)")),
+    number("percent_estimated", N_("Estimated (%)")),
+)
+_TITLE = Field("title", N_("Field"))
+_FIELDS = (
+    Field("field", N_("Name in files")),
+    number("filled", N_("Filled")),
+    number("rows", N_("Rows")),
+    _REAL,
+    number("estimated", N_("Estimated")),
+    _ESTIMATED,
+    _TITLE,
+)
+_MOST_BARS = 30
+
+
+def splits(kind: Schema) -> list[Field]:
+    return [
+        kind[name] for name in ("source", "supplier", "store", "category") if name in kind.names
+    ]
+
+
+def coverage(figures: Figures, ask: Ask) -> Report:
+    """An estimated price is counted apart, not as filled."""
+    kind = figures.kind(ask.kind)
+    split = next((field for field in splits(kind) if field.name == ask.split), None)
+    by, has_estimates = [split.name] if split else [], "price_estimated" in kind.names
+
+    def behind(one: Record) -> Rows:
+        """The gaps, if there are any."""
+        gaps = one["filled"] + one["estimated"] < one["rows"]
+        wanted = Filter(one["field"], Condition.EMPTY if gaps else Condition.FILLED)
+        return Rows(kind.name, (wanted, *(same(name, one[name]) for name in by)))
+
+    counted = [field for field in kind.fields if field.default is None]
+    estimate = ["price_estimated"] * has_estimates
+    groups = figures.grouped(kind.name, [*by, *estimate], filled=[field.name for field in counted])
+    groups["estimated"] = groups["filled_price"] * groups["price_estimated"] if has_estimates else 0
+    groups = groups.assign(part=tables.unified(groups, split.name) if split else "")
+    sums = groups.groupby("part").sum(numeric_only=True)
+    lines = []
+    for part, counts in sums[sums[COUNT] > 0].to_dict("index").items():
+        for field in counted:
+            estimated = counts["estimated"] * (field.name == "price")
+            real, rows = counts[f"filled_{field.name}"] - estimated, counts[COUNT]
+            # Rounded down, so that only a whole column reads 100.
+            shares = [count * 1000 // rows / 10 for count in (real, estimated)]
+            line = field.name, real, rows, shares[0], estimated, shares[1], str(field.label)
+            lines.append((*line, *[part] * len(by)))
+    fields = (*_FIELDS, *([split] if split else []))
+    table = tables.table(fields, lines)
+
+    charted, named, title = table, _TITLE, _("{kind}: how much of each field is filled")
+    if split:
+        charted = table[table["field"] == ask.split_field].sort_values("percent", kind="stable")
+        named, title = split, _("{kind}: how much of {field} is filled, emptiest first")
+    title = title.format(kind=kind.label, field=kind[ask.split_field].label if split else "")
+
+    def label(one: Record) -> str:
+        return tables.shown(one, named) or _("(empty)")
+
+    lengths = [
+        replace(_REAL, title=N_("Real values")),
+        *[_ESTIMATED] * bool(table["estimated"].any()),
+    ]
+    chart = tables.bars(
+        title,
+        _("Rows (%)"),
+        charted,
+        fields[1:],
+        label,
+        lengths,
+        behind,
+        _MOST_BARS,
+    )
+    note = _("Behind each bar are the rows that lack the field.")
+    return Report(fields, table, behind, chart, note, leading=(_TITLE, *fields[1:]))

@@ -1,0 +1,148 @@
+"""The stored data, as reports ask for it."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.query import Filter
+from huellitas_desktop.tables.query import Query
+from huellitas_desktop.tables.report import BARE_NAME
+from huellitas_desktop.tables.report import COUNT
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.data import search
+from huellitas_desktop.store.records.models import FinePrice
+from huellitas_desktop.store.records.models import journal_of
+from huellitas_desktop.store.records.models import rows_of
+from huellitas_desktop.store.records.models import table_name
+
+_PRICE = ("run_id", "sku", "name", "price", "currency", "price_estimated")
+
+
+@dataclass(frozen=True)
+class StoredFigures:
+    database: pw.Database
+    kinds: Mapping[str, Schema]
+    progress: Progress
+    _worked_out: dict[Hashable, pd.DataFrame] = field(default_factory=dict)
+
+    def once(self, work: Callable[..., pd.DataFrame], *given: Hashable) -> pd.DataFrame:
+        if (work, given) not in self._worked_out:
+            self._worked_out[work, given] = work(self, *given)
+        return self._worked_out[work, given]
+
+    def kind(self, name: str) -> Schema:
+        return self.kinds[name]
+
+    def rows(self, kind: str, names: Sequence[str], filters: Sequence[Filter] = ()) -> pd.DataFrame:
+        self.progress.check()
+        return search.find(self.database, self.kinds[kind], Query(filters=tuple(filters)), names)
+
+    def grouped(
+        self,
+        kind: str,
+        by: Sequence[str],
+        filters: Sequence[Filter] = (),
+        *,
+        sums: Sequence[str] = (),
+        filled: Sequence[str] = (),
+        least: Sequence[str] = (),
+    ) -> pd.DataFrame:
+        self.progress.check()
+        model = rows_of(self.kinds[kind])
+        where, values = search.condition(
+            self.database, self.kinds[kind], Query(filters=tuple(filters))
+        )
+        if {BARE_NAME, "date"} <= set(by) and len(least) == 1 and not filled:
+            return self._grouped_here(model, (where, values), by, sums, least)
+        groups = {
+            name: ("CASE WHEN sku IS NULL THEN name END", True)
+            if name == BARE_NAME
+            else bulk.reading(model, name)
+            for name in by
+        }
+        columns = {
+            **groups,
+            COUNT: ("COUNT(*)", False),
+            **{name: (f'CAST(SUM("{name}") AS BIGINT)', False) for name in sums},
+            **{f"filled_{name}": (f'COUNT("{name}")', False) for name in filled},
+        }
+        bytewise = ' COLLATE "C"' * isinstance(self.database, pw.PostgresqlDatabase)
+        for name in least:
+            columns[name] = f"MIN({bulk.reading(model, name)[0]}{bytewise})", True
+        places = ", ".join(str(at + 1) for at in range(len(by)))
+        rest = f"FROM {table_name(model)} WHERE {where}" + f" GROUP BY {places}" * bool(by)
+        found = bulk.fetch(self.database, columns, rest, values)
+        return col.sorted_by(found, by)
+
+    def _grouped_here(
+        self,
+        model: type[pw.Model],
+        which: search.Clause,
+        by: Sequence[str],
+        sums: Sequence[str],
+        least: Sequence[str],
+    ) -> pd.DataFrame:
+        """By item and day there are nearly as many groups as rows, and SQL is slow to find them."""
+        names = dict.fromkeys(
+            name for name in ("sku", "name", *by, *sums, *least) if name != BARE_NAME
+        )
+        where, values = which
+        rows = bulk.select(self.database, model, list(names), f"WHERE {where}", values)
+        rows[BARE_NAME] = col.emptied(rows["name"], col.filled(rows["sku"]))
+        keys = [col.ranks(rows[name]) for name in by]
+        ties = [key for name in least for key in (~col.filled(rows[name]), col.ranks(rows[name]))]
+        order = np.lexsort([*keys, *ties][::-1])
+        starts = np.flatnonzero(np.any([np.diff(key[order], prepend=0) for key in keys], axis=0))
+        found = rows[[*by, *least]].iloc[order[starts]].reset_index(drop=True)
+        found[COUNT] = pd.array(np.diff(starts, append=len(rows)), dtype="Int64")
+        for name in sums:
+            parts = rows[name].to_numpy(np.int64, na_value=0), col.filled(rows[name])
+            total, known = (np.add.reduceat(part[order], starts) for part in parts)
+            found[name] = pd.arrays.IntegerArray(total, known == 0)
+        return found
+
+    def price_history(self, words: str) -> pd.DataFrame:
+        kind, database = self.kinds["products"], self.database
+        table, journal = table_name(rows_of(kind)), table_name(journal_of(kind))
+        if words:
+            found = search.find(database, kind, Query(words), ["sku"])
+            keys = [*found[KEY][col.mask(found["sku"] == words.strip())], *found[KEY].head(1)]
+        else:
+            keys = [
+                key
+                for (key,) in database.execute_sql(
+                    f"SELECT {KEY} FROM {journal} AS old JOIN {table} AS new USING ({KEY}) "
+                    f"WHERE old.price <> new.price ORDER BY replaced_by DESC, {KEY} LIMIT 1"
+                )
+            ]
+        where = f"WHERE {KEY} = {database.param}"
+        parts = (
+            bulk.select(database, of(kind), _PRICE, where, keys[:1] or [""])
+            for of in (journal_of, rows_of)
+        )
+        history = pd.concat(parts).sort_values("run_id", ignore_index=True)
+        days = (
+            runs.find(database, run_id, whole=False)[0].started.astimezone().date().isoformat()
+            for run_id in history["run_id"].tolist()
+        )
+        return history.assign(date=col.texts(days))
+
+    def fine_prices(self, kind: str) -> set[str]:
+        query = FinePrice.select(FinePrice.outlier).where(FinePrice.kind == kind)
+        return {outlier for (outlier,) in query.tuples().execute(self.database)}
+
+
+def mark_price(database: pw.Database, kind: str, outlier: str, *, fine: bool) -> None:
+    if fine:
+        FinePrice.insert(kind=kind, outlier=outlier).bind(database).on_conflict_ignore().execute()
+    else:
+        same = (FinePrice.kind == kind) & (FinePrice.outlier == outlier)
+        FinePrice.delete().where(same).execute(database)

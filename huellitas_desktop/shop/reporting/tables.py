@@ -1,0 +1,146 @@
+"""What reports share: their columns, their rows' way back to the data, and plain charts."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.tables.chart import Axis
+from huellitas_desktop.tables.chart import Chart
+from huellitas_desktop.tables.chart import Mark
+from huellitas_desktop.tables.chart import Style
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import QUANTITY_DIGITS
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.query import Condition
+from huellitas_desktop.tables.query import Filter
+from huellitas_desktop.tables.query import Rows
+from huellitas_desktop.tables.report import BARE_NAME
+from huellitas_desktop.tables.report import COUNT
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.report import Record
+from huellitas_desktop.values.text import fold
+
+UNIT: int = 10**QUANTITY_DIGITS
+MOST_BARS = 15
+ITEM = Field("item", N_("Item"), FieldType.CODE)
+NAME = Field("name", N_("Name"))
+CURRENCY = Field("currency", N_("Currency"), FieldType.CURRENCY)
+CATEGORY = Field("category", N_("Category"), shown_when_empty=N_("General"))
+DATE = Field("date", N_("Date"), FieldType.DATE)
+
+
+def money(name: str, title: str) -> Field:
+    return Field(name, title, FieldType.MONEY)
+
+
+def number(name: str, title: str) -> Field:
+    return Field(name, title, FieldType.QUANTITY)
+
+
+def table(fields: Sequence[Field], rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
+    """From plain numbers: units for a quantity, cents for money."""
+    columns = list(zip(*rows, strict=True)) or [()] * len(fields)
+    return pd.DataFrame(
+        {field.name: _column(field, values) for field, values in zip(fields, columns, strict=True)}
+    )
+
+
+def _column(field: Field, values: Sequence[Any]) -> Column:
+    if not field.type.is_integer:
+        return col.texts(values)
+    scale = UNIT if field.type is FieldType.QUANTITY else 1
+    stored = [None if pd.isna(v) else int(v * scale + (0.5 if v > 0 else -0.5)) for v in values]
+    return col.integers(pa.array(stored, pa.int64()))
+
+
+def plain(record: Record, field: Field) -> float:
+    value = record[field.name]
+    return 0.0 if pd.isna(value) else float(value / 10**field.type.digits)
+
+
+def shown(record: Record, field: Field) -> str:
+    value = record[field.name]
+    text = display.shown(pd.NA if value is None else value, field.type)
+    return text or (_(field.shown_when_empty) if field.shown_when_empty else "")
+
+
+def tip(record: Record, fields: Sequence[Field]) -> str:
+    return "\n".join(f"{f.label}: {text}" for f in fields if (text := shown(record, f)))
+
+
+def same(name: str, value: str | int) -> Filter:
+    return Filter(name, Condition.EMPTY) if value == "" else Filter(name, Condition.EQUALS, value)
+
+
+def between(name: str, low: str | int | None, high: str | int | None) -> list[Filter]:
+    ends = ((Condition.AT_LEAST, low), (Condition.AT_MOST, high))
+    return [Filter(name, condition, end) for condition, end in ends if end is not None]
+
+
+def of_item(record: Record) -> list[Filter]:
+    return [same("sku", record["sku"]), *[same("name", record[BARE_NAME])] * (not record["sku"])]
+
+
+def unified(rows: pd.DataFrame, name: str) -> Column:
+    """Spellings that differ only in case or accents, as the commonest of them."""
+    positions, spellings = col.distinct(rows[name])
+    weights = np.bincount(positions, rows[COUNT].to_numpy(dtype=float), len(spellings))
+    folded, order = col.map_distinct(spellings, fold), np.argsort(-weights, kind="stable")
+    usual = col.aligned(spellings.iloc[order].to_frame(name), folded.iloc[order], folded)[name]
+    return col.spread(usual, positions, rows.index)
+
+
+def currencies_of(rows: pd.DataFrame, ask: Ask) -> list[str]:
+    """The one to chart first."""
+    weights = rows[COUNT] if COUNT in rows else pd.Series(1, rows.index)
+    totals = weights.groupby(rows["currency"]).sum().sort_values(ascending=False, kind="stable")
+    return sorted(map(str, totals.index), key=lambda code: code != ask.currency)
+
+
+def in_currency(rows: pd.DataFrame, currencies: Sequence[str]) -> pd.DataFrame:
+    return rows[col.mask(rows["currency"] == "".join(currencies[:1]))]
+
+
+def bars(
+    title: str,
+    unit: str,
+    rows: pd.DataFrame,
+    fields: Sequence[Field],
+    label: Callable[[Record], str],
+    lengths: Sequence[Field],
+    behind: Callable[[Record], Rows],
+    most: int = MOST_BARS,
+) -> Chart:
+    records = rows.head(most).to_dict("records")
+    uses = Counter(map(label, records))
+
+    def told_apart(one: Record) -> str:
+        alike = uses[label(one)] > 1 and one.get("item")
+        return f"{one['item']} · {label(one)}" if alike else label(one)
+
+    marks = [
+        Mark(told_apart(one), tuple(plain(one, f) for f in lengths), tip(one, fields), behind(one))
+        for one in records
+    ]
+    series = tuple(str(field.label) for field in lengths) if len(lengths) > 1 else ()
+    return Chart(Style.BARS, first_of(title, most, len(rows)), marks, Axis(unit), series=series)
+
+
+def first_of(title: str, most: int, count: int) -> str:
+    cut = _("{title}: the first {most} of {count}")
+    return (
+        cut.format(title=title, most=most, count=display.number(count)) if count > most else title
+    )
+
+
+def name_or_item(record: Record) -> str:
+    return str(record["name"] or record["item"] or _("(no item)"))

@@ -1,0 +1,1 @@
+"""What is on hand: counts, movements, and the ledger over them and the lines."""

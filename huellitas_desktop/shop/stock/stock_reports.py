@@ -1,0 +1,155 @@
+"""What is in stock, what to reorder, and how long suppliers take."""
+
+import datetime
+from collections.abc import Sequence
+
+import pandas as pd
+
+from huellitas_desktop.shop.stock import levels
+from huellitas_desktop.shop.reporting import tables
+from huellitas_desktop.shop.reporting.tables import ITEM
+from huellitas_desktop.shop.reporting.tables import NAME
+from huellitas_desktop.shop.reporting.tables import number
+from huellitas_desktop.shop.reporting.tables import same
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.query import Condition
+from huellitas_desktop.tables.query import Filter
+from huellitas_desktop.tables.query import Rows
+from huellitas_desktop.tables.report import COUNT
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.report import Figures
+from huellitas_desktop.tables.report import Record
+from huellitas_desktop.tables.report import Report
+
+_SUPPLIER = Field("supplier", N_("Supplier"), shown_when_empty=N_("No supplier"))
+_RECEIVED, _SOLD = number("received", N_("Received")), number("sold", N_("Sold"))
+_ON_HAND, _ON_ORDER = number("on_hand", N_("On hand")), number("on_order", N_("On order"))
+_DAYS_LEFT, _PER_DAY = number("days_left", N_("Days left")), number("per_day", N_("Sold a day"))
+_TO_ORDER = number("to_order", N_("To order"))
+_STOCK = (
+    *(ITEM, NAME, number("counted", N_("Counted")), _RECEIVED, _SOLD, _ON_HAND, _ON_ORDER),
+    *(_DAYS_LEFT, Field("reorder", N_("Reorder"), FieldType.YES_NO), _PER_DAY, _SUPPLIER),
+    Field("in_catalogue", N_("In the catalogue"), FieldType.YES_NO),
+)
+_REORDER = (
+    *(_SUPPLIER, ITEM, NAME, _TO_ORDER, _ON_HAND, _ON_ORDER, number("min_stock", N_("Minimum"))),
+    *(_PER_DAY, _DAYS_LEFT, number("lead_days", N_("Lead time (days)"))),
+)
+
+
+def _behind(one: Record) -> Rows:
+    return Rows(one["seen_in"], (same("sku", one["sku"]) if one["in_catalogue"] else one["lines"],))
+
+
+def _about_the_rate(rows: pd.DataFrame) -> str:
+    if not (until := "".join(rows["rate_until"].head(1))):
+        return ""
+    sentence = _("The rate is that of the {days} days to {day}, the latest with sales.")
+    return " " + sentence.format(days=levels.RATE_DAYS, day=display.shown(until, FieldType.DATE))
+
+
+def _report(
+    title: str,
+    unit: str,
+    rows: pd.DataFrame,
+    charted: pd.DataFrame,
+    fields: Sequence[Field],
+    length: Field,
+    note: str,
+) -> Report:
+    chart = tables.bars(title, unit, charted, fields, tables.name_or_item, [length], _behind)
+    return Report(fields, rows, _behind, chart, note)
+
+
+def on_hand(figures: Figures, ask: Ask) -> Report:
+    rows = figures.once(levels.levels, ask.today)
+    note = _("On hand is the last count, plus what was received, less what was sold since.")
+    note += _about_the_rate(rows)
+    ahead = Filter("date", Condition.AT_LEAST, (ask.today + datetime.timedelta(1)).isoformat())
+    for which, sentence in (
+        (same("date", ""), _("Sale lines with no date are left out: {count}.")),
+        (same("quantity", ""), _("Sale lines with no quantity are left out: {count}.")),
+        (ahead, _("Sale lines dated after today are counted, but need checking: {count}.")),
+    ):
+        if count := figures.grouped("sales", (), [which])[COUNT].sum():
+            note += " " + sentence.format(count=display.number(int(count)))
+    ours = rows[col.mask(rows["in_catalogue"] == 1)]
+    if len(selling := ours[col.mask(ours["days_left"] > 0)]):
+        soonest = selling.sort_values("days_left", kind="stable")
+        return _report(
+            _("In stock, and soonest to run out"),
+            _("Days left"),
+            rows,
+            soonest,
+            _STOCK,
+            _DAYS_LEFT,
+            note,
+        )
+    most = ours[col.mask(ours["on_hand"] != 0)].sort_values(
+        "on_hand", ascending=False, kind="stable"
+    )
+    return _report(_("Most on hand"), _("Units"), rows, most, _STOCK, _ON_HAND, note)
+
+
+def to_reorder(figures: Figures, ask: Ask) -> Report:
+    rows = figures.once(levels.levels, ask.today)
+    rows = rows[col.mask(rows["reorder"] == 1)].sort_values(
+        ["supplier", "days_left"], kind="stable"
+    )
+    note = _(
+        "Listed when stock and open orders are down to the minimum, or would not last the "
+        "supplier's lead time and {spare} days more. The quantity covers a further {days} days."
+    ).format(spare=levels.SPARE_DAYS, days=levels.ORDER_DAYS) + _about_the_rate(rows)
+    largest = rows.sort_values("to_order", ascending=False, kind="stable")
+    return _report(_("To order"), _("Units"), rows, largest, _REORDER, _TO_ORDER, note)
+
+
+def unknown_items(figures: Figures, ask: Ask) -> Report:
+    rows = figures.once(levels.levels, ask.today)
+    rows = rows[col.mask(rows["in_catalogue"] == 0)].sort_values(
+        "sold", ascending=False, kind="stable"
+    )
+    fields, title = (
+        (ITEM, NAME, _SOLD, _RECEIVED, _ON_ORDER, _SUPPLIER),
+        _("Sold, but not in the catalogue"),
+    )
+    return _report(title, _("Units"), rows, rows[col.mask(rows["sold"] > 0)], fields, _SOLD, "")
+
+
+def lead_times(figures: Figures, ask: Ask) -> Report:
+    def behind(one: Record) -> Rows:
+        return Rows(
+            "orders",
+            (
+                same("supplier", one["supplier"]),
+                Filter("shipment_date", Condition.AT_MOST, ask.today.isoformat()),
+            ),
+        )
+
+    median = number("median_days", N_("Median (days)"))
+    fields = (
+        *(_SUPPLIER, number("deliveries", N_("Deliveries")), median),
+        *(number("least_days", N_("Fastest (days)")), number("most_days", N_("Slowest (days)"))),
+    )
+    deliveries = levels.lead_times(figures, ask.today)
+    days = deliveries["days"].groupby(tables.unified(deliveries, "supplier"))
+    found = days.agg(["size", "median", "min", "max"]).sort_values(
+        "median", ascending=False, kind="stable"
+    )
+    rows = tables.table(fields, found.itertuples())
+    title = _("From order to delivery")
+    chart = tables.bars(
+        title, _("Days"), rows, fields, lambda one: tables.shown(one, _SUPPLIER), [median], behind
+    )
+    return Report(
+        fields,
+        rows,
+        behind,
+        chart,
+        _("It needs orders with both an order date and a shipment date."),
+    )

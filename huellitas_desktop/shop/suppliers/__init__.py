@@ -1,0 +1,1 @@
+"""Who sells to the shop: their price lists, terms and offers."""

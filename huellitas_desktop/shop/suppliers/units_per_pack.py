@@ -1,0 +1,116 @@
+"""Suppliers' packs as our units."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.numbers import EMPTY
+from huellitas_desktop.values.numbers import multiply
+from huellitas_desktop.values.numbers import plain_number
+from huellitas_desktop.values.numbers import scaled
+from huellitas_desktop.importing.options import NUMBERS
+from huellitas_desktop.importing.options import Input
+from huellitas_desktop.importing.options import option
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.rule import source_text
+from huellitas_desktop.values.text import fold
+from huellitas_desktop.values.text import tidy
+
+_SIZES = ((N_("Item's code or name"), Input.TEXT), (N_("Units"), Input.NUMBER))
+_WRITTEN_SIZE = re.compile(
+    r"(?:caja|pack|box|bulto|case)?\s*(?:x|de|of)?\s*([\d.,]+)\s*(?:u|un|unid|unidades|units)?\.?"
+)
+
+
+@dataclass(frozen=True)
+class UnitsPerPack(Rule):
+    name = "units-per-pack"
+    stage = Stage.VALUES
+    title = N_("Units per pack")
+    template = N_("Turn packs into units: quantities multiplied, unit prices divided")
+    items: tuple[tuple[str, str], ...] = option(
+        N_("For these items"), Input.TABLE, headings=_SIZES, optional=True
+    )
+    source: str = option(N_("Or else from the column"), Input.SOURCE, types=(), optional=True)
+    units: str = option(N_("Or else always"), Input.NUMBER, optional=True)
+
+    def complaint(self, kind: Schema) -> Message | None:
+        if complaint := super().complaint(kind):
+            return complaint
+        sizes = [size for _item, size in self.items] + [self.units] * bool(self.units)
+        if not (sizes or self.source) or any(Fraction(size) <= 0 for size in sizes):
+            return Message(N_("Say how many units a pack has: a number above zero."))
+        return None
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        batch, sizes = self._sizes(batch, context)
+        packed = col.filled(sizes)
+        if batch.kind.has_lines:  # first, since a divided price is rounded
+            totals = col.emptied(
+                multiply(batch["quantity"], batch["price"]), ~packed | batch.faulty("total")
+            )
+            batch = batch.change("total", col.first_filled(batch["total"], totals))
+        for field in batch.kind.of_type(*NUMBERS):
+            if field.name != "total":
+                values = batch[field.name].copy()
+                for size in sizes[packed].unique():
+                    factor = Fraction(size) ** (1 if field.type is FieldType.QUANTITY else -1)
+                    rows = col.mask(sizes == size)
+                    values[rows] = scaled(values[rows], factor)
+                batch = batch.flag(
+                    problem.NUMBER_TOO_LARGE,
+                    col.filled(batch[field.name]) & ~col.filled(values),
+                    field.name,
+                )
+                batch = batch.change(field.name, values)
+        return batch
+
+    def _sizes(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
+        listed = {fold(tidy(item)): size for item, size in self.items}
+        items = [batch[name] for name in ("sku", "name", "description") if name in batch.kind.names]
+        if listed:
+            items.append(_our_codes(batch, context))
+        sizes = col.first_filled(
+            *(
+                col.map_distinct(one, lambda t: listed.get(fold(t), "") if t else "")
+                for one in items
+            )
+        )
+        if self.source:
+            text = source_text(batch, self.source)
+            found = col.map_distinct(text, _size_in)
+            unclear = ~col.filled(sizes) & ~col.filled(found) & ~col.matches(text, EMPTY)
+            batch, sizes = (
+                batch.flag(problem.BAD_PACK, unclear, size=text),
+                col.first_filled(sizes, found),
+            )
+        return batch, col.first_filled(sizes, col.repeated(self.units, sizes.index))
+
+
+def _our_codes(batch: Batch, context: Context) -> Column:
+    """The skus to which the supplier's codes are linked."""
+    codes = batch["sku"]
+    ours = col.repeated("", codes.index)
+    named = col.repeated(context.recipe.supplier or "", codes.index)
+    suppliers = col.first_filled(named, batch.values.get("supplier", named))
+    for supplier in filter(None, suppliers.unique()):
+        links = {code: sku for code, (sku, _name) in context.lookups.links(supplier).items()}
+        linked = col.texts((links.get(code, "") for code in codes.tolist()), codes.index)
+        ours = ours.mask(col.mask(suppliers == supplier), linked)
+    return ours
+
+
+def _size_in(text: str) -> str:
+    found = _WRITTEN_SIZE.fullmatch(fold(text))
+    size = plain_number(found[1]) if found else None
+    return size if size and Fraction(size) > 0 else ""

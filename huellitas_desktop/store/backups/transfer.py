@@ -1,0 +1,85 @@
+"""Copies every table from one database to another, of either sort."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import peewee as pw
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.store import migrations
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.records.models import RunRecord
+from huellitas_desktop.store.records.models import SavedRecipe
+from huellitas_desktop.store.records.models import SchemaVersion
+from huellitas_desktop.store.records.models import table_name
+
+_READ_AS = {
+    "DATE": "CAST({} AS TEXT)",
+    "DATETIME": "CAST({} AS TEXT)",
+}
+_ROWS_AT_ONCE = 20_000
+_BLOBS_AT_ONCE = 16
+
+
+def has_data(database: pw.Database) -> bool:
+    """Every stored row came with a load."""
+    loads = RunRecord.status.in_([Status.LOADED.value, Status.UNDONE.value])
+    return bool(
+        RunRecord.select().where(loads).exists(database) or SavedRecipe.select().exists(database)
+    )
+
+
+def copy_to_file(database: pw.Database, path: Path, progress: Progress) -> None:
+    """Into a new SQLite database, at the same version of the schema."""
+    with closing(pw.SqliteDatabase(str(path))) as copy, rows.snapshot(database):
+        migrations.migrate(copy, up_to=migrations.version_of(database))
+        with copy.atomic():
+            replace_all(database, copy, progress)
+
+
+def replace_all(source: pw.Database, target: pw.Database, progress: Progress) -> None:
+    """Both are at one version of the schema, any. The caller holds a transaction on each."""
+    file = source if isinstance(source, pw.SqliteDatabase) else target  # a server has others' too
+    tables = [name for name in file.get_tables() if name.startswith("hd_")]
+    for at, table in enumerate(tables):
+        if table != table_name(SchemaVersion):
+            types = {column.name: column.data_type for column in file.get_columns(table)}
+            target.execute_sql(f"DELETE FROM {table}")
+            for chunk in _chunks(source, table, types):
+                progress.step(_("Copying the data"), at / len(tables))
+                _insert(target, table, list(types), chunk)
+    if isinstance(target, pw.PostgresqlDatabase):
+        runs = table_name(RunRecord)
+        # Never downwards, since a sequence is not rolled back with the transaction.
+        sequence = f"pg_get_serial_sequence('{runs}', 'id')"
+        target.execute_sql(
+            f"SELECT setval({sequence}, GREATEST(MAX(id), nextval({sequence}) - 1, 1)) FROM {runs}"
+        )
+
+
+def _chunks(database: pw.Database, table: str, types: Mapping[str, str]) -> Iterator[Sequence[Any]]:
+    columns = (_READ_AS.get(of, "{}").format(f'"{name}"') for name, of in types.items())
+    is_server = isinstance(database, pw.PostgresqlDatabase)
+    cursor = database.connection().cursor("hd_transfer") if is_server else database.cursor()
+    try:
+        cursor.execute(f"SELECT {', '.join(columns)} FROM {table}")
+        size = _BLOBS_AT_ONCE if "BLOB" in types.values() else _ROWS_AT_ONCE
+        while chunk := cursor.fetchmany(size):
+            yield chunk
+    finally:
+        cursor.close()
+
+
+def _insert(database: pw.Database, table: str, names: list[str], chunk: Sequence[Any]) -> None:
+    into, cursor = f"{table} ({bulk.quoted(names)})", database.cursor()
+    if isinstance(database, pw.SqliteDatabase):
+        cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join('?' * len(names))})", chunk)
+        return
+    with cursor.copy(f"COPY {into} FROM STDIN") as copy:
+        for values in chunk:
+            copy.write_row(values)

@@ -1,0 +1,1 @@
+"""The shop's rows and their journal, for any schema."""

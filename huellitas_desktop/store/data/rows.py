@@ -1,0 +1,173 @@
+"""Reads and writes a kind's rows, a set at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.base import threads
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.keys import bounds_under
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.progress import CHUNK_ROWS
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.store.records.models import journal_of
+from huellitas_desktop.store.records.models import rows_of
+from huellitas_desktop.store.records.models import table_name
+
+_STAGING = "hd_staging"
+_WORTH_A_RANGE = 2_000
+
+
+@contextmanager
+def snapshot(database: pw.Database) -> Iterator[None]:
+    """Several reads that see one state of the data, whoever loads meanwhile.
+
+    Within a transaction they do already: it is another snapshot, or holds the writer lock.
+    """
+    level = ["REPEATABLE READ"] if isinstance(database, pw.PostgresqlDatabase) else []
+    with database.transaction(*level):
+        yield
+
+
+def count(database: pw.Database, kind: Schema) -> int:
+    return int(rows_of(kind).select().count(database))
+
+
+def filled_counts(database: pw.Database, kind: Schema) -> tuple[int, dict[str, int]]:
+    """How many rows there are, and how many have more than the default in each field."""
+    counts = ", ".join(
+        f'COUNT("{field.name}")'
+        if field.default is None
+        else f'COUNT(NULLIF("{field.name}", {bool(field.default)}))'
+        for field in kind.fields
+    )
+    statement = f"SELECT COUNT(*), {counts} FROM {table_name(rows_of(kind))}"
+    total, *filled = database.execute_sql(statement).fetchone()
+    return total, dict(zip(kind.names, filled, strict=True))
+
+
+def everything(database: pw.Database, kind: Schema, names: Sequence[str]) -> pd.DataFrame:
+    return bulk.select(database, rows_of(kind), names)
+
+
+def for_keys(database: pw.Database, kind: Schema, keys: Column, progress: Progress) -> pd.DataFrame:
+    """For each key, in order, its stored row and `run_id`; all empty where there is none."""
+    model = rows_of(kind)
+    columns = {name: bulk.reading(model, name) for name in (KEY, "run_id", *kind.names)}
+    found = [bulk.select(database, model, list(columns)[1:], "LIMIT 0")]
+    places, count = np.full(len(keys), -1), 0
+
+    def read(rows: Integers) -> tuple[Integers, bulk.Packed]:
+        return rows, _with_keys(database, model, columns, keys.iloc[rows])
+
+    def lay_out(chunk: tuple[Integers, bulk.Packed]) -> None:
+        nonlocal count
+        rows, stored = chunk[0], bulk.unpacked(columns, chunk[1])
+        among = pc.index_in(col.arrow(keys.iloc[rows]), value_set=col.arrow(stored[KEY]))
+        places[rows] = pc.add(among, count).fill_null(-1).to_numpy()
+        found.append(stored.drop(columns=KEY))
+        count += len(stored)
+
+    if model.select().exists(database):
+        order = col.sorted_order(keys)
+        parts = progress.chunks(_("Comparing with the database"), len(order))
+        list(threads.mapped(lay_out, (read(order[part]) for part in parts)))
+    return col.taken(found, pa.array(places, mask=places < 0), keys.index)
+
+
+def _with_keys(
+    database: pw.Database, model: type[pw.Model], columns: bulk.Columns, keys: Column
+) -> bulk.Packed:
+    """The rows with these sorted keys, and perhaps others: a range beats many look-ups."""
+    start = f"FROM {table_name(model)} WHERE"
+    if len(keys) >= _WORTH_A_RANGE:
+        most, ends = 2 * len(keys), [keys.iloc[0], keys.iloc[-1]]
+        between = f"{KEY} BETWEEN {database.param} AND {database.param}"
+        rest = f"{start} {between} ORDER BY {KEY} LIMIT {most}"
+        if (found := bulk.packed(database, columns, rest, ends)).size < most:
+            return found
+    condition, values = bulk.among(database, KEY, keys.tolist())
+    return bulk.packed(database, columns, f"{start} {condition}", values)
+
+
+def keys_under(
+    database: pw.Database, kind: Schema, prefixes: Sequence[str], progress: Progress
+) -> Column:
+    """The keys that go on from any of these leading parts, read off the primary key's index."""
+    model = rows_of(kind)
+    found = [bulk.select(database, model, [KEY], "LIMIT 0")]
+    between = f"{KEY} > {database.param} AND {KEY} < {database.param}"
+    one = f"SELECT {KEY} FROM {table_name(model)} WHERE {between}"
+    for some in pw.chunked(prefixes, 100) if model.select().exists(database) else ():
+        progress.check()
+        rest = f"FROM ({' UNION ALL '.join([one] * len(some))}) AS under"
+        ends = [end for prefix in some for end in bounds_under(prefix)]
+        found.append(bulk.fetch(database, {KEY: (KEY, True)}, rest, ends))
+    return bulk.by_key(pd.concat(found, ignore_index=True))[KEY]
+
+
+def in_key_order(database: pw.Database, kind: Schema, progress: Progress) -> Iterator[pd.DataFrame]:
+    rest = f"WHERE {KEY} > {database.param} ORDER BY {KEY} LIMIT {CHUNK_ROWS}"
+    last = ""
+    while len(rows := bulk.select(database, rows_of(kind), [KEY, *kind.names], rest, [last])):
+        progress.check()
+        yield (rows := bulk.by_key(rows))
+        last = rows[KEY].iloc[-1]
+
+
+def add(database: pw.Database, kind: Schema, chunks: Iterable[pd.DataFrame], run_id: int) -> None:
+    for rows in chunks:
+        bulk.insert(database, table_name(rows_of(kind)), _stamped(rows, run_id))
+
+
+def replace(database: pw.Database, kind: Schema, chunks: Iterable[pd.DataFrame], run_id: int) -> None:
+    """Overwrites stored rows, after copying them to the journal."""
+    table = table_name(rows_of(kind))
+    names = [KEY, "run_id", "line", *kind.names]
+    columns = bulk.quoted(names)
+    changes = ", ".join(f'"{name}" = excluded."{name}"' for name in names[1:])
+    for rows in filter(len, chunks):
+        _journal(database, kind, rows[KEY].tolist(), run_id)
+        database.execute_sql(
+            f"CREATE TEMP TABLE {_STAGING} AS SELECT {columns} FROM {table} LIMIT 0"
+        )
+        bulk.insert(database, _STAGING, _stamped(rows, run_id))
+        # SQLite needs the WHERE to tell ON CONFLICT from a join.
+        database.execute_sql(
+            f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {_STAGING} WHERE true "
+            f"ON CONFLICT ({KEY}) DO UPDATE SET {changes}"
+        )
+        database.execute_sql(f"DROP TABLE {_STAGING}")
+
+
+def remove(
+    database: pw.Database, kind: Schema, keys: Column, run_id: int, progress: Progress
+) -> None:
+    for part in progress.chunks(_("Removing rows"), len(keys)):
+        _journal(database, kind, keys.iloc[part].tolist(), run_id)
+        condition, values = bulk.among(database, KEY, keys.iloc[part].tolist())
+        database.execute_sql(f"DELETE FROM {table_name(rows_of(kind))} WHERE {condition}", values)
+
+
+def _journal(database: pw.Database, kind: Schema, keys: list[str], run_id: int) -> None:
+    columns = bulk.quoted([KEY, "run_id", "line", *kind.names])
+    condition, values = bulk.among(database, KEY, keys)
+    database.execute_sql(
+        f"INSERT INTO {table_name(journal_of(kind))} (replaced_by, {columns}) "
+        f"SELECT {run_id:d}, {columns} FROM {table_name(rows_of(kind))} WHERE {condition}",
+        values,
+    )
+
+
+def _stamped(rows: pd.DataFrame, run_id: int) -> pd.DataFrame:
+    return rows.assign(run_id=run_id, line=rows.index)

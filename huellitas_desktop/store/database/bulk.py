@@ -1,0 +1,130 @@
+"""Moves whole columns into and out of either database."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.store.records.models import table_name
+
+_BETWEEN = "\x1e"  # never in tidy text, nor in JSON
+_MOST_PARAMETERS = 999  # in every SQLite
+_READ_AS = {"DATE": "CAST({} AS TEXT)", "BOOL": "CAST({} AS INTEGER)"}
+
+
+Columns = Mapping[str, tuple[str, bool]]
+"""By name: how to select it, and whether it is then text rather than an integer."""
+
+
+class Packed(NamedTuple):
+    size: int
+    texts: list[str | None]
+
+
+def quoted(names: Sequence[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+def insert(database: pw.Database, table: str, rows: pd.DataFrame) -> None:
+    """Empty text is stored as NULL."""
+    present = {str(name): col.filled(column) for name, column in rows.items()}
+    names = [name for name, where in present.items() if where.any()]
+    if not names:
+        return
+    into = f"{table} ({quoted(names)})"
+    if isinstance(database, pw.SqliteDatabase):
+        places = ("?" if present[name].all() else "NULLIF(?, '')" for name in names)
+        _bind(database, f"INSERT INTO {into} VALUES ", f"({', '.join(places)})", rows[names])
+        return
+    text, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions(include_header=False)
+    pyarrow.csv.write_csv(pa.table([col.arrow(rows[name]) for name in names], names), text, options)
+    statement = f"COPY {into} FROM STDIN (FORMAT csv, FORCE_NULL ({quoted(names)}))"
+    with database.cursor().copy(statement) as copy:
+        copy.write(memoryview(text.getvalue()))
+
+
+def _bind(database: pw.Database, start: str, row: str, rows: pd.DataFrame) -> None:
+    """Many rows to a statement, and no None, which Python's driver is ten times slower to bind."""
+    cells = np.empty(rows.shape, dtype=object)
+    for at, (_name, column) in enumerate(rows.items()):
+        encoded = pc.dictionary_encode(col.arrow(column), null_encoding="encode")
+        values = ["" if value is None else value for value in encoded.dictionary.to_pylist()]
+        cells[:, at] = np.array(values, dtype=object)[encoded.indices.to_numpy()]
+    at_once = _MOST_PARAMETERS // rows.shape[1]
+    whole, rest = np.split(cells, [len(cells) - len(cells) % at_once])
+    for part, count in ((whole, at_once), (rest, len(rest))):
+        if len(part):
+            parameters = part.reshape(-1, count * rows.shape[1]).tolist()
+            database.cursor().executemany(start + ", ".join([row] * count), parameters)
+
+
+def select(
+    database: pw.Database,
+    model: type[pw.Model],
+    names: Sequence[str],
+    rest: str = "",
+    parameters: Sequence[Any] = (),
+) -> pd.DataFrame:
+    """`rest` is the statement from WHERE on."""
+    columns = {name: reading(model, name) for name in names}
+    return fetch(database, columns, f"FROM {table_name(model)} {rest}", parameters)
+
+
+def reading(model: type[pw.Model], name: str) -> tuple[str, bool]:
+    field_type = model._meta.fields[name].field_type
+    return _READ_AS.get(field_type, "{}").format(f'"{name}"'), field_type in ("TEXT", "DATE")
+
+
+def fetch(
+    database: pw.Database,
+    columns: Columns,
+    rest: str,
+    parameters: Sequence[Any],
+) -> pd.DataFrame:
+    """Rows come in no particular order."""
+    return unpacked(columns, packed(database, columns, rest, parameters))
+
+
+def packed(database: pw.Database, columns: Columns, rest: str, parameters: Sequence[Any]) -> Packed:
+    """Each column as one joined text, which is several times faster than row by row."""
+    gather = "group_concat" if isinstance(database, pw.SqliteDatabase) else "string_agg"
+    inner = ", ".join(f"{sql} AS c{at}" for at, (sql, _is_text) in enumerate(columns.values()))
+    joins = (
+        f"{gather}(COALESCE(CAST(c{at} AS TEXT), ''), '{_BETWEEN}')" for at in range(len(columns))
+    )
+    statement = f"SELECT COUNT(*), {', '.join(joins)} FROM (SELECT {inner} {rest}) AS found"
+    with database.transaction():  # in which a server writes dates as ISO
+        count, *texts = database.execute_sql(statement, parameters).fetchone()
+    return Packed(count, texts)
+
+
+def unpacked(columns: Columns, rows: Packed) -> pd.DataFrame:
+    found = {}
+    for (name, (_sql, is_text)), text in zip(columns.items(), rows.texts, strict=True):
+        cells = pc.split_pattern(pa.array([text], pa.large_string()), _BETWEEN).flatten()
+        if len(cells) != rows.size:
+            raise pw.DataError("another program has stored the character U+001E")
+        numbers = None if is_text else pc.if_else(pc.equal(cells, ""), None, cells)
+        found[name] = col.texts(cells) if is_text else col.integers(numbers)
+    return pd.DataFrame(found, copy=False)
+
+
+def among(database: pw.Database, column: str, values: list[str]) -> tuple[str, list[Any]]:
+    """A condition with one parameter, however many values there are."""
+    if isinstance(database, pw.SqliteDatabase):
+        return f'"{column}" IN (SELECT value FROM json_each(?))', [json.dumps(values)]
+    return f'"{column}" = ANY(%b)', [values]
+
+
+def by_key(rows: pd.DataFrame) -> pd.DataFrame:
+    keys = col.arrow(rows[KEY])
+    in_order = pc.all(pc.less_equal(keys[:-1], keys[1:]), min_count=0).as_py()
+    return rows if in_order else rows.iloc[col.sorted_order(rows[KEY])].reset_index(drop=True)

@@ -1,0 +1,1 @@
+"""What is kept about runs, files, recipes and publications."""

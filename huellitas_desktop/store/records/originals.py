@@ -1,0 +1,48 @@
+"""Imported files and the lists of their keys, kept once each for any counter to read."""
+
+import hashlib
+from collections.abc import Sequence
+
+import peewee as pw
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.base.packed import Chunk
+from huellitas_desktop.base.packed import pack
+from huellitas_desktop.base.packed import unpack
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.store.records.models import OriginalChunk
+
+_AFTER_KEY = "\x1e"
+
+
+def keep(
+    database: pw.Database, source_hash: str, chunks: Sequence[Chunk], progress: Progress
+) -> None:
+    if OriginalChunk.select().where(OriginalChunk.source_hash == source_hash).exists(database):
+        return
+    for position, chunk in enumerate(chunks):
+        progress.check()
+        OriginalChunk.insert(source_hash=source_hash, position=position, **chunk._asdict()).execute(
+            database
+        )
+
+
+def fetch(database: pw.Database, source_hash: str) -> bytes:
+    chunks = OriginalChunk.select(OriginalChunk.data, OriginalChunk.size)
+    chunks = chunks.where(OriginalChunk.source_hash == source_hash).order_by(OriginalChunk.position)
+    return unpack(map(Chunk._make, chunks.tuples().execute(database)))
+
+
+def keep_keys(database: pw.Database, keys: Column, progress: Progress) -> str:
+    """Returns the hash of the list. A file that comes daily has the same one, and is kept once."""
+    data = col.all_joined(keys + _AFTER_KEY).to_pybytes()
+    keep(database, found := hashlib.sha256(data).hexdigest(), pack(data), progress)
+    return found
+
+
+def fetch_keys(database: pw.Database, keys_hash: str) -> Column:
+    text = pa.array([fetch(database, keys_hash)], pa.large_binary()).cast(pa.large_string())
+    return col.texts(pc.split_pattern(text, _AFTER_KEY).flatten()[:-1])

@@ -1,0 +1,360 @@
+"""The record of each run."""
+
+import datetime
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.tables.problem import Problem
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.tables.run import Change
+from huellitas_desktop.tables.run import Counts
+from huellitas_desktop.tables.run import LeftOutRow
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.store.records.models import LeftOut
+from huellitas_desktop.store.records.models import RunEffect
+from huellitas_desktop.store.records.models import RunMatch
+from huellitas_desktop.store.records.models import RunRecord
+from huellitas_desktop.store.records.models import table_name
+
+_PLAIN = (
+    "kind",
+    "source",
+    "source_hash",
+    "dated",
+    "keys_hash",
+    "who",
+    "seconds",
+    "message",
+    "backup",
+    "log",
+    "set_aside",
+    "dismissed",
+)
+
+
+_BRIEF = [field for field in RunRecord._meta.sorted_fields if field is not RunRecord.details]
+
+
+def save(database: pw.Database, run: Run) -> int:
+    """Inserts the run, giving it its id, or updates it."""
+    details = {
+        "sheet": run.sheet,
+        "headers": run.headers,
+        "columns": run.columns,
+        "notes": run.notes,
+        "choices": run.choices,
+        "removals": run.removals,
+        "problems": [problem.to_json() for problem in run.problems],
+        "changes": [asdict(change) for change in run.changes],
+    }
+    record = {
+        **{name: getattr(run, name) for name in _PLAIN},
+        **asdict(run.counts),
+        "status": run.status.value,
+        "started": _stored_moment(run),
+        "recipe": json.dumps(run.recipe),
+        "sources": json.dumps(run.sources),
+        "details": json.dumps(details),
+    }
+    if run.id is None:
+        run.id = int(
+            RunRecord.insert(record).bind(database).returning(RunRecord.id).tuples().execute()[0][0]
+        )
+    else:
+        RunRecord.update(record).where(RunRecord.id == run.id).execute(database)
+    return run.id
+
+
+def resume(database: pw.Database, run: Run) -> None:
+    """Makes a recorded run the latest again, since the journal orders runs by their numbers."""
+    latest = RunRecord.select(pw.fn.MAX(RunRecord.id)).scalar(database)
+    if not latest == id_of(database, run) == run.id:
+        forget(database, run)
+    save(database, run)
+
+
+def forget(database: pw.Database, run: Run) -> None:
+    same = (RunRecord.id == run.id) & (RunRecord.started == _stored_moment(run))
+    RunRecord.delete().where(same).execute(database)
+    run.id = None
+
+
+def id_of(database: pw.Database, run: Run) -> int | None:
+    """The number under which it is recorded, if it is."""
+    query = RunRecord.select(pw.fn.MAX(RunRecord.id))
+    same = (RunRecord.started == _stored_moment(run)) & (RunRecord.who == run.who)
+    found: int | None = query.where(same).scalar(database)
+    return found
+
+
+def _stored_moment(run: Run) -> datetime.datetime:
+    return run.started.astimezone(datetime.UTC).replace(tzinfo=None)
+
+
+def mark_interrupted(database: pw.Database) -> None:
+    """A run is running only while it holds the lock; the caller holds it now."""
+    running = RunRecord.status == Status.RUNNING.value
+    RunRecord.update(status=Status.INTERRUPTED.value).where(running).execute(database)
+
+
+def find(
+    database: pw.Database, run_id: int | None = None, *, most: int | None = None, whole: bool = True
+) -> list[Run]:
+    """Newest first. Unless `whole`, without their problems and changes."""
+    running = RunRecord.select().where(RunRecord.status == Status.RUNNING.value)
+    if not database.in_transaction() and running.exists(database):
+        with writer_lock(database, None) as nobody_is_loading:
+            if nobody_is_loading:
+                mark_interrupted(database)
+    columns = RunRecord._meta.sorted_fields if whole else _BRIEF
+    query = RunRecord.select(*columns).order_by(RunRecord.id.desc()).limit(most)
+    if run_id is not None:
+        query = query.where(RunRecord.id == run_id)
+    return [_run(record) for record in query.dicts().execute(database)]
+
+
+def dismiss(database: pw.Database, run_id: int) -> None:
+    RunRecord.update(dismissed=True).where(RunRecord.id == run_id).execute(database)
+
+
+def latest_hash(database: pw.Database, source: str) -> str | None:
+    """Of the file that last came under this name, unless it should be tried again."""
+    settled = [status.value for status in (Status.LOADED, Status.UNDONE, Status.REFUSED)]
+    query = RunRecord.select(RunRecord.source_hash).where(
+        (RunRecord.source == source)
+        & RunRecord.status.in_(settled)
+        & RunRecord.source_hash.is_null(False)
+    )
+    found = query.order_by(RunRecord.id.desc()).limit(1).tuples().execute(database)
+    return next((source_hash for (source_hash,) in found), None)
+
+
+def stamps(database: pw.Database, kind: Schema) -> dict[int, str]:
+    """For each load in force, what tells it from any other database's run of that number."""
+    query = RunRecord.select(RunRecord.id, RunRecord.started).where(_of(kind))
+    found = query.order_by(RunRecord.id).tuples().execute(database)
+    return {run_id: f"{run_id} {started:%Y%m%dT%H%M%S%f}" for run_id, started in found}
+
+
+def first_started(database: pw.Database) -> datetime.datetime | None:
+    return _started(database, RunRecord.id.asc())
+
+
+def latest_started(database: pw.Database) -> datetime.datetime | None:
+    return _started(database, RunRecord.id.desc())
+
+
+def _started(database: pw.Database, order: Any) -> datetime.datetime | None:
+    found = RunRecord.select(RunRecord.started).order_by(order).limit(1).tuples().execute(database)
+    return next((started.replace(tzinfo=datetime.UTC) for (started,) in found), None)
+
+
+def _of(kind: Schema, statuses: Sequence[Status] = (Status.LOADED,)) -> Any:
+    return (RunRecord.kind == kind.name) & RunRecord.status.in_([one.value for one in statuses])
+
+
+def source_counts(database: pw.Database, kind: Schema) -> list[tuple[str, int]]:
+    """Of every load, oldest first."""
+    query = RunRecord.select(RunRecord.sources).where(_of(kind)).order_by(RunRecord.id)
+    return [
+        pair for (text,) in query.tuples().execute(database) for pair in json.loads(text).items()
+    ]
+
+
+def loads_of(
+    database: pw.Database,
+    source_hash: str,
+    kind: Schema,
+    statuses: Sequence[Status] = (Status.LOADED,),
+) -> list[tuple[int, dict[str, Any]]]:
+    """The id and the recipe of each run that loaded this file."""
+    query = RunRecord.select(RunRecord.id, RunRecord.recipe).where(
+        _of(kind, statuses) & (RunRecord.source_hash == source_hash)
+    )
+    found = query.order_by(RunRecord.id).tuples().execute(database)
+    return [(run_id, json.loads(recipe)) for run_id, recipe in found]
+
+
+def read_with(database: pw.Database, recipe: str, after: int) -> list[int]:
+    """The later loads that used a saved recipe."""
+    query = RunRecord.select(RunRecord.id, RunRecord.recipe).where(
+        (RunRecord.id > after) & (RunRecord.status == Status.LOADED.value)
+    )
+    found = query.order_by(RunRecord.id).tuples().execute(database)
+    return [run_id for run_id, text in found if json.loads(text).get("name") == recipe]
+
+
+def first_arrival(database: pw.Database, source_hash: str, kind: Schema, *, held: bool) -> int | None:
+    """The first run that loaded this file or set it aside or, with `held`, held all its rows."""
+    came = (RunRecord.status == Status.LOADED.value) & (RunRecord.kind == kind.name)
+    came |= RunRecord.set_aside
+    if held:
+        came |= (RunRecord.status == Status.REFUSED.value) & (RunRecord.held > 0)
+    query = RunRecord.select(pw.fn.MIN(RunRecord.id))
+    found: int | None = query.where(came & (RunRecord.source_hash == source_hash)).scalar(database)
+    return found
+
+
+def loads_since(
+    database: pw.Database, kind: Schema, day: datetime.date, run_id: int | None
+) -> list[Run]:
+    """Those of a later date or with a later number, oldest first, without their details."""
+    next_day = datetime.datetime.combine(day + datetime.timedelta(1), datetime.time())
+    begun = RunRecord.started >= next_day.astimezone(datetime.UTC).replace(tzinfo=None)
+    later = (RunRecord.dated > day) | (RunRecord.dated.is_null() & begun)
+    if run_id is not None:
+        later |= RunRecord.id > run_id
+    query = RunRecord.select(*_BRIEF).where(_of(kind) & later).order_by(RunRecord.id)
+    return [_run(record) for record in query.dicts().execute(database)]
+
+
+def rebuildable_backups(database: pw.Database) -> list[str]:
+    """The paths of the cleaned files that the stored rows and the journal can give again."""
+    whole = (RunRecord.unchanged == 0) | RunRecord.keys_hash.is_null(False)
+    query = RunRecord.select(RunRecord.backup).where(
+        (RunRecord.status == Status.LOADED.value) & RunRecord.backup.is_null(False) & whole
+    )
+    return [path for (path,) in query.tuples().execute(database)]
+
+
+def publications(database: pw.Database, kind: Schema) -> tuple[int, bool]:
+    """The number of the latest, or 0; and whether any was written to a file."""
+    query = RunRecord.select(pw.fn.MAX(RunRecord.id), pw.fn.COUNT(RunRecord.backup))
+    latest, files = query.where(_of(kind)).scalar(database, as_tuple=True)
+    return latest or 0, bool(files)
+
+
+def lines_changed_by(database: pw.Database, rule: str, field: str) -> set[tuple[int, int]]:
+    """The run and the line of each cell of a field that a rule changed."""
+    query = RunEffect.select().where(
+        (RunEffect.field == field) & RunEffect.rule.contains(f'"{rule}"')
+    )
+    return {
+        (effect["run_id"], line)
+        for effect in query.dicts().execute(database)
+        for line in _lines(effect).tolist()
+    }
+
+
+def _lines(effect: dict[str, Any]) -> Integers:
+    return np.frombuffer(zlib.decompress(effect["lines"]), "<i4").cumsum()
+
+
+def that_removed(database: pw.Database, kind: Schema) -> list[int]:
+    query = RunRecord.select(RunRecord.id).where(_of(kind) & (RunRecord.removed > 0))
+    return [run_id for (run_id,) in query.tuples().execute(database)]
+
+
+def left_out_lines(database: pw.Database, run_id: int) -> list[int]:
+    query = LeftOut.select(LeftOut.line).where(LeftOut.run_id == run_id)
+    return [line for (line,) in query.tuples().execute(database)]
+
+
+def _run(record: dict[str, Any]) -> Run:
+    details = json.loads(record.get("details", "{}"))
+    return Run(
+        id=record["id"],
+        status=Status(record["status"]),
+        started=record["started"].replace(tzinfo=datetime.UTC),
+        counts=Counts(**{count.name: record[count.name] for count in fields(Counts)}),
+        recipe=json.loads(record["recipe"]),
+        sources=json.loads(record["sources"]),
+        sheet=details.get("sheet", 0),
+        headers=details.get("headers", []),
+        columns=details.get("columns", {}),
+        removals=details.get("removals", []),
+        notes=details.get("notes", []),
+        choices=details.get("choices", []),
+        problems=[Problem(**problem) for problem in details.get("problems", [])],
+        changes=[Change(**change) for change in details.get("changes", [])],
+        **{name: record[name] for name in _PLAIN},
+    )
+
+
+def save_trail(database: pw.Database, run_id: int, plan: Plan, relied_on: set[int]) -> None:
+    """What undoing and tracing need: whose rows the run met, and what each rule changed."""
+    matches = [(run_id, earlier) for earlier in relied_on]
+    for some in pw.chunked(matches, 400):
+        RunMatch.insert_many(some, [RunMatch.run_id, RunMatch.earlier_run_id]).execute(database)
+    for position, effect in enumerate(plan.batch.effects):
+        steps = np.diff(plan.batch.lines[effect.rows], prepend=0).astype("<i4")
+        RunEffect.insert(
+            run_id=run_id,
+            position=position,
+            rule=json.dumps(effect.rule.to_json()),
+            sentence=str(effect.rule.sentence(plan.kind)),
+            field=effect.field,
+            lines=zlib.compress(steps.tobytes()),
+        ).execute(database)
+
+
+def rules_on_line(database: pw.Database, run_id: int, line: int) -> dict[str, list[str]]:
+    """By field, the sentences of the rules that changed it, in their order."""
+    found: dict[str, list[str]] = {}
+    query = RunEffect.select().where(RunEffect.run_id == run_id).order_by(RunEffect.position)
+    for effect in query.dicts().execute(database):
+        if line in _lines(effect):
+            found.setdefault(effect["field"], []).append(effect["sentence"])
+    return found
+
+
+def save_left_out(database: pw.Database, run_id: int, plan: Plan, progress: Progress) -> None:
+    batch = plan.batch
+    positions = np.flatnonzero(plan.where(Outcome.HELD, Outcome.SKIPPED))
+    reasons = [f for f in batch.reported if f.cause.severity in (Severity.HELD, Severity.SKIPPED)]
+    for part in progress.chunks(_("Keeping held rows"), len(positions)):
+        rows = positions[part]
+        problems: dict[int, list[Problem]] = {line: [] for line in batch.lines[rows].tolist()}
+        for finding in reasons:
+            for problem in batch.problems(finding, np.intersect1d(finding.rows, rows)):
+                problems[problem.line].append(problem)
+        cells = batch.table.cells.iloc[rows].to_numpy().tolist()
+        held = (plan.outcomes[rows] == Outcome.HELD).tolist()
+        keep_left_out(
+            database, run_id, list(map(LeftOutRow, problems, held, cells, problems.values()))
+        )
+
+
+def keep_left_out(database: pw.Database, run_id: int, rows: Sequence[LeftOutRow]) -> None:
+    records = {
+        "run_id": run_id,
+        "line": np.array([row.line for row in rows], dtype=np.int64),
+        "held": np.array([row.held for row in rows], dtype=np.int64),
+        "cells": col.texts(json.dumps(row.cells) for row in rows),
+        "problems": col.texts(json.dumps([p.to_json() for p in row.problems]) for row in rows),
+    }
+    bulk.insert(database, table_name(LeftOut), pd.DataFrame(records))
+
+
+def left_out(database: pw.Database, run_id: int, most: int | None = None) -> list[LeftOutRow]:
+    """Held rows first."""
+    query = LeftOut.select().where(LeftOut.run_id == run_id)
+    return [
+        LeftOutRow(
+            row["line"],
+            row["held"],
+            json.loads(row["cells"]),
+            [Problem(**problem) for problem in json.loads(row["problems"])],
+        )
+        for row in query.order_by(LeftOut.held.desc(), LeftOut.line)
+        .limit(most)
+        .dicts()
+        .execute(database)
+    ]

@@ -1,0 +1,89 @@
+"""Row keys. Stored rows are found by these, so their form can only change with a migration."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+
+import pandas as pd
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.numbers import written
+
+KEY = "row_key"
+# What finding a row's product leaves in its batch: the code and name that it came under, whether
+# those are not the product's own, and whether they are to be remembered.
+ALIAS, ALIAS_NAME, LINKED, TO_LINK = "alias", "alias_name", "linked", "to_link"
+HAS_CATALOGUE = "has_catalogue"
+"""Whether there were any products among which to find it."""
+SEPARATOR = "\x1f"
+"""Never in tidy text, and below every letter, so keys sort as their parts would."""
+_LONGEST = 500  # characters; PostgreSQL indexes at most about 2,700 bytes
+
+
+def plain_name(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _part(kind: Schema, rows: pd.DataFrame, name: str) -> Column:
+    field_type = kind[name].type
+    if field_type is FieldType.TEXT:
+        return col.map_distinct(rows[name], plain_name)
+    return written(rows[name], field_type)
+
+
+def document_keys(kind: Schema, rows: pd.DataFrame) -> Column:
+    return col.joined([_part(kind, rows, name) for name in kind.key], SEPARATOR)
+
+
+def item_keys(kind: Schema, rows: pd.DataFrame) -> Column:
+    """The item, followed by the rest of the row's content where it has no id."""
+    items = rows["sku"]
+    if not col.filled(items).all():
+        items = col.first_filled(items, _part(kind, rows, "name"))
+    if kind.keyed_by_content_without:
+        with_id = col.filled(rows[kind.keyed_by_content_without])
+        if not with_id.all():
+            rest = [name for name in kind.names if name not in (*kind.key, "sku", "name")]
+            content = col.joined([items, *(_part(kind, rows, name) for name in rest)], SEPARATOR)
+            items = items.where(with_id, content)
+    return items
+
+
+def numbered(parts: Sequence[Column], occurrences: Integers) -> Column:
+    positions, values = pd.factorize(occurrences)
+    # A digit count in front makes 10 sort after 9.
+    ordinals = col.texts(f"{len(str(value))}{value}" for value in values.tolist())
+    return col.joined([*parts, col.spread(ordinals, positions, parts[0].index)], SEPARATOR)
+
+
+def bounded(keys: Column) -> Column:
+    def cut(key: str) -> str:
+        return key[: _LONGEST - 64] + hashlib.sha256(key.encode()).hexdigest()
+
+    return col.map_distinct(keys, cut, col.mask(keys.str.len() > _LONGEST))
+
+
+def bounds_under(prefix: str) -> list[str]:
+    """The keys that go on from these leading parts lie strictly between the two."""
+    return [prefix + SEPARATOR, prefix + chr(ord(SEPARATOR) + 1)]
+
+
+def stable_sku(identity: str) -> str:
+    """The code given to a product that has none: the same for the same product, everywhere."""
+    return "HD-" + base64.b32encode(hashlib.sha256(identity.encode()).digest())[:10].decode()
+
+
+def describe(kind: Schema, rows: pd.DataFrame) -> Column:
+    """Keys as people read them."""
+    parts = [rows[name] for name in kind.key]
+    if kind.has_lines:
+        parts.append(col.first_filled(rows["sku"], rows["name"]))
+    return col.joined_filled(parts, " / ")
+
+
+def called(kind: Schema, rows: pd.DataFrame) -> Column:
+    return col.joined_filled([rows[name] for name in kind.called], " ")

@@ -1,0 +1,157 @@
+"""What happened in one import."""
+
+import datetime
+from dataclasses import asdict, astuple, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import pgettext
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.problem import Problem
+from huellitas_desktop.values.text import shorten
+
+MOST_LISTED = 1_000
+NO_LINE = 0
+"""In the stamp of a row that a run only moved to another key."""
+
+
+class Status(StrEnum):
+    LOADED = "loaded"
+    DRY_RUN = "dry-run"
+    REFUSED = "refused"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+    UNDONE = "undone"
+    RUNNING = "running"
+
+    @property
+    def label(self) -> str:
+        return _(_STATUS_TITLES[self])
+
+
+_STATUS_TITLES = {
+    Status.LOADED: N_("Loaded"),
+    Status.DRY_RUN: N_("Dry run"),
+    Status.REFUSED: N_("Refused"),
+    Status.FAILED: N_("Failed"),
+    Status.CANCELLED: N_("Cancelled"),
+    Status.INTERRUPTED: N_("Interrupted"),
+    Status.UNDONE: N_("Undone"),
+    Status.RUNNING: N_("Running"),
+}
+
+
+def count_titles() -> dict[str, str]:
+    return {
+        "read": pgettext("rows", "Read"),
+        "added": pgettext("rows", "Added"),
+        "updated": pgettext("rows", "Updated"),
+        "unchanged": pgettext("rows", "Unchanged"),
+        "duplicates": pgettext("rows", "Duplicates"),
+        "skipped": pgettext("rows", "Skipped"),
+        "held": pgettext("rows", "Held"),
+        "removed": pgettext("rows", "Removed"),
+    }
+
+
+@dataclass(frozen=True)
+class Counts:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    duplicates: int = 0
+    skipped: int = 0
+    held: int = 0
+    removed: int = 0
+    """Stored rows, so outside the sum."""
+
+    @property
+    def read(self) -> int:
+        return sum(astuple(self)) - self.removed
+
+    def to_json(self) -> dict[str, int]:
+        return {"read": self.read, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    field: str
+    old: str
+    new: str
+    name: str
+    """The item's, since people do not know keys by heart."""
+    is_jump: bool = False
+
+    def describe(self, kind: Schema) -> str:
+        old, new = shorten(self.old) or "-", shorten(self.new) or "-"
+        return f"{shorten(self.key)}, {kind[self.field].label}: {old} → {new}"
+
+
+@dataclass(frozen=True)
+class LeftOutRow:
+    """A held or skipped row, kept in the database with its cells."""
+
+    line: int
+    held: bool
+    cells: list[str]
+    problems: list[Problem]
+
+
+@dataclass
+class Run:
+    source: str
+    who: str
+    started: datetime.datetime
+    status: Status = Status.RUNNING
+    id: int | None = None
+    kind: str | None = None
+    source_hash: str | None = None
+    dated: datetime.date | None = None
+    """The date that the file states, if it does."""
+    keys_hash: str | None = None
+    """Of the stored list of its rows' keys, kept if it left any unchanged and so unstamped."""
+    seconds: float = 0.0
+    counts: Counts = field(default_factory=Counts)
+    message: str = ""
+    """Why nothing was loaded, or who undid it."""
+    choices: list[list[str]] = field(default_factory=list)
+    """For a question: the options that give each ready-made answer."""
+    recipe: dict[str, Any] = field(default_factory=dict)
+    sheet: int = 0
+    """Its place in the file."""
+    headers: list[str] = field(default_factory=list)
+    columns: dict[str, int] = field(default_factory=dict)
+    """Which column fed each field."""
+    notes: list[str] = field(default_factory=list)
+    """What was concluded about the file's form, and why."""
+    problems: list[Problem] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    sources: dict[str, int] = field(default_factory=dict)
+    """How many rows each source of parts brought."""
+    removals: list[str] = field(default_factory=list)
+    """The first removed rows, as people read their keys."""
+    backup: str | None = None
+    """The file of its cleaned rows or, for the web shop, of its statements."""
+    log: str | None = None
+    set_aside: bool = False
+    """It came unattended, and its file is stored for a person to look at."""
+    dismissed: bool = False
+    """Home no longer points it out."""
+
+    @property
+    def publishes(self) -> bool:
+        return self.kind in ("webshop", "mongo")
+
+    @property
+    def outcome(self) -> str:
+        """Its status, in words."""
+        if self.publishes and self.status is Status.LOADED:
+            return _("Written") if self.backup else _("Published")
+        return _("Set aside") if self.set_aside else self.status.label
+
+    def stop_clock(self) -> None:
+        self.seconds = (datetime.datetime.now(datetime.UTC) - self.started).total_seconds()

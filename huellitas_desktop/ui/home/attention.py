@@ -1,0 +1,85 @@
+"""Home's notices: the runs that still need a person."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.tables.run import Status
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.shared.counts import STATUS_TONES
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import refill
+
+_MOST_SHOWN = 3
+
+
+class Attention(QWidget):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__()
+        self._shop, self._notices = shop, column(spacing=6)
+        self.setLayout(self._notices)
+
+    def show_runs(self, runs: Sequence[Run]) -> None:
+        left = len(runs) - _MOST_SHOWN
+        more = ngettext("{count} more waits behind these.", "{count} more wait behind these.", left)
+        rest = [label(more.format(count=display.number(left)), "muted")] if left > 0 else []
+        refill(self._notices, *map(self._notice, runs[:_MOST_SHOWN]), *rest)
+        self.setVisible(bool(runs))
+
+    def _notice(self, run: Run) -> QWidget:
+        tone, held = STATUS_TONES[run.status], run.counts.held
+        sentence = _("“{source}” was not loaded ({when}).")
+        action = _("See why"), partial(self._shop.go, Place.HISTORY, run.id)
+        if run.set_aside:
+            sentence = _("“{source}” was set aside ({when}). {reason}")
+            action = _("Open it"), partial(self._open, run.id or 0)
+        elif run.status is Status.LOADED:
+            tone = Tone.WARNING
+            sentence = ngettext(
+                "{count} row of “{source}” was held ({when}).",
+                "{count} rows of “{source}” were held ({when}).",
+                held,
+            )
+            if run.publishes:
+                sentence = _("Rows that could not be published to {source}: {count} ({when}).")
+        elif run.publishes:
+            sentence = _("Publishing to {source} did not finish ({when}).")
+        text = sentence.format(
+            count=display.number(held),
+            source=shorten(run.source),
+            when=display.moment(run.started),
+            reason=shorten(run.message, 160),
+        )
+        return Notice().say(tone, text, action, (_("Dismiss"), partial(self._dismiss, run.id or 0)))
+
+    def _open(self, run_id: int) -> None:
+        work, done = (
+            partial(past_runs.reopen, self._shop.workspace, run_id),
+            partial(self._shop.go, Place.IMPORT),
+        )
+        self._shop.tasks.start("reopen", _("Fetching the file"), work, done, self._failed)
+
+    def _dismiss(self, run_id: int) -> None:
+        work, changed = (
+            partial(past_runs.dismiss, self._shop.workspace, run_id),
+            self._shop.data_changed,
+        )
+        self._shop.tasks.start(
+            f"dismiss {run_id}", _("Saving"), work, lambda _done: changed.emit(), self._failed
+        )
+
+    def _failed(self, error: Exception) -> None:
+        dialogs.tell(self, in_words(error))

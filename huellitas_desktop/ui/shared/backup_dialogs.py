@@ -1,0 +1,85 @@
+"""Backing everything up, and restoring it."""
+
+import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.values import display
+from huellitas_desktop.base.home import backups_folder
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.services.workspace.backups import Contents
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.shared.work_dialog import WorkDialog
+
+
+def back_up(parent: QWidget, shop: Shop, notice: Notice) -> None:
+    if path := dialogs.choose_export(parent, f"huellitas_{datetime.date.today()}", "zip"):
+        text, close = _("Backed up to {path}. {contents}"), (_("Close"), notice.hide)
+
+        def done(contents: Contents) -> None:
+            notice.say(Tone.GOOD, text.format(path=path, contents=contents), close)
+
+        shop.tasks.start(
+            "backup",
+            _("Saving the backup"),
+            partial(backups.back_up, shop.workspace, path),
+            done,
+            lambda error: notice.say(Tone.BAD, in_words(error), close),
+        )
+
+
+def restore(parent: QWidget, shop: Shop) -> None:
+    if path := dialogs.choose_backup(parent, backups_folder()):
+        RestoreDialog(parent, shop, path).open()
+
+
+class RestoreDialog(WorkDialog):
+    def __init__(self, parent: QWidget, shop: Shop, path: Path) -> None:
+        self._path, self._replace = path, False
+        self._grid, self._warning = Grid(_("Contents"), whole_rows=True), Notice()
+        about = _("From {path}, into {address}").format(path=path, address=shop.workspace.address)
+        content = column(label(about, "muted"), self._grid, self._warning, grow=self._grid)
+        super().__init__(parent, shop, _("Restore a backup"), content, _("Restore"))
+        self.resize(680, 420)
+        self.work(
+            _("Reading the backup"), partial(backups.compare, shop.workspace, path), self._show
+        )
+
+    def _show(self, sides: tuple[Contents, Contents]) -> None:
+        rows = [
+            [str(kind.label), *(display.number(side.rows[kind]) for side in sides)]
+            for kind in sides[0].rows
+        ]
+        rows.append(
+            [_("Latest run"), *(display.moment(s.last_run) if s.last_run else "—" for s in sides)]
+        )
+        headings = [
+            Heading(""),
+            *(Heading(t, numeric=True) for t in (_("Now"), _("In the backup"))),
+        ]
+        self._grid.show_rows(headings, [Row("", list(map(Cell, texts))) for texts in rows])
+        self._replace = sides[0].has_data
+        if self._replace:
+            text = _(
+                "All data, recipes and history in the database are replaced, for every counter. "
+                "A backup of them is saved first, in {path}"
+            )
+            self._warning.say(Tone.WARNING, text.format(path=backups_folder()))
+            self.action.setText(_("Replace everything"))
+
+    def submit(self) -> None:
+        work = partial(backups.restore, self.shop.workspace, self._path, replace=self._replace)
+        self.write(_("Restoring"), work)

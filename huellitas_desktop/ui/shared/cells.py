@@ -1,0 +1,92 @@
+"""Stored values as the cells of a grid."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import pandas as pd
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.tables.run import Change
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.theme import Tone
+
+SEVERITY_TONES = {
+    Severity.HELD: Tone.BAD,
+    Severity.SKIPPED: Tone.QUIET,
+    Severity.DUPLICATE: Tone.QUIET,
+    Severity.NOTICE: Tone.WARNING,
+}
+
+
+def heading_of(field: Field) -> Heading:
+    return Heading(str(field.label), numeric=field.type.is_number)
+
+
+def cells_of(rows: pd.DataFrame, fields: Sequence[Field]) -> list[list[Cell]]:
+    columns = [[_cell(value, field) for value in rows[field.name].tolist()] for field in fields]
+    return [list(cells) for cells in zip(*columns, strict=True)]
+
+
+def _cell(value: object, field: Field) -> Cell:
+    text = display.shown(value, field.type)
+    if not text and field.shown_when_empty:
+        return Cell(_(field.shown_when_empty), faint=True)
+    return Cell(text)
+
+
+def change_headings() -> list[Heading]:
+    titles = (
+        _("Item"),
+        _("Name"),
+        _("What changes"),
+        _("Stored value"),
+        _("New value"),
+        _("Difference"),
+    )
+    return [Heading(title) for title in titles]
+
+
+def change_row(kind: Schema, change: Change) -> Row:
+    field = kind[change.field]
+    old, new = (display.shown_from_export(text, field.type) for text in (change.old, change.new))
+    difference = ""
+    if field.type is FieldType.MONEY and change.old and change.new and Decimal(change.old):
+        difference = display.percent_change(Decimal(change.new) / Decimal(change.old) - 1)
+    before = Cell(old) if old else Cell(_("(empty)"), faint=True)
+    after = Cell(new, Tone.CHANGED) if new else Cell(_("(erased)"), Tone.WARNING)
+    remark = (
+        Cell(_("{percent}: price jump").format(percent=difference), Tone.WARNING)
+        if change.is_jump
+        else Cell(difference)
+    )
+    about = Cell(change.key), Cell(change.name), Cell(str(field.label))
+    return Row("", [*about, before, after, remark])
+
+
+def quality_note(quality: tuple[int, int, int]) -> str:
+    valid, faulty, empty = map(display.number, quality)
+    return _("Valid: {valid}. Faulty: {faulty}. Empty: {empty}.").format(
+        valid=valid, faulty=faulty, empty=empty
+    )
+
+
+def show_stored(grid: Grid, kind: Schema, rows: pd.DataFrame) -> None:
+    """Without the fields that are empty in all of them."""
+    show_table(grid, [field for field in kind.fields if col.filled(rows[field.name]).any()], rows)
+
+
+def show_table(grid: Grid, fields: Sequence[Field], rows: pd.DataFrame) -> None:
+    grid.show_pages(
+        list(map(heading_of, fields)),
+        len(rows),
+        lambda part: [Row("", cells) for cells in cells_of(rows.iloc[part], fields)],
+    )

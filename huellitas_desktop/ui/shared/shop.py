@@ -1,0 +1,45 @@
+"""What every page shares: the workspace, the task runner, and word of changes."""
+
+from collections.abc import Callable
+from enum import Enum
+
+from PySide6.QtCore import QObject, Signal
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.ui.shared.tasks import TaskRunner
+
+
+class Place(Enum):
+    HOME = N_("Home"), "home-variant"
+    IMPORT = N_("Import"), "tray-arrow-down"
+    DATA = N_("Data"), "table"
+    CHARTS = N_("Charts"), "chart-bar"
+    HISTORY = N_("History"), "history"
+    AUTOMATION = N_("Automation"), "robot-outline"
+    SETTINGS = N_("Settings"), "cog"
+
+
+class Shop(QObject):
+    data_changed = Signal()
+    """Something was written, or another database was chosen: views refresh from this alone."""
+    workspace_changed = Signal()
+    automation_changed = Signal()
+    language_changed = Signal()
+    go_to = Signal(object, object)
+    """A `Place`, and what to show there or None."""
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.workspace = workspace
+        self.tasks = TaskRunner(self)
+        self.has_unfinished_work: Callable[[], bool] = lambda: False
+        """Which closing the window would lose."""
+
+    def use(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.workspace_changed.emit()
+        self.data_changed.emit()
+
+    def go(self, place: Place, subject: object = None) -> None:
+        self.go_to.emit(place, subject)

@@ -1,0 +1,63 @@
+"""A view's content, or the reason why there is none and the next step."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from huellitas_desktop.base.errors import Cancelled
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.ui.widgets import theme
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets.pieces import Action
+from huellitas_desktop.ui.widgets.pieces import button
+from huellitas_desktop.ui.widgets.pieces import card
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import picture
+from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.ui.widgets.pieces import row
+
+
+def in_words(error: Exception) -> str:
+    if isinstance(error, Cancelled):
+        return _("Cancelled.")
+    if isinstance(error, Refusal):
+        return str(error.message)
+    return _("Something went wrong in the program.")
+
+
+class States(QStackedWidget):
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self._message = column(spacing=10)
+        self.addWidget(content)
+        self.addWidget(card(self._message, 24))
+
+    def show_content(self) -> None:
+        self.setCurrentIndex(0)
+
+    def explain(self, icon: str, title: str, text: str = "", *actions: Action) -> None:
+        labels = label(title, "title"), label(text, "muted")
+        for one in labels:
+            one.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        buttons = [
+            button(*action, look="" if at else "primary") for at, action in enumerate(actions)
+        ]
+        top = row(None, picture(theme.icon(icon), 48), None)
+        refill(self._message, None, top, *labels, row(None, *buttons, None), None)
+        self.setCurrentIndex(1)
+
+    def loading(self) -> None:
+        self.explain("timer-sand", _("Loading…"))
+
+    def failed(self, error: Exception, shop: Shop, retry: Callable[[], None]) -> None:
+        again = _("Try again"), retry
+        if isinstance(error, Cancelled):
+            self.explain("stop-circle-outline", _("Cancelled"), "", again)
+        else:
+            settings = _("Open Settings"), lambda: shop.go(Place.SETTINGS)
+            title = _("The data could not be read")
+            self.explain("database-alert-outline", title, in_words(error), again, settings)

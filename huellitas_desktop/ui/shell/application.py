@@ -1,0 +1,74 @@
+"""The Qt application around the window."""
+
+import os
+import signal
+import sys
+
+from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from huellitas_desktop.values import display
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import language
+from huellitas_desktop.base.i18n import reconsider_language
+from huellitas_desktop.base.resources import RESOURCES
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.services.workspace.settings import open_workspace
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shell.window import Window
+
+
+def make_application() -> QApplication:
+    # A repaint calls into Python hundreds of times, and each call waits this long for a worker.
+    sys.setswitchinterval(0.0002)
+    application = QApplication(sys.argv)
+    os.environ.setdefault("LANG", QLocale.system().name())  # Windows and macOS set none
+    application.setDesktopFileName("huellitas")
+    application.setApplicationName("Huellitas Desktop")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "huellitas.svg")))
+    return application
+
+
+class Desk:
+    """Holds the window, which is built anew when the language changes."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._translator = QTranslator()
+        self.window = self._build(workspace)
+        self.window.show()
+
+    def speak(self) -> None:
+        """Gives Qt's own buttons and calendars our language."""
+        reconsider_language()
+        QLocale.setDefault(QLocale(str(display.locale())))
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        self._translator.load(f"qtbase_{language()}", folder)
+        QApplication.installTranslator(self._translator)
+
+    def _build(self, workspace: Workspace) -> Window:
+        self.speak()
+        window = Window(workspace)
+        window.shop.language_changed.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
+        return window
+
+    def _reopen(self) -> None:
+        old, self.window = self.window, self._build(self.window.shop.workspace)
+        self.window.restoreGeometry(old.saveGeometry())
+        self.window.shop.go(Place.SETTINGS)
+        self.window.show()
+        old.close()
+        old.deleteLater()
+
+
+def run() -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = make_application()
+    try:
+        desk = Desk(open_workspace())
+    except Refusal as refusal:
+        dialogs.tell(None, str(refusal))
+        return 1
+    sys.excepthook = lambda _type, error, _trace: dialogs.report_fault(desk.window, error)
+    return application.exec()

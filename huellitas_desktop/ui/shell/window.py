@@ -1,0 +1,151 @@
+"""The main window."""
+
+from dataclasses import replace
+from functools import partial
+from pkgutil import resolve_name
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+)
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.workspace.backups import start_the_day
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.ui.shared import backup_dialogs
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.home import drop_zone
+from huellitas_desktop.ui.widgets import theme
+from huellitas_desktop.ui.automation.clock import Clock
+from huellitas_desktop.ui.shell.busy import BusyBar
+from huellitas_desktop.ui.widgets.focus import move_focus
+from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.shell.password import PasswordDialog
+from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shell.sidebar import Sidebar
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.pieces import Notice
+from huellitas_desktop.ui.widgets.pieces import column
+from huellitas_desktop.ui.widgets.pieces import panel
+from huellitas_desktop.ui.widgets.pieces import row
+
+_FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until it is shown
+# Named rather than imported, so that the window opens sooner.
+_PAGES = {
+    Place.HOME: "home:HomePage",
+    Place.IMPORT: "wizard.page:WizardPage",
+    Place.DATA: "data.page:DataPage",
+    Place.CHARTS: "charts.page:ChartsPage",
+    Place.HISTORY: "history.page:HistoryPage",
+    Place.AUTOMATION: "automation.page:AutomationPage",
+    Place.SETTINGS: "settings.page:SettingsPage",
+}
+
+
+class Window(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.shop = Shop(workspace, self)
+        self._apply_theme()
+        self.setWindowTitle("Huellitas Desktop")
+        self.setAcceptDrops(True)
+        room = self.screen().availableSize() - _FRAME
+        self.resize(room.boundedTo(QSize(1366, 768)))
+        self.pages: dict[Place, Page] = {}
+        self._stack, self._sidebar = QStackedWidget(), Sidebar(self.shop)
+        self._notice, self._demo, self._own = Notice(), Notice(), workspace.address
+        self._notice.setObjectName("banner")
+        self._demo.setObjectName("banner")
+        content = column(
+            self._notice,
+            self._demo,
+            self._stack,
+            BusyBar(self.shop.tasks),
+            spacing=0,
+            grow=self._stack,
+        )
+        self.setCentralWidget(panel(row(self._sidebar, content, spacing=0, grow=content)))
+        self.shop.go_to.connect(self._go)
+        self.shop.workspace_changed.connect(self._apply_theme)
+        self.shop.tasks.fault.connect(partial(dialogs.report_fault, self))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self.shop.workspace_changed.connect(self._mark_demo)
+        self.clock = Clock(self.shop)
+        self._add_menu()
+        self.shop.go(Place.HOME)
+        work = partial(start_the_day, workspace)
+        self.shop.tasks.start(
+            "start", _("Opening the database"), work, lambda _done: None, self._not_started
+        )
+
+    def _add_menu(self) -> None:
+        menu, shop = self.menuBar().addMenu(_("&File")), self.shop
+        for text, keys, action in (
+            (_("Import a file…"), "Ctrl+O", partial(drop_zone.choose_file, self, shop)),
+            (_("Back up everything…"), "", partial(backup_dialogs.back_up, self, shop, self._notice)),
+            (_("Restore a backup…"), "", partial(backup_dialogs.restore, self, shop)),
+            (_("Quit"), "Ctrl+Q", self.close),
+        ):
+            item = menu.addAction(text)
+            item.setShortcut(QKeySequence(keys))
+            item.triggered.connect(lambda _checked=False, action=action: action())
+
+    def _not_started(self, error: Exception) -> None:
+        """Any other trouble with the database is told by the page that meets it."""
+        if isinstance(error, Failure) and error.code == "password":
+            PasswordDialog(self, self.shop).open()
+        elif isinstance(error, Failure) and error.code == "daily-backup":
+            self._notice.say(Tone.WARNING, error, (_("Close"), self._notice.hide))
+
+    def _go(self, place: Place, subject: object) -> None:
+        if place not in self.pages:
+            self.pages[place] = resolve_name(f"{__package__}.{_PAGES[place]}")(self.shop)
+            self._stack.addWidget(self.pages[place])
+        page = self.pages[place]
+        if subject is not None:
+            page.present(subject)
+        self._stack.setCurrentWidget(page)
+        if not page.isAncestorOf(self.focusWidget()):
+            page.setFocus()
+        self._sidebar.mark(place)
+
+    def _mark_demo(self) -> None:
+        workspace = self.shop.workspace
+        self._demo.hide()
+        if workspace.address != workspace.demo_database:
+            self._own = workspace.address
+        elif workspace.address != self._own:
+            text = _("This is the demo shop. Your own folders, links and mirror wait meanwhile.")
+            self._demo.say(Tone.INFO, text, (_("Back to my shop"), self._leave_demo))
+
+    def _leave_demo(self) -> None:
+        self.shop.use(replace(self.shop.workspace, address=self._own))
+
+    def _apply_theme(self) -> None:
+        theme.apply_theme(self.shop.workspace.settings.theme)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward, self._stack)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # never a move: the file stays the user's
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.shop.go(Place.IMPORT, drop_zone.sources_in(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        self.clock.stop()
+        self.shop.tasks.shut_down()
+        super().closeEvent(event)

@@ -1,0 +1,149 @@
+"""The table view, with a bar of valid, faulty and empty cells under each header."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTabWidget
+
+from huellitas_desktop.values import display
+from huellitas_desktop.ui.widgets.grid_model import PAGE
+from huellitas_desktop.ui.widgets.grid_model import GridModel
+from huellitas_desktop.ui.widgets.grid_model import Heading
+from huellitas_desktop.ui.widgets.grid_model import Pages
+from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.theme import Tone
+
+_PADDING, _BAR = 7, 4
+_MEASURED_ROWS = 40
+
+
+class _Header(QHeaderView):
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(Qt.Orientation.Horizontal, grid)
+        self._rows = grid.rows
+        self.setStretchLastSection(True)
+
+    def bold(self) -> QFont:
+        font = self.font()
+        font.setWeight(QFont.Weight.DemiBold)
+        return font
+
+    def sizeHint(self) -> QSize:
+        headings = self._rows.headings
+        lines = 1 + any(heading.subtitle for heading in headings)
+        bar = _BAR + 3 if any(heading.quality for heading in headings) else 0
+        return QSize(0, lines * self.fontMetrics().height() + 12 + bar)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        heading, colours = self._rows.headings[section], QGuiApplication.palette()
+        painter.save()
+        painter.fillRect(rect, colours.window())
+        painter.setPen(colours.mid().color())
+        painter.drawLine(rect.topRight(), rect.bottomRight())
+        painter.drawLine(rect.bottomLeft(), rect.bottomRight())
+        title = heading.title
+        if self.isSortIndicatorShown() and self.sortIndicatorSection() == section:
+            title += " ↑" if self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ↓"
+        line = rect.adjusted(_PADDING, 6, -_PADDING, 0)
+        side = Qt.AlignmentFlag.AlignRight if heading.numeric else Qt.AlignmentFlag.AlignLeft
+        for text, font, colour in (
+            (title, self.bold(), colours.text()),
+            (heading.subtitle, self.font(), colours.placeholderText()),
+        ):
+            painter.setFont(font)
+            painter.setPen(colour.color())
+            text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+            painter.drawText(line, side | Qt.AlignmentFlag.AlignTop, text)
+            line.translate(0, self.fontMetrics().height())
+        if heading.quality and (total := sum(heading.quality)):
+            valid, faulty, _empty = heading.quality
+            bar = QRect(line.left(), rect.bottom() - _BAR - 3, line.width(), _BAR)
+            bad = max(4, bar.width() * faulty // total) if faulty else 0
+            good = min(bar.width() * valid // total, bar.width() - bad)
+            painter.fillRect(bar, colours.mid())
+            painter.fillRect(QRect(bar.left(), bar.top(), good, _BAR), Tone.GOOD.colour)
+            painter.fillRect(QRect(bar.left() + good, bar.top(), bad, _BAR), Tone.BAD.colour)
+        painter.restore()
+
+
+class _Lines(QHeaderView):
+    """Qt's own would fetch 200 rows to measure their numbers."""
+
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(Qt.Orientation.Vertical, grid)
+        self._rows = grid.rows
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        count = self._rows.rowCount()
+        last = self._rows.row_at(count - 1) if 0 < count <= PAGE else None
+        widest = last.label if last else "0" * max(7, len(str(count)))
+        return QSize(self.fontMetrics().horizontalAdvance(widest) + 22, 0)
+
+
+class Grid(QTableView):
+    def __init__(self, name: str, *, whole_rows: bool = False) -> None:
+        super().__init__()
+        self.rows = GridModel(self)
+        self._header = _Header(self)
+        self.setHorizontalHeader(self._header)
+        self.setVerticalHeader(_Lines(self))
+        self.setModel(self.rows)
+        self.setAccessibleName(name)
+        self.setAlternatingRowColors(True)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        )
+        if whole_rows:
+            self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+            self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+            self.verticalHeader().hide()
+
+    def show_pages(self, headings: Sequence[Heading], count: int, fetch: Pages) -> None:
+        self.rows.replace(headings, count, fetch)
+        self.fit_columns()
+        self.updateGeometries()
+
+    def show_rows(self, headings: Sequence[Heading], rows: Sequence[Row]) -> None:
+        self.show_pages(headings, len(rows), rows.__getitem__)
+
+    def fit_columns(self) -> None:
+        plain, bold = self.fontMetrics(), QFontMetrics(self._header.bold())
+        rows = map(self.rows.row_at, range(min(self.rows.rowCount(), _MEASURED_ROWS)))
+        first_rows = [row.cells for row in rows if row]
+        for at, heading in enumerate(self.rows.headings):
+            widths = [
+                bold.horizontalAdvance(heading.title + " ↑" * self._header.sectionsClickable())
+            ]
+            widths.append(plain.horizontalAdvance(heading.subtitle))
+            widths += (
+                plain.horizontalAdvance(cells[at].text[:100]) + 24 * bool(cells[at].tone)
+                for cells in first_rows
+            )
+            self.setColumnWidth(at, min(max(*widths, 44), 520 if heading.wide else 270) + 18)
+
+    def selected_rows(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        parts = map(selection.at, range(selection.count()))
+        return sorted({at for part in parts for at in range(part.top(), part.bottom() + 1)})
+
+    def go_to(self, position: int, column: int = 0) -> None:
+        index = self.rows.index(position, column)
+        self.setCurrentIndex(index)
+        self.scrollTo(index)
+
+
+def show_counted(tabs: QTabWidget, counts: Sequence[int]) -> None:
+    """Titles each grid's tab with its count, hides the empty ones, and opens the first other."""
+    for at, count in enumerate(counts):
+        tabs.setTabText(at, f"{tabs.widget(at).accessibleName()} ({display.number(count)})")
+        tabs.setTabVisible(at, bool(count))
+    tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 0))
+    tabs.setVisible(any(counts))

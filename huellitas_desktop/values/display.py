@@ -1,0 +1,98 @@
+"""Numbers and dates as the user's locale shows them."""
+
+import datetime
+import os
+import re
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+import babel
+import babel.dates
+import babel.numbers
+import pandas as pd
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import chosen_language
+from huellitas_desktop.base.i18n import language
+from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.numbers import to_decimal
+
+_USUAL_REGION = {"en": "en_US", "es": "es_AR"}
+
+
+def locale() -> babel.Locale:
+    """The system's, unless another language was asked for."""
+    return _locale(system_locale(), chosen_language() and language())
+
+
+@cache
+def system_locale() -> str:
+    """Not by `LANGUAGE`, which names languages rather than formats."""
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_NUMERIC", "LANG"))
+    return re.split("[.@]", next(filter(None, names), ""))[0]
+
+
+@cache
+def _locale(system: str, asked: str | None) -> babel.Locale:
+    if asked and not system.startswith(asked):
+        system = _USUAL_REGION[asked]
+    try:
+        return babel.Locale.parse(system)
+    except (ValueError, babel.UnknownLocaleError):
+        return babel.Locale("en", "US")
+
+
+def number(value: float | Decimal) -> str:
+    return babel.numbers.format_decimal(value, "#,##0.######", locale=locale())
+
+
+def money(value: float | Decimal) -> str:
+    return babel.numbers.format_decimal(value, "#,##0.00", locale=locale())
+
+
+def decimal_mark() -> str:
+    return babel.numbers.get_decimal_symbol(locale())
+
+
+def as_typed(plain: str) -> str:
+    """A number in digits and a point, as the user would type it."""
+    return plain.replace(".", decimal_mark())
+
+
+def long_date(day: datetime.date) -> str:
+    return babel.dates.format_date(day, "long", locale=locale())
+
+
+def month(day: str) -> str:
+    return babel.dates.format_date(datetime.date.fromisoformat(day), "MMM y", locale=locale())
+
+
+def moment(when: datetime.datetime) -> str:
+    local = when.astimezone()
+    return f"{babel.dates.format_date(local, 'medium', locale=locale())} {local:%H:%M}"
+
+
+def shown(value: Any, field_type: FieldType) -> str:
+    """A stored value. Months are named, so that no date can be misread."""
+    if value is pd.NA or value == "":
+        return ""
+    if field_type is FieldType.YES_NO:
+        return _("Yes") if value else _("No")
+    if field_type.is_number:
+        return (money if field_type is FieldType.MONEY else number)(to_decimal(value, field_type))
+    if field_type is FieldType.DATE:
+        return babel.dates.format_date(
+            datetime.date.fromisoformat(value), "medium", locale=locale()
+        )
+    return str(value)
+
+
+def shown_from_export(text: str, field_type: FieldType) -> str:
+    if text and field_type.is_number:
+        return shown(int(Decimal(text).scaleb(field_type.digits)), field_type)
+    return shown(text == "true" if text and field_type is FieldType.YES_NO else text, field_type)
+
+
+def percent_change(ratio: Decimal) -> str:
+    return babel.numbers.format_percent(ratio, "+#,##0.#%;−#,##0.#%", locale=locale())

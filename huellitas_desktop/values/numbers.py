@@ -1,0 +1,200 @@
+"""Reads a column of numbers under both decimal marks at once, and writes numbers back."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.values.currency import UNSTATED
+from huellitas_desktop.values.currency import currency_of
+from huellitas_desktop.tables.schema import QUANTITY_DIGITS
+from huellitas_desktop.tables.schema import FieldType
+
+MARKS = (".", ",")
+EMPTY = r"(?i)^(\$ ?)?(|-+|[–—]|n/a|n/d|nan|null|s/d)$"
+WHOLE_DIGITS = {FieldType.MONEY: 12, FieldType.QUANTITY: 9}
+"""More than these is a barcode in the wrong column, and sums of them would overflow."""
+
+_PARTS = r"^(?P<before>[^\d]*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<after>[^\d]*)$"
+_EXPONENT = re.compile(r"([-+]?\d+(?:[.,]\d+)?)[eE]([-+]?\d{1,2})")
+_INVALID = "!"
+
+
+def _pattern(mark: str) -> str:
+    point, group = (r"\.", ",") if mark == "." else (",", r"\.")
+    thousands = rf"[1-9]\d{{0,2}}(({group}\d{{3}})+|([ ']\d{{3}})+)"
+    lakhs = r"|[1-9]\d?(,\d\d)+,\d{3}" if mark == "." else ""
+    return rf"^(\d*|{thousands}{lakhs})({point}\d+)?$"
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A column's numbers as scaled integers, by the decimal mark assumed."""
+
+    values: dict[str, Column]
+    fits: dict[str, Mask]
+    rounded: dict[str, Mask]
+    ambiguous: Mask
+    currency: Column
+    empty: Mask
+
+    def settles(self, mark: str) -> Mask:
+        """Where the value can only be read with this mark."""
+        return self.fits[mark] & ~self.fits["," if mark == "." else "."]
+
+
+def read_numbers(text: Column, field_type: FieldType) -> Numbers:
+    positions, values = col.distinct(text)
+    values = col.map_distinct(values, _plain, col.matches(values, r"[^\x00-\x7f]|\d[eE]"))
+    values = col.replaced(values, r"(\pL|/)\.", r"\1 ")  # the dot of "Rs.500" is no decimal point
+    parts = pc.extract_regex(col.arrow(values), _PARTS)
+    before, digits, after = (
+        col.texts(pc.struct_field(parts, name).fill_null(""))
+        for name in ("before", "digits", "after")
+    )
+    signed = col.map_distinct(col.joined([before, after], "0"), _sign_and_currency)
+    currency = signed.str.slice(1)
+    readable = col.filled(digits) & col.mask(signed != _INVALID)
+    if field_type is not FieldType.MONEY:
+        readable &= ~col.matches(col.joined([before, after], ""), r"[^-+() ]")
+    sign = np.where(col.matches(signed, "^-"), -1, 1)
+
+    numbers, fits, rounded = {}, {}, {}
+    for mark in MARKS:
+        fitting = readable & col.matches(digits, _pattern(mark))
+        scaled, lost = _scale(digits.where(fitting, ""), mark, field_type)
+        numbers[mark] = col.spread(scaled * sign, positions, text.index)
+        fits[mark], rounded[mark] = fitting[positions], lost[positions]
+    return Numbers(
+        values=numbers,
+        fits=fits,
+        rounded=rounded,
+        ambiguous=fits["."] & fits[","] & col.matches(digits, "[.,]")[positions],
+        currency=col.spread(currency, positions, text.index),
+        empty=col.matches(values, EMPTY)[positions],
+    )
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text) if not re.search("[²³¹¼-¾⁰-₟]", text) else text
+    text = text.replace("−", "-").replace("’", "'")
+    if found := _EXPONENT.fullmatch(text):
+        plain = f"{Decimal(found[1].replace(',', '.')).scaleb(int(found[2])):f}"
+        plain = plain + "0000" if "." in plain else plain  # never to be taken for thousands
+        return plain.replace(".", ",") if "," in text else plain
+    return text
+
+
+def _sign_and_currency(around: str) -> str:
+    """`+` or `-` and the currency, from what surrounds the digits (shown here as one 0)."""
+    around = re.sub(r"0[.,]-+|0[.,](?!\w)", "0", around)  # "1.500.-" has no cents and no sign
+    around, brackets = re.subn(r"^([^()0]*)\((.*0.*)\)([^()]*)$", r"\1\2\3", around)
+    minuses = brackets + around.count("-")
+    if minuses + around.count("+") > 1 or "0+" in around.replace(" ", ""):
+        return _INVALID
+    sides = re.sub("[-+]", "", around).split("0")
+    found = {currency_of(side) for side in sides} - {UNSTATED}
+    if None in found or len(found) > 1 or any(re.search(r"(?<!\w)\.|,", side) for side in sides):
+        return _INVALID
+    return ("-" if minuses else "+") + (found.pop() or "" if found else UNSTATED)
+
+
+def _scale(digits: Column, mark: str, field_type: FieldType) -> tuple[Column, Mask]:
+    """Rounds half up on the digits themselves, so no float is ever involved."""
+    places = field_type.digits
+    bare = col.arrow(col.replaced(digits, rf"[^\d{mark}]", ""))
+    parts = pc.extract_regex(bare, r"^0*(?P<whole>\d*)[.,]?(?P<fraction>\d*)$")
+    whole, fraction = pc.struct_field(parts, "whole"), pc.struct_field(parts, "fraction")
+    usable = pc.and_(
+        pa.array(col.filled(digits)), pc.less_equal(pc.utf8_length(whole), WHOLE_DIGITS[field_type])
+    )
+    kept = pc.utf8_slice_codeunits(pc.utf8_rpad(fraction, places + 1, "0"), 0, places + 1)
+    tenths = pc.if_else(
+        usable, col.arrow(col.joined([col.texts(whole), col.texts(kept)], "")), None
+    )
+    lost = col.matches(col.texts(fraction), rf"^\d{{{places}}}\d*[1-9]")
+    return (col.integers(tenths) + 5) // 10, lost
+
+
+def multiply(quantity: Column, price: Column) -> Column:
+    """Quantity × price in cents, rounded half up; empty where it would be too large."""
+    scale = 10**QUANTITY_DIGITS
+    size = quantity.astype("Float64").abs() * price.astype("Float64").abs() / scale
+    possible = col.mask(size < 10 ** (WHOLE_DIGITS[FieldType.MONEY] + FieldType.MONEY.digits))
+    quantity, price = col.emptied(quantity, ~possible), col.emptied(price, ~possible)
+    # Splitting the price keeps every partial product inside 64 bits.
+    units, cents = quantity.abs(), price.abs()
+    whole = (units // scale) * cents + (units % scale) * (cents // scale)
+    total: Column = whole + ((units % scale) * (cents % scale) + scale // 2) // scale
+    return total.mask(col.mask((quantity < 0) != (price < 0)), -total)
+
+
+def to_decimal(value: int, field_type: FieldType) -> Decimal:
+    """Money with two decimals, a quantity with no trailing zeros."""
+    number = Decimal(int(value)).scaleb(-field_type.digits)
+    return number if field_type is FieldType.MONEY else Decimal(f"{number.normalize():f}")
+
+
+def written(values: Column, field_type: FieldType) -> Column:
+    """A column of any type as it is exported."""
+    if not field_type.is_integer:
+        return values
+    encoded = pc.dictionary_encode(col.arrow(values), null_encoding="encode")
+    numbers = encoded.dictionary
+    if field_type is FieldType.YES_NO:
+        text = pc.not_equal(numbers, 0).cast(pa.large_string())
+    else:
+        places = field_type.digits
+        digits = pc.utf8_lpad(pc.abs(numbers).cast(pa.large_string()), places + 1, "0")
+        text = pc.utf8_replace_slice(digits, -places, -places, ".")
+        text = pc.if_else(pc.less(numbers, 0), pc.utf8_replace_slice(text, 0, 0, "-"), text)
+        if field_type is FieldType.QUANTITY:
+            text = pc.utf8_rtrim(pc.utf8_rtrim(text, "0"), ".")
+    return col.texts(text.fill_null("").take(encoded.indices), values.index)
+
+
+def plain_number(text: str, mark: str | None = None) -> str | None:
+    """One typed number as digits and a point. An unclear one needs `mark`, or is None."""
+    numbers = read_numbers(col.texts([text.strip()]), FieldType.QUANTITY)
+    readings = {m: written(v, FieldType.QUANTITY).iloc[0] for m, v in numbers.values.items()}
+    if numbers.ambiguous[0]:
+        return readings[mark] if mark else None
+    return next(filter(None, readings.values()), None)
+
+
+def scaled(values: Column, factor: Fraction, step: int = 1, direction: str = "nearest") -> Column:
+    """Multiplies exactly, then rounds once to a multiple of `step`; too large a result is empty."""
+
+    def one(value: Any) -> int | None:
+        steps = abs(int(value) * factor) / step
+        nearest = math.floor(steps + Fraction(1, 2))
+        size = {"up": math.ceil(steps), "down": math.floor(steps), "nearest": nearest}[
+            direction
+        ] * step
+        return None if size >= 10**14 else -size if value * factor < 0 else size
+
+    positions, distinct = values.factorize()  # an empty value is at -1, the None below
+    results = col.integers(pa.array([*map(one, distinct.tolist()), None], pa.int64()))
+    return col.spread(results, positions, values.index)
+
+
+def python_values(values: Column, field_type: FieldType) -> list[Any]:
+    """Decimals, booleans or text; an empty number is None."""
+    if not field_type.is_integer:
+        return list(values.tolist())
+    found = col.arrow(values).to_pylist()
+    typed = {
+        value: to_decimal(value, field_type) if field_type.is_number else bool(value)
+        for value in set(found) - {None}
+    }
+    return list(map(typed.get, found))
