@@ -9,7 +9,7 @@ run: install
 	$(BIN)/python main.py
 
 test: install
-	@$(BIN)/python -m huellitas_desktop.ui.libraries
+	@$(BIN)/python -m huellitas_desktop.ui.shell.libraries
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: install

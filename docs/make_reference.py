@@ -7,12 +7,11 @@ from pathlib import Path
 import click
 
 from huellitas_desktop.cli import huellitas
-from huellitas_desktop.importing.options import Option
-from huellitas_desktop.importing.options import options_of
-from huellitas_desktop.tables.problem import CAUSES
-from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.options import Option, options_of
+from huellitas_desktop.importing.rule import offered_rules
 from huellitas_desktop.importing.rules.cleaning import FOR_EVERY_KIND
-from huellitas_desktop.rules import offered_rules
+from huellitas_desktop.shop.kinds import KINDS, PROFILES
+from huellitas_desktop.tables.problem import CAUSES
 
 TARGET = Path(__file__).with_name("reference.md")
 
@@ -47,14 +46,18 @@ def _lines() -> Iterator[str]:
     )
     for kind in KINDS.values():
         yield f"### `{kind.name}`"
-        fields = ((f"`{f.name}`", f.label, f.type.value) for f in kind.fields)
+        fields = (
+            (f"`{f.name}`", f.label, f.type.value)
+            for f in (*kind.fields, *kind.loaded_only, *kind.derived)
+        )
         yield from _table(("Field", "In the window", "Type"), *fields)
 
     yield from ("## Rules", "", "### Built in")
     applied: dict[str, list[str]] = {}
-    for kind in KINDS.values():
-        for rule in (*FOR_EVERY_KIND, *kind.usual_rules, *kind.rules):
-            optional = " (can be switched off)" * (rule in kind.usual_rules)
+    for profile in PROFILES:
+        kind = profile.schema
+        for rule in (*FOR_EVERY_KIND, *profile.usual_rules, *profile.rules):
+            optional = " (can be switched off)" if rule in profile.usual_rules else ""
             applied.setdefault(f"{rule.sentence(kind)}{optional}", []).append(kind.name)
     yield from _table(
         ("Rule", "Applied to"), *((text, ", ".join(to)) for text, to in applied.items())
@@ -76,7 +79,7 @@ def _lines() -> Iterator[str]:
     yield from _table(("Name", "In the window", "Stage", "Options"), *offered)
 
     yield "## Problem codes"
-    causes = ((f"`{c.code}`", c.severity, c.title) for c in CAUSES.values())
+    causes = ((f"`{c.code}`", c.severity, c.title) for _code, c in sorted(CAUSES.items()))
     yield from _table(("Code", "Severity", "Cause"), *causes)
 
     yield from ("## Commands", "")

@@ -9,11 +9,8 @@ from pathlib import Path
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.imports.generating import make_demo
-from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.services.workspace.settings import open_workspace
-from huellitas_desktop.services.workspace.settings import save_settings
-from huellitas_desktop.ui.shell.application import Desk
-from huellitas_desktop.ui.shell.application import make_application
+from huellitas_desktop.services.workspace.settings import Workspace, open_workspace, save_settings
+from huellitas_desktop.ui.shell.application import Desk, make_application
 from tests.support.clerk import Clerk
 
 IMAGES = Path(__file__).parent / "images"

@@ -6,8 +6,8 @@ import keyring.backends.fail
 import pytest
 from hypothesis import HealthCheck, settings
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base import i18n
+from huellitas_desktop.values import display
 from tests.support.certificate import Certificate
 from tests.support.mongo import Mongo, find_command
 from tests.support.needs import needed

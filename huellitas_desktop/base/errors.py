@@ -2,8 +2,7 @@
 
 import errno
 
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 
 
 class Refusal(Exception):

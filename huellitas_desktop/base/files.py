@@ -4,27 +4,25 @@ import errno
 import os
 import shutil
 import sqlite3
+import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.errors import reason_for
-from huellitas_desktop.base.home import PRIVATE_FILE
-from huellitas_desktop.base.home import home_folder
-from huellitas_desktop.base.home import make_private_folder
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.temporary import SQLITE_COMPANIONS
-from huellitas_desktop.base.temporary import partial_beside
+from huellitas_desktop.base.errors import Failure, Refusal, reason_for
+from huellitas_desktop.base.home import PRIVATE_FILE, home_folder, make_private_folder
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.temporary import SQLITE_COMPANIONS, partial_beside
 
+BACKUP_MEMBER = "huellitas.db"
 _SMALLEST_DATABASE = 512  # bytes: one page
 
 
 @contextmanager
-def writing(path: Path, *, make_folder: bool = False, private: bool = False) -> Iterator[Path]:
+def writing(
+    path: Path, *, make_folder: bool = False, private: bool = False, is_backup: bool = False
+) -> Iterator[Path]:
     """Yields a temporary path, which takes the place of `path` once the block ends well.
 
     A `private` file, and any in the home folder, is for its owner alone. Any other keeps the
@@ -32,6 +30,8 @@ def writing(path: Path, *, make_folder: bool = False, private: bool = False) -> 
     """
     try:
         _refuse_database(path)
+        if not is_backup:
+            _refuse_backup(path)
         if make_folder:
             make_private_folder(path.parent)
         with partial_beside(path) as partial:
@@ -60,6 +60,14 @@ def _refuse_database(path: Path) -> None:
             "“{path}” is a database, or part of one, and was left alone. Choose another name."
         )
         raise Refusal("is-a-database", Message(sentence, path=path))
+
+
+def _refuse_backup(path: Path) -> None:
+    if path.is_file():
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            if BACKUP_MEMBER in archive.namelist():
+                sentence = N_("“{path}” is a backup, and was left alone. Choose another name.")
+                raise Refusal("is-a-backup", Message(sentence, path=path))
 
 
 def _is_database(path: Path) -> bool:

@@ -6,8 +6,7 @@ import os
 from contextlib import suppress
 from functools import cache
 
-from huellitas_desktop.base.home import home_folder
-from huellitas_desktop.base.home import settings_path
+from huellitas_desktop.base.home import home_folder, settings_path
 from huellitas_desktop.base.resources import RESOURCES
 
 DOMAIN = "huellitas"

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 
 
 @dataclass(frozen=True)

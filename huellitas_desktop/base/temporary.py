@@ -14,9 +14,7 @@ from pathlib import Path
 
 import filelock
 
-from huellitas_desktop.base.home import PRIVATE_FILE
-from huellitas_desktop.base.home import make_home
-from huellitas_desktop.base.home import make_private_folder
+from huellitas_desktop.base.home import PRIVATE_FILE, make_home, make_private_folder
 
 SQLITE_COMPANIONS = ("-wal", "-shm", "-journal", ".lock")
 _NOTE, _PARTIAL = ".note", ".partial"

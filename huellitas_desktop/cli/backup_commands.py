@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.cli import terminal
 from huellitas_desktop.services.workspace import backups
 
 _file = click.argument("file", type=click.Path(path_type=Path))

@@ -3,11 +3,7 @@
 import gettext
 import os
 
-from huellitas_desktop.base.i18n import DOMAIN
-from huellitas_desktop.base.i18n import LOCALES
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import language
-from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.base.i18n import DOMAIN, LOCALES, N_, language, ngettext
 
 TEXTS = (
     N_("Usage:"),

@@ -6,14 +6,12 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import runs
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.cli import runs, terminal
 from huellitas_desktop.services.history import tracing
-from huellitas_desktop.services.history.tracing import Origin
-from huellitas_desktop.services.history.tracing import Story
+from huellitas_desktop.services.history.tracing import Origin, Story
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.tables.schema import Schema
 
 
 @click.command("explain", help=_("Say where each value of a stored row came from."))

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
+from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.cli import terminal
-from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.services.data.exporting import export
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.values import display
 
 
 @click.command("export", help=_("Write the stored rows of one kind, as CSV on standard output."))

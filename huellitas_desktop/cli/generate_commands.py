@@ -4,12 +4,11 @@ from pathlib import Path
 
 import click
 
-from huellitas_desktop.cli import runs
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.shop.kinds import CUSTOMERS
+from huellitas_desktop.cli import runs, terminal
 from huellitas_desktop.services.imports import generating
 from huellitas_desktop.services.workspace import settings
+from huellitas_desktop.shop.customers.customers import CUSTOMERS
 
 _seed = click.option("--seed", type=int, help=_("The same seed gives the same data."))
 

@@ -4,16 +4,12 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import runs
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.run import MOST_LISTED
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.services.history import past_runs, run_archive
 from huellitas_desktop.shop.kinds import RUN_KINDS
-from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.services.history import run_archive
+from huellitas_desktop.tables.run import MOST_LISTED, Run, Status
+from huellitas_desktop.values.text import shorten
 
 _STATUS = click.Choice([status.value for status in Status if status is not Status.DRY_RUN])
 

@@ -8,36 +8,29 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import runs
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base import limits
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.values.numbers import plain_number
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import NO_HEADER
-from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
-from huellitas_desktop.importing.recipe.recipe import DateOrder
-from huellitas_desktop.importing.recipe.recipe import Older
-from huellitas_desktop.importing.recipe.recipe import Only
-from huellitas_desktop.importing.recipe.recipe import Overlap
-from huellitas_desktop.importing.recipe.recipe import Quotes
+from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.formats.text_form import Quotes
+from huellitas_desktop.importing.answers import NO_HEADER, NO_RECIPE, Older, Only, Overlap, Repeats
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.importing.recipe.recipe import Repeats
 from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.values.text import tidy
 from huellitas_desktop.importing.rules.amounts.convert_currency import ConvertCurrency
-from huellitas_desktop.shop.catalogue.rules.estimate_prices import METHODS
-from huellitas_desktop.shop.catalogue.rules.estimate_prices import EstimatePrices
-from huellitas_desktop.shop.catalogue.rules.translate import Translate
 from huellitas_desktop.services.imports.loading import import_source
 from huellitas_desktop.services.workspace.recipes import from_file
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.catalogue.rules.estimate_prices import METHODS, EstimatePrices
+from huellitas_desktop.shop.catalogue.rules.translate import Translate
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.link import LinkSource
 from huellitas_desktop.sources.link_addresses import is_link
 from huellitas_desktop.sources.pasted import PastedSource
+from huellitas_desktop.tables.run import Run
+from huellitas_desktop.values.dates import DateOrder
+from huellitas_desktop.values.numbers import plain_number
+from huellitas_desktop.values.text import tidy
 
 
 def _pairs(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[str, str]:
@@ -151,6 +144,12 @@ def _choice(options: Any) -> dict[str, Any]:
     "--older",
     **_choice(Older),
     help=_("Keep or replace stored values that are newer than the file."),
+)
+@click.option(
+    "--count", "is_count", is_flag=True, help=_("Every stock figure was counted just now.")
+)
+@click.option(
+    "--stock-of", metavar="NAME|none", help=_("The store that the stock so far belongs to.")
 )
 @click.option("--supplier", metavar="NAME", help=_("It is this supplier's list or delivery."))
 @click.option("--add-new", is_flag=True, help=_("Add the supplier's items that we do not carry."))

@@ -5,21 +5,14 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.cli import runs
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.publishing.webshop.publication import MOST_IN_STOCK
-from huellitas_desktop.publishing.webshop.publication import Choices
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.kinds import MONGO
-from huellitas_desktop.shop.kinds import WEB_SHOP
-from huellitas_desktop.services.automation import schedules
-from huellitas_desktop.services.automation import destinations
-from huellitas_desktop.services.automation import mirroring
-from huellitas_desktop.services.automation import publishing
+from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.publishing.webshop.publication import MOST_IN_STOCK, Choices
+from huellitas_desktop.services.automation import destinations, mirroring, publishing, schedules
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.kinds import KINDS, MONGO, WEB_SHOP
+from huellitas_desktop.tables.run import Run
 
 _url = click.argument("url", required=False)
 

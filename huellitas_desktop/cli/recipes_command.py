@@ -4,8 +4,8 @@ import json
 
 import click
 
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.cli import terminal
 from huellitas_desktop.services.workspace import recipes
 
 

@@ -7,12 +7,11 @@ from typing import Any
 
 import click
 
-from huellitas_desktop.shop.reports import REPORTS
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Period
+from huellitas_desktop.cli import terminal
 from huellitas_desktop.services.data import reporting
+from huellitas_desktop.shop.reports import REPORTS
+from huellitas_desktop.tables.report import Ask, Period
 
 
 @click.command("report", help=_("Write a report's table, as CSV on standard output."))
@@ -25,6 +24,7 @@ from huellitas_desktop.services.data import reporting
 @click.option(
     "--split", metavar="FIELD", help=_("For coverage: source, supplier, store or category.")
 )
+@click.option("--store", metavar="NAME", help=_("For stock and reorder."))
 @click.option("--spec", metavar="FIELD", help=_("For spec-price."))
 @click.option("--product", metavar="SKU", help=_("For price-history."))
 @click.option(

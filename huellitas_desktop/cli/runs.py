@@ -5,18 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NoReturn
 
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.cli import terminal
 from huellitas_desktop.cli.terminal import Exit
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.problem import ITEM
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.tables.run import count_titles
-from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.services.history.recording import new_run
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.tables.problem import ITEM, Severity
+from huellitas_desktop.tables.run import Run, Status, count_titles
 
 _MOST_SHOWN = 20
 

@@ -12,14 +12,13 @@ from typing import TypeVar
 
 import click
 
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.services.automation import mirroring
 from huellitas_desktop.services.workspace import settings
 from huellitas_desktop.services.workspace.faults import told_of
+from huellitas_desktop.shop.kinds import KINDS
 
 KIND = click.Choice(list(KINDS))
 database_option = click.option(

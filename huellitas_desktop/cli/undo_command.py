@@ -2,10 +2,10 @@
 
 import click
 
-from huellitas_desktop.cli import terminal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import describe
+from huellitas_desktop.cli import terminal
 from huellitas_desktop.services.history import undoing
+from huellitas_desktop.tables.keys import describe
 
 _MOST_SHOWN = 20
 

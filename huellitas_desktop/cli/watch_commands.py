@@ -6,21 +6,17 @@ from contextlib import suppress
 
 import click
 
-from huellitas_desktop.cli import runs
-from huellitas_desktop.cli import terminal
-from huellitas_desktop.cli.terminal import Exit
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.cli.terminal import Exit
+from huellitas_desktop.services.automation import schedules, watching
+from huellitas_desktop.services.automation.schedules import Every, Job
 from huellitas_desktop.services.workspace import recipes
-from huellitas_desktop.services.automation import watching
-from huellitas_desktop.services.automation.schedules import Every
-from huellitas_desktop.services.automation.schedules import Job
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.sources.link_addresses import is_link
+from huellitas_desktop.tables.run import Status
 
 _recipe = click.option("--recipe", metavar="NAME", help=_("The saved recipe for all its files."))
 

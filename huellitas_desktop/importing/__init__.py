@@ -1,1 +1,1 @@
-"""Any document to a change set. It knows no kind: each brings an `ImportProfile`. Start at `run`."""
+"""Any document to a change set. It knows no kind: each brings a profile. Start at `run`."""

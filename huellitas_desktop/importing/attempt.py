@@ -1,26 +1,29 @@
-"""One file under one recipe, as far as the pipeline has taken it."""
+"""One file under one recipe, and the result of each stage that it has got through."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from huellitas_desktop.base.errors import Failure, Refusal
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.packed import Chunk, pack
+from huellitas_desktop.formats.text_form import TextForm
+from huellitas_desktop.importing.answers import Layout, Meanings, StoredRowDecisions
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.base.packed import Chunk
-from huellitas_desktop.base.packed import pack
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Conclusion
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.table import Document
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.importing.mapping.matching import ColumnMap
+from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.parse.dating import FileDate
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import SavedRecipe
 from huellitas_desktop.sources.translator import Translator
+from huellitas_desktop.tables.document import Document
+from huellitas_desktop.tables.question import Asked, Conclusion, Question, Topic
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.text import words
+
+Notes = tuple[Conclusion, ...]
 
 
 @dataclass(frozen=True)
@@ -32,38 +35,138 @@ class Upload:
     hash: str
     chunks: list[Chunk] = field(repr=False)
 
+    @property
+    def place(self) -> list[str]:
+        """The words of its folder's name and its own, which may say whose it is."""
+        return words(f"{self.folder} {self.name}".replace("_", " "))
+
     @classmethod
     def of(cls, name: str, folder: str, data: bytes) -> "Upload":
         return cls(name, folder, hashlib.sha256(data).hexdigest(), pack(data))
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
+class Read:
+    document: Document
+    recipes: Sequence[SavedRecipe]
+    """All that could be chosen: the saved ones, then the starters."""
+    header_lines: Mapping[str, int]
+    """For each recipe that was made for these headers, the line that has them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Located:
+    tables: tuple[Table, ...]
+    """All that could hold the data. The first is shown while the user is asked which."""
+    notes: Notes
+
+
+@dataclass(frozen=True, eq=False)
+class Recognised:
+    profile: ImportProfile
+    notes: Notes
+    loaded_before: Message | None
+
+
+@dataclass(frozen=True, eq=False)
+class Mapped:
+    columns: ColumnMap
+    notes: Notes
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    batch: Batch
+    dated: FileDate | None
+    """As the file states."""
+    notes: Notes
+
+
+@dataclass(frozen=True, eq=False)
 class Attempt:
     upload: Upload
     recipe: Recipe
-    document: Document | None = None
     attended: bool = False
-    translator: Translator | None = None
     unwatched: bool = False
     """It came by a folder or a schedule."""
+    translator: Translator | None = None
 
-    recipes: list[SavedRecipe] = field(default_factory=list)
-    """All that could be chosen: the saved ones, then the starters."""
-    fitting: list[SavedRecipe] = field(default_factory=list)
-    """Those made for these headers."""
-    table: Table | None = None
-    kind: Schema | None = None
-    columns: ColumnMap | None = None
+    read: Read | None = None
+    located: Located | None = None
+    recognised: Recognised | None = None
+    mapped: Mapped | None = None
     text: Batch | None = None
     """After the rules on text, before any value was read."""
-    batch: Batch | None = None
+    parsed: Parsed | None = None
     plan: Plan | None = None
-    conclusions: list[Conclusion] = field(default_factory=list)
-    loaded_before: Message | None = None
-    dated: FileDate | None = None
-    """As the file states."""
     obstacle: Refusal | None = None
     """What stopped it short of a plan."""
+
+    def again(self, recipe: Recipe) -> "Attempt":
+        """The same file under other answers, with the results that those leave standing."""
+        translator = self.translator and self.translator.afresh()
+        fresh = Attempt(self.upload, recipe, self.attended, self.unwatched, translator)
+
+        def same(part: type) -> bool:
+            return recipe.part(part) == self.recipe.part(part)
+
+        if not same(TextForm) or recipe.name != self.recipe.name:
+            return fresh
+        fresh = replace(fresh, read=self.read)
+        if not (same(Layout) and same(Meanings)):
+            return fresh
+        fresh = replace(fresh, located=self.located)
+        before, after = (one.forgetting(StoredRowDecisions) for one in (self.recipe, recipe))
+        if before != after or same(StoredRowDecisions):  # with no new answer, the data has changed
+            return fresh
+        return replace(fresh, mapped=self.mapped, text=self.text, parsed=self.parsed)
+
+    @property
+    def document(self) -> Document | None:
+        return self.read.document if self.read else None
+
+    @property
+    def recipes(self) -> Sequence[SavedRecipe]:
+        return self.read.recipes if self.read else ()
+
+    @property
+    def fitting(self) -> list[SavedRecipe]:
+        """The recipes that were made for these headers."""
+        return [one for one in self.recipes if self.read and one.name in self.read.header_lines]
+
+    @property
+    def table(self) -> Table | None:
+        return self.located.tables[0] if self.located else None
+
+    @property
+    def profile(self) -> ImportProfile | None:
+        return self.recognised.profile if self.recognised else None
+
+    @property
+    def kind(self) -> Schema | None:
+        return self.profile.schema if self.profile else None
+
+    @property
+    def columns(self) -> ColumnMap | None:
+        return self.mapped.columns if self.mapped else None
+
+    @property
+    def batch(self) -> Batch | None:
+        return self.parsed.batch if self.parsed else None
+
+    @property
+    def loaded_before(self) -> Message | None:
+        return self.recognised.loaded_before if self.recognised else None
+
+    @property
+    def conclusions(self) -> list[Conclusion]:
+        notes = []
+        if self.recipe.name:
+            text = Message(N_("The recipe “{name}” is used."), name=self.recipe.name)
+            notes.append(Conclusion(Topic.FILE, text))
+        for result in (self.located, self.recognised, self.mapped, self.parsed):
+            notes += result.notes if result else ()
+        return notes
 
     @property
     def question(self) -> Question | None:
@@ -74,14 +177,3 @@ class Attempt:
         """The file itself was refused, before there was any table to ask about."""
         refused = self.obstacle is not None and not isinstance(self.obstacle, Failure)
         return refused and self.table is None and self.question is None
-
-    def again(self, recipe: Recipe) -> "Attempt":
-        """A fresh study of the same file, which is parsed anew only if it has to be."""
-        same = all(
-            getattr(recipe, name) == getattr(self.recipe, name)
-            for name in ("separator", "encoding", "quotes")
-        )
-        translator = self.translator and self.translator.afresh()
-        return Attempt(
-            self.upload, recipe, self.document if same else None, self.attended, translator
-        )

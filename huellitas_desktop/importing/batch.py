@@ -3,32 +3,49 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.values.columns import differs
-from huellitas_desktop.values.columns import each_once
-from huellitas_desktop.values.columns import emptied
-from huellitas_desktop.values.columns import first_filled
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.tables.document import CellType
+from huellitas_desktop.tables.problem import Cause, Problem, Severity
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.problem import Cause
-from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.tables.table import CellType
 from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.columns import (
+    Column,
+    Integers,
+    Mask,
+    differs,
+    each_once,
+    emptied,
+    filled,
+    first_filled,
+    texts,
+)
+from huellitas_desktop.values.field_type import FieldType
 
-if TYPE_CHECKING:
-    from huellitas_desktop.importing.rule import Rule
+Fact = TypeVar("Fact")
 
 
-SOURCES = "sources"
-"""The report of how many rows each source brings."""
+class Step(Protocol):
+    """A rule, as far as the record of what it did needs to know it."""
+
+    def sentence(self, kind: Schema) -> Message: ...
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class RowFacts:
+    """What a rule found out about each row. Its columns have the batch's index."""
+
+    def take(self, rows: Mask) -> Self:
+        narrow = {
+            n: v[rows] for n, v in vars(self).items() if isinstance(v, pd.Series | pd.DataFrame)
+        }
+        return replace(self, **narrow)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +58,14 @@ class Finding:
     """Positions in the batch."""
     details: Mapping[str, "str | Column"]
     """A column has a value for every row of the batch."""
-    rule: "Rule | None"
+    rule: Step | None
 
 
 @dataclass(frozen=True, eq=False)
 class Effect:
     """The cells of one field that one rule changed."""
 
-    rule: "Rule"
+    rule: Step
     field: str
     rows: Integers
     before: Column
@@ -68,21 +85,30 @@ class Batch:
     own_export: bool = False
     findings: tuple[Finding, ...] = ()
     effects: tuple[Effect, ...] = ()
-    rules: tuple["Rule", ...] = ()
+    rules: tuple[Step, ...] = ()
     """Those applied so far."""
-    applying: "Rule | None" = None
+    applying: Step | None = None
     assumed: Mapping[str, Mask] = field(default_factory=dict)
     """Where a field's value is ours rather than the file's, and so weaker than a stored one."""
     edited: Mapping[str, Mask] = field(default_factory=dict)
     """The cells that the user typed."""
     erased: Mapping[str, Mask] = field(default_factory=dict)
     """Where a stored value no longer holds, even if the file has no other."""
-    reports: Mapping[str, Any] = field(default_factory=dict)
-    """What rules found out about the file as a whole."""
+    facts: Mapping[type, object] = field(default_factory=dict)
+    """What rules found out, by its type."""
     unreadable: Mask | None = None
     """Rows whose cells cannot be trusted to be in their columns."""
     stored: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The stored row with each row's key; `run_id` is empty where there is none."""
+    keys: Column = field(default_factory=lambda: texts(()))
+    has_own_key: Mask | None = None
+    """Where the key is the file's own code, which says that repeats are one thing."""
+    renewed: Mask | None = None
+    """Rows that are news even if no value changes, as a count that confirms the last one is."""
+    inner: Mapping[str, Column] = field(default_factory=dict)
+    """The values for the schema's inner columns. Any other keeps the stored one."""
+    stored_by: Mapping[str, Column] = field(default_factory=dict)
+    """Where a field of `stored` comes from another table: the run that set it there, or 0."""
 
     def __len__(self) -> int:
         return len(self.values)
@@ -93,6 +119,13 @@ class Batch:
     @property
     def lines(self) -> Integers:
         return self.values.index.to_numpy()
+
+    def fact(self, of: type[Fact]) -> Fact | None:
+        found = self.facts.get(of)
+        return found if isinstance(found, of) else None
+
+    def with_fact(self, fact: object) -> "Batch":
+        return replace(self, facts={**self.facts, type(fact): fact})
 
     def provides(self, name: str) -> bool:
         """Whether a column, a value for every row or a rule supplies the field."""
@@ -164,6 +197,20 @@ class Batch:
     def is_new(self) -> Mask:
         return self.stored["run_id"].isna().to_numpy(copy=True)
 
+    def lacks(self, *names: str) -> Mask:
+        """Where all these are empty. A cell that could not be read has its own problem already."""
+        empty = ~self.nowhere()
+        for name in names:
+            empty &= ~filled(self[name]) & ~self.faulty(name)
+        return empty
+
+    def stored_elsewhere(self, where: Mask, values: pd.DataFrame, run_ids: Column) -> "Batch":
+        """Has some rows compared, in some fields, with what another table holds for them."""
+        names = list(map(str, values.columns))
+        stored = self.stored.assign(**{n: self.stored[n].mask(where, values[n]) for n in names})
+        by = dict.fromkeys(names, emptied(run_ids.fillna(0), ~where))
+        return replace(self, stored=stored, stored_by={**self.stored_by, **by})
+
     def merged(self, name: str) -> Column:
         """The field as it would be stored: an empty cell leaves the stored value alone."""
         stored = self.stored[name]
@@ -233,18 +280,27 @@ class Batch:
             assumed={name: marks[rows] for name, marks in self.assumed.items()},
             edited={name: marks[rows] for name, marks in self.edited.items()},
             erased={name: marks[rows] for name, marks in self.erased.items()},
+            keys=self.keys[rows] if len(self.keys) else self.keys,
+            has_own_key=None if self.has_own_key is None else self.has_own_key[rows],
+            renewed=None if self.renewed is None else self.renewed[rows],
+            inner={name: values[rows] for name, values in self.inner.items()},
+            stored_by={name: runs[rows] for name, runs in self.stored_by.items()},
+            facts={
+                of: one.take(rows) if isinstance(one, RowFacts) else one
+                for of, one in self.facts.items()
+            },
             stored=self.stored[rows] if len(self.stored) else self.stored,
             unreadable=None if self.unreadable is None else self.unreadable[rows],
         )
 
-    def rows_flagged_by(self, rule: "Rule") -> Integers:
+    def rows_flagged_by(self, rule: Step) -> Integers:
         found = [finding.rows for finding in self.reported if finding.rule is rule]
         return each_once(np.concatenate([self.lines[:0], *found]))
 
-    def rows_touched_by(self, rule: "Rule") -> Integers:
+    def rows_touched_by(self, rule: Step) -> Integers:
         return each_once(np.concatenate([self.rows_changed_by(rule), self.rows_flagged_by(rule)]))
 
-    def rows_changed_by(self, rule: "Rule") -> Integers:
+    def rows_changed_by(self, rule: Step) -> Integers:
         changed = self.nowhere()
         for effect in self.effects:
             if effect.rule is rule:

@@ -2,27 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
 
 from rapidfuzz import fuzz, process
 
-from huellitas_desktop.values.currency import UNCLEAR
-from huellitas_desktop.values.currency import currency_of
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.values.text import spelling
-from huellitas_desktop.values.text import words
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.parts.specs.labels import OF_MOTORS
-from huellitas_desktop.shop.parts.specs.labels import read_label
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.currency import UNCLEAR, currency_of
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import spelling, words
 
-Judge = Callable[[Sequence[str]], int]
-_LONGEST_HEADER = 80
+LONGEST_HEADER = 80
 _remembered = lru_cache(maxsize=20_000)
 
 
@@ -71,21 +64,31 @@ def _index(headers: tuple[str, ...]) -> frozenset[str]:
 class Lexicon:
     """One kind's headers."""
 
-    def __init__(self, kind: Schema) -> None:
+    def __init__(self, kind: Schema, vocabularies: Sequence[str]) -> None:
         self.kind = kind
         self.coded: list[str] = []
-        self.beside: list[tuple[str, str, list[str]]] = []
+        self.paired: list[tuple[str, str, list[str]]] = []
         """A field, the field that it must be beside, and the headers that then mean it."""
         self.marked: list[tuple[str, str, list[str]]] = []
         """The same, with another header in the place of the other field."""
+        self.continued: dict[str, list[str]] = {}
+        """By field, the headers of the columns that go on from its own."""
+        self.joined: dict[str, str] = {}
+        """The fields that take all their good columns, and what goes between them."""
+        self.any_of_equals: set[str] = set()
         self._starts: list[tuple[str, str]] = []
         self._ranks: dict[str, dict[str, Rank]] = {}
         self._phrases: list[tuple[str, list[str]]] = []
-        for source in ["lines"] * kind.has_lines + [kind.name]:
+        for source in vocabularies:
             for name, groups in vocabulary(source).items():
                 self.coded += groups.get("coded", [])
-                for other, headers in groups.get("beside", {}).items():
-                    self.beside.append((name, other, headers))
+                self.continued[name] = groups.get("continued", [])
+                if "joined" in groups:
+                    self.joined[name] = groups["joined"]
+                if groups.get("any"):
+                    self.any_of_equals.add(name)
+                for other, headers in groups.get("paired", {}).items():
+                    self.paired.append((name, other, headers))
                 for other, headers in groups.get("marked", {}).items():
                     self.marked.append((name, other, headers))
                 self._starts += [(name, spelling(start)) for start in groups.get("starts", [])]
@@ -103,10 +106,10 @@ class Lexicon:
         return next((self._ranks[key] for key in _keys(header) if key in self._ranks), {})
 
     def meaning(self, header: str) -> Meaning:
-        return _meaning(self, header) if 0 < len(header) <= _LONGEST_HEADER else Meaning({})
+        return _meaning(self, header) if 0 < len(header) <= LONGEST_HEADER else Meaning({})
 
     def _work_out(self, header: str) -> Meaning:
-        rest, currency = _without_currency(header)
+        rest, currency = without_currency(header)
         if ranks := self._exact(header):
             return Meaning(ranks, currency)
         if _is_something_else(header):
@@ -130,8 +133,8 @@ class Lexicon:
         return Meaning(ranks, currency)
 
     def close_spellings(self, header: str) -> set[str]:
-        key = _keys(_without_currency(header)[0])[1]
-        if not 3 < len(key) <= _LONGEST_HEADER or _is_something_else(header):
+        key = _keys(without_currency(header)[0])[1]
+        if not 3 < len(key) <= LONGEST_HEADER or _is_something_else(header):
             return set()
         close = process.extract(key, list(self._ranks), scorer=fuzz.ratio, score_cutoff=80)
         return {
@@ -143,7 +146,7 @@ class Lexicon:
 
     def mentioned(self, header: str) -> set[str]:
         """The fields with a header of theirs inside this one, as in "Precio por caja"."""
-        if len(header) > _LONGEST_HEADER or _is_something_else(header):
+        if len(header) > LONGEST_HEADER or _is_something_else(header):
             return set()
         tokens = set(_tokens(header))
         return {name for name, phrase in self._phrases if tokens.issuperset(phrase)}
@@ -154,11 +157,6 @@ def _meaning(lexicon: Lexicon, header: str) -> Meaning:
     return lexicon._work_out(unicodedata.normalize("NFKC", header))
 
 
-@cache
-def lexicon_of(kind: Schema) -> Lexicon:
-    return Lexicon(kind)
-
-
 @_remembered
 def _is_something_else(header: str) -> bool:
     lists = vocabulary("headers")
@@ -166,7 +164,7 @@ def _is_something_else(header: str) -> bool:
 
 
 @_remembered
-def _without_currency(header: str) -> tuple[str, str]:
+def without_currency(header: str) -> tuple[str, str]:
     parts = [part for part in re.split(r"[\s_()\[\],:*-]+", _spaced(header)) if part]
     found = [
         currency_of(part) if re.search(r"\w|[^\x00-\x7f]|\$", part) else None for part in parts
@@ -183,33 +181,3 @@ def _without_noise(header: str, *more_lists: str) -> str:
     noise = {word for name in ("noise", *more_lists) for word in vocabulary("headers")[name]}
     noise.update(month for names in vocabulary("values")["months"] for month in names)
     return " ".join(w for w in words(_spaced(header)) if w not in noise and not w.isdigit())
-
-
-def _fields(header: str) -> list[set[str]]:
-    """What the header can mean in each kind."""
-    return [set(lexicon_of(kind).meaning(header).ranks) for kind in KINDS.values()]
-
-
-def mean_the_same(one: str, other: str) -> bool:
-    both = [(a, b) for a, b in zip(_fields(one), _fields(other), strict=True) if a and b]
-    if _without_currency(one)[1] != _without_currency(other)[1]:
-        return False
-    return spelling(one) == spelling(other) or (bool(both) and all(a & b for a, b in both))
-
-
-def header_judge(recipe: Recipe) -> Judge:
-    """Counts a row's different known headers; those that the user named are known too."""
-    named = {spelling(header) for header in recipe.columns.values() if not header.startswith("#")}
-
-    @_remembered
-    def known(cell: str) -> str:
-        plain = spelling(cell)
-        is_known = (
-            plain in named or any(_fields(cell.strip())) or read_label(cell).target in OF_MOTORS
-        )
-        return plain if is_known else ""
-
-    def judge(cells: Sequence[str]) -> int:
-        return len({known(cell) for cell in cells if len(cell) <= 2 * _LONGEST_HEADER} - {""})
-
-    return judge

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import plain_number
 
 COLUMN = "@"

@@ -1,44 +1,23 @@
 """What a load would add, change and hold."""
 
+import datetime
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.keys import called
-from huellitas_desktop.tables.keys import describe
+from huellitas_desktop.importing.problems import ALREADY_STORED, PRICE_JUMP
+from huellitas_desktop.tables.change_set import TableChange
+from huellitas_desktop.tables.keys import KEY, called, describe
+from huellitas_desktop.tables.problem import Problem, Severity
+from huellitas_desktop.tables.run import MOST_LISTED, Change, Counts, Outcome
 from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Integers, Mask
 from huellitas_desktop.values.numbers import written
-from huellitas_desktop.tables.problem import ALREADY_STORED
-from huellitas_desktop.tables.problem import PRICE_JUMP
-from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import MOST_LISTED
-from huellitas_desktop.tables.run import Change
-from huellitas_desktop.tables.run import Counts
-
-
-class Outcome(IntEnum):
-    """In the order of the fields of `Counts`."""
-
-    ADDED = 0
-    UPDATED = 1
-    UNCHANGED = 2
-    DUPLICATE = 3
-    SKIPPED = 4
-    HELD = 5
-
 
 _LISTED = slice(MOST_LISTED)
 ACCEPTED = (Outcome.ADDED, Outcome.UPDATED, Outcome.UNCHANGED)
@@ -53,6 +32,8 @@ class Plan:
     """Exactly one `Outcome` for each row, which is why the counts always add up."""
     removed: pd.DataFrame
     """The stored rows that would go."""
+    dated: datetime.date | None = None
+    """As the file states."""
 
     @property
     def kind(self) -> Schema:
@@ -78,14 +59,20 @@ class Plan:
     def matched_runs(self) -> list[int]:
         """The earlier runs whose rows this file holds too."""
         met = self.accepted | self.batch.rows_for(ALREADY_STORED)
-        runs = pd.concat([self.batch.stored["run_id"][met], self.removed["run_id"]])
-        return sorted(runs.dropna().unique().tolist())
+        stamps = (
+            runs[met] for runs in (self.batch.stored["run_id"], *self.batch.stored_by.values())
+        )
+        return sorted(
+            set(pd.concat([*stamps, self.removed["run_id"]]).dropna().unique().tolist()) - {0}
+        )
 
     @cached_property
     def digest(self) -> str:
         """Equal for two plans of one file only if they would do the same."""
         digest = hashlib.sha256(self.outcomes.tobytes())
         updated = self.where(Outcome.UPDATED)
+        for values in self.batch.inner.values():
+            digest.update(values.to_numpy(np.int64, na_value=0).tobytes())
         # A new line depends on the file alone, but a new product's estimate on the catalogue too.
         written = updated if self.kind.has_lines else self.where(Outcome.ADDED, Outcome.UPDATED)
         for frame in (
@@ -150,14 +137,19 @@ class Plan:
     def _key_order(self) -> Integers:
         return col.sorted_order(self.rows[KEY])
 
-    @property
-    def accepted_keys(self) -> Column:
-        """In order."""
-        return self.rows[KEY].iloc[self._key_order[self.accepted[self._key_order]]]
+    def in_key_order(self, rows: Mask) -> Integers:
+        order: Integers = self._key_order[rows[self._key_order]]
+        return order
 
-    def in_key_order(
-        self, label: str, progress: Progress, *outcomes: Outcome
-    ) -> Iterator[pd.DataFrame]:
-        """In chunks, so that the rows are never in memory twice."""
-        order = self._key_order[self.where(*outcomes)[self._key_order]]
-        return (self.rows.iloc[order[part]] for part in progress.chunks(label, len(order)))
+    def table_change(self) -> TableChange:
+        added, updated = (
+            self.in_key_order(self.where(one)) for one in (Outcome.ADDED, Outcome.UPDATED)
+        )
+        return TableChange(
+            self.kind,
+            self.rows,
+            added,
+            updated,
+            self.removed[KEY],
+            self.in_key_order(self.accepted),
+        )

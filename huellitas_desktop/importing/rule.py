@@ -2,23 +2,22 @@
 
 import datetime
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import IntEnum
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar
 
-import pandas as pd
+import peewee as pw
 
-from huellitas_desktop.values import display
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
 from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.options import COLUMN, Input, options_of
+from huellitas_desktop.sources.translator import Translator
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.importing.options import COLUMN
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import options_of
-from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Column
 
 
 class Stage(IntEnum):
@@ -34,36 +33,27 @@ class Stage(IntEnum):
     """No value changes any more."""
 
 
-class Lookups(Protocol):
-    """What lies outside the file."""
-
-    def catalogue(self, fields: Sequence[str]) -> pd.DataFrame: ...
-
-    def stored(self, kind: Schema, fields: Sequence[str]) -> pd.DataFrame: ...
-
-    def last_counts(self, kind: Schema) -> Mapping[str, int]:
-        """How many rows each source brought in its latest load, by its plain name."""
-
-    def links(self, supplier: str) -> Mapping[str, tuple[str, str]]:
-        """From a supplier's code (or, with no supplier, an alias) to our sku and their name."""
-
-    def known_translations(self, texts: Sequence[str]) -> set[tuple[str, str]]:
-        """Pairs of original and translation, in any language. Nothing is sent anywhere."""
-
-    def translate(self, texts: Sequence[str], language: str) -> tuple[Mapping[str, str], str]:
-        """Those that could be translated, and why the others could not."""
-
-
 @dataclass(frozen=True)
 class Context:
     """All that a rule may know beyond its batch."""
 
-    recipe: Recipe
+    recipe: Answers
     shop_currency: str
-    today: datetime.date
-    lookups: Lookups
+    now: datetime.datetime
+    """In the shop's time zone."""
+    database: pw.Database
+    progress: Progress
+    source_hash: str
+    translator: Translator | None
     attended: bool
     """Someone is there to be asked what the command line would assume."""
+
+    @property
+    def today(self) -> datetime.date:
+        return self.now.date()
+
+
+_OFFERED: dict[str, type["Rule"]] = {}
 
 
 @dataclass(frozen=True)
@@ -78,9 +68,15 @@ class Rule(ABC):
     """The kinds that it suits, where that is not all of them."""
     for_own_exports: ClassVar[bool] = True
     """False for built-in rules that interpret a stranger's file."""
+    for_corrections: ClassVar[bool] = False
+    """Though it needs the database, it applies to a row that is corrected by hand too."""
     leads: ClassVar[bool] = False
     """When added, it goes ahead of the other rules of its stage."""
     enabled: bool = field(default=True, kw_only=True)
+
+    def __init_subclass__(cls) -> None:
+        if cls.title:
+            _OFFERED[cls.name] = cls
 
     @abstractmethod
     def apply(self, batch: Batch, context: Context) -> Batch:
@@ -92,7 +88,7 @@ class Rule(ABC):
     def shown_options(self, kind: Schema) -> dict[str, object]:
         shown: dict[str, object] = dict(vars(self))
         for name, option in options_of(self).items():
-            value = getattr(self, name)
+            value = vars(self)[name]
             if option.input in (Input.FIELD, Input.SOURCE):
                 shown[name] = _source_title(value, kind)
             elif option.input is Input.SOURCES:
@@ -108,7 +104,7 @@ class Rule(ABC):
     def complaint(self, kind: Schema) -> Message | None:
         """Why the options will not do."""
         found = (
-            option.complaint(getattr(self, name), kind) for name, option in options_of(self).items()
+            option.complaint(vars(self)[name], kind) for name, option in options_of(self).items()
         )
         return next(filter(None, found), None)
 
@@ -122,7 +118,7 @@ class Rule(ABC):
         sources: list[str] = []
         for name, option in options_of(self).items():
             if option.input in (Input.SOURCE, Input.SOURCES):
-                value = getattr(self, name)
+                value = vars(self)[name]
                 sources += [value] if option.input is Input.SOURCE else value
         return [table.find(source[1:]) for source in sources if source.startswith(COLUMN)]
 
@@ -140,3 +136,24 @@ def _source_title(source: str, kind: Schema) -> str:
     if source.startswith(COLUMN):
         return f"“{source[1:]}”"
     return str(kind[source].label) if source else ""
+
+
+def offered_rules() -> dict[str, type[Rule]]:
+    """Those of the modules imported so far, by name, in the order of their stages."""
+    return dict(sorted(_OFFERED.items(), key=lambda pair: (pair[1].stage, pair[1].title)))
+
+
+def suits(rule: type[Rule], kind: Schema) -> bool:
+    options = options_of(rule).values()
+    has_fields = all(option.fields(kind) for option in options if option.input is Input.FIELD)
+    return has_fields and (not rule.kinds or kind.name in rule.kinds)
+
+
+def rule_from_json(data: dict[str, Any]) -> Rule:
+    """Raises `KeyError` or `TypeError` for what is not one of ours."""
+    options = {name: frozen(value) for name, value in data.items() if name != "rule"}
+    return offered_rules()[data["rule"]](**options)
+
+
+def frozen(value: Any) -> Any:
+    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value

@@ -1,139 +1,234 @@
-"""An import from top to bottom: read, map, clean, check, compare, load.
+"""An import from top to bottom, short of writing: read, locate, map, parse, clean and compare.
 
-The wizard's preview and a dry run take this same path, and stop before `load`.
+The wizard's preview, a dry run and a load all take this path. A stage whose result the attempt
+already has is not run again.
 """
 
 import datetime
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import peewee as pw
 
-from huellitas_desktop.values import columns as col
+from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.base.packed import unpack
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Stage
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.importing.run import amending
-from huellitas_desktop.importing.rules import cleaning
-from huellitas_desktop.importing.mapping import matching
-from huellitas_desktop.importing.parse import dating
-from huellitas_desktop.importing import lexicon
-from huellitas_desktop.importing.compare import merging
-from huellitas_desktop.importing.compare import older
-from huellitas_desktop.shop.sales import overlap
-from huellitas_desktop.importing.recipe import choosing
-from huellitas_desktop.importing.run import reliance
-from huellitas_desktop.importing.compare import reloads
-from huellitas_desktop.importing.compare import repeats
+from huellitas_desktop.formats.readers import read_document
+from huellitas_desktop.formats.text_form import TextForm
+from huellitas_desktop.importing.answers import NO_RECIPE
+from huellitas_desktop.importing.attempt import Attempt, Located, Mapped, Parsed, Read, Recognised
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.compare import merging, older, reloads, repeats
 from huellitas_desktop.importing.locate import sheets
-from huellitas_desktop.shop.suppliers import price_list
-from huellitas_desktop.importing.parse import cells
-from huellitas_desktop.importing.mapping.doubts import check_columns
-from huellitas_desktop.pipeline.lookups import DatabaseLookups
-from huellitas_desktop.importing.recipe.saved import check_rules
-from huellitas_desktop.importing.mapping.recognition import recognise
-from huellitas_desktop.importing.attempt import Attempt
-from huellitas_desktop.store.records import originals
+from huellitas_desktop.importing.mapping import doubts, matching, recognition
+from huellitas_desktop.importing.parse import cells, dating
+from huellitas_desktop.importing.profiles import Profiles
+from huellitas_desktop.importing.recipe import choosing
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.recipe.saved import check_rules, saved_recipes, starters
+from huellitas_desktop.importing.rule import Context, Stage
+from huellitas_desktop.importing.rules import cleaning
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.records import translations
+from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.document import Document
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.question import Asked, Conclusion, Topic
+from huellitas_desktop.values import columns as col
 
 
-def read(attempt: Attempt, database: pw.Database, progress: Progress) -> Table:
-    progress.step(_("Reading the file"))
-    choosing.adopt(attempt, database, progress)
+@dataclass(frozen=True)
+class Surroundings:
+    """The shop that a file is imported into."""
+
+    profiles: Profiles
+    database: pw.Database
+    currency: str
+    now: datetime.datetime
+    progress: Progress
+
+    def context(self, attempt: Attempt) -> Context:
+        assert attempt.profile is not None
+        return Context(
+            attempt.profile.understood(attempt.recipe),
+            self.currency,
+            self.now,
+            self.database,
+            self.progress,
+            attempt.upload.hash,
+            attempt.translator,
+            attempt.attended,
+        )
+
+
+_Stage = Callable[[Attempt, Surroundings], Attempt]
+
+
+def locate(attempt: Attempt, shop: Surroundings) -> Attempt:
+    return _through(attempt, shop, _read, _choose_recipe, _locate)
+
+
+def clean(attempt: Attempt, shop: Surroundings) -> Attempt:
+    """All that does not depend on stored rows."""
+    return read_cells(_through(locate(attempt, shop), shop, _recognise), shop)
+
+
+def read_cells(attempt: Attempt, shop: Surroundings) -> Attempt:
+    """Of a table whose kind is known."""
+    return _through(attempt, shop, _map, _clean_text, _parse)
+
+
+def compare(attempt: Attempt, shop: Surroundings) -> Attempt:
+    """Reads the database, and writes nothing."""
+    return _through(replace(attempt, plan=None), shop, _compare)
+
+
+def _through(attempt: Attempt, shop: Surroundings, *stages: _Stage) -> Attempt:
+    """As far as it goes. A question or a refusal becomes its `obstacle`."""
+    try:
+        for stage in () if attempt.obstacle else stages:
+            attempt = stage(attempt, shop)
+    except Refusal as obstacle:
+        return replace(attempt, obstacle=obstacle)
+    return attempt
+
+
+def _read(attempt: Attempt, shop: Surroundings) -> Attempt:
+    shop.progress.step(_("Reading the file"))
+    recipes = [*saved_recipes(shop.database, shop.profiles), *starters(shop.profiles)]
+    recipe, document = attempt.recipe, attempt.document
+    if recipe.name and not recipe.saved_applied:
+        recipe, document = recipe.over(choosing.named(recipe.name, recipes).recipe), None
+    document = document or _document(attempt, recipe, shop)
+    lines = choosing.header_lines(attempt.upload.chunks, document, recipes, shop.profiles)
+    return replace(attempt, read=Read(document, recipes, lines))
+
+
+def _choose_recipe(attempt: Attempt, shop: Surroundings) -> Attempt:
+    """Lays the user's answers over the saved recipe that is for the file."""
+    given, read = attempt.recipe, attempt.read
+    assert read is not None
+    if given.saved_applied or given.name == NO_RECIPE:
+        return attempt
+    careful = attempt.attended or attempt.unwatched
+    saved = choosing.recipe_for(given, attempt.fitting, read.recipes, attempt.upload.place, careful)
+    if saved is None:
+        return attempt
+    recipe = given.over(saved.recipe)
+    if given.name is None and recipe.part(TextForm) != given.part(TextForm):
+        read = replace(read, document=_document(attempt, recipe, shop))
+    recipe = choosing.fitted(recipe, given, saved, read.document, read.header_lines)
+    return replace(
+        attempt, recipe=recipe, read=read, located=None, mapped=None, text=None, parsed=None
+    )
+
+
+def _document(attempt: Attempt, recipe: Recipe, shop: Surroundings) -> Document:
+    judge = shop.profiles.header_judge(recipe)
+    return read_document(unpack(attempt.upload.chunks), recipe, judge, shop.progress)
+
+
+def _locate(attempt: Attempt, shop: Surroundings) -> Attempt:
     assert attempt.document is not None
-    judge = lexicon.header_judge(attempt.recipe)
-    return sheets.choose_table(attempt.document, attempt.recipe, judge, attempt.conclusions)
+    if attempt.located:
+        return attempt
+    tables = sheets.find_tables(attempt.document, attempt.recipe, shop.profiles)
+    return replace(attempt, located=Located(tables, sheets.describe(attempt.document, tables[0])))
 
 
-def clean(attempt: Attempt, database: pw.Database, shop_currency: str, progress: Progress) -> None:
-    """All that does not depend on stored rows. If a question stops it, the study shows how far."""
-    attempt.table = read(attempt, database, progress)
+def _recognise(attempt: Attempt, shop: Surroundings) -> Attempt:
     assert attempt.document is not None
-    notes, judge = attempt.conclusions, lexicon.header_judge(attempt.recipe)
-    sheets.check_table(attempt.document, attempt.table, attempt.recipe, judge)
-
-    progress.step(_("Matching the columns"))
-    attempt.table.tidy_all()
-    attempt.kind = recognise(attempt.table, attempt.recipe, notes)
-    if not attempt.recipe.amendment and attempt.recipe.only_lines is None:
-        notes += reloads.mention(attempt, database)
-    context = _context(attempt, database, shop_currency, progress)
-    recipe = context.recipe
-    check_rules(recipe, attempt.kind)
-    found = attempt.columns = matching.map_columns(attempt.table, attempt.kind, recipe)
-    if (
-        attempt.attended
-        and attempt.kind is PRODUCTS
-        and recipe.supplier is None
-        and found.may_be_a_list
-    ):
-        price_list.ask_whose()
-    check_columns(attempt.table, attempt.kind, found, recipe, notes)
-
-    progress.step(_("Cleaning"))
-    batch = cleaning.gather(attempt.table, attempt.kind, found, recipe)
-    batch = attempt.text = cleaning.apply_rules(batch, Stage.TEXT, context, progress, found.rules)
-    batch = cells.read_values(batch, found, context, notes, progress)
-    attempt.batch = cleaning.apply_rules(batch, Stage.VALUES, context, progress, found.rules)
-    attempt.dated = dating.stated_date(attempt.upload.name, attempt.batch, recipe, context.today, notes)
+    assert attempt.located is not None
+    recipe, table, notes = attempt.recipe, attempt.located.tables[0], list[Conclusion]()
+    sheets.check_tables(attempt.document, attempt.located.tables, recipe, shop.profiles)
+    shop.progress.step(_("Matching the columns"))
+    table.tidy_all()
+    profile = recognition.recognise(table, recipe, shop.profiles, notes)
+    before = None
+    if recipe.only_lines is None:
+        before = reloads.earlier_load(shop.database, attempt.upload.hash, profile.schema)
+    if before:
+        notes.append(Conclusion(Topic.FILE, before))
+    return replace(attempt, recognised=Recognised(profile, tuple(notes), before))
 
 
-def compare(attempt: Attempt, database: pw.Database, shop_currency: str, progress: Progress) -> Plan:
-    """Reads the database and writes nothing."""
-    assert attempt.batch is not None
+def _map(attempt: Attempt, shop: Surroundings) -> Attempt:
+    table, profile = attempt.table, attempt.profile
+    assert table is not None
+    assert profile is not None
+    if attempt.mapped:
+        return attempt
+    recipe = profile.understood(attempt.recipe)
+    check_rules(recipe, profile.schema)
+    found = matching.map_columns(table, profile, recipe)
+    return replace(attempt, mapped=Mapped(found, doubts.remarks(table, profile.schema, found)))
+
+
+def _clean_text(attempt: Attempt, shop: Surroundings) -> Attempt:
+    table, profile, found = attempt.table, attempt.profile, attempt.columns
+    assert table is not None
+    assert profile is not None
+    assert found is not None
+    if attempt.text is not None:
+        return attempt
+    recipe = profile.understood(attempt.recipe)
+    if attempt.attended and profile.takes_lists and recipe.supplier is None and found.may_be_a_list:
+        raise Asked(doubts.whose_list())
+    doubts.check_columns(table, profile, found, recipe)
+    shop.progress.step(_("Cleaning"))
+    batch = cleaning.gather(table, profile.schema, found, recipe)
+    return replace(attempt, text=_apply(Stage.TEXT, batch, attempt, shop))
+
+
+def _parse(attempt: Attempt, shop: Surroundings) -> Attempt:
+    assert attempt.text is not None
+    assert attempt.columns is not None
+    if attempt.parsed:
+        return attempt
+    context, notes = shop.context(attempt), list[Conclusion]()
+    batch = cells.read_values(attempt.text, attempt.columns, context, notes)
+    batch = _apply(Stage.VALUES, batch, attempt, shop)
+    dated = dating.stated_date(attempt.upload.name, batch, context.recipe, context.today, notes)
+    return replace(attempt, parsed=Parsed(batch, dated, tuple(notes)))
+
+
+def _compare(attempt: Attempt, shop: Surroundings) -> Attempt:
+    parsed, profile, context = attempt.parsed, attempt.profile, shop.context(attempt)
+    assert parsed is not None
+    assert profile is not None
+    recipe, kind, database, progress = context.recipe, profile.schema, shop.database, shop.progress
     progress.step(_("Comparing with the database"))
-    context = _context(attempt, database, shop_currency, progress)
-    recipe, kind = context.recipe, attempt.batch.kind
-    batch = cleaning.apply_rules(attempt.batch, Stage.IDENTITY, context, progress)
-    if recipe.amendment:
-        batch, gone = amending.retarget(batch, recipe.amendment, database, progress)
-    else:
-        batch = repeats.assign_keys(batch, recipe)
-    batch = replace(batch, stored=rows.for_keys(database, kind, batch[KEY], progress))
-    if not recipe.amendment:
-        batch, gone = overlap.settle(batch, recipe, attempt.upload.hash, database, progress)
-        batch = reloads.hold_changed(batch, attempt.recipe, attempt.upload.hash, database)
-    batch = merging.restrict(batch, recipe)
-    batch = cleaning.apply_rules(batch, Stage.STORED, context, progress)
-    batch = cleaning.apply_rules(batch, Stage.CHECKS, context, progress)
+    batch = repeats.assign_keys(_apply(Stage.IDENTITY, parsed.batch, attempt, shop), recipe)
+    batch = replace(batch, stored=rows.for_keys(database, kind, batch.keys, progress))
+    batch, gone = profile.removals(profile.with_stored(batch, context), context)
+    batch = merging.restrict(reloads.hold_changed(batch, attempt.recipe, context), recipe)
+    batch = _apply(Stage.STORED, batch, attempt, shop)
+    batch = _apply(Stage.CHECKS, batch, attempt, shop)
     if recipe.only_lines is not None:
         batch = batch.take(np.isin(batch.lines, recipe.only_lines))
     if batch.held.any() and not batch.sound.any():
         gone = gone[:0]  # nothing is removed in favour of rows that do not load
     removed = rows.for_keys(database, kind, gone, progress).assign(**{KEY: gone})
-    plan = merging.make_plan(batch, recipe, removed[col.filled(removed["run_id"])])
-    return older.protect_newer(plan, attempt, context, database, progress)
+    plan = merging.make_plan(batch, profile, recipe, removed[col.filled(removed["run_id"])])
+    plan = older.protect_newer(plan, profile, attempt.upload.name, parsed.dated, context)
+    return replace(attempt, plan=replace(plan, dated=parsed.dated.latest if parsed.dated else None))
 
 
-def load(attempt: Attempt, plan: Plan, run_id: int, database: pw.Database, progress: Progress) -> None:
-    """The caller holds the writer lock and a transaction."""
-    earlier = reliance.relied_on(plan, attempt.recipe, attempt.upload.hash, database)
-    originals.keep(database, attempt.upload.hash, attempt.upload.chunks, progress)
-    rows.remove(database, plan.kind, plan.removed[KEY], run_id, progress)
-    for write, outcome, label in (
-        (rows.add, Outcome.ADDED, _("Adding rows")),
-        (rows.replace, Outcome.UPDATED, _("Updating rows")),
-    ):
-        write(database, plan.kind, plan.in_key_order(label, progress, outcome), run_id)
-    if attempt.recipe.amendment and plan.kind.has_lines:
-        amending.close_gaps(plan, run_id, database, progress)
-    price_list.remember_links(plan, attempt.recipe, run_id, database, progress)
-    if attempt.translator:
-        translations.keep(database, attempt.translator.learned, attempt.translator.service)
-    runs.save_left_out(database, run_id, plan, progress)
-    runs.save_trail(database, run_id, plan, earlier)
+def change_set(attempt: Attempt, shop: Surroundings) -> ChangeSet:
+    """All that loading the attempt's plan would write."""
+    assert attempt.plan is not None
+    assert attempt.profile is not None
+    changes = attempt.profile.change_set(attempt.plan, shop.context(attempt))
+    if attempt.recipe.only_lines is None:
+        return changes
+    began = runs.loads_of(shop.database, attempt.upload.hash, attempt.plan.kind)
+    return changes + ChangeSet(builds_on=frozenset(run_id for run_id, _recipe in began))
 
 
-def _context(attempt: Attempt, database: pw.Database, currency: str, progress: Progress) -> Context:
-    assert attempt.kind is not None
-    lookups = DatabaseLookups(database, attempt.translator, progress)
-    recipe = price_list.for_kind(attempt.recipe, attempt.kind)
-    return Context(recipe, currency, datetime.date.today(), lookups, attempt.attended)
+def _apply(stage: Stage, batch: Batch, attempt: Attempt, shop: Surroundings) -> Batch:
+    assert attempt.profile is not None
+    assert attempt.columns is not None
+    rules = cleaning.in_order(stage, attempt.profile, attempt.columns, attempt.recipe)
+    return cleaning.apply_rules(batch, rules, shop.context(attempt))

@@ -10,19 +10,14 @@ from urllib.parse import quote, unquote
 
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Failure, Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.base.progress import CHUNK_ROWS, Progress
 from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import python_values
-from huellitas_desktop.base.progress import CHUNK_ROWS
-from huellitas_desktop.base.progress import Progress
 
 SHOP, STAMP = "hd_shop", "hd_run"
 """In each document: the database that it mirrors, and the load that last changed it."""

@@ -1,25 +1,65 @@
-"""The kinds of file, one a module."""
+"""The kinds of file and of run, and the tables that each writes."""
 
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.shop.customers.customers import CUSTOMERS
-from huellitas_desktop.kinds.destinations import MONGO
-from huellitas_desktop.kinds.destinations import WEB_SHOP
-from huellitas_desktop.shop.purchasing.orders import ORDERS
-from huellitas_desktop.shop.parts.parts import PARTS
+import importlib
+import pkgutil
+from collections.abc import Iterable
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing import rules
+from huellitas_desktop.importing.profiles import Profiles
+from huellitas_desktop.shop.catalogue import rules as catalogue_rules
+from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, MERGES
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.customers.customers import CUSTOMERS
+from huellitas_desktop.shop.customers.profile import CUSTOMERS_PROFILE
+from huellitas_desktop.shop.parts.profile import PARTS_PROFILE
+from huellitas_desktop.shop.product_files.profile import PRODUCTS_PROFILE
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.purchasing.profile import ORDERS_PROFILE
+from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.sales.profile import SALES_PROFILE
 from huellitas_desktop.shop.sales.sales import SALES
+from huellitas_desktop.shop.settings import SETTINGS
+from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS
+from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES
+from huellitas_desktop.tables.schema import FieldSet, Schema
 
-KINDS: dict[str, Schema] = {kind.name: kind for kind in (PRODUCTS, ORDERS, SALES, PARTS, CUSTOMERS)}
-RUN_KINDS = KINDS | {kind.name: kind for kind in (WEB_SHOP, MONGO)}
+PROFILES = Profiles(
+    (PRODUCTS_PROFILE, ORDERS_PROFILE, SALES_PROFILE, PARTS_PROFILE, CUSTOMERS_PROFILE)
+)
+KINDS: dict[str, Schema] = {profile.schema.name: profile.schema for profile in PROFILES}
+LINE_KINDS = [kind for kind in KINDS.values() if kind.has_lines]
 
-__all__ = [
-    "CUSTOMERS",
-    "KINDS",
-    "MONGO",
-    "ORDERS",
-    "PARTS",
-    "PRODUCTS",
-    "RUN_KINDS",
-    "SALES",
-    "WEB_SHOP",
-]
+_BESIDE_ITS_OWN: dict[Schema, tuple[Schema, ...]] = {
+    PRODUCTS: (
+        LINKS,
+        FORMER_NAMES,
+        MERGES,
+        OFFERS,
+        COUNTS,
+        SUPPLIER_NAMES.schema,
+        STORE_NAMES.schema,
+        SETTINGS,
+    ),
+    ORDERS: (LINKS, SUPPLIER_NAMES.schema, STORE_NAMES.schema),
+    SALES: (LINKS, STORE_NAMES.schema),
+}
+WRITING_KINDS = KINDS | {kind.name: kind for kind in (MOVEMENTS, SETTINGS)}
+"""Those of the runs that can be undone."""
+
+WEB_SHOP = FieldSet("webshop", N_("Web shop"), (*PRODUCTS.fields, *CUSTOMERS.fields))
+MONGO = FieldSet("mongo", N_("MongoDB"), ())
+RUN_KINDS: dict[str, FieldSet] = {**WRITING_KINDS, WEB_SHOP.name: WEB_SHOP, MONGO.name: MONGO}
+
+
+def tables_of(kinds: Iterable[Schema]) -> list[Schema]:
+    """All that runs of these kinds may write."""
+    return list(
+        dict.fromkeys(table for kind in kinds for table in (kind, *_BESIDE_ITS_OWN.get(kind, ())))
+    )
+
+
+# A rule is offered once its module is imported, so a new file here needs no registering.
+for package in (rules, catalogue_rules):
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)

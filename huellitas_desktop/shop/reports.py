@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from huellitas_desktop.shop.reporting import coverage
-from huellitas_desktop.shop.reporting import outliers
+from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.shop.parts import part_reports
-from huellitas_desktop.shop.reporting import price_reports
+from huellitas_desktop.shop.reporting import coverage, outliers, price_reports
+from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.sales import sales_reports
 from huellitas_desktop.shop.stock import stock_reports
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Figures
-from huellitas_desktop.tables.report import Report
+from huellitas_desktop.shop.suppliers import offer_reports
+from huellitas_desktop.tables.report import Ask, Report
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,7 @@ REPORTS = {entry.name: entry for entry in (
           ("kind", "log"), "category"),
     Entry("prices", _PRICES, N_("Statistics"), price_reports.statistics, ("kind",)),
     Entry("price-history", _PRICES, N_("Over time"), price_reports.over_time, ("product",)),
+    Entry("offers", _PRICES, N_("Suppliers' offers"), offer_reports.offers),
     Entry("outliers", _PRICES, N_("Outliers"), outliers.outliers, ("kind", "with_fine")),
     Entry("coverage", _COVERAGE, N_("Filled fields"), coverage.coverage, ("kind", "split"), ""),
     Entry("revenue", _SALES, N_("Revenue"), sales_reports.revenue, ("period", *_DATES)),
@@ -44,8 +43,8 @@ REPORTS = {entry.name: entry for entry in (
     Entry("payments", _SALES, N_("Payment methods"), sales_reports.payments, _DATES),
     Entry("customer-types", _SALES, N_("Customer types"), sales_reports.customer_types, _DATES),
     Entry("daily-sales", _SALES, N_("Each item by day"), sales_reports.daily_sales, _DATES),
-    Entry("stock", _STOCK, N_("On hand"), stock_reports.on_hand),
-    Entry("reorder", _STOCK, N_("To reorder"), stock_reports.to_reorder),
+    Entry("stock", _STOCK, N_("On hand"), stock_reports.on_hand, ("store",)),
+    Entry("reorder", _STOCK, N_("To reorder"), stock_reports.to_reorder, ("store",)),
     Entry("unknown-items", _STOCK, N_("Not in the catalogue"), stock_reports.unknown_items),
     Entry("lead-times", _STOCK, N_("Lead times"), stock_reports.lead_times),
     Entry("spec-price", _PARTS, N_("Spec against price"), part_reports.spec_against_price,

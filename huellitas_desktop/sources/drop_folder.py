@@ -8,11 +8,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import reason_for
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Failure, reason_for
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.sources.file import FileSource
 

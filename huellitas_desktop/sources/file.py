@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.errors import reason_for
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.errors import Refusal, reason_for
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.sources import Source
 

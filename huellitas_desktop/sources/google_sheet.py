@@ -15,8 +15,7 @@ from lxml import etree
 
 from huellitas_desktop.base import limits
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.values.text import spelling
 
 _WORKBOOK = "xl/workbook.xml"

@@ -10,19 +10,13 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Failure, Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.sources import Source
-from huellitas_desktop.sources import google_sheet
+from huellitas_desktop.sources import Source, google_sheet
 from huellitas_desktop.sources.certificates import certificate_fault
-from huellitas_desktop.sources.link_addresses import BadLink
-from huellitas_desktop.sources.link_addresses import download_address
-from huellitas_desktop.sources.link_addresses import is_sheet
+from huellitas_desktop.sources.link_addresses import BadLink, download_address, is_sheet
+from huellitas_desktop.values.text import shorten
 
 SILENT_SECONDS, TOTAL_SECONDS = 20, 300
 _PAGE = re.compile(rb"\s*(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|!--)", re.I)

@@ -4,8 +4,7 @@ import re
 from urllib.parse import SplitResult, parse_qs, parse_qsl, urlencode, urlsplit, urlunsplit
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 
 _SHEET = re.compile(r"(?:/a/[^/]+)?/spreadsheets(?:/u/\d+)?/d/(e/)?([\w-]+)")
 _DRIVE_FILE = re.compile(r"(?:/a/[^/]+)?/file(?:/u/\d+)?/d/([\w-]+)")

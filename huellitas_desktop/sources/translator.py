@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.values.text import tidy
 from huellitas_desktop.sources.certificates import certificate_fault
+from huellitas_desktop.values.text import shorten, tidy
 
 GOOGLE, LIBRE = "google", "libretranslate"
 SERVICES = {GOOGLE: N_("Google Cloud Translation"), LIBRE: N_("A LibreTranslate server")}

@@ -10,37 +10,40 @@ from typing import Any
 import peewee as pw
 import psycopg
 
-from huellitas_desktop.base.address import Address
-from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.address import Address, Server
 from huellitas_desktop.base.home import PRIVATE_FILE
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.store.backups import archive
 from huellitas_desktop.store import migrations
-from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.database.failures import DATABASE_ERRORS
-from huellitas_desktop.store.database.failures import failure
+from huellitas_desktop.store.backups import archive
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.store.database.failures import DATABASE_ERRORS, failure
 from huellitas_desktop.store.database.lock import writer_lock
-from huellitas_desktop.store.records.models import SchemaVersion
-from huellitas_desktop.store.records.models import table_name
 from huellitas_desktop.store.database.network_folders import refuse_network_folder
-from huellitas_desktop.store.database.server import ServerDatabase
-from huellitas_desktop.store.database.server import check_can_see
+from huellitas_desktop.store.database.server import ServerDatabase, check_can_see
+from huellitas_desktop.store.records.models import SchemaVersion
 
 BUSY_SECONDS = 15
 
 
 @contextmanager
-def open_database(address: Address, progress: Progress, *, create: bool) -> Iterator[pw.Database]:
+def connect(
+    address: Address,
+    progress: Progress,
+    after_upgrade: Callable[[pw.Database], None],
+    *,
+    create: bool,
+) -> Iterator[pw.Database]:
     """A connection for the calling thread, at today's schema.
 
     Without `create`, a database that has none of our tables is left so, and reads as empty.
+    `after_upgrade` works out what a migration leaves to today's code, in the same transaction.
     """
     database = _define(address, create)
     try:
         database.connect()
-        version = migrations.version_of(database)
-        if version == 0 and isinstance(address, Server):
+        if isinstance(address, Server):
             check_can_see(database.connection(), [table_name(SchemaVersion)])
+        version = migrations.version_of(database)
         if version == 0 and not create:
             database.close()
             database = _scratch()
@@ -49,7 +52,7 @@ def open_database(address: Address, progress: Progress, *, create: bool) -> Iter
                 if isinstance(database, pw.SqliteDatabase):
                     database.execute_sql("PRAGMA page_size = 16384")  # heeded only by a new file
                     database.execute_sql("PRAGMA journal_mode = WAL")
-                _migrate(database, address, progress)
+                _migrate(database, address, after_upgrade, progress)
         with progress.interrupting(partial(interrupt, database.connection())):
             yield database
     except DATABASE_ERRORS as error:
@@ -58,13 +61,6 @@ def open_database(address: Address, progress: Progress, *, create: bool) -> Iter
     finally:
         with suppress(*DATABASE_ERRORS):
             database.close()
-
-
-@contextmanager
-def open_snapshot(address: Address, progress: Progress) -> Iterator[pw.Database]:
-    """For several reads that must see one state of the data."""
-    with open_database(address, progress, create=False) as database, rows.snapshot(database):
-        yield database
 
 
 @contextmanager
@@ -86,11 +82,18 @@ def interrupt(connection: Any) -> None:
         threading.Thread(target=stop, args=[connection.cancel_safe], daemon=True).start()
 
 
-def _migrate(database: pw.Database, address: Address, progress: Progress) -> None:
+def _migrate(
+    database: pw.Database,
+    address: Address,
+    after_upgrade: Callable[[pw.Database], None],
+    progress: Progress,
+) -> None:
     # Asked again, since another counter may have migrated it during the wait for the lock.
     if 0 < migrations.version_of(database) < len(migrations.STEPS):
         archive.keep_copy(database, address, archive.Occasion.UPGRADE, progress)
-    migrations.migrate(database)
+    with database.atomic():
+        migrations.migrate(database)
+        after_upgrade(database)
 
 
 def _define(address: Address, create: bool) -> pw.Database:

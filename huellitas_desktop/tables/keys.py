@@ -6,19 +6,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.tables.schema import FieldType
 from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Integers
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
+from huellitas_desktop.values.text import spelling
 
 KEY = "row_key"
-# What finding a row's product leaves in its batch: the code and name that it came under, whether
-# those are not the product's own, and whether they are to be remembered.
-ALIAS, ALIAS_NAME, LINKED, TO_LINK = "alias", "alias_name", "linked", "to_link"
-HAS_CATALOGUE = "has_catalogue"
-"""Whether there were any products among which to find it."""
 SEPARATOR = "\x1f"
 """Never in tidy text, and below every letter, so keys sort as their parts would."""
 _LONGEST = 500  # characters; PostgreSQL indexes at most about 2,700 bytes
@@ -26,6 +21,11 @@ _LONGEST = 500  # characters; PostgreSQL indexes at most about 2,700 bytes
 
 def plain_name(name: str) -> str:
     return " ".join(name.casefold().split())
+
+
+def loose_name(name: str) -> str:
+    """A supplier or a store as it is compared: without case, accents or punctuation."""
+    return spelling(name) or plain_name(name)
 
 
 def _part(kind: Schema, rows: pd.DataFrame, name: str) -> Column:
@@ -39,16 +39,21 @@ def document_keys(kind: Schema, rows: pd.DataFrame) -> Column:
     return col.joined([_part(kind, rows, name) for name in kind.key], SEPARATOR)
 
 
+def with_keys(schema: Schema, rows: pd.DataFrame) -> pd.DataFrame:
+    """Adds their keys to rows that are not lines."""
+    return rows.assign(**{KEY: bounded(document_keys(schema, rows))})
+
+
 def item_keys(kind: Schema, rows: pd.DataFrame) -> Column:
     """The item, followed by the rest of the row's content where it has no id."""
     items = rows["sku"]
     if not col.filled(items).all():
         items = col.first_filled(items, _part(kind, rows, "name"))
-    if kind.keyed_by_content_without:
-        with_id = col.filled(rows[kind.keyed_by_content_without])
+    if kind.content_key:
+        with_id = col.filled(rows[kind.content_key.id_field])
         if not with_id.all():
-            rest = [name for name in kind.names if name not in (*kind.key, "sku", "name")]
-            content = col.joined([items, *(_part(kind, rows, name) for name in rest)], SEPARATOR)
+            rest = (_part(kind, rows, name) for name in kind.content_key.fields)
+            content = col.joined([items, *rest], SEPARATOR)
             items = items.where(with_id, content)
     return items
 
@@ -60,11 +65,14 @@ def numbered(parts: Sequence[Column], occurrences: Integers) -> Column:
     return col.joined([*parts, col.spread(ordinals, positions, parts[0].index)], SEPARATOR)
 
 
-def bounded(keys: Column) -> Column:
-    def cut(key: str) -> str:
-        return key[: _LONGEST - 64] + hashlib.sha256(key.encode()).hexdigest()
+def bounded_key(key: str) -> str:
+    if len(key) <= _LONGEST:
+        return key
+    return key[: _LONGEST - 64] + hashlib.sha256(key.encode()).hexdigest()
 
-    return col.map_distinct(keys, cut, col.mask(keys.str.len() > _LONGEST))
+
+def bounded(keys: Column) -> Column:
+    return col.map_distinct(keys, bounded_key, col.mask(keys.str.len() > _LONGEST))
 
 
 def bounds_under(prefix: str) -> list[str]:
@@ -79,7 +87,7 @@ def stable_sku(identity: str) -> str:
 
 def describe(kind: Schema, rows: pd.DataFrame) -> Column:
     """Keys as people read them."""
-    parts = [rows[name] for name in kind.key]
+    parts = [written(rows[name], kind[name].type) for name in kind.key]
     if kind.has_lines:
         parts.append(col.first_filled(rows["sku"], rows["name"]))
     return col.joined_filled(parts, " / ")

@@ -1,14 +1,13 @@
 """What is asked when a file can be read in more than one way."""
 
+import shlex
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.values.field_type import FieldType
 
 
 class Topic(IntEnum):
@@ -16,6 +15,40 @@ class Topic(IntEnum):
     COLUMNS = 1
     VALUES = 2
     LOAD = 3
+
+
+_OPTIONS = {
+    "name": "recipe",
+    "columns": "map",
+    "constants": "set",
+    "empty_words": "empty",
+    "rates": "rate",
+    "links": "link",
+    "labels": "label",
+    "is_count": "count",
+    "units": "unit",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One setting of a recipe, as a button in the wizard and as a command-line option alike."""
+
+    setting: str
+    value: Any
+    field: str | None = None
+
+    @property
+    def arguments(self) -> list[str]:
+        option = "--" + _OPTIONS.get(self.setting, self.setting.replace("_", "-"))
+        if self.value is True:
+            return [option]
+        is_none = self.setting in ("header_row", "name") and not self.value
+        value = "none" if is_none else str(self.value)
+        return [option, f"{self.field}={value}" if self.field else value]
+
+    def __str__(self) -> str:
+        return shlex.join(self.arguments)
 
 
 @dataclass(frozen=True)

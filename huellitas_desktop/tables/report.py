@@ -1,18 +1,16 @@
 """A report, what can be asked of one, and what it may ask of the database."""
 
 import datetime
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any
 
 import pandas as pd
 
 from huellitas_desktop.tables.chart import Chart
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.query import Filter
 from huellitas_desktop.tables.query import Rows
+from huellitas_desktop.tables.schema import Field
 
 Record = Mapping[Any, Any]
 BARE_NAME = "bare_name"
@@ -44,7 +42,9 @@ class Ask:
     log: bool | None = None
     """Otherwise where the figures are skewed."""
     with_fine: bool = False
-    today: datetime.date = field(default_factory=datetime.date.today)
+    store: str | None = None
+    today: datetime.date | None = None
+    """Otherwise the shop's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,8 @@ class Report:
     """Those that could be charted, the charted one first."""
     leading: Sequence[Field] = ()
     """Shown first to a reader. Files keep the order of `fields`."""
+    stores: Sequence[str] = ()
+    """Those that it could be asked about."""
 
     @property
     def for_reading(self) -> list[Field]:
@@ -72,34 +74,3 @@ class Report:
 
     def record(self, position: int) -> Record:
         return self.rows.iloc[[position]].to_dict("records")[0]
-
-
-class Figures(Protocol):
-    """The stored data. Kinds are given by name."""
-
-    def kind(self, name: str) -> Schema: ...
-
-    def once(self, work: Callable[..., pd.DataFrame], *given: Hashable) -> pd.DataFrame:
-        """`work(self, *given)`, kept for the next report that needs it."""
-
-    def rows(
-        self, kind: str, names: Sequence[str], filters: Sequence[Filter] = ()
-    ) -> pd.DataFrame: ...
-
-    def grouped(
-        self,
-        kind: str,
-        by: Sequence[str],
-        filters: Sequence[Filter] = (),
-        *,
-        sums: Sequence[str] = (),
-        filled: Sequence[str] = (),
-        least: Sequence[str] = (),
-    ) -> pd.DataFrame:
-        """Aggregated by the database, with each group's `COUNT`."""
-
-    def price_history(self, words: str) -> pd.DataFrame:
-        """Of the product that the words find, or else the one whose price changed last."""
-
-    def fine_prices(self, kind: str) -> set[str]:
-        """The outliers that a manager has marked as fine."""

@@ -2,14 +2,17 @@
 
 import datetime
 from dataclasses import asdict, astuple, dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any
 
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import pgettext
-from huellitas_desktop.tables.schema import Schema
+import pandas as pd
+
+from huellitas_desktop.base.i18n import N_, _, pgettext
+from huellitas_desktop.tables.keys import called, describe
 from huellitas_desktop.tables.problem import Problem
+from huellitas_desktop.tables.schema import FieldSet, Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.numbers import written
 from huellitas_desktop.values.text import shorten
 
 MOST_LISTED = 1_000
@@ -57,6 +60,17 @@ def count_titles() -> dict[str, str]:
     }
 
 
+class Outcome(IntEnum):
+    """In the order of the fields of `Counts`."""
+
+    ADDED = 0
+    UPDATED = 1
+    UNCHANGED = 2
+    DUPLICATE = 3
+    SKIPPED = 4
+    HELD = 5
+
+
 @dataclass(frozen=True)
 class Counts:
     added: int = 0
@@ -86,7 +100,7 @@ class Change:
     """The item's, since people do not know keys by heart."""
     is_jump: bool = False
 
-    def describe(self, kind: Schema) -> str:
+    def describe(self, kind: FieldSet) -> str:
         old, new = shorten(self.old) or "-", shorten(self.new) or "-"
         return f"{shorten(self.key)}, {kind[self.field].label}: {old} → {new}"
 
@@ -99,6 +113,18 @@ class LeftOutRow:
     held: bool
     cells: list[str]
     problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class ByHand:
+    """What a run that had no file did."""
+
+    keys: list[str]
+    """The stored rows that it was about, in the order of the lines that it stamped on them."""
+    kept: int
+    """How many of those, from the first, are still there."""
+    typed: dict[str, str] = field(default_factory=dict)
+    first_line: int = 1
 
 
 @dataclass
@@ -121,6 +147,7 @@ class Run:
     choices: list[list[str]] = field(default_factory=list)
     """For a question: the options that give each ready-made answer."""
     recipe: dict[str, Any] = field(default_factory=dict)
+    by_hand: ByHand | None = None
     sheet: int = 0
     """Its place in the file."""
     headers: list[str] = field(default_factory=list)
@@ -155,3 +182,13 @@ class Run:
 
     def stop_clock(self) -> None:
         self.seconds = (datetime.datetime.now(datetime.UTC) - self.started).total_seconds()
+
+
+def changes_between(kind: Schema, now: pd.DataFrame, then: pd.DataFrame) -> list[Change]:
+    titles, names = describe(kind, now).tolist(), called(kind, now).tolist()
+    found = []
+    for one in kind.fields:
+        old, new = (written(side[one.name], one.type).tolist() for side in (now, then))
+        for at in col.differs(now[one.name], then[one.name]).nonzero()[0].tolist():
+            found.append((at, Change(titles[at], one.name, old[at], new[at], names[at])))
+    return [change for _at, change in sorted(found, key=lambda pair: pair[0])]

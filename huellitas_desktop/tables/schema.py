@@ -1,47 +1,17 @@
-"""What a kind of file is: its fields, its key and its rules."""
+"""Fields, and the stored tables that are made of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from huellitas_desktop.base.i18n import Message
-
-if TYPE_CHECKING:
-    from huellitas_desktop.importing.rule import Rule
-
-MONEY_DIGITS = 2
-QUANTITY_DIGITS = 6
-
-
-class FieldType(Enum):
-    TEXT = "text"
-    CODE = "code"
-    CURRENCY = "currency"
-    DATE = "date"
-    MONEY = "money"
-    QUANTITY = "quantity"
-    YES_NO = "yes/no"
-
-    @property
-    def is_number(self) -> bool:
-        return self in (FieldType.MONEY, FieldType.QUANTITY)
-
-    @property
-    def is_integer(self) -> bool:
-        """Whether values are kept as integers, as opposed to text."""
-        return self.is_number or self is FieldType.YES_NO
-
-    @property
-    def digits(self) -> int:
-        """The decimal places folded into the stored integer."""
-        return MONEY_DIGITS if self is FieldType.MONEY else QUANTITY_DIGITS
+from huellitas_desktop.values.field_type import FieldType
 
 
 @dataclass(frozen=True)
 class Field:
     name: str
-    title: str
+    title: str = ""
     type: FieldType = FieldType.TEXT
     currency: str | None = None
     """For money: the field that holds its currency."""
@@ -52,49 +22,29 @@ class Field:
     """Worked out from a part's specs, rather than fed by a column."""
     vital: bool = False
     """Loading without its column would do harm, so a doubt about the column is a question."""
+    per_file: bool = False
+    """One value for every row is true of that file only, so a recipe asks for it again."""
+    never_cleared: bool = False
+    """Without it a row would not be one, or could not be exported and imported again."""
+    follows: str | None = None
+    """The field that it describes, and is cleared with."""
+    nested: bool = False
+    """It may hold a list or a record."""
 
     @property
     def label(self) -> Message:
         return Message(self.title)
 
 
-@dataclass(frozen=True)
-class Need:
-    """Something that a file must bring: any one of several sets of fields."""
-
-    title: str
-    options: tuple[tuple[str, ...], ...]
-
-    def met_by(self, fields: set[str]) -> bool:
-        return any(fields.issuperset(option) for option in self.options)
-
-
 @dataclass(frozen=True, eq=False)
-class Schema:
+class FieldSet:
+    """The columns of anything that is shown or written: a table, an export, a report."""
+
     name: str
     title: str
-    description: str
     fields: tuple[Field, ...]
-    key: tuple[str, ...] = ()
-    """The fields that identify a row or, where `has_lines`, the document that it is a line of."""
-    needs: tuple[Need, ...] = ()
-    """The columns without which a file cannot be of this kind."""
-    usual_rules: tuple["Rule", ...] = ()
-    """Applied unless the user switches them off."""
-    rules: tuple["Rule", ...] = ()
-    """Always applied: they are what makes a row one of this kind."""
-    units: str = ""
-    """The field that counts units, if any does."""
-    together: tuple[tuple[str, ...], ...] = ()
-    """Fields that are one fact: none can be kept from one file and the rest from another."""
-    called: tuple[str, ...] = ("name",)
-    """The fields by which people know a row."""
-    has_lines: bool = False
-    """Rows are lines of documents: the key goes on with the item and its occurrence."""
-    keyed_by_content_without: str | None = None
-    """The id whose absence makes a row's whole content its key."""
     for_reading: bool = False
-    """A report's table, which is never imported again."""
+    """It is headed for people, and never imported again."""
 
     @property
     def label(self) -> Message:
@@ -105,7 +55,78 @@ class Schema:
         return [field.name for field in self.fields]
 
     def __getitem__(self, name: str) -> Field:
-        return self.fields[self.names.index(name)]
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields}
 
     def of_type(self, *types: FieldType) -> list[Field]:
         return [field for field in self.fields if field.type in types]
+
+
+@dataclass(frozen=True)
+class ContentKey:
+    """How a line with no id is told from others. Stored rows are found by it, so it is frozen."""
+
+    id_field: str
+    fields: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Schema(FieldSet):
+    """A stored table. Its `fields` are what people see, and what a file can bring."""
+
+    table: str
+    key: tuple[str, ...]
+    """The fields that identify a row or, where `has_lines`, the document that it is a line of."""
+    description: str = ""
+    has_lines: bool = False
+    """Rows are lines of documents: the key goes on with the item and its occurrence."""
+    content_key: ContentKey | None = None
+    inner: tuple[Field, ...] = ()
+    """Stored, but only for the program. A change in these is no change to the row."""
+    loaded_only: tuple[Field, ...] = ()
+    """A file can bring these, which are stored in another table."""
+    derived: tuple[Field, ...] = ()
+    """Worked out when rows are shown or exported."""
+    newer_fields: int = 0
+    """How many of the last `fields` the first release's exports lack."""
+    units: str = ""
+    """The field that counts units, if any does."""
+    together: tuple[tuple[str, ...], ...] = ()
+    """Fields that are one fact: none can be kept from one file and the rest from another."""
+    own_date: str | None = None
+    """A field that dates the one that it follows, whatever the file's date."""
+    called: tuple[str, ...] = ("name",)
+    """The fields by which people know a row."""
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """All that is stored."""
+        return [field.name for field in (*self.fields, *self.inner)]
+
+    @property
+    def self_dated(self) -> tuple[str, ...]:
+        """`own_date`, and the field that it dates."""
+        return (
+            (self.own_date, self[self.own_date].follows or self.own_date) if self.own_date else ()
+        )
+
+    @cached_property
+    def loaded_names(self) -> list[str]:
+        return [field.name for field in (*self.fields, *self.loaded_only)]
+
+    @cached_property
+    def exported(self) -> FieldSet:
+        return FieldSet(self.name, self.title, (*self.fields, *self.derived))
+
+    def is_export(self, headers: Sequence[str]) -> bool:
+        """Whether these head an export or a cleaned file, of this release or an earlier one."""
+        long_enough = len(headers) >= len(self.fields) - self.newer_fields
+        return long_enough and list(headers) == self.exported.names[: len(headers)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Field]:
+        everything = (*self.fields, *self.inner, *self.loaded_only, *self.derived)
+        return {field.name: field for field in everything}

@@ -1,75 +1,26 @@
-"""A file's cells as text: first as they lie on the sheet, then under their headers."""
+"""One of a document's tables: cells under their headers."""
 
 import re
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base import threads
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.values.columns import filled
-from huellitas_desktop.values.columns import first_filled
-from huellitas_desktop.values.columns import tidied
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.values.text import spelling
-
-
-class CellType(IntEnum):
-    TEXT = 0
-    NUMBER = 1
-    """Written with a decimal point and no grouping, whatever the file's text cells do."""
-    DATE = 2
-    ERROR = 3
-    UNSAVED_FORMULA = 4
-    GIVEN_TWICE = 5
-    """A record has its key more than once; the text lists the values."""
-
-
-@dataclass(frozen=True, eq=False)
-class Sheet:
-    name: str
-    cells: pd.DataFrame
-    """Columns are numbered from 0; the index holds the user's own line numbers."""
-    types: pd.DataFrame | None = None
-    """A `CellType` for each cell, in formats that have them."""
-    widths: "Column | None" = None
-    """How many cells each line had, in formats where a stray separator can shift them."""
-    spans: tuple[tuple[int, int, int], ...] = ()
-    """Cells merged sideways: line, first column, last column."""
-    hidden: bool = False
-    keyed: bool = False
-    """The first row holds the keys of records, so it is certainly the header."""
-
-
-@dataclass(frozen=True)
-class QuoteDoubt:
-    """A quoted cell whose inner lines look like records."""
-
-    first_line: int
-    last_line: int
-    lines: tuple[str, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Document:
-    format: str
-    sheets: tuple[Sheet, ...]
-    encoding: str | None = None
-    separator: str | None = None
-    quote_doubt: QuoteDoubt | None = None
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.tables.document import CellPlace, CellType, Sheet
+from huellitas_desktop.values.columns import Column, Integers, Mask, filled, first_filled, tidied
+from huellitas_desktop.values.text import shorten, spelling
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The rows below the header, without empty lines."""
+    """The rows below a header, without empty lines. A document, or a sheet, may hold several.
+
+    Its cells keep the sheet's own line and column numbers, so each has its place.
+    """
 
     sheet: Sheet
     header_line: int
@@ -86,6 +37,9 @@ class Table:
         if column not in self._tidy:
             self._tidy[column] = tidied(self.cells[column])
         return self._tidy[column]
+
+    def place_of(self, row: int, column: int) -> CellPlace:
+        return CellPlace(self.sheet.name, int(self.cells.index[row]), column)
 
     def tidy_all(self) -> None:
         """Ahead of need, so that it can be on two cores."""

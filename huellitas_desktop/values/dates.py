@@ -3,15 +3,20 @@
 import datetime
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.values.numbers import EMPTY
-from huellitas_desktop.importing.recipe.recipe import DateOrder
 from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.numbers import EMPTY
 from huellitas_desktop.values.text import fold
+
+
+class DateOrder(StrEnum):
+    DAY_FIRST = "dmy"
+    MONTH_FIRST = "mdy"
+
 
 DAY_FIRST, MONTH_FIRST = DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST
 YEARS = range(1900, 2101)
@@ -101,3 +106,19 @@ def iso_date(year: str, month: str, day: str) -> str:
         return datetime.date(number, int(month), int(day)).isoformat() if number in YEARS else ""
     except ValueError:
         return ""
+
+
+def read_times(text: Column) -> Column:
+    """The time of day, as HH:MM:SS, in a time or at the end of a date. Otherwise empty."""
+    return col.map_distinct(
+        col.replaced(text, r"(?s)^(?:.*?[T ,])??(\d\d?:\d\d.*)$|^.*$", r"\1"), _time
+    )
+
+
+def _time(text: str) -> str:
+    if not (found := re.match(r"(?i)(\d\d?):(\d\d)(?::(\d\d))?[.,\d]* ?(?:([ap])\.? ?m)?", text)):
+        return ""
+    hour, minute, second = (int(part or 0) for part in found.groups()[:3])
+    if found[4] and hour <= 12:
+        hour = hour % 12 + (12 if found[4] in "pP" else 0)
+    return f"{hour:02}:{minute:02}:{second:02}" if hour < 24 and max(minute, second) < 60 else ""

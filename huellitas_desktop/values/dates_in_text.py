@@ -5,11 +5,17 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from huellitas_desktop.values.dates import date_words
-from huellitas_desktop.values.dates import iso_date
+from huellitas_desktop.values.dates import date_words, iso_date
 
 _YEAR, _ANY_YEAR = r"(?P<year>20\d\d)", r"(?P<year>20\d\d|\d\d)"
 _DAY, _MONTH, _OF = r"(?P<day>\d\d?)", r"(?P<month>\d\d?)", r"[-_/., ]*(?:del? |of )?"
+_YEARS_BACK = 4
+# Streets and branches are named after these. With "de" and a year after it, one is a date.
+_STREET_NAMES = (
+    "25 de mayo|9 de julio|12 de octubre|3 de febrero|20 de junio|1 de mayo|5 de mayo|"
+    "18 de julio|16 de septiembre|20 de noviembre"
+).replace(" ", "[ _]")
+_STREETS = re.compile(rf"(?<!\d)(?:{_STREET_NAMES})(?![ _]del?[ _]\d)")
 
 
 def dates_in(text: str, today: datetime.date, *, is_name: bool) -> Iterator[tuple[int, str, str]]:
@@ -18,7 +24,7 @@ def dates_in(text: str, today: datetime.date, *, is_name: bool) -> Iterator[tupl
     A month stands for its first day and, with no year, for its latest coming. That, and digits with
     nothing between them, count only in a name: in a title they are streets and tax numbers.
     """
-    months = date_words()[0]
+    months, text = date_words()[0], _STREETS.sub(lambda street: " " * len(street[0]), text)
     for pattern in _patterns(is_name):
         for found in pattern.finditer(text):
             parts = found.groupdict()
@@ -26,6 +32,8 @@ def dates_in(text: str, today: datetime.date, *, is_name: bool) -> Iterator[tupl
             year = parts.get("year") or str(_year_of(int(month), today))
             first = iso_date(year, month, day)
             other = iso_date(year, day, month) if "either" in parts else first
+            if "or_year" in parts and 0 <= today.year % 100 + 1 - int(day) <= _YEARS_BACK:
+                other = iso_date(day, month, "1")
             if first or other:
                 yield found.start(), first, other
                 text = text.replace(found[0], " " * len(found[0]))
@@ -38,7 +46,11 @@ def _year_of(month: int, today: datetime.date) -> int:
 
 @cache
 def _patterns(is_name: bool) -> list[re.Pattern[str]]:
-    """The most complete first. The group `either` marks a day and month that could be swapped."""
+    """The most complete first.
+
+    The group `either` marks a day and month that could be swapped,
+    and `or_year` a day that could be a year.
+    """
     names = sorted(date_words()[0], key=len, reverse=True)
     named, in_full = (
         rf"(?<![a-z])(?P<month>{'|'.join(some)})(?![a-z])"
@@ -61,6 +73,7 @@ def _patterns(is_name: bool) -> list[re.Pattern[str]]:
             rf"{_YEAR}[-_.](?P<month>\d\d)",
             rf"(?P<month>\d\d)[-_.]{_YEAR}",
             rf"{_DAY}{_OF}{in_full}",
+            rf"{named}[-_ ]?(?P<or_year>)(?P<day>\d\d)",
             in_full,
         ]
     return [re.compile(rf"(?<!\d){pattern}(?!\d)", re.ASCII) for pattern in patterns]

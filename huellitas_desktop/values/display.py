@@ -12,10 +12,8 @@ import babel.dates
 import babel.numbers
 import pandas as pd
 
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import chosen_language
-from huellitas_desktop.base.i18n import language
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.base.i18n import _, chosen_language, language
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import to_decimal
 
 _USUAL_REGION = {"en": "en_US", "es": "es_AR"}

@@ -13,12 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.values.currency import UNSTATED
-from huellitas_desktop.values.currency import currency_of
-from huellitas_desktop.tables.schema import QUANTITY_DIGITS
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.currency import UNSTATED, currency_of
+from huellitas_desktop.values.field_type import QUANTITY_DIGITS, FieldType
 
 MARKS = (".", ",")
 EMPTY = r"(?i)^(\$ ?)?(|-+|[–—]|n/a|n/d|nan|null|s/d)$"
@@ -153,6 +150,8 @@ def written(values: Column, field_type: FieldType) -> Column:
     numbers = encoded.dictionary
     if field_type is FieldType.YES_NO:
         text = pc.not_equal(numbers, 0).cast(pa.large_string())
+    elif field_type is FieldType.ID:
+        text = numbers.cast(pa.large_string())
     else:
         places = field_type.digits
         digits = pc.utf8_lpad(pc.abs(numbers).cast(pa.large_string()), places + 1, "0")

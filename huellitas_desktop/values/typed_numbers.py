@@ -2,12 +2,11 @@
 
 import re
 
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import read_numbers
 
 _MARK = re.compile(r"(?<=\d)([.,])(\d{3})")

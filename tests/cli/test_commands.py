@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from huellitas_desktop.importing import run
+from huellitas_desktop.importing import run as stages
 from tests.support.command import run
 
 LIST = "sku,name,price\nA,Arnés,10\n"
@@ -101,7 +101,7 @@ def test_history_for_people(shop):
 
 
 def test_a_fault_of_our_own_is_a_message_and_a_report(shop, monkeypatch):
-    monkeypatch.setattr(run, "load", lambda *_: 1 / 0)
+    monkeypatch.setattr(stages, "change_set", lambda *_: 1 / 0)
     result = run("import", shop.file(LIST), "--json", status=1)
     (report,) = shop.workspace.home.glob("fault_*.txt")
     assert ("Traceback" in result.stderr, "ZeroDivisionError" in report.read_text()) == (

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
 from huellitas_desktop.ui.widgets import dialogs
-from tests.analysis.test_reports import SALES, catalogue
+from tests.shop.test_reports import SALES, catalogue
 
 BEDS = "sku,name,category,price\n" + catalogue([500, 520, 480, 610, 450, 52000])
 
@@ -114,7 +114,14 @@ def test_every_report_opens_empty_and_with_one_row(clerk, shop):
         clerk.pick("Reports", title)
         clerk.window.grab()
         empty += [title.strip()] * ("Nothing to show" in clerk.text())
-    assert empty == ["Over time", "Outliers", "To reorder", "Not in the catalogue", "Lead times"]
+    assert empty == [
+        "Over time",
+        "Suppliers' offers",
+        "Outliers",
+        "To reorder",
+        "Not in the catalogue",
+        "Lead times",
+    ]
 
 
 def test_exports(clerk, shop, monkeypatch):

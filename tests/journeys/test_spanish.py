@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from huellitas_desktop.base import i18n
-from huellitas_desktop.ui.shell.application import Desk
 from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.shell.application import Desk
 from tests.support.clerk import Clerk
 
 

@@ -49,7 +49,9 @@ def test_a_sample_from_home_to_the_database(
     clerk.click(f"Add {added}")
 
     (run,) = shop.history()
-    assert (len(shop.rows(kind)), Path(run.backup).read_bytes()) == (added, shop.exported(kind))
+    other = shop.another()
+    other.load(None, Path(run.backup), {"added": added})
+    assert other.exported(kind) == shop.exported(kind)
     assert run.backup in clerk.text()
     clerk.click("See the data")
     assert first.items() <= clerk.rows()[0].items()

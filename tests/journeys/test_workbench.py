@@ -24,7 +24,7 @@ def test_a_dirty_file_is_cleaned_once_and_next_months_takes_two_clicks(clerk, sh
     clerk.tab("Problems")
     clerk.pick("Problems", "Cost: Not a number")
     clerk.click("Treat “s/precio” as empty")
-    clerk.edit_cell("Cleaned rows", 0, "Cost", "12.000")
+    clerk.edit_cell("Cleaned rows", 0, "Cost", "12,000")
     assert column(clerk, "Outcome") == ["New"] * 4
 
     clerk.tab("Rules")
@@ -234,7 +234,8 @@ def test_stored_rows_are_corrected_discontinued_merged_and_deleted(clerk, shop):
     clerk.select(0)
     clerk.click("Correct…")
     clerk.type("Price", "doce")
-    assert not clerk.buttons()["Every row is held"].isEnabled()
+    assert "“doce” is not a number" in clerk.text()
+    assert not clerk.buttons()["Apply"].isEnabled()
     clerk.click("Cancel")
     clerk.type("Price", "15.500")
     assert "Write 15500 or 15.5." in clerk.text()

@@ -14,7 +14,7 @@ import pytest
 import xlwt
 
 from huellitas_desktop.base.resources import RESOURCES
-from huellitas_desktop.rules import offered_rules
+from huellitas_desktop.importing.rule import offered_rules
 from tests.support.ods import ods
 from tests.support.shop import workbook
 

@@ -14,18 +14,15 @@ import pytest
 
 from huellitas_desktop.base.address import LocalFile
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.kinds import PRODUCTS
 from huellitas_desktop.services.automation import schedules
-from huellitas_desktop.services.workspace import backups
-from huellitas_desktop.services.workspace import recipes
-from huellitas_desktop.services.workspace import settings
-from huellitas_desktop.services.history import tracing
-from huellitas_desktop.services.history import undoing
+from huellitas_desktop.services.history import tracing, undoing
+from huellitas_desktop.services.workspace import backups, recipes, settings
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.store import migrations
 from huellitas_desktop.store.backups import transfer
 from huellitas_desktop.store.database.server import ServerDatabase
-from tests.destinations.test_web_shop import reasons
+from tests.publishing.test_web_shop import reasons
 from tests.support.webshop import WebShop
 
 FIRST = Path(__file__).parent / "0.1.0"

@@ -5,11 +5,9 @@ import random
 import pytest
 
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Status
+from huellitas_desktop.services.history import tracing, undoing
 from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.services.data import by_hand
-from huellitas_desktop.services.history import tracing
-from huellitas_desktop.services.history import undoing
+from huellitas_desktop.tables.run import Status
 
 STEPS = 35
 HEADERS = {"products": "sku,name,price", "orders": "order_id,sku,quantity"}
@@ -56,12 +54,8 @@ def load(shop, kind, chance, step):
 def amend(shop, kind, chance):
     key, sku = chance.choice(list(zip(shop.keys(kind), shop.table(kind, "sku"), strict=True)))
     if value := chance.choice([None, 4, 5]):
-        request = by_hand.correct(
-            shop.workspace, KINDS[kind], key, {FIELDS[kind]: str(value)}, Progress()
-        )
-    else:
-        request = by_hand.delete(shop.workspace, KINDS[kind], [key], Progress())
-    return shop.carry_out(request), {(kind, sku): value}
+        return shop.correct(kind, key, **{FIELDS[kind]: str(value)}), {(kind, sku): value}
+    return shop.delete(kind, [key]), {(kind, sku): None}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -6,13 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.home import backups_folder
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace import backups
-from huellitas_desktop.store.backups import archive
 from huellitas_desktop.store import migrations
+from huellitas_desktop.store.backups import archive
 from tests.services.test_imports_after_changes import COLLARS, KIRA
 from tests.services.test_tracing import origins
 from tests.support.shop import Shop

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Edit
-from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.answers import CellEdit
 from huellitas_desktop.importing.rules.amounts.markup import Markup
-from huellitas_desktop.services.data import by_hand
 from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.services.imports import typed_delivery
 from tests.support.shop import codes
 
 CATALOGUE = "sku,name,price,stock,counted_on,brand\nA,Collar,10,3,2025-01-01,Sol\nB,Collar viejo,,4,2025-02-01,\nC,=Cama,5,,,Mar\n"
@@ -21,9 +21,7 @@ def shop(shop_on_both):
 
 
 def correct(shop, kind, position, **typed):
-    return shop.carry_out(
-        by_hand.correct(shop.workspace, KINDS[kind], shop.keys(kind)[position], typed, Progress())
-    )
+    return shop.correct(kind, shop.keys(kind)[position], **typed)
 
 
 def test_a_correction_changes_what_was_typed_and_nothing_else(shop):
@@ -43,8 +41,10 @@ def test_a_correction_changes_what_was_typed_and_nothing_else(shop):
 )
 def test_it_takes_the_same_checks(shop, typed, code):
     shop.load("products", CATALOGUE)
-    before, run = shop.rows("products"), correct(shop, "products", 0, **typed)
-    assert (run.status, codes(run)[0], shop.rows("products")) == ("refused", (2, code), before)
+    before = shop.tables()
+    with pytest.raises(Refusal) as refused:
+        correct(shop, "products", 0, **typed)
+    assert (refused.value.code, shop.tables()) == (code, before)
 
 
 def test_a_changed_code_still_finds_its_product(shop):
@@ -60,7 +60,7 @@ def test_a_line_keeps_its_place_or_moves_without_overwriting_another(shop):
         "id,date,sku,quantity,price\n1,2025-01-01,A,1,10\n1,2025-01-01,A,2,10\n1,2025-01-01,B,5,1\n",
     )
     assert correct(shop, "sales", 1, quantity="3").counts.updated == 1
-    assert correct(shop, "sales", 2, sku="A").counts.removed == 1
+    assert correct(shop, "sales", 2, sku="A").counts.updated == 1
     assert shop.table("sales", "sku", "total") == [("A", "10.00"), ("A", "30.00"), ("A", "5.00")]
 
 
@@ -74,8 +74,8 @@ def test_a_sale_with_no_number_is_corrected_and_its_old_file_then_questioned(sho
 
 def test_deleting_and_discontinuing(shop):
     shop.load("products", CATALOGUE)
-    shop.carry_out(by_hand.discontinue(shop.workspace, ["A", "C"], Progress()))
-    run = shop.carry_out(by_hand.delete(shop.workspace, KINDS["products"], ["B"], Progress()))
+    shop.discontinue(["A", "C"])
+    run = shop.delete("products", ["B"])
     assert (run.status, run.counts.read, run.removals) == ("loaded", 0, ["B"])
     assert shop.table("products", "name", "active") == [("Collar", "false"), ("'=Cama", "false")]
 
@@ -83,7 +83,7 @@ def test_deleting_and_discontinuing(shop):
 def test_merging(shop):
     shop.load("products", CATALOGUE)
     shop.load("products", "codigo,descripcion,precio\n55,Collar,7\n", supplier="Kira")
-    shop.carry_out(by_hand.merge(shop.workspace, ["B", "A"], Progress()))
+    shop.merge(["B", "A"])
     fields = ("sku", "name", "price", "currency", "stock", "counted_on", "brand")
     assert shop.table("products", *fields)[:-1] == [
         ("B", "Collar viejo", "10.00", "ARS", "7", "2025-02-01", "Sol")
@@ -106,7 +106,7 @@ def test_a_typed_delivery(shop):
         {"sku": "007", "name": 'Total "x"', "quantity": quantity, "price": "2,50"}
         for quantity in ("2", "2", "dos")
     ]
-    assert codes(shop.carry_out(by_hand.delivery(heading, lines))) == [(4, "not-a-number")]
+    assert codes(shop.carry_out(typed_delivery.delivery(heading, lines))) == [(4, "not-a-number")]
     assert shop.table("orders", "sku", "total") == [("007", "5.00")] * 2
 
 
@@ -120,15 +120,15 @@ def test_held_rows_reopen_with_their_rules_after_the_file_is_gone(shop):
     first = shop.load("products", path, rules=(Markup(factor="2"),))
     path.unlink()
     shop.load("products", "sku,price\nA,99\n")
-    second = reopened(shop, first, Edit(3, "cost", "1.200"))
+    second = reopened(shop, first, CellEdit(3, "cost", "1,200"))
     assert (second.counts.read, second.counts.added, codes(second)) == (2, 1, [(4, "not-a-number")])
-    assert reopened(shop, second, Edit(4, "cost", "1")).counts.read == 1
+    assert reopened(shop, second, CellEdit(4, "cost", "1")).counts.read == 1
     assert shop.table("products", "price") == ["99.00", "2400.00", "2.00"]
 
 
 def test_a_fixed_sale_that_equals_a_stored_one_is_one_more(shop):
     run = shop.load("sales", "date,name,total\n2025-01-01,Snack,x\n2025-01-01,Snack,30\n")
-    assert reopened(shop, run, Edit(2, "total", "30")).counts.added == 1
+    assert reopened(shop, run, CellEdit(2, "total", "30")).counts.added == 1
     assert shop.table("sales", "total") == ["30.00"] * 2
 
 

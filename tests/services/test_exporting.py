@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.services.data.exporting import export
 from huellitas_desktop.services.imports.samples import samples_of
+from huellitas_desktop.shop.kinds import KINDS
 
 SUFFIXES = [".csv", ".xlsx", ".json"]
 
@@ -30,7 +30,7 @@ def test_the_csv_format(shop):
     shop.load("sales", 'id,date,name,quantity,price\n2,25/12/2025,"=1+1, ""ñ""",-1.50,3\n')
     assert shop.exported("sales").decode() == (
         "\ufeffstore,sale_id,date,sku,name,customer_id,quantity,price,total,currency,"
-        'payment_method,customer_type\r\n,2,2025-12-25,,"\'=1+1, ""ñ""",,-1.5,3.00,-4.50,ARS,,\r\n'
+        'payment_method,customer_type,time\r\n,2,2025-12-25,,"\'=1+1, ""ñ""",,-1.5,3.00,-4.50,ARS,,,\r\n'
     )
 
 

@@ -11,9 +11,9 @@ import pytest
 from huellitas_desktop.base.address import parse_address
 from huellitas_desktop.base.errors import Failure
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Status
 from huellitas_desktop.services.imports import loading
 from huellitas_desktop.services.workspace import settings
+from huellitas_desktop.tables.run import Status
 from tests.support.postgres import free_port
 from tests.support.shop import Shop
 
@@ -21,7 +21,7 @@ from tests.support.shop import Shop
 FRAGILE = """
 import os, resource, sys
 from huellitas_desktop.__main__ import main
-from huellitas_desktop.core.progress import Progress
+from huellitas_desktop.base.progress import Progress
 label, times, room, *arguments = sys.argv[1:]
 seen, step = [], Progress.step
 def fatal(self, name, done=None):

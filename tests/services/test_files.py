@@ -7,6 +7,7 @@ import stat
 import subprocess
 import sys
 import tempfile
+import zipfile
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -16,11 +17,12 @@ import pytest
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.files import writing
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Overlap
 from huellitas_desktop.base.temporary import own_temporary_folder
-from huellitas_desktop.shop.kinds import PRODUCTS
-from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.importing.answers import Overlap
+from huellitas_desktop.services.data.exporting import export
 from huellitas_desktop.services.history import run_archive
+from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from tests.services.test_faults import fragile, posix, sales
 from tests.support.command import run
 from tests.support.shop import Shop
@@ -133,7 +135,8 @@ def test_what_a_kill_leaves_is_cleared_at_the_next_start(
     (outputs := tmp_path / "outputs").mkdir()
     monkeypatch.setenv("TMPDIR", str(system))
     shop.load("sales", sales(0, 50, 1))
-    run("backup", target := outputs / "shop.xlsx")
+    target = outputs / "shop.xlsx"
+    run(*(command if "export" in command else ["backup"]), target)
     assert fragile(shop, *command, target, dies_at=(step, 1)).returncode == -9
     assert (len(leftovers()) >= 2, list(system.iterdir())) == (True, [])
     assert fragile(shop, "history").returncode == 0
@@ -163,7 +166,7 @@ def test_old_runs_files_go_and_history_gives_them_again_as_they_were(shop_on_bot
 
     keep(shop.load("products", LIST + "C,=Bol,x\n"))
     keep(shop.load("products", LIST.replace("100", "110") + "D,Hueso,3\n"))
-    keep(shop.carry_out(by_hand.correct(shop.workspace, PRODUCTS, "B", {"sku": "B2"}, Progress())))
+    shop.correct("products", "B", sku="B2")
     keep(shop.load("sales", sales(0, 5, 1)))
     keep(shop.load("sales", sales(3, 8, 1), overlap=Overlap.REPLACE))
     shop.load("products", "sku,price\nA,120\nD,4\n")
@@ -197,3 +200,12 @@ def test_refusals_do_not_pile_up_either(shop, monkeypatch):
     for _again in range(6):
         shop.run("products", "")
     assert len(list((shop.workspace.home / "runs").iterdir())) == 3
+
+
+def test_only_a_backup_takes_the_place_of_a_backup(shop):
+    shop.load("products", "sku,name\nA,Collar\n")
+    for _again in range(2):
+        backups.back_up(shop.workspace, path := shop.folder / "copia.csv", Progress())
+    with pytest.raises(Refusal, match="is a backup"):
+        export(shop.workspace, PRODUCTS, path, Progress())
+    assert zipfile.is_zipfile(path)

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from huellitas_desktop.base.address import LocalFile
-from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.address import LocalFile, parse_address
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Run
 from huellitas_desktop.services.imports import loading
 from huellitas_desktop.store import connection
 from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.tables.run import Run
 from tests.support.postgres import free_port
 
 LIST = "sku,name,price\nA,Collar,10\nB,Cama,20\n"

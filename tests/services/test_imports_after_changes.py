@@ -6,11 +6,8 @@ import pytest
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Edit
-from huellitas_desktop.importing.recipe.recipe import Overlap
-from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.importing.answers import CellEdit, Overlap
 from huellitas_desktop.importing.rules.rows.checks import Unique
-from huellitas_desktop.services.data import by_hand
 from huellitas_desktop.services.history import past_runs
 from huellitas_desktop.services.imports import loading
 from tests.services.test_by_hand import correct, reopened
@@ -32,7 +29,7 @@ def shop(shop_on_both):
 
 def delete(shop, kind, *positions):
     keys = [shop.keys(kind)[at] for at in positions]
-    return shop.carry_out(by_hand.delete(shop.workspace, KINDS[kind], keys, Progress()))
+    return shop.delete(kind, keys)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +44,7 @@ def test_a_corrected_line_does_not_come_back_with_its_file(shop, kind, file, typ
 
 
 def test_an_edited_line_is_not_added_beside_itself(shop):
-    shop.load("orders", NOTE, edits=(Edit(2, "sku", "Z"),))
+    shop.load("orders", NOTE, edits=(CellEdit(2, "sku", "Z"),))
     shop.load("orders", NOTE, {"held": 1})
     shop.load("orders", NOTE, {"added": 1}, constants={"supplier": "Kira"})
 
@@ -74,8 +71,11 @@ def test_later_lines_of_an_item_move_up_when_one_is_deleted(shop, number):
 
 def test_held_rows_are_fixed_once(shop):
     run = shop.load("sales", "date,name,total\n2025-01-01,Cama,x\n2025-01-01,Bol,y\n")
-    assert reopened(shop, run, Edit(2, "total", "1200")).counts.added == 1
-    assert reopened(shop, run, Edit(2, "total", "1200"), Edit(3, "total", "7")).counts.read == 1
+    assert reopened(shop, run, CellEdit(2, "total", "1200")).counts.added == 1
+    assert (
+        reopened(shop, run, CellEdit(2, "total", "1200"), CellEdit(3, "total", "7")).counts.read
+        == 1
+    )
     with pytest.raises(Refusal, match="fixed and loaded"):
         reopened(shop, run)
     assert shop.table("sales", "total") == ["7.00", "1200.00"]
@@ -87,7 +87,7 @@ def test_a_fixed_row_alone_on_a_stored_day_is_a_question(shop):
     run = shop.load("sales", header + "2025-01-01,Cama,x\n2025-01-02,Bol,5\n")
     source, recipe = past_runs.reopen(shop.workspace, run.id, Progress())
     attempt = loading.begin(
-        shop.workspace, source, replace(recipe, edits=(Edit(2, "total", "1200"),)), Progress()
+        shop.workspace, source, replace(recipe, edits=(CellEdit(2, "total", "1200"),)), Progress()
     )
     assert loading.preview(shop.workspace, attempt, Progress()).question.code == "overlap"
 
@@ -96,7 +96,7 @@ def test_a_fixed_row_is_checked_against_the_rest_of_its_file(shop):
     run = shop.load(
         "products", "sku,name,price,brand\nA,a,1,Sol\nB,b,x,Mar\n", rules=(Unique("brand"),)
     )
-    fixed = reopened(shop, run, Edit(3, "price", "2"), Edit(3, "brand", "Sol"))
+    fixed = reopened(shop, run, CellEdit(3, "price", "2"), CellEdit(3, "brand", "Sol"))
     assert codes(fixed) == [(3, "check-failed")]
 
 
@@ -124,7 +124,7 @@ def test_a_code_given_up_is_free_for_another_product(shop, change):
 
 def test_a_merge_outlasts_its_old_file_and_keeps_both_barcodes(shop):
     shop.load("products", COLLARS)
-    shop.carry_out(by_hand.merge(shop.workspace, ["A", "C"], Progress()))
+    shop.merge(["A", "C"])
     assert codes(shop.load("products", COLLARS, {"unchanged": 1, "skipped": 1})) == [(3, "merged")]
     shop.load("products", "barcode,price\n7790001000033,110\n", {"updated": 1})
     assert shop.table("products", "sku", "price", "stock") == [("A", "110.00", "7")]
@@ -133,5 +133,5 @@ def test_a_merge_outlasts_its_old_file_and_keeps_both_barcodes(shop):
 def test_a_merge_of_products_without_codes_outlasts_its_file(shop):
     file = "name,price,stock\nCollar rojo,100,2\nColar rojo,100,3\n"
     shop.load("products", file)
-    shop.carry_out(by_hand.merge(shop.workspace, shop.keys("products"), Progress()))
+    shop.merge(shop.keys("products"))
     shop.load("products", file, {"unchanged": 1, "skipped": 1})

@@ -1,13 +1,11 @@
 import keyring
 import pytest
 
-from huellitas_desktop.base.address import LocalFile
-from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.address import LocalFile, Server
 from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.home import settings_path
 from huellitas_desktop.services.workspace import passwords
-from huellitas_desktop.services.workspace.settings import open_workspace
-from huellitas_desktop.services.workspace.settings import settings_path
-from huellitas_desktop.services.workspace.settings import switch_database
+from huellitas_desktop.services.workspace.settings import open_workspace, switch_database
 from tests.support.keyring import MemoryKeyring
 
 SERVER = Server("db.example", "shop", "ana", password="s3cret")

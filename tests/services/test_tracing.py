@@ -4,12 +4,11 @@ import pytest
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Edit
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.importing.rules.text.fill import FillDown
+from huellitas_desktop.importing.answers import CellEdit
 from huellitas_desktop.importing.rules.amounts.markup import Markup
-from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.importing.rules.text.fill import FillDown
 from huellitas_desktop.services.history import tracing
+from huellitas_desktop.shop.kinds import KINDS
 from tests.services.test_by_hand import correct
 from tests.services.test_imports_after_changes import delete
 from tests.support.shop import workbook
@@ -33,7 +32,10 @@ def test_each_value_has_its_run_line_text_and_rules_after_the_file_is_gone(shop)
     path.unlink()
     shop.load("products", "sku,stock\nA,4\n")
     shop.load(
-        "products", "sku,cost\nA,x\n", rules=(Markup(factor="2"),), edits=(Edit(2, "cost", "9"),)
+        "products",
+        "sku,cost\nA,x\n",
+        rules=(Markup(factor="2"),),
+        edits=(CellEdit(2, "cost", "9"),),
     )
     first, second = origins(shop, "products", "A", "price")
     assert (first.run.source, first.line, first.column, first.original) == (
@@ -99,7 +101,7 @@ def test_only_the_later_files_spec_is_its_original(shop):
 
 def test_a_merged_value_leads_to_the_other_products_line(shop):
     shop.load("products", "sku,name,price\nA,Collar,\nB,Collar x,$ 20\n")
-    shop.carry_out(by_hand.merge(shop.workspace, ["A", "B"], Progress()))
+    shop.merge(["A", "B"])
     theirs, ours = origins(shop, "products", "A", "price")
     assert (theirs.line, theirs.original, ours.rules) == (3, "$ 20", ("Merged in from B",))
 

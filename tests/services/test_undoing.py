@@ -4,13 +4,10 @@ import pytest
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Edit
-from huellitas_desktop.importing.recipe.recipe import Only
-from huellitas_desktop.importing.recipe.recipe import Overlap
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.services.data import by_hand
-from huellitas_desktop.services.workspace import recipes
+from huellitas_desktop.importing.answers import CellEdit, Only, Overlap
 from huellitas_desktop.services.history import undoing
+from huellitas_desktop.services.workspace import recipes
+from huellitas_desktop.tables.run import Status
 from tests.services.test_by_hand import reopened
 from tests.services.test_imports_after_changes import COLLARS, KIRA, delete
 
@@ -58,7 +55,7 @@ def test_a_merge_is_undone_with_its_links(shop):
     shop.load("products", COLLARS)
     shop.load("products", KIRA.format(5), supplier="Kira")
     before = shop.tables()
-    shop.undo(shop.carry_out(by_hand.merge(shop.workspace, ["C", "A"], Progress())))
+    shop.undo(shop.merge(["C", "A"]))
     assert shop.tables() == before
 
 
@@ -93,7 +90,7 @@ def test_an_undone_file_loads_again_as_new(shop):
 
 def test_a_run_that_fixed_its_held_rows_goes_with_it(shop):
     run = shop.load("sales", "date,name,total\n2025-01-20,Pan,10\n2025-01-20,Mate,diez\n")
-    fix = reopened(shop, run, Edit(3, "total", "10"))
+    fix = reopened(shop, run, CellEdit(3, "total", "10"))
     assert later(shop, run) == [fix.id]
 
 
@@ -110,7 +107,7 @@ def test_removed_sales_do_not_return_to_a_day_replaced_again(shop):
 
 def test_a_file_that_used_a_merge_or_a_link_builds_on_it(shop):
     shop.load("products", "sku,name,price,cost\nA,Collar rojo,10,5\nB,Collar x,20,\n")
-    merge = shop.carry_out(by_hand.merge(shop.workspace, ["A", "B"], Progress()))
+    merge = shop.merge(["A", "B"])
     by_old_code = shop.load("products", "sku,name,price\nB,Collar x,10\n", {"unchanged": 1})
     assert later(shop, merge) == [by_old_code.id]
     assert undoing.preview(shop.workspace, merge.id, Progress()).links == 1

@@ -10,12 +10,10 @@ import pytest
 from huellitas_desktop.base.address import parse_address
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.automation import schedules
-from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.services.automation import watching
-from huellitas_desktop.services.automation.schedules import Every
-from huellitas_desktop.services.automation.schedules import Job
+from huellitas_desktop.services.automation import schedules, watching
+from huellitas_desktop.services.automation.schedules import Every, Job
 from huellitas_desktop.services.data.overview import overview
+from huellitas_desktop.services.history import past_runs
 from tests.support.command import run
 from tests.support.postgres import free_port
 from tests.support.shop import drop

@@ -3,8 +3,7 @@ import zlib
 
 import numpy as np
 
-from huellitas_desktop.base.progress import CHUNK_ROWS
-from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.base.progress import CHUNK_ROWS, Progress
 from huellitas_desktop.services.history import past_runs
 from huellitas_desktop.store.records import originals
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.base.errors import Cancelled
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.imports import loading
+from huellitas_desktop.shop.database import open_database
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.values import columns as col
 from tests.support.shop import codes
 
 COUNT = 30_000

@@ -7,11 +7,11 @@ import pytest
 
 from huellitas_desktop.base.address import parse_address
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.shop.kinds import PRODUCTS
-from huellitas_desktop.services.workspace import backups
 from huellitas_desktop.services.history import tracing
+from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.tables.run import Status
 from tests.services.test_faults import fragile, posix, sales
 from tests.support.shop import Shop
 from tests.support.webshop import WebShop

@@ -2,14 +2,18 @@ import peewee as pw
 import pytest
 
 from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.kinds import WRITING_KINDS, tables_of
 from huellitas_desktop.store import migrations
+from huellitas_desktop.store.data.row_models import journal_of, rows_of
+from huellitas_desktop.store.database.bulk import table_name
 from huellitas_desktop.store.records import models
 
 
 def test_the_migrations_build_what_the_models_describe(shop_on_both):
+    schemas = tables_of(WRITING_KINDS.values())
+    every = [*models.MODELS, *map(rows_of, schemas), *map(journal_of, schemas)]
     with shop_on_both.database() as database:
-        assert set(database.get_tables()) == set(map(models.table_name, models.MODELS))
+        assert set(database.get_tables()) == set(map(table_name, every))
 
         def shape(table):
             columns = database.get_columns(table)
@@ -17,15 +21,10 @@ def test_the_migrations_build_what_the_models_describe(shop_on_both):
 
         migrated = {table: shape(table) for table in database.get_tables()}
         database.execute_sql("DROP VIEW hd_daily_sales")
-        with database.bind_ctx(models.MODELS):
-            database.drop_tables(models.MODELS)
-            database.create_tables(models.MODELS)
+        with database.bind_ctx(every):
+            database.drop_tables(every)
+            database.create_tables(every)
         assert migrated == {table: shape(table) for table in database.get_tables()}
-
-
-@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
-def test_a_kind_and_its_model_have_the_same_fields(kind):
-    assert set(models.rows_of(kind)._meta.fields) == {*kind.names, "row_key", "run_id", "line"}
 
 
 def test_a_later_step_is_applied_once_and_keeps_the_data(shop_on_both, monkeypatch):

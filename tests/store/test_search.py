@@ -1,9 +1,7 @@
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Query
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.services.data.browsing import listing
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.tables.query import Condition, Filter, Query
 
 CATALOGUE = """sku,name,price,stock,counted_on,category,active
 A,ARNÉS pequeño,10,1,2025-01-05,Perros,yes

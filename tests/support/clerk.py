@@ -79,6 +79,7 @@ class Clerk:
 
     def type(self, name, text, enter=True):
         box = self.control(name)
+        box = box.focusProxy() or box
         box.setFocus()
         box.selectAll()
         if text.isascii() and text:

@@ -6,31 +6,30 @@ import itertools
 import os
 import time
 from contextlib import contextmanager
+from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import openpyxl
 
-from huellitas_desktop.base.address import LocalFile
-from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.address import LocalFile, parse_address
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.query import Query
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.catalogue.links import LINKS
-from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.services.imports import loading
-from huellitas_desktop.services.data import reporting
-from huellitas_desktop.services.history import undoing
+from huellitas_desktop.services.data import by_hand, reporting
 from huellitas_desktop.services.data.browsing import listing
 from huellitas_desktop.services.data.exporting import export
-from huellitas_desktop.services.workspace.settings import Settings
-from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.services.history import past_runs, undoing
+from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.workspace.settings import Settings, Workspace
+from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.editing import corrections, products
+from huellitas_desktop.shop.kinds import KINDS, WRITING_KINDS, tables_of
+from huellitas_desktop.shop.settings import SETTINGS
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.store.connection import open_database
-from huellitas_desktop.store.records.models import journal_of
-from huellitas_desktop.store.records.models import rows_of
-from huellitas_desktop.store.records.models import table_name
+from huellitas_desktop.store.data.row_models import journal_of, rows_of
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.tables.query import Query
+from huellitas_desktop.tables.report import Ask
 
 
 def workbook(rows, adjust=None):
@@ -90,8 +89,26 @@ class Shop:
         return run
 
     def carry_out(self, request):
-        """Loads what a service made by hand or reopened."""
+        """Loads what a service made or reopened."""
         return loading.import_source(self.workspace, *request, Progress())
+
+    def edit(self, editor):
+        return by_hand.edit_now(self.workspace, editor, Progress())
+
+    def correct(self, kind, key, **typed):
+        return self.edit(partial(corrections.correct, KINDS[kind], key, typed))
+
+    def delete(self, kind, keys):
+        return self.edit(partial(corrections.delete, KINDS[kind], keys))
+
+    def merge(self, keys):
+        return self.edit(partial(products.merge, keys))
+
+    def discontinue(self, keys):
+        return self.edit(partial(products.discontinue, keys))
+
+    def on_hand(self, **ask):
+        return {item: Decimal(n) for item, n in self.report("stock", "item", "on_hand", **ask)}
 
     def keys(self, kind):
         return listing(self.workspace, KINDS[kind], Query(), Progress()).keys.tolist()
@@ -145,7 +162,12 @@ class Shop:
 
     def tables(self):
         """Every stored and journalled row, with its stamp."""
-        models = [of(kind) for kind in (*KINDS.values(), LINKS) for of in (rows_of, journal_of)]
+        models = [
+            of(kind)
+            for kind in tables_of(WRITING_KINDS.values())
+            if kind is not SETTINGS
+            for of in (rows_of, journal_of)
+        ]
         with self.database() as database:
             return [
                 sorted(database.execute_sql(f"SELECT * FROM {table_name(model)}"), key=repr)

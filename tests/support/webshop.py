@@ -2,8 +2,8 @@
 
 from huellitas_desktop.base.address import parse_address
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.publishing.webshop.publication import Choices
 from huellitas_desktop.publishing.webshop import statements
+from huellitas_desktop.publishing.webshop.publication import Choices
 from huellitas_desktop.services.automation import publishing
 
 

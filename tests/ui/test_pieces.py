@@ -4,14 +4,11 @@ import pytest
 from PySide6.QtCore import QObject, Qt
 
 from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
 from huellitas_desktop.ui.shared.tasks import TaskRunner
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import button, label
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import label
 
 
 @pytest.fixture

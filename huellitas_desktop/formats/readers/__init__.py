@@ -4,20 +4,18 @@ import codecs
 import logging
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from bs4.dammit import UnicodeDammit
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.table import Document
-from huellitas_desktop.formats.readers import delimited
-from huellitas_desktop.formats.readers import html_table
-from huellitas_desktop.formats.readers import json_records
-from huellitas_desktop.formats.readers import workbook
+from huellitas_desktop.formats.readers import delimited, html_table, json_records, workbook
 from huellitas_desktop.formats.readers.own_process import in_own_process
+from huellitas_desktop.formats.text_form import TextForm
+from huellitas_desktop.tables.document import Document
 
 logging.getLogger("bs4.dammit").disabled = True  # the rows concerned get a notice of their own
 
@@ -26,58 +24,72 @@ _START_BYTES = 1 << 17
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1e\ufffd]")
 
 
-def read_document(
-    data: bytes, recipe: Recipe, judge: Callable[[Sequence[str]], int], progress: Progress
-) -> Document:
-    """`judge` says how many of a row's cells are known headers."""
-    if workbook.is_workbook(data):
-        return _unwrapped(in_own_process(workbook.read, data, progress), recipe, judge, progress)
+Judge = Callable[[Sequence[str]], int]
+"""Says how many of a row's cells are known headers."""
+
+
+Content = TypeVar("Content", bytes, str)
+
+
+@dataclass(frozen=True)
+class Reader(Generic[Content]):
+    recognises: Callable[[Content], bool]
+    read: Callable[[Content], Document]
+    """It may run in a process of its own, so it takes nothing else."""
+
+
+BYTE_READERS = (Reader(workbook.is_workbook, workbook.read),)
+TEXT_READERS = (
+    Reader(json_records.is_json, json_records.read),
+    Reader(html_table.is_markup, html_table.read),
+)
+
+
+def read_document(data: bytes, form: TextForm, judge: Judge, progress: Progress) -> Document:
+    """The first reader that recognises the content reads it. Any other text is delimited."""
+    for of_bytes in BYTE_READERS:
+        if of_bytes.recognises(data):
+            return _unwrapped(in_own_process(of_bytes.read, data, progress), form, judge, progress)
     decoded = UnicodeDammit(
         data,
-        known_definite_encodings=[recipe.encoding] if recipe.encoding else None,
+        known_definite_encodings=[form.encoding] if form.encoding else None,
         user_encodings=["utf-8", "windows-1252"],
     )
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding
     del data, decoded  # a large file would be in memory once more
-    _check_is_text(text, encoding, recipe)
-    if recipe.separator is None and json_records.is_json(text):
-        sheets = in_own_process(json_records.read, text, progress)
-        return Document("JSON", sheets, encoding)
-    if recipe.separator is None and html_table.is_markup(text):
-        return Document("HTML", in_own_process(html_table.read, text, progress), encoding)
-    return _unwrapped(
-        delimited.read(text, encoding, recipe, judge, progress), recipe, judge, progress
-    )
+    _check_is_text(text, encoding, form)
+    for of_text in TEXT_READERS:
+        if form.separator is None and of_text.recognises(text):
+            return replace(in_own_process(of_text.read, text, progress), encoding=encoding)
+    return _unwrapped(delimited.read(text, encoding, form, judge, progress), form, judge, progress)
 
 
 def text_start(data: bytes) -> bytes:
     """Its first whole lines; nothing for a workbook, which cannot be read in part."""
     end = data.rfind(b"\n", 0, _START_BYTES) + 1 if len(data) > _START_BYTES else len(data)
     end += data.startswith(codecs.BOM_UTF16_LE)  # the other half of the line end
-    return b"" if workbook.is_workbook(data) else data[:end]
+    return b"" if any(reader.recognises(data) for reader in BYTE_READERS) else data[:end]
 
 
-def _unwrapped(
-    document: Document, recipe: Recipe, judge: Callable[[Sequence[str]], int], progress: Progress
-) -> Document:
+def _unwrapped(document: Document, form: TextForm, judge: Judge, progress: Progress) -> Document:
     """A CSV that a spreadsheet opened without splitting has each whole line in one cell."""
     sheets = [sheet for sheet in document.sheets if sheet.cells.size]
-    if len(sheets) != 1 or sheets[0].cells.shape[1] != 1 or recipe.separator:
+    if len(sheets) != 1 or sheets[0].cells.shape[1] != 1 or form.separator:
         return document
     lines = sheets[0].cells[0]
     if all(judge(re.split("[,;\t|]", line[:5000])) < 2 for line in lines.head(20)):
         return document
-    return delimited.read("\n".join(lines.tolist()), document.encoding, recipe, judge, progress)
+    return delimited.read("\n".join(lines.tolist()), document.encoding, form, judge, progress)
 
 
-def _check_is_text(text: str, encoding: str | None, recipe: Recipe) -> None:
+def _check_is_text(text: str, encoding: str | None, form: TextForm) -> None:
     start = text[:4096]
     if not text or text.isspace():
         sentence = N_("The file is empty. Save or export it again, and check that it has rows.")
         raise Refusal("empty-file", Message(sentence))
-    if recipe.encoding and encoding != recipe.encoding.lower():
+    if form.encoding and encoding != form.encoding.lower():
         sentence = N_("The file is not written in {encoding}. Choose another encoding.")
-        raise Refusal("wrong-encoding", Message(sentence, encoding=recipe.encoding))
+        raise Refusal("wrong-encoding", Message(sentence, encoding=form.encoding))
     if (
         start.startswith(("%PDF", "{\\rtf"))
         or len(_CONTROL.findall(start)) > len(start) / 50

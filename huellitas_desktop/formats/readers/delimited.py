@@ -11,17 +11,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from huellitas_desktop.base import limits
-from huellitas_desktop.base import threads
+from huellitas_desktop.base import limits, threads
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Quotes
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.table import Document
-from huellitas_desktop.tables.table import QuoteDoubt
-from huellitas_desktop.tables.table import Sheet
 from huellitas_desktop.formats.readers import plain_block
 from huellitas_desktop.formats.readers.grid import Grid
+from huellitas_desktop.formats.text_form import Quotes, TextForm
+from huellitas_desktop.tables.document import Document, QuoteDoubt, Sheet
 
 SEPARATORS = ("\t", ";", "|", ",")
 """In a tie the earlier wins: a comma is the likeliest to be inside a value."""
@@ -42,7 +38,7 @@ Record = tuple[int, list[str], list[str] | None]
 def read(
     text: str,
     encoding: str | None,
-    recipe: Recipe,
+    form: TextForm,
     judge: Callable[[Sequence[str]], int],
     progress: Progress,
 ) -> Document:
@@ -52,10 +48,10 @@ def read(
     if '"' not in text and text.count("\n") > limits.ROWS.most:
         # Every line is a record, so too many can be refused without parsing.
         limits.ROWS.check(text.rstrip().count("\n"))
-    separator = recipe.separator or (declared[1] if declared else _find_separator(text, judge))
+    separator = form.separator or (declared[1] if declared else _find_separator(text, judge))
 
     grid, lines, widths, doubt = Grid(), [], [], None
-    for block in _blocks(text, separator, recipe.quotes, progress):
+    for block in _blocks(text, separator, form.quotes, progress):
         if isinstance(block, tuple):
             first, columns = block
             grid.extend_columns(columns, len(columns[0]))
@@ -65,7 +61,7 @@ def read(
         grid.extend([cells for _line, cells, _text in block])
         lines.append(np.array([line for line, _cells, _text in block]))
         widths.append(np.array([len(cells) for _line, cells, _text in block]))
-        if recipe.quotes is None and doubt is None:
+        if form.quotes is None and doubt is None:
             doubt = _swallowed_records(block, separator)
     cells = grid.frame(np.concatenate(lines))
     sheet = Sheet("", cells, widths=pd.Series(np.concatenate(widths), index=cells.index))

@@ -8,12 +8,6 @@ Place = tuple[int, int]
 Range = tuple[Place, Place]
 
 
-def column_letters(column: int) -> str:
-    """From 1."""
-    rest, last = divmod(column - 1, 26)
-    return (column_letters(rest) if rest > 0 else "") + chr(ord("A") + last)
-
-
 def number_text(number: float) -> str:
     """A number cell with the 15 digits that a spreadsheet keeps."""
     if abs(number) >= 1e15:

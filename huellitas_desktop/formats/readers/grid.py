@@ -9,9 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.values.columns import texts
+from huellitas_desktop.values.columns import Column, Integers, texts
 
 
 class Grid:

@@ -8,10 +8,9 @@ from lxml import etree
 
 from huellitas_desktop.base import limits
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.table import Sheet
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.formats.readers.grid import Grid
+from huellitas_desktop.tables.document import Document, Sheet
 
 _START = re.compile(
     r"\s*<(\?xml|!doctype|!--|(html|head|body|table|meta|style|div|link|title|center|h\d)[\s>])",
@@ -25,7 +24,7 @@ def is_markup(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def read(text: str) -> tuple[Sheet, ...]:
+def read(text: str) -> Document:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     page = etree.fromstring(text.encode(), parser)
     tables = [] if page is None else list(page.iter("table"))
@@ -44,7 +43,7 @@ def read(text: str) -> tuple[Sheet, ...]:
             "save it as an Excel workbook or as CSV."
         )
         raise Refusal("not-a-table", Message(sentence))
-    return tuple(sheets)
+    return Document("HTML", tuple(sheets))
 
 
 def _span(cell: Any, name: str) -> int:

@@ -11,12 +11,10 @@ import pandas as pd
 
 from huellitas_desktop.base import limits
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.table import CellType
-from huellitas_desktop.tables.table import Sheet
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.formats.readers.grid import Grid
+from huellitas_desktop.tables.document import CellType, Document, Sheet
+from huellitas_desktop.values.text import shorten
 
 _START = re.compile(r'\s*(\[\s*[\[{\]]|\[\s*("[^"\n]*"|\d+)\s*,|\{\s*["}])')
 _SHARED = ("source", "retailer", "fuente", "currency", "moneda")
@@ -65,7 +63,11 @@ def _after_preamble(text: str) -> int:
     return found.end() if found else 0
 
 
-def read(text: str) -> tuple[Sheet, ...]:
+def read(text: str) -> Document:
+    return Document("JSON", _sheets(text))
+
+
+def _sheets(text: str) -> tuple[Sheet, ...]:
     if start := _after_preamble(text):
         text = "\n" * text.count("\n", 0, start) + text[start:].rstrip().removesuffix("```")
     try:

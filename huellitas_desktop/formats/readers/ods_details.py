@@ -10,12 +10,9 @@ from typing import Any
 from lxml import etree
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.values.currency import currency_of
 from huellitas_desktop.formats.readers import sparse
-from huellitas_desktop.formats.readers.details import Details
-from huellitas_desktop.formats.readers.details import Inspection
-from huellitas_desktop.formats.readers.details import Look
-from huellitas_desktop.formats.readers.details import Place
+from huellitas_desktop.formats.readers.details import Details, Inspection, Look, Place
+from huellitas_desktop.values.currency import currency_of
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"

@@ -12,8 +12,7 @@ from multiprocessing.connection import Connection
 from typing import TypeVar, cast
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 
 Content = TypeVar("Content", bound=Sized)
@@ -22,7 +21,9 @@ Result = TypeVar("Result")
 SMALL = 500_000  # bytes; starting a process takes longer than parsing these
 
 
-def in_own_process(parse: Callable[[Content], Result], content: Content, progress: Progress) -> Result:
+def in_own_process(
+    parse: Callable[[Content], Result], content: Content, progress: Progress
+) -> Result:
     if len(content) <= SMALL:
         return parse(content)
     context = multiprocessing.get_context("spawn")

@@ -9,11 +9,10 @@ import zipfile
 from collections.abc import Mapping
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.formats.readers.details import Place
-from huellitas_desktop.formats.readers.details import column_letters
+from huellitas_desktop.tables.document import column_letters
+from huellitas_desktop.values.text import shorten
 
 _FREE_CELLS, _MOST_CELLS = 500_000, 12_000_000
 _EMPTY_FOR_EACH_FILLED = 20

@@ -18,18 +18,11 @@ from lxml.etree import XMLSyntaxError
 
 from huellitas_desktop.base import limits
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.table import CellType
-from huellitas_desktop.tables.table import Document
-from huellitas_desktop.tables.table import Sheet
-from huellitas_desktop.formats.readers import ods_details
-from huellitas_desktop.formats.readers import sparse
-from huellitas_desktop.formats.readers import xlsx_details
-from huellitas_desktop.formats.readers.details import Details
-from huellitas_desktop.formats.readers.details import Range
-from huellitas_desktop.formats.readers.details import number_text
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.formats.readers import ods_details, sparse, xlsx_details
+from huellitas_desktop.formats.readers.details import Details, Range, number_text
 from huellitas_desktop.formats.readers.grid import Grid
+from huellitas_desktop.tables.document import CellType, Document, Sheet
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")

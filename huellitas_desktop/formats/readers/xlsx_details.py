@@ -10,13 +10,10 @@ from typing import Any
 from lxml import etree
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.values.currency import UNCLEAR
-from huellitas_desktop.values.currency import currency_of
 from huellitas_desktop.formats.readers import sparse
-from huellitas_desktop.formats.readers.details import Details
-from huellitas_desktop.formats.readers.details import Inspection
-from huellitas_desktop.formats.readers.details import Look
-from huellitas_desktop.formats.readers.details import column_letters
+from huellitas_desktop.formats.readers.details import Details, Inspection, Look
+from huellitas_desktop.tables.document import column_letters
+from huellitas_desktop.values.currency import UNCLEAR, currency_of
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _FAR_CELL = re.compile(rb""" r=["']([A-Z]{2,3})\d+["'][^>]*(?<!/)>(?!</)""")

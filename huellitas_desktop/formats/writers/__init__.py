@@ -7,12 +7,9 @@ import pandas as pd
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.files import writing
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.formats.writers import csv_file
-from huellitas_desktop.formats.writers import json_file
-from huellitas_desktop.formats.writers import xlsx_file
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.formats.writers import csv_file, json_file, xlsx_file
+from huellitas_desktop.tables.schema import FieldSet
 
 WRITERS: dict[str, Callable[..., None]] = {
     ".csv": csv_file.write,
@@ -22,7 +19,7 @@ WRITERS: dict[str, Callable[..., None]] = {
 
 
 def write_file(
-    path: Path, kind: Schema, chunks: Iterable[pd.DataFrame], *, make_folder: bool = False
+    path: Path, kind: FieldSet, chunks: Iterable[pd.DataFrame], *, make_folder: bool = False
 ) -> None:
     """The name's ending chooses the format."""
     write = WRITERS.get(path.suffix.lower())

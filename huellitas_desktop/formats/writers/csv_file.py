@@ -7,17 +7,16 @@ from typing import BinaryIO
 import pandas as pd
 import pyarrow as pa
 
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.base import threads
+from huellitas_desktop.tables.schema import Field, FieldSet
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.formulas import guard
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values.numbers import written
 
 
-def write(file: BinaryIO, kind: Schema, chunks: Iterable[pd.DataFrame]) -> None:
+def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> None:
     file.write(codecs.BOM_UTF8 + ",".join(kind.names).encode() + b"\r\n")
 
     def lines(rows: pd.DataFrame) -> pa.Buffer:

@@ -6,14 +6,13 @@ from typing import BinaryIO
 
 import pandas as pd
 
+from huellitas_desktop.tables.schema import Field, FieldSet
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values.numbers import written
 
 
-def write(file: BinaryIO, kind: Schema, chunks: Iterable[pd.DataFrame]) -> None:
+def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> None:
     file.write(b"[")
     before = "\n"
     for rows in chunks:

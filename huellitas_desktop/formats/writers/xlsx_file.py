@@ -8,11 +8,9 @@ from typing import Any, BinaryIO
 import pandas as pd
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.tables.schema import Field, FieldSet
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import to_decimal
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767  # Excel's own limits
@@ -23,7 +21,7 @@ _TOO_MUCH = N_(
 )
 
 
-def write(file: BinaryIO, kind: Schema, chunks: Iterable[pd.DataFrame]) -> None:
+def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -58,7 +56,7 @@ def write(file: BinaryIO, kind: Schema, chunks: Iterable[pd.DataFrame]) -> None:
         book.save(file)  # also the only way to have openpyxl remove its temporary file
 
 
-def _head_for_reading(sheet: Any, kind: Schema) -> None:
+def _head_for_reading(sheet: Any, kind: FieldSet) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font, PatternFill
     from openpyxl.utils import get_column_letter

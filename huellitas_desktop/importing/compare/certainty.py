@@ -3,39 +3,40 @@
 import numpy as np
 import numpy.typing as npt
 
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.importing.compare.returns import returning
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.recipe.choosing import names_a_supplier
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.tables import keys
-from huellitas_desktop.tables import problem
 from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.importing.recipe.choosing import names_a_supplier
-from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.values.field_type import FieldType
 
 LARGE_PERCENT = 30
 # Stock sells out and is refilled all the time, so a change is odd only by both ratio and size.
 LARGE_TIMES, LARGE_UNITS = 10, 100
 LARGE_TIMES_IN_ALL, LARGE_UNITS_IN_ALL = 3, 20
-_DOUBTS = (problem.THIN_EVIDENCE, problem.SWAPPED_DATE, problem.FEWER_ROWS)
 
 
-def check(attempt: Attempt, plan: Plan) -> None:
+def check(attempt: Attempt, context: Context) -> None:
+    plan, profile = attempt.plan, attempt.profile
+    assert plan is not None
+    assert profile is not None
     if attempt.loaded_before:
         raise Refusal("loaded-before", attempt.loaded_before)
     for finding in plan.batch.reported:
-        if finding.cause in _DOUBTS and len(finding.rows):
+        if finding.cause.needs_a_look and len(finding.rows):
             problem = next(plan.batch.problems(finding, finding.rows[:1]))
             raise Refusal(problem.code, Message("{text}", text=problem.message(plan.kind)))
     has_recipe = bool(attempt.recipe.name)
-    if plan.kind is PRODUCTS and not has_recipe and attempt.columns and attempt.columns.may_be_a_list:
-        if names_a_supplier(attempt):
+    if profile.takes_lists and not has_recipe and attempt.columns and attempt.columns.may_be_a_list:
+        if names_a_supplier(attempt.upload.place, attempt.recipes):
             sentence = N_(
                 "It is named like a supplier's list, and no saved recipe says whose it is."
             )
@@ -44,11 +45,15 @@ def check(attempt: Attempt, plan: Plan) -> None:
         _check_amounts(plan, field, has_recipe)
     if plan.kind.units:
         _check_units(plan, plan.kind[plan.kind.units], has_recipe)
-    if "active" in plan.kind.names:
-        ending = col.mask((plan.batch.stored["active"] == 1) & (plan.rows["active"] == 0))
-        if (ending := ending & plan.where(Outcome.UPDATED)).any():
-            sentence = N_("It would discontinue products: {count}, such as {example}.")
-            raise _refusal("discontinues", sentence, plan, plan.kind["active"], ending)
+    profile.check_unwatched(plan)
+    if plan.counts.updated > 1 and not plan.dated:
+        back = np.any(list(returning(plan, 0, context).values()), axis=0)
+        if back.sum() == plan.counts.updated:
+            sentence = N_(
+                "It states no date, and all that it changes goes back to earlier values. "
+                "It may be an old file."
+            )
+            raise Refusal("earlier-values", Message(sentence))
 
 
 def _check_amounts(plan: Plan, field: Field, has_recipe: bool) -> None:
@@ -65,12 +70,12 @@ def _check_amounts(plan: Plan, field: Field, has_recipe: bool) -> None:
             "Amounts that change by more than {percent}%, or in currency: {count}, such as "
             "{example}."
         )
-        raise _refusal("large-change", sentence, plan, field, large)
+        raise refusal_for("large-change", sentence, plan, field, large)
     if changed.any() and not has_recipe:
         sentence = N_(
             "No saved recipe is for this file, and it changes amounts: {count}, such as {example}."
         )
-        raise _refusal("change-without-recipe", sentence, plan, field, changed)
+        raise refusal_for("change-without-recipe", sentence, plan, field, changed)
 
 
 def _check_units(plan: Plan, field: Field, has_recipe: bool) -> None:
@@ -80,28 +85,28 @@ def _check_units(plan: Plan, field: Field, has_recipe: bool) -> None:
     before, after = (
         side[field.name].to_numpy(float, na_value=0) / 10**field.type.digits for side in (old, new)
     )
-    large = changed & _far_apart(before, after, LARGE_TIMES, LARGE_UNITS)
-    if _far_apart(before[known].sum(), after[known].sum(), LARGE_TIMES_IN_ALL, LARGE_UNITS_IN_ALL):
+    large = changed & _far_from(before, after, LARGE_TIMES, LARGE_UNITS)
+    if _far_from(before[known].sum(), after[known].sum(), LARGE_TIMES_IN_ALL, LARGE_UNITS_IN_ALL):
         large = large if large.any() else changed
     if large.any():
         sentence = N_("Quantities that change by far more than usual: {count}, such as {example}.")
-        raise _refusal("large-change", sentence, plan, field, large)
-    if "counted_on" in new:  # the same figure on another day is another count
-        changed |= known & col.differs(old["counted_on"], new["counted_on"])
+        raise refusal_for("large-change", sentence, plan, field, large)
+    if day := plan.kind.own_date:  # the same figure on another day is another count
+        changed |= known & col.differs(old[day], new[day])
     if changed.any() and not has_recipe:
         sentence = N_(
             "No saved recipe is for this file, and it changes quantities: {count}, such as "
             "{example}."
         )
-        raise _refusal("change-without-recipe", sentence, plan, field, changed)
+        raise refusal_for("change-without-recipe", sentence, plan, field, changed)
 
 
-def _far_apart(one: npt.ArrayLike, other: npt.ArrayLike, times: int, units: int) -> Mask:
+def _far_from(one: npt.ArrayLike, other: npt.ArrayLike, times: int, units: int) -> Mask:
     least, most = np.minimum(one, other), np.maximum(one, other)
     return np.asarray((most - least > units) & (most > least * times))
 
 
-def _refusal(code: str, sentence: str, plan: Plan, field: Field, rows: Mask) -> Refusal:
+def refusal_for(code: str, sentence: str, plan: Plan, field: Field, rows: Mask) -> Refusal:
     first = np.flatnonzero(rows)[:1]
     sides = plan.batch.stored.iloc[first], plan.rows.iloc[first]
     names = [field.name, field.currency] if field.currency else [field.name]

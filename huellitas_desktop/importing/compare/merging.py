@@ -1,48 +1,45 @@
 """Lays each row over the stored one, and gives it its outcome."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.importing.answers import Answers, Only
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.importing.plan import Outcome
 from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.problems import ALREADY_STORED, NOT_STORED
+from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.importing.recipe.recipe import Only
-from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import FieldType
 
-# Without these a row would not be one, or could not be exported and imported again.
-_NEVER_CLEARED = ("sku", "name", "total", "email")
 
-
-def restrict(batch: Batch, recipe: Recipe) -> Batch:
+def restrict(batch: Batch, recipe: Answers) -> Batch:
     if recipe.only is Only.UPDATE:
-        return batch.flag(problem.NOT_STORED, batch.is_new & batch.sound)
+        return batch.flag(NOT_STORED, batch.is_new & batch.sound)
     if recipe.only is Only.ADD:
-        return batch.flag(problem.ALREADY_STORED, ~batch.is_new)
+        return batch.flag(ALREADY_STORED, ~batch.is_new)
     return batch
 
 
-def make_plan(batch: Batch, recipe: Recipe, removed: pd.DataFrame) -> Plan:
+def make_plan(batch: Batch, profile: ImportProfile, recipe: Answers, removed: pd.DataFrame) -> Plan:
     kind, is_new = batch.kind, batch.is_new
-    rows = {field.name: _merged(batch, field, recipe) for field in kind.fields}
+    clearable = profile.clearable(recipe) if recipe.clear_empty else ()
+    rows = {field.name: _merged(batch, field, field.name in clearable) for field in kind.fields}
     if recipe.clear_empty:
-        for currency in kind.of_type(FieldType.CURRENCY):
-            amounts = [col.filled(rows[f.name]) for f in kind.fields if f.currency == currency.name]
-            rows[currency.name] = col.emptied(rows[currency.name], ~np.any(amounts, axis=0))
-        if "counted_on" in rows:
-            rows["counted_on"] = col.emptied(rows["counted_on"], ~col.filled(rows["stock"]))
-            rows["price_estimated"] = rows["price_estimated"].where(col.filled(rows["price"]), 0)
-
-    changed = batch.nowhere()
+        rows = without_orphans(kind, rows)
+    changed = batch.nowhere() if batch.renewed is None else batch.renewed.copy()
     if not is_new.all():
         for name, values in rows.items():
             changed |= col.differs(batch.stored[name], values)
+    if kind.loaded_only:  # a new product is added once, however many stores count it
+        again = col.emptied(batch.keys, ~batch.sound).duplicated().to_numpy() & is_new
+        is_new, changed = is_new & ~again, changed | again
     outcomes = np.select(
         [
             batch.rows_with(Severity.SKIPPED),
@@ -54,15 +51,30 @@ def make_plan(batch: Batch, recipe: Recipe, removed: pd.DataFrame) -> Plan:
         [Outcome.SKIPPED, Outcome.DUPLICATE, Outcome.HELD, Outcome.ADDED, Outcome.UPDATED],
         Outcome.UNCHANGED,
     )
-    return Plan(batch, pd.DataFrame({KEY: batch[KEY], **rows}, copy=False), outcomes, removed)
+    inner = {one.name: batch.inner.get(one.name, batch.stored[one.name]) for one in kind.inner}
+    frame = pd.DataFrame({KEY: batch.keys, **rows, **inner}, copy=False)
+    return Plan(batch, frame, outcomes, removed)
 
 
-def _merged(batch: Batch, field: Field, recipe: Recipe) -> Column:
-    name = field.name
-    clearable = name not in _NEVER_CLEARED and field.default is None
-    clearable &= field.type is not FieldType.CURRENCY and name != "counted_on"
-    clearable &= not recipe.supplier or name == "cost"
-    values = batch.merged(name)
-    if recipe.clear_empty and clearable and batch.provides(name):
+def without_orphans(kind: Schema, rows: Mapping[str, Column]) -> dict[str, Column]:
+    """Clears what only described a value that is gone, such as its currency."""
+    found = dict(rows)
+    for field in kind.fields:
+        described = [
+            f.name for f in kind.fields if field.name == f.currency or f.name == field.follows
+        ]
+        if described:
+            orphan = ~np.any([col.filled(found[name]) for name in described], axis=0)
+            cleared = col.emptied(found[field.name], orphan)
+            found[field.name] = cleared if field.default is None else cleared.fillna(field.default)
+    return found
+
+
+def _merged(batch: Batch, field: Field, clearing: bool) -> Column:
+    name, values = field.name, batch.merged(field.name)
+    on_its_own = (
+        field.default is None and not field.follows and field.type is not FieldType.CURRENCY
+    )
+    if clearing and on_its_own and not field.never_cleared and batch.provides(name):
         values = col.emptied(values, ~col.filled(batch[name]))
     return values if field.default is None else values.fillna(field.default)

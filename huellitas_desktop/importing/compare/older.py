@@ -1,7 +1,7 @@
 """An older file never overwrites a newer value unasked.
 
 A value is as new as the file that set it. That is newer than this one if its date is later, or if
-it was loaded after this very file first came.
+it was loaded after this very file first came, or after an earlier copy of it.
 """
 
 import datetime
@@ -11,40 +11,30 @@ import numpy as np
 import pandas as pd
 import peewee as pw
 
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.answers import Answers, Older, Overlap
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.compare import merging
+from huellitas_desktop.importing.compare.returns import from_an_earlier_copy
+from huellitas_desktop.importing.parse.dating import FileDate
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.problems import NEWER_KEPT, REMOVED_SINCE
+from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.store.data import versions
+from huellitas_desktop.store.records import originals, runs
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
+from huellitas_desktop.tables.run import Outcome, Run
+from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.tables import keys
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import Older
-from huellitas_desktop.importing.recipe.recipe import Overlap
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.tables.run import Run
+from huellitas_desktop.values.columns import Column, Integers
 from huellitas_desktop.values.text import shorten
-from huellitas_desktop.importing.compare import merging
-from huellitas_desktop.importing.attempt import Attempt
-from huellitas_desktop.store.records import originals
-from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.data import versions
 
-_COUNT = ("stock", "counted_on")
 _EXAMPLES = 3
 
 
@@ -59,63 +49,64 @@ class _Newer:
 
 
 def protect_newer(
-    plan: Plan, attempt: Attempt, context: Context, database: pw.Database, progress: Progress
+    plan: Plan, profile: ImportProfile, file_name: str, dated: FileDate | None, context: Context
 ) -> Plan:
     """Asks what becomes of newer values, or returns the plan that keeps them."""
-    recipe = context.recipe
+    recipe, database = context.recipe, context.database
     replacing = recipe.overlap is Overlap.REPLACE and recipe.older is None
-    if recipe.older is Older.REPLACE or replacing or recipe.amendment:
+    if recipe.older is Older.REPLACE or replacing:
         return plan
-    day = attempt.dated.earliest if attempt.dated else context.today
-    came = runs.first_arrival(
-        database, attempt.upload.hash, plan.kind, held=recipe.only_lines is not None
+    day = dated.earliest if dated else context.today
+    fixing = recipe.only_lines is not None
+    came = runs.first_arrival(database, context.source_hash, plan.kind, held=fixing)
+    next_day = datetime.datetime.combine(
+        day + datetime.timedelta(1), datetime.time(), context.now.tzinfo
     )
-    loads = runs.loads_since(database, plan.kind, day, came)
-    loads = [run for run in loads if run.source_hash != attempt.upload.hash]
-    newer = _Newer(
-        _set_by(plan, loads, day, came, database, progress),
-        _removed_by(plan, loads, recipe, database, progress),
-    )
+    loads = runs.loads_since(database, plan.kind, next_day, came)
+    loads = [run for run in loads if run.source_hash != context.source_hash]
+    cells = _set_by(plan, loads, day, came, context)
+    for name, by in ({} if dated else from_an_earlier_copy(plan, file_name, context)).items():
+        cells[name] = np.maximum(cells.get(name, by), by)
+    newer = _Newer(cells, _removed_by(plan, loads, recipe, database, context.progress))
     if not any(found.any() for found in (*newer.cells.values(), newer.removed)):
         return plan
     if recipe.older is None:
-        raise Asked(_question(plan, newer, day, came, database))
-    return merging.make_plan(_keeping(plan.batch, newer, recipe), recipe, plan.removed)
+        raise Asked(_question(plan, newer, day, came, context))
+    return merging.make_plan(_keeping(plan.batch, newer, recipe), profile, recipe, plan.removed)
 
 
 def _set_by(
-    plan: Plan,
-    loads: list[Run],
-    day: datetime.date,
-    came: int | None,
-    database: pw.Database,
-    progress: Progress,
+    plan: Plan, loads: list[Run], day: datetime.date, came: int | None, context: Context
 ) -> dict[str, Integers]:
     batch, updated = plan.batch, np.flatnonzero(plan.where(Outcome.UPDATED))
-    has_counts = "counted_on" in batch.original
-    if not len(updated) or not (loads or has_counts):
+    own_date = plan.kind.own_date if plan.kind.own_date in batch.original else None
+    if not len(updated) or not (loads or own_date):
         return {}
-    stored, new = batch.stored.iloc[updated], plan.rows.iloc[updated]
+    database, stored, new = context.database, batch.stored.iloc[updated], plan.rows.iloc[updated]
     changing = {name: col.differs(stored[name], new[name]) for name in plan.kind.names}
-    setters = _setters(plan.kind, stored, new[KEY], loads, database, progress)
+    setters = _setters(plan.kind, stored, new[KEY], loads, database, context.progress)
+    for name, by_run in batch.stored_by.items():
+        elsewhere = by_run.iloc[updated].to_numpy(np.int64, na_value=-1)
+        setters[name] = np.where(elsewhere < 0, setters[name], elsewhere)
     found = {
         name: np.where(np.isin(by, [run.id or 0 for run in loads]), by, 0)
         for name, by in setters.items()
     }
+    supplier = keys.loose_name(context.recipe.supplier or "")
     for run in loads:  # a later list that gave the same value vouches for it too
-        if run.id and run.keys_hash and run.dated and run.dated > day:
+        same_source = keys.loose_name(run.recipe.get("supplier", "")) == supplier
+        if run.id and run.keys_hash and run.dated and run.dated > day and same_source:
             listed = col.among(new[KEY], originals.fetch_keys(database, run.keys_hash))
-            for name in runs.find(database, run.id)[0].columns:
+            for name in runs.find(database, run.id)[0].columns.keys() & found.keys():
                 found[name][listed & col.filled(stored[name]) & (setters[name] < run.id)] = run.id
-    if has_counts:  # a count that has a date of its own is judged by it
-        dated = col.filled(stored["counted_on"]) & col.filled(batch.original["counted_on"])[updated]
-        earlier = col.mask(new["counted_on"] < stored["counted_on"])
-        same_day = col.mask(new["counted_on"] == stored["counted_on"])
-        for name in _COUNT:
-            since = found[name] * (same_day & (found[name] > (came or np.inf)))
-            found[name] = np.where(
-                dated, np.where(earlier, setters["counted_on"], since), found[name]
-            )
+    if own_date:  # a count that has a date of its own is judged by it
+        dated = col.filled(stored[own_date]) & col.filled(batch.original[own_date])[updated]
+        earlier = col.mask(new[own_date] < stored[own_date])
+        same_day = col.mask(new[own_date] == stored[own_date])
+        for name in plan.kind.self_dated:
+            since_it_came = np.where(same_day & (found[name] > (came or np.inf)), found[name], 0)
+            by_date = np.where(earlier, setters[own_date], since_it_came)
+            found[name] = np.where(dated, by_date, found[name])
     cells = {name: np.zeros(len(batch), dtype=np.int64) for name in found}
     for name, by in found.items():
         cells[name][updated] = by * changing[name]
@@ -134,10 +125,11 @@ def _setters(
 
     It is 0 for a value that has always been empty.
     """
-    first, wanted = (loads[0].id or 0, row_keys) if loads else (0, row_keys[:0])
+    first, wanted = (loads[0].id or 0, row_keys.drop_duplicates()) if loads else (0, row_keys[:0])
     past = versions.replaced_since(database, kind, first, wanted, progress)
-    rows = pd.Index(row_keys).get_indexer(pd.Index(past[KEY]))
-    oldest = stored["run_id"].to_numpy(np.int64, copy=True)
+    past = past.merge(pd.DataFrame({KEY: row_keys.array, "row": np.arange(len(row_keys))}))
+    rows = past["row"].to_numpy(np.int64)
+    oldest = stored["run_id"].to_numpy(np.int64, copy=True, na_value=0)
     np.minimum.at(oldest, rows, past["run_id"].to_numpy(np.int64))
     setters = {}
     for name in kind.names:
@@ -149,7 +141,7 @@ def _setters(
 
 
 def _removed_by(
-    plan: Plan, loads: list[Run], recipe: Recipe, database: pw.Database, progress: Progress
+    plan: Plan, loads: list[Run], recipe: Answers, database: pw.Database, progress: Progress
 ) -> Integers:
     removers = [run.id or 0 for run in loads if run.counts.removed]
     added = plan.where(Outcome.ADDED)
@@ -164,7 +156,7 @@ def _removed_by(
     return np.where(added & np.isin(by, removers), by, 0)
 
 
-def _keeping(batch: Batch, newer: _Newer, recipe: Recipe) -> Batch:
+def _keeping(batch: Batch, newer: _Newer, recipe: Answers) -> Batch:
     kept = {name: by > 0 for name, by in newer.cells.items()}
     if recipe.supplier and kept:  # a price that comes with a list was worked out from its cost
         kept["price"] |= kept["cost"]
@@ -178,23 +170,25 @@ def _keeping(batch: Batch, newer: _Newer, recipe: Recipe) -> Batch:
         for one in batch.findings
     )
     batch = replace(batch, findings=findings)
+    if batch.renewed is not None and batch.kind.own_date and kept:
+        batch = replace(batch, renewed=batch.renewed & ~kept[batch.kind.own_date])
     for name, rows in kept.items():
         if rows.any():
             if batch.has_text(name):
-                batch = batch.flag(problem.NEWER_KEPT, newer.cells[name] > 0, name)
+                batch = batch.flag(NEWER_KEPT, newer.cells[name] > 0, name)
             batch = batch.with_values(name, batch[name].mask(rows, batch.stored[name]))
-    return batch.flag(problem.REMOVED_SINCE, newer.removed > 0)
+    return batch.flag(REMOVED_SINCE, newer.removed > 0)
 
 
 def _question(
-    plan: Plan, newer: _Newer, day: datetime.date, came: int | None, database: pw.Database
+    plan: Plan, newer: _Newer, day: datetime.date, came: int | None, context: Context
 ) -> Question:
     by = np.max([*newer.cells.values(), newer.removed], axis=0)
     rows = np.flatnonzero(by)
-    run = runs.find(database, int(by[rows[0]]), whole=False)[0]
+    run = runs.find(context.database, int(by[rows[0]]), whole=False)[0]
     examples = [_readings(plan, newer, row) for row in rows[:_EXAMPLES].tolist()]
     stays, goes = zip(*examples, strict=True)
-    its_day = run.dated or run.started.astimezone().date()
+    its_day = run.dated or run.started.astimezone(context.now.tzinfo).date()
     sentence = N_(
         "This file has counts that are older than the stored ones, such as those of run {number} "
         "({source}). Rows concerned: {count}. Which should stay?"
@@ -208,6 +202,11 @@ def _question(
         sentence = N_(
             "This file is of {day}, and would change values of {later}, from run {number} "
             "({source}). Rows concerned: {count}. Which should stay?"
+        )
+    elif any(by[rows[0]] for name, by in newer.cells.items() if name not in plan.kind.self_dated):
+        sentence = N_(
+            "This file states no date, and would put back earlier values over those of run "
+            "{number} ({source}). Rows concerned: {count}. Which should stay?"
         )
     text = Message(
         sentence,

@@ -1,33 +1,40 @@
 """Gives each row its key, and settles rows that share one."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import keys
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.importing.recipe.recipe import Repeats
 from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import Answers, Repeats
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.lexicon import is_among
 from huellitas_desktop.importing.mapping.content import counts_rows
 from huellitas_desktop.importing.parse.evidence import unmapped_columns
-from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.problems import (
+    CONFLICT,
+    DUPLICATE,
+    REPEAT_DROPPED,
+    TWICE_ON_TICKET,
+    UNUSED_COLUMN_DIFFERS,
+)
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables.problem import Cause
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Integers, Mask
 
 
-def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
+def assign_keys(batch: Batch, recipe: Answers) -> Batch:
     """Held rows take part, so that a faulty line's twin never takes its place."""
     kind = batch.kind
     documents = keys.document_keys(kind, batch.values)
     if not kind.has_lines:
         live = ~batch.aside & col.filled(batch[kind.key[-1]])
-        batch = _one_for_each_key(batch, col.group_numbers([documents]), live, recipe.repeats)
-        return batch.with_values(keys.KEY, keys.bounded(col.emptied(documents, ~live)))
+        # A product may rightly be there once for each store.
+        same = col.group_numbers([documents, *(batch[one.name] for one in kind.loaded_only)])
+        batch = _one_for_each_key(batch, same, live, recipe.repeats)
+        return replace(batch, keys=keys.bounded(col.emptied(documents, ~live)))
 
     items = keys.item_keys(kind, batch.values)
     tickets = col.group_numbers([documents])
@@ -35,8 +42,8 @@ def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
     numbered = ~batch.aside
     for name in kind.key:
         numbered &= ~batch.faulty(name)
-    if kind.keyed_by_content_without:
-        numbered &= col.filled(batch[kind.keyed_by_content_without])
+    if kind.content_key:
+        numbered &= col.filled(batch[kind.content_key.id_field])
 
     if recipe.repeats in (Repeats.FIRST, Repeats.LAST):
         batch = _one_for_each_key(batch, same_key, numbered, recipe.repeats)
@@ -48,9 +55,9 @@ def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
             batch = _one_for_each_key(batch, same_key, numbered, None)
 
     order = np.arange(len(batch))
-    if recipe.only_lines is not None and kind.keyed_by_content_without:
+    if recipe.only_lines is not None and kind.content_key:
         # A corrected line that now equals a stored one is a further sale, so it counts after them.
-        by_content = ~col.filled(batch[kind.keyed_by_content_without])
+        by_content = ~col.filled(batch[kind.content_key.id_field])
         order = np.argsort(by_content & np.isin(batch.lines, recipe.only_lines), kind="stable")
     counted, twins = (
         np.ones(len(batch), dtype=np.int64),
@@ -58,7 +65,7 @@ def assign_keys(batch: Batch, recipe: Recipe) -> Batch:
     )
     counted[twins] = pd.Series(twins).groupby(same_key[twins]).cumcount() + 1
     line_keys = keys.numbered([documents, items], counted)
-    return batch.with_values(keys.KEY, keys.bounded(col.emptied(line_keys, batch.aside)))
+    return replace(batch, keys=keys.bounded(col.emptied(line_keys, batch.aside)))
 
 
 def _shared(groups: Integers, among: Mask) -> Mask:
@@ -73,9 +80,7 @@ def _contents(batch: Batch, rows: Integers) -> Integers:
     return col.group_numbers([*(values[name] for name in batch.kind.names), *texts])
 
 
-def _flag(
-    batch: Batch, cause: problem.Cause, rows: Integers, others: Integers, **details: str
-) -> Batch:
+def _flag(batch: Batch, cause: Cause, rows: Integers, others: Integers, **details: str) -> Batch:
     """Flags rows, each pointing to another row's line."""
     where, lines = batch.nowhere(), np.zeros(len(batch), dtype=np.int64)
     where[rows], lines[rows] = True, batch.lines[others]
@@ -94,42 +99,42 @@ def _one_for_each_key(batch: Batch, key: Integers, among: Mask, keep: Repeats | 
     if keep in (Repeats.FIRST, Repeats.LAST):
         kept = _first_of(rows, key, keep.value)
         same = contents == contents[np.searchsorted(rows, kept)]
-        batch = _flag(batch, problem.REPEAT_DROPPED, rows[~same], kept[~same])
+        batch = _flag(batch, REPEAT_DROPPED, rows[~same], kept[~same])
     else:
         kept = _first_of(rows, key)
         unlike_first = contents != contents[np.searchsorted(rows, kept)]
         same = ~np.isin(key, key[unlike_first])
         rivals = pd.Series(rows).where(unlike_first).groupby(key).transform("first").fillna(0)
         others = np.where(unlike_first, kept, rivals.to_numpy(dtype=np.int64))
-        batch = _flag(batch, problem.CONFLICT, rows[~same], others[~same])
-        batch, apart = _hold_told_apart(batch, rows[same], kept[same])
-        same[same] = ~apart
+        batch = _flag(batch, CONFLICT, rows[~same], others[~same])
+        batch, unlike_rows = _hold_unlike(batch, rows[same], kept[same])
+        same[same] = ~unlike_rows
     repeat = same & (rows != kept) & ~batch.held[rows]
-    return _flag(batch, problem.DUPLICATE, rows[repeat], kept[repeat])
+    return _flag(batch, DUPLICATE, rows[repeat], kept[repeat])
 
 
-def _hold_told_apart(batch: Batch, rows: Integers, first: Integers) -> tuple[Batch, Mask]:
+def _hold_unlike(batch: Batch, rows: Integers, first: Integers) -> tuple[Batch, Mask]:
     """Two sizes of a collar are no repeat just because the size is not imported."""
-    table, apart = batch.table, np.zeros(len(rows), dtype=bool)
+    table, unlike_rows = batch.table, np.zeros(len(rows), dtype=bool)
     # A product's own code says that it is the same one, whatever else differs.
     doubtful = np.full(len(rows), batch.kind.has_lines)
-    if keys.ALIAS in batch.values:
-        doubtful = ~col.among(batch["sku"], batch[keys.ALIAS])[rows]
+    if batch.has_own_key is not None:
+        doubtful = ~batch.has_own_key[rows]
     for column in unmapped_columns(batch) if doubtful.any() else ():
         if is_among(table.headers[column], vocabulary("headers")["incidental"]) or counts_rows(
             table, column
         ):
             continue
         text = table.text(column).to_numpy()
-        unlike = doubtful & ~apart & (text[rows] != text[first])
+        unlike = doubtful & ~unlike_rows & (text[rows] != text[first])
         found = np.isin(first, first[unlike])
         rivals = (
             pd.Series(rows[unlike]).groupby(first[unlike]).first().reindex(first[found]).to_numpy()
         )
         others = np.where(unlike[found], first[found], rivals)
-        batch = _flag(batch, problem.UNUSED_COLUMN_DIFFERS, rows[found], others, column=table.title(column))
-        apart |= found
-    return batch, apart
+        batch = _flag(batch, UNUSED_COLUMN_DIFFERS, rows[found], others, column=table.title(column))
+        unlike_rows |= found
+    return batch, unlike_rows
 
 
 def _repeated_tickets(batch: Batch, tickets: Integers, key: Integers, among: Mask) -> Batch:
@@ -146,9 +151,9 @@ def _repeated_tickets(batch: Batch, tickets: Integers, key: Integers, among: Mas
         if period > 1:
             repeats.append(ticket[period:])
             originals.append(np.resize(ticket[:period], len(ticket) - period))
-    batch = _flag(batch, problem.DUPLICATE, np.concatenate(repeats), np.concatenate(originals))
+    batch = _flag(batch, DUPLICATE, np.concatenate(repeats), np.concatenate(originals))
     first = _first_of(rows, contents[rows])
-    return _flag(batch, problem.TWICE_ON_TICKET, rows[rows != first], first[rows != first])
+    return _flag(batch, TWICE_ON_TICKET, rows[rows != first], first[rows != first])
 
 
 def _period(lines: list[int]) -> int:

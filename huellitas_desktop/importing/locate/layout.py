@@ -8,22 +8,17 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import LANGUAGES
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import catalogue
-from huellitas_desktop.importing.recipe.recipe import NO_HEADER
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.formats.readers import Judge
+from huellitas_desktop.importing.answers import NO_HEADER
+from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.table import Sheet
+from huellitas_desktop.tables.document import Sheet
 from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Integers, Mask
 from huellitas_desktop.values.text import tidy
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.importing.lexicon import Judge
-from huellitas_desktop.importing.lexicon import mean_the_same
 
 _SEARCHED = 100  # lines that are not empty
 _FIGURE = re.compile(r"[^\w]{0,4}\d[\d\s.,/:-]*[^\w]{0,3}")
@@ -33,21 +28,8 @@ def is_figure(cell: str) -> bool:
     return bool(_FIGURE.fullmatch(cell))
 
 
-HELD_HEADERS = (N_("Line"), N_("Reason"))
-"""The columns that an export of held rows adds to the file's own."""
-
-
-def is_held_export(headers: Sequence[str]) -> bool:
-    forms = (tuple(map(catalogue(code).gettext, HELD_HEADERS)) for code in LANGUAGES)
-    return tuple(headers[-2:]) in forms
-
-
-def is_own_export(headers: Sequence[str]) -> bool:
-    return any(list(headers) == kind.names for kind in KINDS.values())
-
-
-def find_table(sheet: Sheet, recipe: Recipe, judge: Judge) -> Table:
-    cells = sheet.cells
+def find_table(sheet: Sheet, recipe: Recipe, profiles: Profiles) -> Table:
+    cells, judge = sheet.cells, profiles.header_judge(recipe)
     has_content = _any_cell(cells, r"[\pL\pN]")  # a line of dashes is an empty line
     if sheet.keyed:
         header_line, headers = NO_HEADER, _row(cells, 0)
@@ -74,8 +56,8 @@ def find_table(sheet: Sheet, recipe: Recipe, judge: Judge) -> Table:
         is_row |= cells.index.isin(_rows_above(top, header_line))
 
     other_table = np.zeros(len(cells), dtype=np.int64)
-    if header_line and not is_own_export(headers):
-        _follow_other_tables(sheet, headers, is_row, other_table, recipe, judge)
+    if header_line and not profiles.is_own_export(headers):
+        _follow_other_tables(sheet, headers, is_row, other_table, recipe, profiles, judge)
     # A printed report repeats its title and its header on every page.
     titles = [
         row
@@ -163,6 +145,7 @@ def _follow_other_tables(
     is_row: Mask,
     other: Integers,
     recipe: Recipe,
+    profiles: Profiles,
     judge: Judge,
 ) -> None:
     """Takes later headers out of `is_row`, and marks the rows under those that differ."""
@@ -176,8 +159,8 @@ def _follow_other_tables(
             continue
         same = all(
             not judge([old])
-            or mean_the_same(old, new)
-            or (old in chosen and mean_the_same(chosen[old], new))
+            or profiles.mean_the_same(old, new)
+            or (old in chosen and profiles.mean_the_same(chosen[old], new))
             for old, new in zip(headers, map(tidy, row), strict=True)
         )
         if same or not recipe.keep_all_lines:

@@ -1,45 +1,46 @@
 """Chooses the sheet that holds the data, and questions a file that looks wrong as a whole."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Conclusion
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import NO_HEADER
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import Quotes
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.table import Document
-from huellitas_desktop.tables.table import Sheet
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.formats.text_form import Quotes
+from huellitas_desktop.importing.answers import NO_HEADER
+from huellitas_desktop.importing.locate.layout import find_table, is_figure
 from huellitas_desktop.importing.mapping.matching import map_columns
-from huellitas_desktop.importing.locate.layout import find_table
-from huellitas_desktop.importing.locate.layout import is_figure
-from huellitas_desktop.importing.locate.layout import is_own_export
-from huellitas_desktop.importing.lexicon import Judge
+from huellitas_desktop.importing.profiles import Profiles
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.document import Document, Sheet
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.text import fold, shorten
 
 SEPARATOR_NAMES = {",": N_("comma"), ";": N_("semicolon"), "\t": N_("tab"), "|": N_("bar")}
 _TOP = 300  # lines of each sheet that are enough to tell whether it fits
 
 
-def choose_table(
-    document: Document, recipe: Recipe, judge: Judge, notes: list[Conclusion]
-) -> Table:
-    """Where several sheets fit this is the first, to be shown while `check_table` asks."""
-    sheet = _candidates(document, recipe, judge)[0]
-    table = find_table(sheet, recipe, judge)
-    notes += [Conclusion(Topic.FILE, text) for text in _describe(document, table)]
-    return table
+def find_tables(document: Document, recipe: Recipe, profiles: Profiles) -> tuple[Table, ...]:
+    """One for each sheet that could hold the data. Of any but the first, only its top."""
+    first, *others = _candidates(document, recipe, profiles)
+    tables = [find_table(first, recipe, profiles)]
+    for sheet in others:
+        unheaded = replace(recipe, header_row=NO_HEADER)  # in case it lacks the header's line
+        try:
+            tables.append(find_table(_top(sheet), recipe, profiles))
+        except Refusal:
+            tables.append(find_table(_top(sheet), unheaded, profiles))
+    return tuple(tables)
 
 
-def check_table(document: Document, table: Table, recipe: Recipe, judge: Judge) -> None:
-    sheets = _candidates(document, recipe, judge)
+def _top(sheet: Sheet) -> Sheet:
+    return Sheet(sheet.name, sheet.cells.head(_TOP), keyed=sheet.keyed)
+
+
+def check_tables(
+    document: Document, tables: Sequence[Table], recipe: Recipe, profiles: Profiles
+) -> None:
+    table, judge, sheets = tables[0], profiles.header_judge(recipe), [one.sheet for one in tables]
     if len(sheets) > 1:
         choices = tuple(
             Choice(Message("{name}", name=s.name), Answer("sheet", s.name), _first_lines(s))
@@ -47,7 +48,7 @@ def check_table(document: Document, table: Table, recipe: Recipe, judge: Judge) 
         )
         text = Message(N_("Several sheets could hold the data. Which one should be imported?"))
         raise Asked(Question("which-sheet", Topic.FILE, text, choices))
-    if document.quote_doubt and not is_own_export(table.headers):
+    if document.quote_doubt and not profiles.is_own_export(table.headers):
         raise Asked(_quote_question(document))
     if not len(table):
         sentence = N_("The file has headers but no rows. Export it again, with its rows.")
@@ -58,7 +59,7 @@ def check_table(document: Document, table: Table, recipe: Recipe, judge: Judge) 
             raise Asked(_header_question(table))
 
 
-def _candidates(document: Document, recipe: Recipe, judge: Judge) -> list[Sheet]:
+def _candidates(document: Document, recipe: Recipe, profiles: Profiles) -> list[Sheet]:
     if recipe.sheet is not None and any(sheet.name for sheet in document.sheets):
         named = [s for s in document.sheets if s.name == recipe.sheet] or [
             s for s in document.sheets if fold(s.name.strip()) == fold(recipe.sheet.strip())
@@ -75,19 +76,18 @@ def _candidates(document: Document, recipe: Recipe, judge: Judge) -> list[Sheet]
         sentence = N_("The sheet is empty. Choose another sheet, or export the file again.")
         raise Refusal("empty-file", Message(sentence))
     if len(sheets) > 1:
-        return [sheet for sheet in sheets if _fits(sheet, recipe, judge)] or sheets
+        return [sheet for sheet in sheets if _fits(sheet, recipe, profiles)] or sheets
     return sheets
 
 
-def _fits(sheet: Sheet, recipe: Recipe, judge: Judge) -> bool:
-    top = Sheet(sheet.name, sheet.cells.head(_TOP), keyed=sheet.keyed)
+def _fits(sheet: Sheet, recipe: Recipe, profiles: Profiles) -> bool:
     try:
-        table = find_table(top, recipe, judge)
-        for kind in [KINDS[recipe.kind]] if recipe.kind else KINDS.values():
-            found = map_columns(table, kind, recipe)
+        table = find_table(_top(sheet), recipe, profiles)
+        for profile in [profiles[recipe.kind]] if recipe.kind else profiles:
+            found = map_columns(table, profile, recipe)
             fields = {*found.matches, *found.ties}
-            needs_met = all(need.met_by(fields | found.provided(recipe)) for need in kind.needs)
-            columns = len(fields) + len(found.read_by_rules) * bool(recipe.kind)
+            needs_met = all(need.met_by(fields | found.provided(recipe)) for need in profile.needs)
+            columns = len(fields) + (len(found.read_by_rules) if recipe.kind else 0)
             if len(table) and columns > 1 and needs_met:
                 return True
     except Refusal:  # the recipe names a header or a line that this sheet lacks
@@ -100,7 +100,7 @@ def _first_lines(sheet: Sheet) -> tuple[str, ...]:
     return tuple(shorten(" · ".join(filter(None, row))) for row in rows if any(row))[:3]
 
 
-def _describe(document: Document, table: Table) -> list[Message]:
+def describe(document: Document, table: Table) -> tuple[Conclusion, ...]:
     if document.separator:
         separator = Message(SEPARATOR_NAMES.get(document.separator, "{it}"), it=document.separator)
         sentence = N_("Text in {encoding}, separated by {separator}.")
@@ -118,7 +118,7 @@ def _describe(document: Document, table: Table) -> list[Message]:
         told.append(Message(sentence, line=table.header_line))
     elif not any(table.headers):
         told.append(Message(N_("The file has no header: its first line is a row.")))
-    return told
+    return tuple(Conclusion(Topic.FILE, text) for text in told)
 
 
 def _quote_question(document: Document) -> Question:

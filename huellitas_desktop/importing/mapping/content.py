@@ -2,25 +2,24 @@
 
 import re
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.currency import COMMON_FOREIGN
-from huellitas_desktop.values.currency import currency_of
-from huellitas_desktop.values.dates import read_dates
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import read_numbers
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.values.text import fold
+from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.rules.text.text_rule import TextRule
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.currency import COMMON_FOREIGN, currency_of
+from huellitas_desktop.values.dates import read_dates, read_times
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import read_numbers
+from huellitas_desktop.values.text import fold
 
 
-def fits(table: Table, column: int, kind: Schema, name: str) -> bool:
+def fits(table: Table, column: int, profile: ImportProfile, name: str) -> bool:
     """Whether most of the column's values could be this field's. An empty column fits none."""
-    sample = table.sample(column)
+    sample, kind = table.sample(column), profile.schema
     if not sample:
         return False
-    for rule in kind.usual_rules:
+    for rule in profile.usual_rules:
         if isinstance(rule, TextRule) and rule.field == name and kind[name].type.is_number:
             sample = list(map(rule.rewrite, sample))
     return _share(sample, kind[name].type) >= 0.6
@@ -36,6 +35,8 @@ def _share(sample: list[str], field_type: FieldType) -> float:
     if field_type is FieldType.YES_NO:
         known = vocabulary("values")["yes"] + vocabulary("values")["no"]
         return float(all(fold(text) in known for text in sample))
+    if field_type is FieldType.TIME:
+        return float(col.filled(read_times(col.texts(sample))).mean())
     if field_type is FieldType.CURRENCY:
         return sum(currency_of(text) is not None for text in sample) / len(sample)
     pattern = r"^\S+$|\d" if field_type is FieldType.CODE else r"[^\W\d_]"

@@ -2,35 +2,37 @@
 
 from collections.abc import Iterator
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Blank
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Conclusion
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import NO_COLUMN
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.importing.mapping import content
-from huellitas_desktop.importing.mapping.matching import ColumnMap
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.importing.answers import NO_COLUMN, OUR_CATALOGUE
+from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.lexicon import Rank
+from huellitas_desktop.importing.mapping import content
+from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.question import (
+    Answer,
+    Asked,
+    Blank,
+    Choice,
+    Conclusion,
+    Question,
+    Topic,
+)
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.text import shorten
 
 MAP_OPTIONS = "--map FIELD=HEADER, --map FIELD=#N, --header-row N|none"
 
 
-def check_columns(
-    table: Table, kind: Schema, found: ColumnMap, recipe: Recipe, notes: list[Conclusion]
-) -> None:
-    notes += [Conclusion(Topic.COLUMNS, text) for text in _remarks(table, kind, found)]
-    for question in _questions(table, kind, found, recipe):
+def check_columns(table: Table, profile: ImportProfile, found: ColumnMap, recipe: Recipe) -> None:
+    for question in _questions(table, profile, found, recipe):
         raise Asked(question)
+
+
+def remarks(table: Table, kind: Schema, found: ColumnMap) -> tuple[Conclusion, ...]:
+    return tuple(Conclusion(Topic.COLUMNS, text) for text in _remarks(table, kind, found))
 
 
 def _remarks(table: Table, kind: Schema, found: ColumnMap) -> Iterator[Message]:
@@ -48,15 +50,18 @@ def _remarks(table: Table, kind: Schema, found: ColumnMap) -> Iterator[Message]:
         yield Message(N_("Columns not used: {names}."), names=", ".join(map(table.title, unused)))
 
 
-def _questions(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Iterator[Question]:
-    for field in kind.fields:
+def _questions(
+    table: Table, profile: ImportProfile, found: ColumnMap, recipe: Recipe
+) -> Iterator[Question]:
+    kind = profile.schema
+    for field in (*kind.fields, *kind.loaded_only):
         if field.name in found.ties:
             sentence = N_("More than one column could be {field}. Which one is it?")
             yield _pick("which-column", sentence, table, field, found.ties[field.name])
         elif field.name in found.pressing:
             sentence = N_("“{header}” might be {field}. Is it?")
             yield _pick("doubtful-column", sentence, table, field, found.doubts[field.name])
-        elif (neighbour := _full_neighbour(table, kind, found, field.name)) is not None:
+        elif (neighbour := _full_neighbour(table, profile, found, field.name)) is not None:
             sentence = N_(
                 "The column “{mapped}” is empty, but the unnamed one beside it is full. "
                 "Is that one {field}?"
@@ -68,7 +73,7 @@ def _questions(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> 
     for name in recipe.asks:
         if name in kind.names and name not in (*recipe.constants, *recipe.columns):
             yield _one_off(kind[name])
-    for need in kind.needs:
+    for need in profile.needs:
         if not need.met_by(provided):
             sentence = N_(
                 "No column was recognised as {need}. Choose its column, or give one value for "
@@ -82,12 +87,7 @@ def _questions(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> 
             )
             yield Question("missing-column", Topic.COLUMNS, text, options=options)
 
-    if "delivery_note" in provided and "shipment_date" not in {*provided, *recipe.columns}:
-        text = Message(N_("The delivery note has no date. On what day did the goods arrive?"))
-        never = Answer("columns", NO_COLUMN, "shipment_date")
-        choices = (Choice(Message(N_("They have not arrived")), never),)
-        options, blank = "--set shipment_date=YYYY-MM-DD", _blank(kind["shipment_date"])
-        yield Question("undated-delivery", Topic.COLUMNS, text, choices, options, blank)
+    yield from profile.questions(provided, recipe)
 
 
 def _one_off(field: Field) -> Question:
@@ -99,11 +99,11 @@ def _one_off(field: Field) -> Question:
         Answer("columns", NO_COLUMN, field.name),
     )
     return Question(
-        "one-off", Topic.COLUMNS, text, (none,), f"--set {field.name}=VALUE", _blank(field)
+        "one-off", Topic.COLUMNS, text, (none,), f"--set {field.name}=VALUE", for_every_row(field)
     )
 
 
-def _blank(field: Field) -> Blank:
+def for_every_row(field: Field) -> Blank:
     return Blank(
         Message(N_("Use for every row")), Answer("constants", None, field.name), field.type
     )
@@ -130,7 +130,9 @@ def _pick(
     return Question(code, Topic.COLUMNS, text, tuple(choices))
 
 
-def _full_neighbour(table: Table, kind: Schema, found: ColumnMap, name: str) -> int | None:
+def _full_neighbour(
+    table: Table, profile: ImportProfile, found: ColumnMap, name: str
+) -> int | None:
     match = found.matches.get(name)
     if (
         match is None
@@ -143,6 +145,21 @@ def _full_neighbour(table: Table, kind: Schema, found: ColumnMap, name: str) -> 
     for column in visible[max(at - 1, 0) : at + 2]:
         unclaimed = not table.headers[column] and column not in found.used
         if unclaimed and col.filled(table.text(column)).mean() > 0.5:
-            if content.fits(table, column, kind, name):
+            if content.fits(table, column, profile, name):
                 return column
     return None
+
+
+def whose_list() -> Question:
+    ours = Choice(
+        Message(N_("Our catalogue")),
+        Answer("supplier", OUR_CATALOGUE),
+        (_("Its prices are our shelf prices, and its stock is ours."),),
+    )
+    theirs = Blank(
+        Message(N_("A list from this supplier")),
+        Answer("supplier", None),
+        prompt=N_("The supplier's name"),
+    )
+    text = N_("Is this our catalogue, or a supplier's list? A supplier's prices become our costs.")
+    return Question("whose-list", Topic.FILE, Message(text), (ours,), blank=theirs)

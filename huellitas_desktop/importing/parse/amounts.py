@@ -1,42 +1,43 @@
 """Reads money and quantities, deciding the decimal mark from the whole file's evidence."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.parse.evidence import (
+    Example,
+    column_title,
+    contradiction,
+    evidence_in,
+    point_out_thin,
+    pooled,
+    typed_by_user,
+    unmapped_columns,
+)
+from huellitas_desktop.importing.problems import (
+    MIXED_DECIMALS,
+    NOT_A_NUMBER,
+    NUMBER_TOO_LARGE,
+    ROUNDED,
+    TYPED_UNCLEAR,
+)
+from huellitas_desktop.tables.document import CellType
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.values.numbers import MARKS
-from huellitas_desktop.values.numbers import Numbers
-from huellitas_desktop.values.numbers import read_numbers
-from huellitas_desktop.values.numbers import written
-from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Conclusion
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.tables.table import CellType
-from huellitas_desktop.importing.parse.evidence import Example
-from huellitas_desktop.importing.parse.evidence import column_title
-from huellitas_desktop.importing.parse.evidence import contradiction
-from huellitas_desktop.importing.parse.evidence import evidence_in
-from huellitas_desktop.importing.parse.evidence import point_out_thin
-from huellitas_desktop.importing.parse.evidence import pooled
-from huellitas_desktop.importing.parse.evidence import typed_by_user
-from huellitas_desktop.importing.parse.evidence import unmapped_columns
-from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import MARKS, Numbers, read_numbers, written
+from huellitas_desktop.values.typed_numbers import unmistakable
 
 MARK_NAMES = {".": N_("Decimal point"), ",": N_("Decimal comma")}
 
@@ -48,14 +49,15 @@ class _Reading:
         """`counts` is where a cell is text that will load; what the user typed is no evidence."""
         self.text, self.title, self.edited = text, title, edited
         self.numbers: Numbers = read_numbers(text, of)
-        self.ambiguous = self.numbers.ambiguous & counts
+        self.ambiguous = self.numbers.ambiguous & counts & ~edited
+        self.mistyped = self.numbers.ambiguous & counts & edited
         settled = {mark: self.numbers.settles(mark) & counts & ~edited for mark in MARKS}
         self.evidence = evidence_in(text, settled, title)
         self.settled = settled
 
 
 def read_amounts(
-    batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: Progress
+    batch: Batch, recipe: Answers, notes: list[Conclusion], progress: Progress
 ) -> tuple[Batch, dict[str, Column]]:
     """Also returns, for each money field, the currency written beside each amount."""
     readings = {}
@@ -65,7 +67,8 @@ def read_amounts(
             counts = ~batch.aside & ~batch.is_typed(name, CellType.NUMBER)
             title = column_title(batch, name)
             edited = typed_by_user(batch, name, recipe)
-            readings[field] = _Reading(batch[name], title, field.type, counts, edited)
+            text = col.map_distinct(batch[name], partial(_one_way, of=field.type), edited)
+            readings[field] = _Reading(text, title, field.type, counts, edited)
         else:
             batch = batch.with_values(field.name, col.no_integers(batch.values.index))
     for field, reading in readings.items():
@@ -77,11 +80,19 @@ def read_amounts(
     return batch, {f.name: r.numbers.currency for f, r in readings.items() if f.currency}
 
 
+def _one_way(typed: str, of: FieldType) -> str:
+    """A typed number follows the screen's marks, not the file's. An unclear one stays so."""
+    try:
+        return unmistakable(typed, of)
+    except Refusal:
+        return typed
+
+
 def _decide(
     batch: Batch,
     field: Field,
     readings: dict[Field, _Reading],
-    recipe: Recipe,
+    recipe: Answers,
     notes: list[Conclusion],
 ) -> str | None:
     """The mark for the column's ambiguous values; None where the column shows both."""
@@ -91,7 +102,7 @@ def _decide(
         contrary = next((found for mark, found in evidence.items() if mark != recipe.decimal), None)
         supported = any(recipe.decimal in other.evidence for other in readings.values())
         if contrary and (reading.ambiguous.any() or not supported):
-            raise Asked(contradiction(_question(field, reading), recipe, contrary))
+            raise Asked(contradiction(_question(field, reading), contrary))
     if recipe.decimal and reading.ambiguous.any():
         return recipe.decimal
     if not evidence and reading.ambiguous.any():
@@ -141,28 +152,18 @@ def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> B
     numbers = reading.numbers
     by_comma = ~numbers.fits["."] | (reading.ambiguous & (mark == ","))
     mixed = reading.ambiguous & (mark is None)
-    mistyped = _typed_two_ways(batch, field, reading, mark)
+    mistyped = reading.mistyped
     unclear = mixed | mistyped
     values = col.emptied(numbers.values["."].mask(by_comma, numbers.values[","]), unclear)
     is_number = numbers.fits["."] | numbers.fits[","]
     rounded: Mask = np.where(by_comma, numbers.rounded[","], numbers.rounded["."])
-    batch = batch.flag(problem.NOT_A_NUMBER, ~is_number & ~numbers.empty, field.name)
-    batch = batch.flag(problem.MIXED_DECIMALS, mixed, field.name)
-    batch = batch.flag(problem.TYPED_UNCLEAR, mistyped, field.name)
+    batch = batch.flag(NOT_A_NUMBER, ~is_number & ~numbers.empty, field.name)
+    batch = batch.flag(MIXED_DECIMALS, mixed, field.name)
+    batch = batch.flag(TYPED_UNCLEAR, mistyped, field.name)
     too_large = is_number & ~unclear & ~col.filled(values)
-    batch = batch.flag(problem.NUMBER_TOO_LARGE, too_large, field.name)
-    batch = batch.flag(problem.ROUNDED, rounded, field.name)
+    batch = batch.flag(NUMBER_TOO_LARGE, too_large, field.name)
+    batch = batch.flag(ROUNDED, rounded, field.name)
     return batch.with_values(field.name, values)
-
-
-def _typed_two_ways(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Mask:
-    """The user may have followed the screen's marks rather than the file's."""
-    typed: Mask = reading.ambiguous & reading.edited
-    if mark is None or not typed.any():
-        return batch.nowhere()
-    if field.currency:  # money has no third decimal
-        return typed & col.matches(reading.text, f"[{mark}]")
-    return typed & (mark != display.decimal_mark() and not batch.own_export)
 
 
 def _question(field: Field, reading: _Reading) -> Question:

@@ -5,27 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import (
+    SECTION_CURRENCY,
+    SECTION_LINE,
+    TWO_CURRENCIES,
+    UNKNOWN_CURRENCY,
+)
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.currency import COMMON_FOREIGN
-from huellitas_desktop.values.currency import UNCLEAR
-from huellitas_desktop.values.currency import currency_of
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.currency import COMMON_FOREIGN, UNCLEAR, currency_of
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import EMPTY
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Conclusion
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import Answer
 from huellitas_desktop.values.text import shorten
 
 
-def settle_currencies(
+def assign_currencies(
     batch: Batch,
     symbols: dict[str, Column],
     headers: dict[str, str],
@@ -41,17 +38,13 @@ def settle_currencies(
         for amount in amounts:
             priced |= col.filled(batch[amount])
         if batch.has_text(name):
-            batch = batch.flag(
-                problem.UNKNOWN_CURRENCY, priced & col.mask(stated == UNCLEAR), name
-            )
+            batch = batch.flag(UNKNOWN_CURRENCY, priced & col.mask(stated == UNCLEAR), name)
         for amount in amounts:
             present = col.filled(batch[amount]) & ~batch.faulty(name)
             for found in (col.repeated(headers[amount], index), symbols[amount]):
                 clear = present & col.filled(found) & col.mask(found != UNCLEAR)
                 clash = clear & col.filled(stated) & col.mask(found != stated)
-                batch = batch.flag(
-                    problem.TWO_CURRENCIES, clash, amount, found=found, expected=stated
-                )
+                batch = batch.flag(TWO_CURRENCIES, clash, amount, found=found, expected=stated)
                 stated = col.first_filled(stated, col.emptied(found, ~clear))
         if not batch.provides(name):  # a file's one currency column speaks for its costs too
             stated = col.first_filled(stated, columns["currency"])
@@ -60,7 +53,7 @@ def settle_currencies(
             vague = (vague & ~col.filled(stated)) | (
                 col.mask(stated == UNCLEAR) & ~batch.faulty(name)
             )
-            batch = batch.flag(problem.UNKNOWN_CURRENCY, vague & col.filled(batch[amount]), amount)
+            batch = batch.flag(UNKNOWN_CURRENCY, vague & col.filled(batch[amount]), amount)
         assumed = priced & ~col.filled(stated)
         any_assumed |= bool(assumed.any())
         currency = col.emptied(stated.mask(assumed, shop_currency), ~priced)
@@ -100,7 +93,7 @@ def _heed_titles(batch: Batch, shop_currency: str) -> Batch:
             )
             text = Message(sentence, title=shorten(title), code=code)
             raise Asked(Question("which-currency", Topic.VALUES, text, choices))
-    sections = batch.rows_for(problem.SECTION_LINE)
+    sections = batch.rows_for(SECTION_LINE)
     if not sections.any():
         return batch
     titles = table.first_cell.where(sections).ffill().fillna("")
@@ -108,7 +101,7 @@ def _heed_titles(batch: Batch, shop_currency: str) -> Batch:
     assumed = np.any([batch.is_assumed(name) for name in holders], axis=0)
     where = col.filled(foreign) & assumed
     return batch.flag(
-        problem.SECTION_CURRENCY,
+        SECTION_CURRENCY,
         where,
         "currency",
         title=titles,

@@ -3,22 +3,18 @@
 import datetime
 from dataclasses import dataclass
 
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.parse.evidence import unmapped_columns
+from huellitas_desktop.tables.question import Conclusion, Topic
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.dates import read_dates
+from huellitas_desktop.values.dates import DateOrder, read_dates
 from huellitas_desktop.values.dates_in_text import dates_in
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.question import Conclusion
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import DateOrder
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import words
-from huellitas_desktop.importing.parse.evidence import unmapped_columns
-from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.values.text import fold, words
 
 _AHEAD = datetime.timedelta(62)
 """A date further off than this is a deadline, a code, or a day and month read the wrong way."""
@@ -34,7 +30,7 @@ class FileDate:
 
 
 def stated_date(
-    name: str, batch: Batch, recipe: Recipe, today: datetime.date, notes: list[Conclusion]
+    name: str, batch: Batch, recipe: Answers, today: datetime.date, notes: list[Conclusion]
 ) -> FileDate | None:
     if recipe.dated:
         return FileDate(*[datetime.date.fromisoformat(recipe.dated)] * 2)
@@ -57,7 +53,7 @@ def stated_date(
 
 
 def _in_texts(
-    texts: list[str], recipe: Recipe, today: datetime.date, *, is_name: bool = False
+    texts: list[str], recipe: Answers, today: datetime.date, *, is_name: bool = False
 ) -> list[datetime.date]:
     """The readings of the latest date."""
     others, found = set(vocabulary("values")["other_dates"]), []
@@ -68,7 +64,7 @@ def _in_texts(
     return max(found, default=[])
 
 
-def _in_column(batch: Batch, recipe: Recipe, today: datetime.date) -> list[datetime.date]:
+def _in_column(batch: Batch, recipe: Answers, today: datetime.date) -> list[datetime.date]:
     """The file is no older than its latest change."""
     table = batch.table
     for at in unmapped_columns(batch):
@@ -85,7 +81,7 @@ def _in_column(batch: Batch, recipe: Recipe, today: datetime.date) -> list[datet
 
 
 def _plausible(
-    day_first: str, month_first: str, recipe: Recipe, today: datetime.date
+    day_first: str, month_first: str, recipe: Answers, today: datetime.date
 ) -> list[datetime.date]:
     readings = {day_first, month_first} - {""}
     if len(readings) > 1 and recipe.date_order:

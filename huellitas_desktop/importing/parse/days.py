@@ -5,35 +5,34 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.values.dates import Dates
-from huellitas_desktop.values.dates import read_dates
-from huellitas_desktop.values.display import long_date
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Conclusion
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import DateOrder
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.table import CellType
-from huellitas_desktop.importing.parse.evidence import Example
-from huellitas_desktop.importing.parse.evidence import column_title
-from huellitas_desktop.importing.parse.evidence import contradiction
-from huellitas_desktop.importing.parse.evidence import evidence_in
-from huellitas_desktop.importing.parse.evidence import point_out_thin
-from huellitas_desktop.importing.parse.evidence import pooled
-from huellitas_desktop.importing.parse.evidence import typed_by_user
-from huellitas_desktop.importing.parse.evidence import unmapped_columns
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.parse.evidence import (
+    Example,
+    column_title,
+    contradiction,
+    evidence_in,
+    point_out_thin,
+    pooled,
+    typed_by_user,
+    unmapped_columns,
+)
+from huellitas_desktop.importing.problems import (
+    NOT_A_DATE,
+    SERIAL_DATE,
+    SWAPPED_DATE,
+    WRONG_DATE_ORDER,
+    YEAR_FIRST,
+)
+from huellitas_desktop.tables.document import CellType
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.dates import DateOrder, Dates, read_dates
+from huellitas_desktop.values.display import long_date
+from huellitas_desktop.values.field_type import FieldType
 
 ORDER_NAMES = {DateOrder.DAY_FIRST: N_("Day first"), DateOrder.MONTH_FIRST: N_("Month first")}
 _SERIAL = r"^[2-6]\d{4}([.,]\d+)?$"
@@ -52,7 +51,7 @@ class _Reading:
         self.evidence = evidence_in(text, self.settled, title)
 
 
-def read_days(batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: Progress) -> Batch:
+def read_days(batch: Batch, recipe: Answers, notes: list[Conclusion], progress: Progress) -> Batch:
     readings = {}
     for field in batch.kind.of_type(FieldType.DATE):
         progress.check()
@@ -64,12 +63,12 @@ def read_days(batch: Batch, recipe: Recipe, notes: list[Conclusion], progress: P
             found for order, found in reading.evidence.items() if order != recipe.date_order
         ]
         if contrary and "date_order" in recipe.remembered:
-            raise Asked(contradiction(_question(reading), recipe, contrary[0]))
+            raise Asked(contradiction(_question(reading), contrary[0]))
         order = recipe.date_order or _decide(batch, reading, list(readings.values()), notes)
         batch = _store(batch, name, reading, order)
         if not recipe.date_order:
             batch = point_out_thin(batch, name, reading.settled[order], reading.ambiguous)
-            batch = batch.flag(problem.YEAR_FIRST, _year_may_come_first(reading.text), name)
+            batch = batch.flag(YEAR_FIRST, _year_may_come_first(reading.text), name)
     return batch
 
 
@@ -110,14 +109,12 @@ def _store(batch: Batch, name: str, reading: _Reading, order: DateOrder) -> Batc
     unread = ~col.filled(values) & ~reading.dates.empty
     other_order = unread & np.logical_or(*reading.settled.values())
     serial = unread & col.matches(reading.text, _SERIAL) if unread.any() else unread
-    batch = batch.flag(problem.NOT_A_DATE, unread & ~other_order & ~serial, name)
-    batch = batch.flag(problem.WRONG_DATE_ORDER, other_order, name)
-    batch = batch.flag(problem.SERIAL_DATE, serial, name)
+    batch = batch.flag(NOT_A_DATE, unread & ~other_order & ~serial, name)
+    batch = batch.flag(WRONG_DATE_ORDER, other_order, name)
+    batch = batch.flag(SERIAL_DATE, serial, name)
     typed = batch.is_typed(name, CellType.DATE)
     if typed.any():
-        batch = batch.flag(
-            problem.SWAPPED_DATE, _maybe_swapped(values, typed, reading, order), name
-        )
+        batch = batch.flag(SWAPPED_DATE, _maybe_swapped(values, typed, reading, order), name)
     return batch.with_values(name, values)
 
 

@@ -6,14 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.importing.problems import THIN_EVIDENCE
 from huellitas_desktop.tables.question import Question
-from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.text import shorten
 
 Way = TypeVar("Way")
@@ -37,7 +35,7 @@ def column_title(batch: Batch, name: str) -> str:
     return str(batch.kind[name].label)
 
 
-def typed_by_user(batch: Batch, name: str, recipe: Recipe) -> Mask:
+def typed_by_user(batch: Batch, name: str, recipe: Answers) -> Mask:
     """In a cell, or once for every row. It says nothing about how the file is written."""
     return batch.is_edited(name) | (name in recipe.constants)
 
@@ -54,15 +52,15 @@ def unmapped_columns(batch: Batch) -> list[int]:
     return [at for at in batch.table.visible_columns if at not in batch.columns.values()]
 
 
-def contradiction(question: Question, recipe: Recipe, example: Example) -> Question:
+def contradiction(question: Question, example: Example) -> Question:
     sentence = N_(
-        "In “{column}”, {value} (line {line}) is not written the way that the recipe “{name}” "
+        "In “{column}”, {value} (line {line}) is not written the way that the saved recipe "
         "expects. Which is right for this file?"
     )
-    return replace(question, text=Message(sentence, name=recipe.name, **vars(example)))
+    return replace(question, text=Message(sentence, **vars(example)))
 
 
 def point_out_thin(batch: Batch, name: str, evidence: Mask, decided: Mask) -> Batch:
     """One value that settles many others may itself be a slip."""
     thin = evidence.sum() == 1 and decided.sum() >= 10
-    return batch.flag(problem.THIN_EVIDENCE, evidence & thin, name, count=str(decided.sum()))
+    return batch.flag(THIN_EVIDENCE, evidence & thin, name, count=str(decided.sum()))

@@ -5,38 +5,37 @@ from dataclasses import replace
 
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.formulas import unguard
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.column_map import ColumnMap
+from huellitas_desktop.importing.held_export import is_held_export
+from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.values.text import tidy
-from huellitas_desktop.importing.mapping.matching import ColumnMap
-from huellitas_desktop.importing.locate.layout import is_held_export
-from huellitas_desktop.importing.rules.shape import check_shape
+from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.importing.rules.rows.codes import Codes
-from huellitas_desktop.importing.rules.text.empty_words import EmptyWords
 from huellitas_desktop.importing.rules.rows.hand_edits import HandEdits
 from huellitas_desktop.importing.rules.rows.section_lines import SectionLines
 from huellitas_desktop.importing.rules.rows.suspect_text import SuspectText
-from huellitas_desktop.importing.rules.rows.total_lines import SumLines
-from huellitas_desktop.importing.rules.rows.total_lines import TotalLines
+from huellitas_desktop.importing.rules.rows.total_lines import SumLines, TotalLines
+from huellitas_desktop.importing.rules.shape import check_shape
+from huellitas_desktop.importing.rules.text.empty_words import EmptyWords
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.formulas import unguard
+from huellitas_desktop.values.text import tidy
 
 FOR_EVERY_KIND = (TotalLines(), SectionLines(), Codes(), SuspectText(), SumLines())
 
 
 def gather(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Batch:
     index = table.cells.index
-    columns = {name: found.matches[name].column for name in kind.names if name in found.matches}
+    columns = {
+        name: found.matches[name].column for name in kind.loaded_names if name in found.matches
+    }
     constants = {name: col.repeated(tidy(text), index) for name, text in recipe.constants.items()}
     original = {name: table.cells[column] for name, column in columns.items()} | constants
-    values = dict.fromkeys(kind.names, col.repeated("", index))
+    values = dict.fromkeys(kind.loaded_names, col.repeated("", index))
     values |= {name: table.text(column) for name, column in columns.items()} | constants
     if (found.own_export or is_held_export(table.headers)) and table.sheet.widths is not None:
         for field in kind.of_type(FieldType.TEXT, FieldType.CODE):
@@ -46,17 +45,24 @@ def gather(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Batc
     return check_shape(batch, found, recipe)
 
 
-def apply_rules(
-    batch: Batch, stage: Stage, context: Context, progress: Progress, layout: Sequence[Rule] = ()
-) -> Batch:
-    recipe = context.recipe
-    first: list[Rule] = [HandEdits()] * bool(recipe.edits or recipe.left_out)
-    first += [EmptyWords(recipe.empty_words)] * bool(recipe.empty_words)
-    users, kinds = recipe.rules_for(batch.kind, batch.own_export), batch.kind.rules
+def in_order(stage: Stage, profile: ImportProfile, found: ColumnMap, recipe: Recipe) -> list[Rule]:
+    first: list[Rule] = []
+    if recipe.edits or recipe.left_out:
+        first.append(HandEdits())
+    if recipe.empty_words:
+        first.append(EmptyWords(recipe.empty_words))
+    users, kinds = recipe.rules_for(profile, found.own_export), profile.rules
     # The user's rules shape the values that the kind's then check; only stored rows come first.
     last = (*kinds, *users) if stage is Stage.STORED else (*users, *kinds)
-    for rule in (*first, *layout, *FOR_EVERY_KIND, *last):
-        if rule.stage is stage and rule.enabled and (rule.for_own_exports or not batch.own_export):
-            progress.check()
-            batch = rule.apply(replace(batch, rules=(*batch.rules, rule), applying=rule), context)
+    return [
+        rule
+        for rule in (*first, *found.rules, *FOR_EVERY_KIND, *last)
+        if rule.stage is stage and rule.enabled and (rule.for_own_exports or not found.own_export)
+    ]
+
+
+def apply_rules(batch: Batch, rules: Sequence[Rule], context: Context) -> Batch:
+    for rule in rules:
+        context.progress.check()
+        batch = rule.apply(replace(batch, rules=(*batch.rules, rule), applying=rule), context)
     return replace(batch, applying=None)

@@ -4,14 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.importing.column_map import ColumnMap
+from huellitas_desktop.importing.problems import (
+    ABOVE_HEADER,
+    NESTED,
+    OTHER_TABLE,
+    SHORT_LINE,
+    TOO_FEW_CELLS,
+    TOO_MANY_CELLS,
+)
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.tables.table import Table
-from huellitas_desktop.importing.mapping.matching import ColumnMap
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.values.field_type import FieldType
 
 
 def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
@@ -19,21 +26,21 @@ def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
     unseen = ~np.isin(batch.lines, [*(edit.line for edit in recipe.edits), *recipe.left_out])
     foreign, above = (table.other_table > 0) & unseen, (batch.lines < table.header_line) & unseen
     starts = col.texts(table.other_table.astype(str).tolist()) if foreign.any() else ""
-    batch = batch.flag(problem.OTHER_TABLE, foreign, start=starts)
-    batch = batch.flag(problem.ABOVE_HEADER, above)
+    batch = batch.flag(OTHER_TABLE, foreign, start=starts)
+    batch = batch.flag(ABOVE_HEADER, above)
     shifted = batch.nowhere()
     if table.sheet.widths is not None:
         widths = table.sheet.widths.loc[table.cells.index].to_numpy()
         shifted = _too_many_cells(table, widths, found.used) & ~foreign & unseen
-        batch = batch.flag(problem.TOO_MANY_CELLS, shifted)
+        batch = batch.flag(TOO_MANY_CELLS, shifted)
         short = widths <= max(batch.columns.values(), default=0)
         slid = short & ~foreign & unseen & _figure_among_words(batch, short)
-        batch = batch.flag(problem.TOO_FEW_CELLS, slid).flag(problem.SHORT_LINE, short & ~foreign)
+        batch = batch.flag(TOO_FEW_CELLS, slid).flag(SHORT_LINE, short & ~foreign)
         shifted |= slid
     elif table.sheet.keyed and not batch.own_export:
-        for name in set(batch.columns) - {"image", "raw_specs_json"}:
+        for name in (name for name in batch.columns if not batch.kind[name].nested):
             nested = col.matches(batch[name], r'^\[?\{"') & unseen
-            batch = batch.flag(problem.NESTED, nested, name)
+            batch = batch.flag(NESTED, nested, name)
     return replace(batch, unreadable=foreign | above | shifted)
 
 

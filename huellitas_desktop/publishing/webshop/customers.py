@@ -5,15 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from huellitas_desktop.publishing.webshop import publication
-from huellitas_desktop.publishing.webshop.publication import Choices
-from huellitas_desktop.publishing.webshop.publication import Entry
-from huellitas_desktop.publishing.webshop.publication import Sent
-from huellitas_desktop.publishing.webshop.fitting import Base
-from huellitas_desktop.publishing.webshop.fitting import ShopRow
-from huellitas_desktop.publishing.webshop.fitting import fill
-from huellitas_desktop.publishing.webshop.layout import CUSTOMER_ROLE
-from huellitas_desktop.publishing.webshop.layout import ROLE
-from huellitas_desktop.publishing.webshop.layout import Layout
+from huellitas_desktop.publishing.webshop.fitting import Base, ShopRow, fill
+from huellitas_desktop.publishing.webshop.layout import CUSTOMER_ROLE, ROLE, Layout
+from huellitas_desktop.publishing.webshop.publication import Choices, Entry
+from huellitas_desktop.store.records.published import Sent
 
 _DETAILS = ("first_name", "last_name", "address", "phone", "segment")
 
@@ -38,6 +33,8 @@ def plan(
             entry.flag(publication.GENERATED)
         elif len(same) > 1:
             entry.flag(publication.SAME_NAME, "email", email)
+        elif not same and email in memory and users and not choices.revert_edits:
+            entry.flag(publication.DELETED_THERE)
         elif not same:
             fill(entry, {"email": email, **values}, None, None, layout, choices)
         elif (user := users[same[0]])[ROLE] != CUSTOMER_ROLE:

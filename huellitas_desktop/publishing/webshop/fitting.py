@@ -10,13 +10,10 @@ from decimal import Decimal
 from typing import Any
 
 from huellitas_desktop.publishing.webshop import publication
-from huellitas_desktop.publishing.webshop.publication import Choices
-from huellitas_desktop.publishing.webshop.publication import Entry
+from huellitas_desktop.publishing.webshop.layout import WHOLE, Column, Layout
+from huellitas_desktop.publishing.webshop.publication import Choices, Entry
 from huellitas_desktop.tables.run import Change
 from huellitas_desktop.values.text import fold
-from huellitas_desktop.publishing.webshop.layout import WHOLE
-from huellitas_desktop.publishing.webshop.layout import Column
-from huellitas_desktop.publishing.webshop.layout import Layout
 
 ShopRow = Mapping[str, Any]
 """By our fields' names."""

@@ -6,8 +6,7 @@ from typing import Any
 import psycopg
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.store.database.server import check_can_see
 
 ID, ROLE, PASSWORD, CATEGORY_ID = "id", "role", "password", "category_id"

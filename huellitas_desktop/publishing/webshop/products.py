@@ -8,18 +8,13 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from huellitas_desktop.publishing.webshop import publication
-from huellitas_desktop.values.names import related
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.publishing.webshop.publication import Choices
-from huellitas_desktop.publishing.webshop.publication import Entry
-from huellitas_desktop.publishing.webshop.publication import Remembered
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import tidy
-from huellitas_desktop.publishing.webshop.fitting import Base
-from huellitas_desktop.publishing.webshop.fitting import ShopRow
-from huellitas_desktop.publishing.webshop.fitting import cut
-from huellitas_desktop.publishing.webshop.fitting import fill
+from huellitas_desktop.publishing.webshop.fitting import Base, ShopRow, cut, fill
 from huellitas_desktop.publishing.webshop.layout import Layout
+from huellitas_desktop.publishing.webshop.publication import Choices, Entry
+from huellitas_desktop.store.records.published import Remembered
+from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.values.names import related
+from huellitas_desktop.values.text import fold, tidy
 
 Product = Mapping[str, Any]
 Item = TypeVar("Item")
@@ -55,6 +50,7 @@ class Catalogue:
         entries = {sku: Entry("products", sku, _full_name(one)) for sku, one in ours.items()}
         self._recall(entries)
         self._adopt(entries, ours)
+        self._respect_deletions(entries)
         spellings = {fold(name): name for name in reversed(self.categories)}
         for sku, entry in entries.items():
             self._fill(entry, ours[sku], spellings)
@@ -141,6 +137,19 @@ class Catalogue:
                     entry.flag(publication.ADOPTED, "name", name)
                 elif unsettled:
                     entry.flag(publication.SAME_NAME, "name", name)
+
+    def _respect_deletions(self, entries: Mapping[str, Entry]) -> None:
+        """Unless the whole table was emptied, which is a fresh start."""
+        if self.rows and not self.choices.revert_edits:
+            for sku, known in self.memory.items():
+                entry = entries.get(sku)
+                if (
+                    entry
+                    and entry.row_id is None
+                    and known.row_id not in self.rows
+                    and not entry.problems
+                ):
+                    entry.flag(publication.DELETED_THERE)
 
     def _fill(self, entry: Entry, product: Product, spellings: dict[str, str]) -> None:
         theirs = None if entry.row_id is None else self.rows[entry.row_id]

@@ -1,25 +1,22 @@
 """What publishing to the web shop would add, change and hold."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.tables.problem import HELD
-from huellitas_desktop.tables.problem import ITEM
-from huellitas_desktop.tables.problem import NOTICE
-from huellitas_desktop.tables.problem import SKIPPED
-from huellitas_desktop.tables.problem import Cause
-from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.tables.problem import declare
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.tables.run import NO_LINE
-from huellitas_desktop.tables.run import Change
-from huellitas_desktop.tables.run import Counts
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.tables.problem import (
+    HELD,
+    ITEM,
+    NOTICE,
+    SKIPPED,
+    Cause,
+    Problem,
+    Severity,
+    declare,
+)
+from huellitas_desktop.tables.question import Answer
+from huellitas_desktop.tables.run import NO_LINE, Change, Counts, Outcome
 from huellitas_desktop.values.text import shorten
 
 # fmt: off
@@ -76,8 +73,12 @@ NOT_OURS = declare(
     *_WHOSE)
 THEIR_EDIT = declare(
     "shop-edit-stays", NOTICE, N_("Edited in the web shop"),
-    N_("{field} was changed in the web shop to “{theirs}”, which stays. Here it is “{ours}”."),
+    N_("{field} is “{theirs}” in the web shop, which stays. Here it is “{ours}”."),
     (N_("Put ours back over the web shop's edits"), Answer("revert_edits", True)))
+DELETED_THERE = declare(
+    "shop-deleted", SKIPPED, N_("No longer in the web shop"),
+    N_("It was published, and has since been deleted there or given another e-mail address."),
+    *THEIR_EDIT.remedies)
 STAFF = declare(
     "shop-staff", SKIPPED, N_("Not a customer's account"),
     N_("This address belongs to one of the web shop's staff, whose accounts are never changed."))
@@ -121,21 +122,6 @@ class Choices:
     zero_discontinued: bool = False
     in_stock: int | None = None
     """The figure for products that are known only to be in stock."""
-
-
-Sent = Mapping[str, str]
-"""By field, our values as they were when last published."""
-
-
-@dataclass(frozen=True)
-class Remembered:
-    """A product's row in the web shop."""
-
-    row_id: int
-    name: str
-    added: bool
-    withdrawn: bool = False
-    sent: Sent | None = None
 
 
 @dataclass

@@ -11,21 +11,15 @@ import psycopg
 from psycopg.sql import SQL, Identifier
 
 from huellitas_desktop.base.address import Server
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Failure, Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.publishing.webshop.layout import CATEGORY_ID
-from huellitas_desktop.publishing.webshop.layout import ID
-from huellitas_desktop.publishing.webshop.layout import PASSWORD
-from huellitas_desktop.publishing.webshop.layout import Layout
+from huellitas_desktop.publishing.webshop.layout import CATEGORY_ID, ID, PASSWORD, Layout
 from huellitas_desktop.publishing.webshop.statements import Step
 from huellitas_desktop.store.connection import interrupt
 from huellitas_desktop.store.database.failures import failure
 from huellitas_desktop.store.database.server import server_parameters
+from huellitas_desktop.values.text import shorten
 
 _AT_ONCE = 200
 _PUBLISHING = int.from_bytes(b"hd:shop")

@@ -8,18 +8,19 @@ from typing import Any, NamedTuple
 
 from psycopg.sql import SQL, Composable, Identifier, Literal
 
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.publishing.webshop.publication import Entry
-from huellitas_desktop.publishing.webshop.publication import Publication
 from huellitas_desktop.publishing.webshop.fitting import ShopRow
-from huellitas_desktop.publishing.webshop.layout import CATEGORY_ID
-from huellitas_desktop.publishing.webshop.layout import CUSTOMER_ROLE
-from huellitas_desktop.publishing.webshop.layout import DOCUMENTED
-from huellitas_desktop.publishing.webshop.layout import ID
-from huellitas_desktop.publishing.webshop.layout import PASSWORD
-from huellitas_desktop.publishing.webshop.layout import ROLE
-from huellitas_desktop.publishing.webshop.layout import Layout
-from huellitas_desktop.publishing.webshop.layout import Table
+from huellitas_desktop.publishing.webshop.layout import (
+    CATEGORY_ID,
+    CUSTOMER_ROLE,
+    DOCUMENTED,
+    ID,
+    PASSWORD,
+    ROLE,
+    Layout,
+    Table,
+)
+from huellitas_desktop.publishing.webshop.publication import Entry, Publication
+from huellitas_desktop.tables.run import Outcome
 
 _ROWS_AT_ONCE = 10_000
 """Each INSERT reads the table once, since the web shop has no index on names or addresses."""
@@ -48,7 +49,12 @@ def creation() -> Iterator[str]:
         for name, column in table.columns.items():
             size = ", ".join(str(n) for n in (column.length, column.scale) if n)
             kind = "serial" if name == ID else f"{column.type}({size})" if size else column.type
-            parts = f'"{column.name}"', kind, "NOT NULL" * column.required, _CONSTRAINTS.get(name)
+            parts = (
+                f'"{column.name}"',
+                kind,
+                "NOT NULL" if column.required else "",
+                _CONSTRAINTS.get(name),
+            )
             columns.append(" ".join(filter(None, parts)))
         yield f'CREATE TABLE "{table.name}" ({", ".join(columns)})'
 

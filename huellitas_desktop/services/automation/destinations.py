@@ -4,16 +4,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from huellitas_desktop.base.address import Server
-from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.address import Server, parse_address
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.publishing.mongo import MongoAddress
-from huellitas_desktop.publishing.mongo import parse_mongo
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.publishing.mongo import MongoAddress, parse_mongo
 from huellitas_desktop.services.automation import schedules
-from huellitas_desktop.services.workspace import passwords
 from huellitas_desktop.services.automation.schedules import Mirror
+from huellitas_desktop.services.workspace import passwords
 from huellitas_desktop.services.workspace.settings import Workspace
 
 

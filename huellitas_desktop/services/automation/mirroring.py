@@ -12,30 +12,20 @@ from dataclasses import dataclass
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.keys import SEPARATOR
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import MOST_LISTED
-from huellitas_desktop.tables.run import Counts
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.publishing.mongo import STAMP
-from huellitas_desktop.publishing.mongo import Collection
-from huellitas_desktop.publishing.mongo import MongoAddress
-from huellitas_desktop.publishing.mongo import open_mongo
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.kinds import MONGO
-from huellitas_desktop.services.automation import schedules
-from huellitas_desktop.services.automation import destinations
+from huellitas_desktop.publishing.mongo import STAMP, Collection, MongoAddress, open_mongo
+from huellitas_desktop.services.automation import destinations, schedules
 from huellitas_desktop.services.history import recording
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.database import open_database, open_snapshot
+from huellitas_desktop.shop.kinds import KINDS, MONGO
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.connection import open_database
-from huellitas_desktop.store.connection import open_snapshot
+from huellitas_desktop.tables.keys import KEY, SEPARATOR
+from huellitas_desktop.tables.run import MOST_LISTED, Counts, Run, Status
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
 
 
 @dataclass(frozen=True, eq=False)

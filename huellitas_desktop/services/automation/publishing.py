@@ -1,6 +1,5 @@
 """Previews and publishes products and customers to the web shop."""
 
-import datetime
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -11,57 +10,37 @@ from typing import Any
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.shop.stock import levels
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.base.address import Server
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.files import writing
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import python_values
-from huellitas_desktop.importing.plan import Outcome
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.publishing.webshop.publication import Choices
-from huellitas_desktop.publishing.webshop.publication import Publication
-from huellitas_desktop.publishing.webshop.publication import Sent
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.tables.run import MOST_LISTED
-from huellitas_desktop.tables.run import LeftOutRow
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.publishing.webshop import customers
-from huellitas_desktop.publishing.webshop import statements
-from huellitas_desktop.publishing.webshop.layout import DOCUMENTED
-from huellitas_desktop.publishing.webshop.layout import Layout
-from huellitas_desktop.publishing.webshop.layout import read_layout
-from huellitas_desktop.publishing.webshop.products import SAID_IN_STOCK
-from huellitas_desktop.publishing.webshop.products import Catalogue
-from huellitas_desktop.publishing.webshop.site import Overtaken
-from huellitas_desktop.publishing.webshop.site import Site
-from huellitas_desktop.publishing.webshop.site import open_site
-from huellitas_desktop.shop.kinds import CUSTOMERS
-from huellitas_desktop.shop.kinds import PRODUCTS
-from huellitas_desktop.shop.kinds import WEB_SHOP
-from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
+from huellitas_desktop.publishing.webshop import customers, statements
+from huellitas_desktop.publishing.webshop.layout import DOCUMENTED, Layout, read_layout
+from huellitas_desktop.publishing.webshop.products import SAID_IN_STOCK, Catalogue
+from huellitas_desktop.publishing.webshop.publication import Choices, Publication
+from huellitas_desktop.publishing.webshop.site import Overtaken, Site, open_site
 from huellitas_desktop.services.automation.destinations import with_password
-from huellitas_desktop.services.history.recording import ending
-from huellitas_desktop.services.history.recording import finish
-from huellitas_desktop.services.history.recording import new_run
 from huellitas_desktop.services.data.reporting import figures_of
+from huellitas_desktop.services.history.recording import ending, finish, new_run
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.store.records import published
-from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.data import versions
-from huellitas_desktop.store.connection import open_database
-from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.customers.customers import CUSTOMERS
+from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.kinds import WEB_SHOP
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.stock.levels import ledger_of
+from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
+from huellitas_desktop.store.data import rows, versions
+from huellitas_desktop.store.database.lock import snapshot, writer_lock
+from huellitas_desktop.store.records import published, runs
+from huellitas_desktop.store.records.published import Sent
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
+from huellitas_desktop.tables.run import MOST_LISTED, LeftOutRow, Outcome, Run, Status
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.numbers import python_values
 
 
 @dataclass(frozen=True)
@@ -154,7 +133,7 @@ def _reading(
     with (
         open_database(workspace.address, progress, create=False) as database,
         _site(workspace, database, address, progress) if address else nullcontext() as site,
-        rows.snapshot(database),
+        snapshot(database),
     ):
         yield _plan(workspace, database, address, site, choices, progress)
 
@@ -176,8 +155,9 @@ def _plan(
 ) -> _Work:
     progress.step(_("Comparing with the web shop"))
     layout, creates = _layout(site, choices)
+    figures = figures_of(workspace, database, progress)
     products, people = (
-        _stored(database, kind, progress) if kind.name in choices.kinds else []
+        _stored(figures, kind) if kind.name in choices.kinds else []
         for kind in (PRODUCTS, CUSTOMERS)
     )
     sites = published.by_site(database)
@@ -194,7 +174,7 @@ def _plan(
     ]
     categories = list(dict.fromkeys(filter(None, named)))
     elsewhere = [pair for other in sites.values() for pair in other.items()]
-    currency = workspace.settings.currency
+    currency = figures.settings.currency
     latest, any_file = runs.publications(database, WEB_SHOP)
     earlier = _as_at(database, PRODUCTS, latest, progress)
     catalogue = Catalogue(
@@ -224,15 +204,16 @@ def _layout(site: Site | None, choices: Choices) -> tuple[Layout, bool]:
     return DOCUMENTED, choices.create_tables
 
 
-def _stored(database: pw.Database, kind: Schema, progress: Progress) -> list[dict[str, Any]]:
+def _stored(figures: Figures, kind: Schema) -> list[dict[str, Any]]:
     """A product's stock is what is on hand today, where anything is known of it."""
-    figures = figures_of(database, progress)
-    found = figures.rows(kind.name, kind.names)
+    found, database = figures.rows(kind.name, kind.columns), figures.database
     if kind is PRODUCTS and len(found):
-        levels = levels.levels(figures, datetime.date.today())
-        known = col.filled(levels["counted"]) | col.mask(levels["received"] > 0)
-        levels = levels[col.mask(levels["in_catalogue"] == 1) & known]
-        found["stock"] = col.aligned(levels[["on_hand"]], levels["sku"], found["sku"])["on_hand"]
+        ledger = ledger_of(figures)
+        known = ledger.levels[
+            col.filled(ledger.levels["counted"]) | col.mask(ledger.levels["received"] > 0)
+        ]
+        unknown = ~col.among(found["product_id"], known["product_id"])
+        found["stock"] = col.emptied(ledger.on_hand(found["product_id"]), unknown)
     records = _records(kind, found)
     if kind is PRODUCTS:
         said = versions.keys_emptied_by(database, kind, StockPhrases.name, "stock")
@@ -266,6 +247,10 @@ def _take(run: Run, plan: Publication, status: Status) -> None:
     run.status = Status.REFUSED if plan.all_held else status
     run.message = _("Every row was held, so nothing was published.") if plan.all_held else ""
     run.notes = plan.notes
+    held = (problem.cause for entry in plan.where(Outcome.HELD) for problem in entry.reported)
+    run.choices = [
+        answer.arguments for cause in dict.fromkeys(held) for _title, answer in cause.remedies
+    ]
     run.stop_clock()
 
 

@@ -12,17 +12,13 @@ from urllib.parse import urlsplit
 
 import filelock
 
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Failure, Refusal
 from huellitas_desktop.base.files import writing
 from huellitas_desktop.base.home import PRIVATE_FILE
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.sources.link import LinkSource
-from huellitas_desktop.sources.link_addresses import download_address
-from huellitas_desktop.sources.link_addresses import is_link
+from huellitas_desktop.sources.link_addresses import download_address, is_link
 
 AUTOMATION_VERSION = 1
 RETRY = datetime.timedelta(minutes=5)

@@ -6,31 +6,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Cancelled, Failure, Refusal
+from huellitas_desktop.base.i18n import Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.services.automation import schedules
-from huellitas_desktop.services.automation import mirroring
-from huellitas_desktop.services.workspace import recipes
-from huellitas_desktop.services.automation.schedules import Job
-from huellitas_desktop.services.automation.schedules import may_retry
-from huellitas_desktop.services.workspace.faults import told_of
-from huellitas_desktop.services.imports.loading import import_source
+from huellitas_desktop.services.automation import mirroring, schedules
+from huellitas_desktop.services.automation.schedules import Job, may_retry
 from huellitas_desktop.services.history.recording import record_refusal
+from huellitas_desktop.services.imports.loading import import_source
+from huellitas_desktop.services.workspace import recipes
+from huellitas_desktop.services.workspace.faults import told_of
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.database import open_database
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.drop_folder import DropFolder
 from huellitas_desktop.sources.link import LinkSource
 from huellitas_desktop.sources.made import MadeSource
-from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.connection import open_database
 from huellitas_desktop.store.database.lock import file_lock
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.tables.run import Run, Status
 
 TICK_SECONDS = 10
 

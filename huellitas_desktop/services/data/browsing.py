@@ -1,27 +1,36 @@
 """Looks at what is stored."""
 
-from dataclasses import dataclass
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
-from huellitas_desktop.shop.reporting.prices import Spread
-from huellitas_desktop.shop.reporting.prices import amount_fields
-from huellitas_desktop.shop.reporting.prices import spreads
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.base.address import Address
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.query import Query
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.services.data.on_hand import OnHand, deriving
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.data import search
-from huellitas_desktop.store.connection import open_database
-from huellitas_desktop.store.connection import open_snapshot
+from huellitas_desktop.shop.database import open_database, open_snapshot
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.reporting.prices import Spread, amount_fields, spreads
+from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.query import Condition, Query
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import fold
+
+# For derived figures, which are never empty.
+_COMPARISONS: dict[Condition, Callable[[Column, Any], Column]] = {
+    Condition.EQUALS: operator.eq,
+    Condition.AT_LEAST: operator.ge,
+    Condition.AT_MOST: operator.le,
+    Condition.EMPTY: lambda figures, _value: figures.isna(),
+    Condition.FILLED: lambda figures, _value: figures.notna(),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,33 +40,61 @@ class Listing:
     kind: Schema
     keys: Column
     stored: int
+    fields: list[Field]
+    """All that could be shown."""
     used_fields: list[str]
     """Those with a value in any stored row."""
     spreads: list[Spread]
+    stores: list[str]
+    """Where its rows have stock, the name of each. The shared stock may have none."""
+
+    @property
+    def is_catalogue(self) -> bool:
+        return bool(self.stores)
 
 
 def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress) -> Listing:
-    names = [*amount_fields(kind), *([query.sort] if query.sort else [])]
+    names = [*amount_fields(kind), *([query.sort] if query.sort in kind.names else [])]
+    stored_filters = tuple(one for one in query.filters if one.field in kind.columns)
     with open_snapshot(workspace.address, progress) as database:
-        found = search.find(database, kind, query, names)
+        stock = OnHand.of(workspace, database) if kind.derived else None
+        derived = [*kind.derived, *stock.store_fields] if stock else []
+        names += [one.name for one in kind.inner if derived]
+        found = search.find(database, kind, replace(query, filters=stored_filters), names)
+        found = deriving(workspace, database, kind)(found)
         stored, filled = rows.filled_counts(database, kind)
     progress.check()
-    if query.sort:
+    for one in set(query.filters).difference(stored_filters):
+        found = found[
+            col.mask(_COMPARISONS[one.condition](found[one.field], one.value))
+        ].reset_index(drop=True)
+    fields = list(kind.fields)
+    if derived:  # before the count, which it is too easy to take for the stock
+        fields[kind.names.index(kind.units) : kind.names.index(kind.units)] = derived
+    if query.sort and query.sort in found:
         # Sorted here so that case and accents are ignored alike on both databases.
         order = found[query.sort]
-        if kind[query.sort].type in (FieldType.TEXT, FieldType.CODE):
+        if query.sort in (one.name for one in kind.of_type(FieldType.TEXT, FieldType.CODE)):
             order = col.map_distinct(order, fold)
         order = order.where(col.filled(order)).sort_values(
             ascending=not query.descending, kind="stable"
         )
         found = found.loc[order.index].reset_index(drop=True)
-    used = [name for name, count in filled.items() if count]
-    return Listing(kind, found[KEY], stored, used, spreads(found))
+    used = [name for name, count in filled.items() if count] + [one.name for one in derived]
+    return Listing(
+        kind,
+        found[KEY],
+        stored,
+        fields,
+        used,
+        spreads(found),
+        list(stock.stores.values()) if stock else [],
+    )
 
 
 def page(workspace: Workspace, kind: Schema, keys: Column, progress: Progress) -> pd.DataFrame:
     with open_database(workspace.address, progress, create=False) as database:
-        return rows.for_keys(database, kind, keys, progress)
+        return deriving(workspace, database, kind)(rows.for_keys(database, kind, keys, progress))
 
 
 def stored_counts(address: Address, progress: Progress) -> dict[Schema, int]:

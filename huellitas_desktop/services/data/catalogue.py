@@ -2,17 +2,20 @@
 
 from typing import NamedTuple
 
+import peewee as pw
 from rapidfuzz import fuzz, process
 
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.values.text import words
+from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.shop.catalogue.matcher import Item, Matcher
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.database import open_snapshot
+from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.values.text import words
 
 
-class Item(NamedTuple):
+class Listed(NamedTuple):
     sku: str
     barcode: str
     name: str
@@ -28,15 +31,44 @@ class Item(NamedTuple):
         return " · ".join(filter(None, (self.sku, self.full_name, self.brand)))
 
 
-def items(workspace: Workspace, progress: Progress) -> list[Item]:
-    with open_database(workspace.address, progress, create=False) as database:
-        found = rows.everything(database, PRODUCTS, Item._fields)
-    return sorted(map(Item._make, found.to_numpy().tolist()))
+def items(workspace: Workspace, progress: Progress) -> list[Listed]:
+    with open_snapshot(workspace.address, progress) as database:
+        return _listed(database)
+
+
+def _listed(database: pw.Database) -> list[Listed]:
+    return sorted(
+        map(Listed._make, rows.everything(database, PRODUCTS, Listed._fields).to_numpy().tolist())
+    )
+
+
+class Finder:
+    """For a form in which products are scanned or typed."""
+
+    def __init__(self, workspace: Workspace, progress: Progress) -> None:
+        with open_snapshot(workspace.address, progress) as database:
+            self._matcher, listed = Matcher(database), _listed(database)
+            self.suppliers = sorted(SUPPLIER_NAMES.names(database))
+            self.today = settings_in(workspace, database).now.date()
+        self._by_sku = {one.sku: one for one in listed}
+        self.completions = {str(one): one for one in listed}
+
+    def find(self, text: str, supplier: str) -> Listed | None:
+        if text in self.completions:
+            return self.completions[text]
+        for item, whose in (
+            (Item.of(text), supplier),
+            (Item.of(text), ""),
+            (Item.of("", "", text), ""),
+        ):
+            if product := self._matcher.find(item, whose).product:
+                return self._by_sku[product.item.sku]
+        return None
 
 
 def suggestions(
-    catalogue: list[Item], text: str, code: str = "", most: int = 8
-) -> list[tuple[Item, int]]:
+    catalogue: list[Listed], text: str, code: str = "", most: int = 8
+) -> list[tuple[Listed, int]]:
     """The likeliest first, each with a likeness from 0 to 100."""
     wanted = " ".join(words(text))
     names = [" ".join(words(f"{item.name} {item.variant} {item.brand}")) for item in catalogue]

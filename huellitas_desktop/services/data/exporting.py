@@ -6,15 +6,15 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from huellitas_desktop.values.columns import Column
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.writers import csv_file
-from huellitas_desktop.formats.writers import write_file
+from huellitas_desktop.formats.writers import csv_file, write_file
+from huellitas_desktop.services.data.on_hand import deriving
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.connection import open_snapshot
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.columns import Column
 
 
 def export(
@@ -45,8 +45,9 @@ def export(
             )
             parts = progress.chunks(_("Exporting"), len(found))
             chunks = counted((found.iloc[part] for part in parts), len(found))
+        complete = map(deriving(workspace, database, kind), chunks)
         if isinstance(target, Path):
-            write_file(target, kind, chunks)
+            write_file(target, kind.exported, complete)
         else:
-            csv_file.write(target, kind, chunks)
+            csv_file.write(target, kind.exported, complete)
     return written

@@ -3,22 +3,18 @@
 import datetime
 from dataclasses import dataclass
 
-from huellitas_desktop.shop.reporting.price_reports import real_prices
-from huellitas_desktop.shop.reporting.prices import Spread
-from huellitas_desktop.shop.reporting.prices import amount_fields
-from huellitas_desktop.shop.reporting.prices import spreads
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.query import Query
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.store.data import rows
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.reporting.price_reports import real_prices
+from huellitas_desktop.shop.reporting.prices import Spread, amount_fields, spreads
+from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.data import search
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.tables.query import Query
+from huellitas_desktop.tables.run import Run, Status
+from huellitas_desktop.tables.schema import Schema
 
 _RECENT = datetime.timedelta(days=7)
 _MOST_RUNS = 1_000

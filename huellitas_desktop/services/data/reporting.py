@@ -9,32 +9,25 @@ from typing import BinaryIO
 
 import peewee as pw
 
-from huellitas_desktop.shop.reporting import coverage
-from huellitas_desktop.shop.parts import part_reports
-from huellitas_desktop.shop.reports import ON_PAPER
-from huellitas_desktop.shop.reports import REPORTS
-from huellitas_desktop.shop.reports import Entry
-from huellitas_desktop.values import display
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Report
-from huellitas_desktop.formats.writers import csv_file
-from huellitas_desktop.formats.writers import write_file
+from huellitas_desktop.formats.writers import csv_file, write_file
+from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.shop.database import open_database, open_snapshot
 from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.catalogue.links import LINKS
+from huellitas_desktop.shop.parts import part_reports
 from huellitas_desktop.shop.parts.parts import PARTS
-from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.reporting import coverage
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reports import ON_PAPER, REPORTS, Entry
+from huellitas_desktop.shop.stock.levels import ledger_of
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.connection import open_database
-from huellitas_desktop.store.connection import open_snapshot
-from huellitas_desktop.shop.reporting.figures import StoredFigures
-from huellitas_desktop.shop.reporting.figures import mark_price
+from huellitas_desktop.store.records.fine_prices import mark_price
+from huellitas_desktop.tables.report import Ask, Report
+from huellitas_desktop.tables.schema import FieldSet, Schema
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
 
 _HEADLINE_DAYS = 30
 
@@ -47,13 +40,21 @@ class Headline:
 
 
 @contextmanager
-def _figures(workspace: Workspace, progress: Progress) -> Iterator[StoredFigures]:
+def _figures(
+    workspace: Workspace, progress: Progress, today: datetime.date | None = None
+) -> Iterator[Figures]:
     with open_snapshot(workspace.address, progress) as database:
-        yield figures_of(database, progress)
+        yield figures_of(workspace, database, progress, today)
 
 
-def figures_of(database: pw.Database, progress: Progress) -> StoredFigures:
-    return StoredFigures(database, {**KINDS, LINKS.name: LINKS}, progress)
+def figures_of(
+    workspace: Workspace,
+    database: pw.Database,
+    progress: Progress,
+    today: datetime.date | None = None,
+) -> Figures:
+    settings = settings_in(workspace, database)
+    return Figures(database, KINDS, settings, today or settings.now.date(), progress)
 
 
 def kinds_for(entry: Entry) -> list[Schema]:
@@ -77,14 +78,17 @@ def build(workspace: Workspace, name: str, ask: Ask, progress: Progress) -> Repo
         raise Refusal(
             "bad-dates", Message(N_("The first day is after the last. Change one of them."))
         )
-    with _figures(workspace, progress) as figures:
-        return entry.build(figures, ask)
+    with _figures(workspace, progress, ask.today) as figures:
+        report = entry.build(figures, ask)
+        if "store" in entry.heeds:
+            return replace(report, stores=list(figures.once(ledger_of).stores.values()))
+        return report
 
 
 def build_all(workspace: Workspace, ask: Ask, progress: Progress) -> list[tuple[str, Report]]:
     """Each that has any rows, under its title: for every kind, and in every currency."""
     found = []
-    with _figures(workspace, progress) as figures:
+    with _figures(workspace, progress, ask.today) as figures:
         for at, entry in enumerate(ON_PAPER):
             progress.step(_("Working out the reports"), at / len(REPORTS))
             kinds = kinds_for(entry) if "kind" in entry.heeds else [KINDS[ask.kind]]
@@ -94,9 +98,9 @@ def build_all(workspace: Workspace, ask: Ask, progress: Progress) -> list[tuple[
                 others = (
                     entry.build(figures, replace(one, currency=c)) for c in report.currencies[1:]
                 )
-                title = f"{_(entry.group)}: {_(entry.title)}" + f" ({kind.label})" * (
-                    len(kinds) > 1
-                )
+                title = f"{_(entry.group)}: {_(entry.title)}"
+                if len(kinds) > 1:
+                    title += f" ({kind.label})"
                 found += [
                     (title, each.as_charted()) for each in (report, *others) if len(each.rows)
                 ]
@@ -107,7 +111,7 @@ def headlines(workspace: Workspace, progress: Progress) -> list[Headline]:
     ask, found = Ask(), []
     with _figures(workspace, progress) as figures:
         days = REPORTS["revenue"].build(figures, ask).rows
-        days = days[days["date"].between("0", ask.today.isoformat())]
+        days = days[days["date"].between("0", figures.today.isoformat())]
         if len(days):
             last = datetime.date.fromisoformat(days["date"].max())
             days = days[days["date"] > (last - datetime.timedelta(_HEADLINE_DAYS)).isoformat()]
@@ -131,7 +135,7 @@ def headlines(workspace: Workspace, progress: Progress) -> list[Headline]:
 
 
 def write_table(report: Report, name: str, target: Path | BinaryIO) -> None:
-    table = Schema(name, "", "", tuple(report.fields), for_reading=True)
+    table = FieldSet(name, "", tuple(report.fields), for_reading=True)
     if isinstance(target, Path):
         write_file(target, table, [report.rows])
     else:

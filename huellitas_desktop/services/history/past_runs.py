@@ -10,31 +10,23 @@ import peewee as pw
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.files import writing
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
-from huellitas_desktop.importing.recipe.recipe import OUR_CATALOGUE
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.run import MOST_LISTED
-from huellitas_desktop.tables.run import LeftOutRow
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.values.text import fold
 from huellitas_desktop.formats.writers import csv_file
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.kinds import RUN_KINDS
-from huellitas_desktop.importing.locate.layout import HELD_HEADERS
-from huellitas_desktop.importing.recipe.saved import recipe_from_json
+from huellitas_desktop.importing.answers import NO_RECIPE, OUR_CATALOGUE
 from huellitas_desktop.importing.compare.reloads import loaded_before
+from huellitas_desktop.importing.held_export import HELD_HEADERS
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.recipe.saved import recipe_from_json
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.kinds import KINDS, RUN_KINDS
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.store.data import journal
-from huellitas_desktop.store.records import originals
-from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.records import originals, runs
+from huellitas_desktop.tables.run import MOST_LISTED, LeftOutRow, Run, Status
+from huellitas_desktop.values.text import fold
 
 _LARGEST_ID = 2**31 - 1
 
@@ -104,7 +96,7 @@ def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Sourc
     return source, replace(
         recipe,
         name=recipe.name or NO_RECIPE,
-        adopted=True,
+        saved_applied=True,
         older=None,
         kind=run.kind,
         supplier=recipe.supplier or OUR_CATALOGUE,

@@ -7,21 +7,15 @@ from dataclasses import replace
 
 import peewee as pw
 
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Cancelled, Failure, Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.run import Counts
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.services.history import run_archive
-from huellitas_desktop.services.history import run_files
-from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.services.workspace.settings import who
+from huellitas_desktop.services.history import run_archive, run_files
+from huellitas_desktop.services.workspace.settings import Workspace, who
+from huellitas_desktop.shop.database import open_database
 from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.tables.question import Asked
+from huellitas_desktop.tables.run import Counts, Run, Status
 
 
 def new_run(source: str, kind: str | None = None) -> Run:

@@ -13,16 +13,14 @@ import peewee as pw
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.files import writing
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
 from huellitas_desktop.formats.writers import write_file
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.services.history import run_files
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.store.records import originals
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.shop.database import open_snapshot
+from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.store.data import versions
-from huellitas_desktop.store.connection import open_snapshot
+from huellitas_desktop.store.records import originals, runs
+from huellitas_desktop.tables.run import Run, Status
 
 ALWAYS_KEPT, MOST_FOLDERS, MOST_BYTES = 5, 300, 100 << 20
 _ZIPPED = "cleaned.zip"
@@ -70,7 +68,12 @@ def keep_cleaned(workspace: Workspace, database: pw.Database, run: Run, progress
     folder = run_files.folder_of(workspace, run)
     if any((folder / name).exists() for name in (run_files.CLEANED, _ZIPPED)):
         return
-    if run.id and run.status is Status.LOADED and (run.keys_hash or not run.counts.unchanged):
+    if (
+        run.id
+        and run.backup
+        and run.status is Status.LOADED
+        and (run.keys_hash or not run.counts.unchanged)
+    ):
         kind = KINDS[run.kind or ""]
         if run.keys_hash:
             keys = originals.fetch_keys(database, run.keys_hash)

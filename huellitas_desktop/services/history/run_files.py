@@ -5,23 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
-from huellitas_desktop.shop.lines.totals import totals
 from huellitas_desktop.base.files import writing
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.importing.plan import ACCEPTED
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.tables.problem import SEVERITY_TITLES
-from huellitas_desktop.tables.problem import Cause
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import MOST_LISTED
-from huellitas_desktop.tables.run import Counts
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import count_titles
-from huellitas_desktop.values.text import shorten
 from huellitas_desktop.formats.writers import write_file
-from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.shop.lines.totals import totals
+from huellitas_desktop.tables.change_set import TableChange
+from huellitas_desktop.tables.problem import SEVERITY_TITLES, Cause
+from huellitas_desktop.tables.run import MOST_LISTED, Counts, Outcome, Run, count_titles
+from huellitas_desktop.values.text import shorten
 
 CLEANED, LOG = "cleaned.csv", "run.log"
 
@@ -43,10 +38,17 @@ def folder_name(recorded: str) -> str:
     return re.sub(r"[^\w-]", "_", PureWindowsPath(recorded).parent.name) or "_"
 
 
-def write_backup(workspace: Workspace, run: Run, plan: Plan, progress: Progress) -> None:
-    path = folder_of(workspace, run) / CLEANED
-    chunks = plan.in_key_order(_("Saving the backup"), progress, *ACCEPTED)
-    write_file(path, plan.kind, chunks, make_folder=True)
+def write_backup(workspace: Workspace, run: Run, change: TableChange, progress: Progress) -> None:
+    path, parts = (
+        folder_of(workspace, run) / CLEANED,
+        progress.chunks(_("Saving the backup"), len(change.present)),
+    )
+    write_file(
+        path,
+        change.schema,
+        (change.rows.iloc[change.present[part]] for part in parts),
+        make_folder=True,
+    )
     run.backup = str(path)
 
 
@@ -66,7 +68,7 @@ def _entry(label: str, value: object) -> str:
 def _heading(workspace: Workspace, run: Run) -> Iterator[str]:
     yield _("Run {number}: {status}").format(number=run.id or "-", status=run.outcome)
     yield _entry(_("File"), run.source)
-    yield _entry(_("Schema"), run.kind or "-")
+    yield _entry(_("Kind"), run.kind or "-")
     yield _entry(_("Database"), workspace.address)
     yield _entry(_("Who"), run.who)
     yield _entry(_("Started"), f"{run.started.astimezone():%Y-%m-%d %H:%M:%S %z}")
@@ -100,11 +102,11 @@ def _figures(plan: Plan) -> Iterator[str]:
         (_("Already stored"), (Outcome.UNCHANGED,)),
     ):
         rows = plan.where(*outcomes)
-        if kind.units and (rows.any() or Outcome.ADDED in outcomes):
+        if kind.has_lines and (rows.any() or Outcome.ADDED in outcomes):
             sums = totals(kind, plan.rows, rows)
             value = ", ".join(f"{amount} {currency}" for currency, amount in sums.value.items())
             yield from ("", title, _entry(_("Rows"), rows.sum()), _entry(_("Units"), sums.units))
-            yield _entry(_("Value") if kind.has_lines else _("Stock value"), value or "-")
+            yield _entry(_("Value"), value or "-")
 
     yield from ("", _("Rules, and the rows that each changed or flagged"))
     for rule in batch.rules:

@@ -4,36 +4,27 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.errors import RowGone
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.errors import Refusal, RowGone
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.run import NO_LINE
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.table import Document
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import tidy
-from huellitas_desktop.importing.lexicon import header_judge
-from huellitas_desktop.importing.recipe.saved import recipe_from_json
 from huellitas_desktop.formats.readers import read_document
-from huellitas_desktop.shop.parts.read_specs import RAW
-from huellitas_desktop.shop.parts.read_specs import specs_behind
-from huellitas_desktop.services.data.by_hand import FIRST_LINE
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.recipe.saved import recipe_from_json
 from huellitas_desktop.services.history.past_runs import find_run
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.store.records import originals
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.shop.database import open_snapshot
+from huellitas_desktop.shop.kinds import PROFILES
+from huellitas_desktop.shop.parts.read_specs import RAW, specs_behind
 from huellitas_desktop.store.data import versions
-from huellitas_desktop.store.connection import open_snapshot
 from huellitas_desktop.store.data.versions import Version
+from huellitas_desktop.store.records import originals, runs
+from huellitas_desktop.tables.document import CellPlace, Document, Sheet
+from huellitas_desktop.tables.run import NO_LINE, ByHand, Run
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.text import fold, tidy
 
 
 @dataclass(frozen=True)
@@ -50,6 +41,7 @@ class Origin:
     typed: str | None = None
     """What the user typed instead, for the cell or for every row."""
     rules: tuple[str, ...] = ()
+    place: CellPlace | None = None
 
 
 @dataclass(frozen=True)
@@ -76,7 +68,9 @@ def trace(workspace: Workspace, kind: Schema, key: str, progress: Progress) -> S
 
 
 def _no_such_row(kind: Schema, title: str) -> Refusal:
-    parts = [*(kind[name].label for name in kind.key), *[_("Item")] * kind.has_lines]
+    parts = [kind[name].label for name in kind.key]
+    if kind.has_lines:
+        parts.append(Message(N_("Item")))
     sentence = N_("Nothing is stored as “{key}”. Give those that the row has of: {parts}.")
     return Refusal("no-such-row", Message(sentence, key=title, parts=" / ".join(map(str, parts))))
 
@@ -99,22 +93,22 @@ class _Tracer:
         version: Version | None = last
         while version:
             run = find_run(self._database, version.run_id)
-            chain.append((version, run, recipe := recipe_from_json(run.recipe)))
-            version = self._before(version, recipe)
+            chain.append((version, run))
+            version = self._before(version, run.by_hand)
         origins: list[Origin] = []
         before = dict.fromkeys(self._kind.names, "")
-        for version, run, recipe in reversed(chain):
+        for version, run in reversed(chain):
             self._progress.step(_("Reading the original files"))
-            for origin in self._origins(version, run, recipe, before):
-                origins += self._through_merge(origin, recipe)
+            for origin in self._origins(version, run, before):
+                origins += self._through_merge(origin)
             before = version.values
         return origins
 
-    def _through_merge(self, origin: Origin, recipe: Recipe) -> list[Origin]:
+    def _through_merge(self, origin: Origin) -> list[Origin]:
         """A value that a merge brought comes after its own origin in the other product."""
-        amendment, name = recipe.amendment, origin.field
+        by_hand, name = origin.run.by_hand, origin.field
         earlier: list[Origin] = []
-        for key in amendment.keys[amendment.kept :] if amendment else ():
+        for key in by_hand.keys[by_hand.kept :] if by_hand else ():
             for other in versions.of_key(self._database, self._kind, key):
                 gave = other.values[name] == origin.value or (
                     name == "stock" and other.values[name]
@@ -125,52 +119,71 @@ class _Tracer:
                     origin = replace(origin, rules=(*origin.rules, merged))
         return [*earlier, origin]
 
-    def _before(self, version: Version, recipe: Recipe) -> Version | None:
+    def _before(self, version: Version, by_hand: ByHand | None) -> Version | None:
         """The state that it replaced, under whatever key."""
-        key = version.key
+        key, names = version.key, self._kind.names
         if version.line == NO_LINE:  # it only moved up
             others = versions.of_same_item(self._database, self._kind, key)
-            others = [one for one in others if one.values == version.values and one.key > key]
+            others = [
+                one
+                for one in others
+                if one.key > key and all(one.values[n] == version.values[n] for n in names)
+            ]
         else:
-            if recipe.amendment:
-                key = recipe.amendment.keys[version.line - FIRST_LINE]
+            if by_hand and by_hand.keys:
+                key = by_hand.keys[version.line - by_hand.first_line]
             others = versions.of_key(self._database, self._kind, key)
         return next((one for one in others if one.replaced_by == version.run_id), None)
 
-    def _origins(
-        self, version: Version, run: Run, recipe: Recipe, before: dict[str, str]
-    ) -> Iterator[Origin]:
-        changed = {name: text for name, text in version.values.items() if text != before[name]}
+    def _origins(self, version: Version, run: Run, before: dict[str, str]) -> Iterator[Origin]:
+        changed = {
+            name: version.values[name]
+            for name in self._kind.names
+            if version.values[name] != before[name]
+        }
         if not changed:
             return
         line, rules = version.line, runs.rules_on_line(self._database, version.run_id, version.line)
+        if run.by_hand:
+            for name, value in changed.items():
+                yield Origin(
+                    name,
+                    value,
+                    run,
+                    line,
+                    typed=run.by_hand.typed.get(name),
+                    rules=tuple(rules.get(name, ())),
+                )
+            return
+        recipe = recipe_from_json(run.recipe)
         typed = {**recipe.constants, **{e.field: e.text for e in recipe.edits if e.line == line}}
         for name, value in changed.items():
             origin = Origin(
                 name, value, run, line, typed=typed.get(name), rules=tuple(rules.get(name, ()))
             )
-            if recipe.amendment:  # its file is of our own making
-                yield origin
-            elif self._kind[name].is_spec and name not in run.columns:
+            if self._kind[name].is_spec and name not in run.columns:
                 now, old = (
                     specs_behind(name, v[RAW], v["name"], recipe) for v in (version.values, before)
                 )
                 specs = [spec for spec in now if spec not in old] or now
                 yield replace(origin, original="; ".join(f"{s.label}: {s.text}" for s in specs))
             else:
-                yield _with_cell(origin, self._cells(run, recipe))
+                yield _with_cell(origin, self._sheet(run, recipe))
 
-    def _cells(self, run: Run, recipe: Recipe) -> pd.DataFrame:
+    def _sheet(self, run: Run, recipe: Recipe) -> Sheet:
         if self._read is None or self._read[0] != run.id:
             data = originals.fetch(self._database, run.source_hash or "")
-            self._read = run.id, read_document(data, recipe, header_judge(recipe), self._progress)
-        return self._read[1].sheets[run.sheet].cells
+            self._read = (
+                run.id,
+                read_document(data, recipe, PROFILES.header_judge(recipe), self._progress),
+            )
+        return self._read[1].sheets[run.sheet]
 
 
-def _with_cell(origin: Origin, cells: pd.DataFrame) -> Origin:
+def _with_cell(origin: Origin, sheet: Sheet) -> Origin:
     """The field's own cell or, where a rule filled it, the one above or beside with its text."""
     run, line, value = origin.run, origin.line, fold(origin.value)
-    at = run.columns.get(origin.field)
+    at, cells = run.columns.get(origin.field), sheet.cells
     places = [] if at is None else [(line, at)]
     if origin.rules and value and not (at is not None and str(cells.loc[line, at]).strip()):
         others = [(line, column) for column in range(len(run.headers))]
@@ -183,7 +196,13 @@ def _with_cell(origin: Origin, cells: pd.DataFrame) -> Origin:
         return origin
     line, at = places[0]
     column = run.headers[at] or f"#{at + 1}"
-    return replace(origin, line=line, column=column, original=str(cells.loc[line, at]))
+    return replace(
+        origin,
+        line=line,
+        column=column,
+        original=str(cells.loc[line, at]),
+        place=CellPlace(sheet.name, line, at),
+    )
 
 
 def _giving(value: str, texts: dict[tuple[int, int], str]) -> list[tuple[int, int]]:

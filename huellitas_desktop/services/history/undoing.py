@@ -7,36 +7,26 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values import display
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.keys import called
-from huellitas_desktop.tables.keys import describe
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import written
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import MOST_LISTED
-from huellitas_desktop.tables.run import Change
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.catalogue.links import LINKS
-from huellitas_desktop.services.workspace import backups
-from huellitas_desktop.services.workspace import recipe_changes
 from huellitas_desktop.services.history import run_archive
 from huellitas_desktop.services.history.past_runs import find_run
-from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.services.workspace.settings import who
-from huellitas_desktop.store.data import journal
-from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.connection import open_database
-from huellitas_desktop.store.connection import open_snapshot
+from huellitas_desktop.services.workspace import backups, recipe_changes
+from huellitas_desktop.services.workspace.settings import Workspace, who
+from huellitas_desktop.shop import changes as shop_changes
+from huellitas_desktop.shop.catalogue.aliases import LINKS
+from huellitas_desktop.shop.database import open_database, open_snapshot
+from huellitas_desktop.shop.kinds import WRITING_KINDS, tables_of
+from huellitas_desktop.shop.stock.counts import COUNTS
+from huellitas_desktop.shop.suppliers.offers import OFFERS
+from huellitas_desktop.store.data import journal, rows
 from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.run import MOST_LISTED, Change, Run, Status, changes_between
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import display
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +44,8 @@ class Undoing:
     changes: list[Change]
     returns: pd.DataFrame
     links: int
+    others: int
+    """Counts and offers, which no row of the kind may show."""
     recipes: list[recipe_changes.Reversal]
 
     @property
@@ -64,7 +56,9 @@ class Undoing:
         sentence = _("Rows removed: {removed}. Changed back: {restored}. Brought back: {returned}.")
         if self.links:
             sentence += " " + _("Remembered codes put back as they were: {links}.")
-        counts = ("removed", "restored", "returned", "links")
+        if self.others:
+            sentence += " " + _("Counts and offers put back as they were: {others}.")
+        counts = ("removed", "restored", "returned", "links", "others")
         rows = sentence.format_map({name: display.number(getattr(self, name)) for name in counts})
         return " ".join([rows, *map(str, self.recipes)])
 
@@ -100,9 +94,12 @@ def undo(
             when = display.moment(datetime.datetime.now())
             message = _("Undone on {when} by {who}.").format(when=when, who=who())
             with database.atomic():
-                for kind in (undoing.kind, LINKS):
-                    progress.step(_("Undoing"))
-                    journal.reverse(database, kind, undoing.run_ids)
+                shop_changes.reverse(
+                    database,
+                    map(_kind_of, (undoing.run, *undoing.later)),
+                    undoing.run_ids,
+                    progress,
+                )
                 recipe_changes.reverse(database, undoing.run_ids)
                 for run in (undoing.run, *undoing.later):
                     runs.save(database, replace(run, status=Status.UNDONE, message=message))
@@ -124,19 +121,24 @@ def _loaded(database: pw.Database, run_id: int) -> Run:
     return run
 
 
+def _kind_of(run: Run) -> Schema:
+    return WRITING_KINDS[run.kind or ""]
+
+
 def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
     run = _loaded(database, run_id)
-    kind, found, waiting = KINDS[run.kind or ""], {run_id}, [run_id]
+    kind, found, waiting = _kind_of(run), {run_id}, [run_id]
     while waiting:
         progress.step(_("Looking for later runs"))
         earlier = waiting.pop()
-        built_on = journal.dependents(database, (kind, LINKS), earlier)
-        waiting += (built_on | recipe_changes.dependents(database, kind, earlier)) - found
+        its_kind = _kind_of(find_run(database, earlier))
+        built_on = journal.dependents(database, tables_of([its_kind]), earlier)
+        waiting += (built_on | recipe_changes.dependents(database, its_kind, earlier)) - found
         found.update(waiting)
     run_ids = sorted(found)
     removed, restored, returned = journal.count_reversal(database, kind, run_ids)
     removals, before, returns = journal.list_reversal(database, kind, run_ids, MOST_LISTED)
-    changes = _changes(kind, rows.for_keys(database, kind, before[KEY], progress), before)
+    changes = changes_between(kind, rows.for_keys(database, kind, before[KEY], progress), before)
     later = [find_run(database, one) for one in run_ids[1:]]
     links = sum(journal.count_reversal(database, LINKS, run_ids))
     return Undoing(
@@ -150,15 +152,6 @@ def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
         changes,
         returns,
         links,
+        sum(sum(journal.count_reversal(database, one, run_ids)) for one in (COUNTS, OFFERS)),
         recipe_changes.reversals(database, run_ids),
     )
-
-
-def _changes(kind: Schema, now: pd.DataFrame, before: pd.DataFrame) -> list[Change]:
-    titles, names = describe(kind, now).tolist(), called(kind, now).tolist()
-    found = []
-    for field in kind.fields:
-        old, new = (written(side[field.name], field.type).tolist() for side in (now, before))
-        for at in col.differs(now[field.name], before[field.name]).nonzero()[0].tolist():
-            found.append((at, Change(titles[at], field.name, old[at], new[at], names[at])))
-    return [change for _at, change in sorted(found, key=lambda pair: pair[0])]

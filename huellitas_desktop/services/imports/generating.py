@@ -9,27 +9,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from huellitas_desktop.base.address import LocalFile
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.files import writing
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
-from huellitas_desktop.importing.recipe.recipe import Only
+from huellitas_desktop.importing.answers import NO_RECIPE, Only
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.shop.kinds import CUSTOMERS
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.services.data.by_hand import Request
-from huellitas_desktop.services.imports.loading import import_source
+from huellitas_desktop.services.imports.loading import Request, import_source
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.sources.invented import customers
-from huellitas_desktop.sources.invented import shop
+from huellitas_desktop.shop.customers.customers import CUSTOMERS
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.settings import FIRST_CURRENCY
+from huellitas_desktop.sources.invented import customers, shop
 from huellitas_desktop.sources.made import MadeSource
+from huellitas_desktop.tables.run import Run, Status
+from huellitas_desktop.tables.schema import Schema
 
 MOST_CUSTOMERS = 100_000
 _DEMO_CUSTOMERS = 200
@@ -56,7 +50,7 @@ def make_demo(workspace: Workspace, path: Path, seed: int, progress: Progress) -
             "“{path}” already exists, and was left alone. Delete it, or name another file."
         )
         raise Refusal("exists", Message(sentence, path=path))
-    settings = replace(workspace.settings, currency="ARS")
+    settings = replace(workspace.settings, currency=FIRST_CURRENCY)
     progress.step(_("Inventing the data"))
     requests = [
         _request(_("Demo shop"), KINDS[kind], rows, progress)

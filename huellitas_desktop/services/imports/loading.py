@@ -1,49 +1,47 @@
 """Previews a file, loads it, and records the run however it ends."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 
 import peewee as pw
 
-from huellitas_desktop.importing import run
 from huellitas_desktop.base import threads
-from huellitas_desktop.importing.batch import SOURCES
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Failure, Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.packed import unpack
-from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.importing.compare import certainty
-from huellitas_desktop.importing.recipe.choosing import to_save
-from huellitas_desktop.importing.attempt import Attempt
-from huellitas_desktop.importing.attempt import Upload
 from huellitas_desktop.formats.readers import text_start
-from huellitas_desktop.services.workspace import backups
-from huellitas_desktop.services.workspace import recipe_changes
-from huellitas_desktop.services.history import run_archive
+from huellitas_desktop.importing import run as stages
+from huellitas_desktop.importing.answers import NO_RECIPE
+from huellitas_desktop.importing.attempt import Attempt, Upload
+from huellitas_desktop.importing.compare import certainty
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.recipe.choosing import to_save
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.run import Surroundings
 from huellitas_desktop.services.history import run_files
-from huellitas_desktop.services.history.recording import ending
-from huellitas_desktop.services.history.recording import new_run
-from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.services.history.committing import committing, turn
+from huellitas_desktop.services.history.recording import ending, new_run
+from huellitas_desktop.services.imports import trail
 from huellitas_desktop.services.imports.translating import translator_for
+from huellitas_desktop.services.workspace import recipe_changes
+from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.kinds import PROFILES
+from huellitas_desktop.shop.parts.source_counts import rows_by_source
+from huellitas_desktop.shop.settings import shop_settings
+from huellitas_desktop.shop.stock.effects import idle_lines, idle_sentence
+from huellitas_desktop.shop.stock.ledger import ledger_reader
 from huellitas_desktop.sources import Source
-from huellitas_desktop.store.records import originals
-from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.records import runs
 from huellitas_desktop.store.connection import empty_database
-from huellitas_desktop.store.connection import open_database
-from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.store.database.lock import snapshot, writer_lock
+from huellitas_desktop.store.records import originals, runs, translations
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.run import Run, Status
+from huellitas_desktop.tables.table import Table
 
+Request = tuple[Source, Recipe]
 _ALL_HELD = N_("Every row was held, so nothing was loaded. Correct the rows and import again.")
 
 
@@ -59,18 +57,21 @@ def begin(
     return Attempt(upload, recipe, attended=attended, translator=translator_for(workspace))
 
 
+def surroundings(workspace: Workspace, database: pw.Database, progress: Progress) -> Surroundings:
+    settings = settings_in(workspace, database)
+    return Surroundings(PROFILES, database, settings.currency, settings.now, progress)
+
+
 def preview(workspace: Workspace, attempt: Attempt, progress: Progress) -> Attempt:
-    """Takes the study as far as it goes, and writes nothing. What stops it is its `obstacle`."""
-    currency = workspace.settings.currency
-    attempt.translator = attempt.translator or translator_for(workspace)
+    """Takes the attempt as far as it goes, and writes nothing. What stops it is its `obstacle`."""
+    attempt = replace(attempt, translator=attempt.translator or translator_for(workspace))
     try:
         with open_database(workspace.address, progress, create=False) as database:
-            run.clean(attempt, database, currency, progress)
-            with rows.snapshot(database):
-                attempt.plan = run.compare(attempt, database, currency, progress)
+            attempt = stages.clean(attempt, shop := surroundings(workspace, database, progress))
+            with snapshot(database):
+                return stages.compare(attempt, shop)
     except Refusal as obstacle:
-        attempt.obstacle = obstacle
-    return attempt
+        return replace(attempt, obstacle=obstacle)
 
 
 def first_look(attempt: Attempt, progress: Progress) -> Table | None:
@@ -78,12 +79,19 @@ def first_look(attempt: Attempt, progress: Progress) -> Table | None:
 
     It concludes and asks nothing, since the rest may say otherwise.
     """
-    if len(attempt.upload.chunks) < 2 or not (start := text_start(unpack(attempt.upload.chunks[:1]))):
+    if len(attempt.upload.chunks) < 2 or not (
+        start := text_start(unpack(attempt.upload.chunks[:1]))
+    ):
         return None
-    look = Attempt(Upload.of(attempt.upload.name, "", start), replace(attempt.recipe, name=NO_RECIPE))
-    with suppress(Refusal), empty_database() as database:
-        return run.read(look, database, progress)
-    return None
+    look = Attempt(
+        Upload.of(attempt.upload.name, "", start), replace(attempt.recipe, name=NO_RECIPE)
+    )
+    with empty_database() as database:
+        settings = shop_settings(database)
+        look = stages.locate(
+            look, Surroundings(PROFILES, database, settings.currency, settings.now, progress)
+        )
+    return None if look.obstacle else look.table
 
 
 def import_source(
@@ -100,27 +108,31 @@ def import_source(
 
     Where nobody even reads the result, it is `unwatched`, and whatever is not routine is set aside.
     """
-    run, currency = _new_run(source.name, recipe), workspace.settings.currency
+    run = _new_run(source.name, recipe)
     with ending(workspace, run, record=not dry_run):
-        attempt = begin(workspace, source, recipe, progress)
-        attempt.unwatched = unwatched
+        attempt = replace(begin(workspace, source, recipe, progress), unwatched=unwatched)
         with (
-            nullcontext() if dry_run else _saving_rows(workspace, run, attempt),
+            nullcontext() if dry_run else _saving_rows(workspace, run, lambda: attempt),
             open_database(workspace.address, progress, create=not dry_run) as database,
-            _setting_aside(run, attempt, database, progress),
+            _setting_aside(run, lambda: attempt, database, progress),
         ):
-            try:
-                run.clean(attempt, database, currency, progress)
-            finally:
-                _describe(run, attempt)
-            with rows.snapshot(database) if dry_run else _turn(workspace, run, database, progress):
-                plan = attempt.plan = run.compare(attempt, database, currency, progress)
+            attempt = stages.clean(attempt, surroundings(workspace, database, progress))
+            _describe(run, attempt)
+            if attempt.obstacle:
+                raise attempt.obstacle
+            with snapshot(database) if dry_run else turn(workspace, run, database, progress):
+                attempt = stages.compare(
+                    attempt, shop := surroundings(workspace, database, progress)
+                )
+                if attempt.plan is None:
+                    raise attempt.obstacle or AssertionError
                 if unwatched:
-                    certainty.check(attempt, plan)
+                    certainty.check(attempt, shop.context(attempt))
+                _note_idle_lines(workspace, run, attempt.plan, database)
                 if dry_run:
-                    _take_plan(run, plan, Status.DRY_RUN)
+                    _take_plan(run, attempt.plan, Status.DRY_RUN)
                 else:
-                    _load(workspace, run, attempt, plan, database, progress, save_as)
+                    _load(workspace, run, attempt, shop, save_as)
     return run
 
 
@@ -129,26 +141,25 @@ def load_reviewed(
 ) -> Run | Attempt:
     """Loads exactly the plan that was shown.
 
-    If the data has changed since, nothing is written, and the result is the new plan's study.
+    If the data has changed since, nothing is written, and the result is the new attempt.
     """
     assert attempt.plan is not None
     run = _new_run(attempt.upload.name, attempt.recipe)
     _describe(run, attempt)
     with (
         ending(workspace, run, record=True),
-        _saving_rows(workspace, run, attempt),
+        _saving_rows(workspace, run, lambda: attempt),
         open_database(workspace.address, progress, create=True) as database,
-        _turn(workspace, run, database, progress),
+        turn(workspace, run, database, progress),
     ):
-        try:
-            plan = run.compare(attempt, database, workspace.settings.currency, progress)
-        except Asked as question:
+        fresh = stages.compare(attempt, shop := surroundings(workspace, database, progress))
+        if fresh.obstacle and not fresh.question:
+            raise fresh.obstacle
+        if fresh.plan is None or fresh.plan.digest != attempt.plan.digest:
             runs.forget(database, run)
-            return replace(attempt, plan=None, obstacle=question)
-        if plan.digest != attempt.plan.digest:
-            runs.forget(database, run)
-            return replace(attempt, plan=plan)
-        _load(workspace, run, attempt, plan, database, progress, save_as)
+            return fresh
+        _note_idle_lines(workspace, run, fresh.plan, database)
+        _load(workspace, run, fresh, shop, save_as)
     return run
 
 
@@ -162,78 +173,71 @@ def _describe(run: Run, attempt: Attempt) -> None:
     run.headers = list(attempt.table.headers) if attempt.table is not None else []
     run.notes = [str(conclusion.text) for conclusion in attempt.conclusions]
     if attempt.document and attempt.table is not None:
-        run.sheet = [sheet.name for sheet in attempt.document.sheets].index(attempt.table.sheet.name)
-    run.dated = attempt.dated.latest if attempt.dated else None
+        run.sheet = [sheet.name for sheet in attempt.document.sheets].index(
+            attempt.table.sheet.name
+        )
+    run.dated = attempt.parsed.dated.latest if attempt.parsed and attempt.parsed.dated else None
     if attempt.batch is not None:
         run.columns = dict(attempt.batch.columns)
 
 
 def _take_plan(run: Run, plan: Plan, status: Status) -> None:
     run.counts, run.problems, run.changes = plan.counts, plan.problems(), plan.changes()
-    run.removals, run.sources = plan.removals(), plan.batch.reports.get(SOURCES, {})
+    run.removals, run.sources = plan.removals(), rows_by_source(plan.batch)
     run.status = Status.REFUSED if plan.all_held else status
     run.message = str(Message(_ALL_HELD)) if plan.all_held else ""
     run.stop_clock()
 
 
-@contextmanager
-def _turn(
-    workspace: Workspace, run: Run, database: pw.Database, progress: Progress
-) -> Iterator[None]:
-    """Holds the writer lock, with the run recorded as running.
-
-    The lock is taken twice because on a server it is a transaction, and the record has to be
-    committed to outlive a kill.
-    """
-    with writer_lock(database, progress):
-        backups.keep_daily(workspace, database, progress)
-        runs.mark_interrupted(database)
-        runs.save(database, run)
-    with writer_lock(database, progress):
-        runs.resume(database, run)
-        yield
+def _note_idle_lines(workspace: Workspace, run: Run, plan: Plan, database: pw.Database) -> None:
+    ledger = ledger_reader(database, settings_in(workspace, database), with_sales=False)
+    if sentence := idle_sentence(idle_lines(plan, ledger)):
+        run.notes.append(sentence)
 
 
 def _load(
-    workspace: Workspace,
-    run: Run,
-    attempt: Attempt,
-    plan: Plan,
-    database: pw.Database,
-    progress: Progress,
-    save_as: str | None,
+    workspace: Workspace, run: Run, attempt: Attempt, shop: Surroundings, save_as: str | None
 ) -> None:
-    run_id = run.id
-    assert run_id is not None
+    plan, database, progress = attempt.plan, shop.database, shop.progress
+    assert plan is not None
+    changes = stages.change_set(attempt, shop)
+    own = changes.tables[0]
 
     def write_backup() -> None:
         if not plan.all_held:
-            run_files.write_backup(workspace, run, plan, progress.unseen())
+            run_files.write_backup(workspace, run, own, progress.unseen())
 
-    with database.atomic():
-        # The cleaned rows reach the disk even if the load fails, and it commits only if they do.
-        with threads.meanwhile(write_backup):
-            run.load(attempt, plan, run_id, database, progress)
-            if plan.counts.unchanged:
-                run.keys_hash = originals.keep_keys(database, plan.accepted_keys, progress)
+    # The cleaned rows reach the disk even if the load fails, and it commits only if they do.
+    with ExitStack() as writing:
+        writing.enter_context(threads.meanwhile(write_backup))
+        with committing(workspace, run, changes, database, progress) as run_id:
+            originals.keep(database, attempt.upload.hash, attempt.upload.chunks, progress)
+            trail.save_effects(database, run_id, plan)
+            trail.save_left_out(database, run_id, plan, progress)
+            if attempt.translator:
+                translations.keep(database, attempt.translator.learned, attempt.translator.service)
+            if plan.counts.unchanged or len(own.present) > len(own.added) + len(own.updated):
+                run.keys_hash = originals.keep_keys(
+                    database, own.rows[KEY].iloc[own.present], progress
+                )
             progress.step(_("Saving the backup"))
-        if save_as and not plan.all_held:
-            recipe_changes.save_with_run(database, to_save(attempt, save_as), run_id)
-        progress.check()
-        _take_plan(run, plan, Status.LOADED)
-        run_files.write_log(workspace, run, plan)
-        runs.save(database, run)
-        run_archive.make_room(workspace, database)
+            writing.close()
+            if save_as and not plan.all_held and attempt.table is not None and attempt.document:
+                saved = to_save(attempt.recipe, save_as, plan.kind, attempt.table, attempt.document)
+                recipe_changes.save_with_run(database, saved, run_id)
+            _take_plan(run, plan, Status.LOADED)
+            run_files.write_log(workspace, run, plan)
 
 
 @contextmanager
 def _setting_aside(
-    run: Run, attempt: Attempt, database: pw.Database, progress: Progress
+    run: Run, so_far: Callable[[], Attempt], database: pw.Database, progress: Progress
 ) -> Iterator[None]:
     """Keeps a file that a person could go on with, so that any counter can open it."""
     try:
         yield
     except Refusal as refusal:
+        attempt = so_far()
         if attempt.unwatched and attempt.document and not isinstance(refusal, Failure):
             with writer_lock(database, progress), database.atomic():
                 originals.keep(database, attempt.upload.hash, attempt.upload.chunks, progress)
@@ -243,23 +247,24 @@ def _setting_aside(
 
 
 @contextmanager
-def _saving_rows(workspace: Workspace, run: Run, attempt: Attempt) -> Iterator[None]:
+def _saving_rows(workspace: Workspace, run: Run, so_far: Callable[[], Attempt]) -> Iterator[None]:
     """Sees that the cleaned rows are on disk when the database fails before the load begins."""
     try:
         yield
     except Failure:
         if not run.backup:
             with suppress(Refusal):
-                plan = attempt.plan or _plan_alone(workspace, run, attempt)
-                run_files.write_backup(workspace, run, plan, Progress())
+                plan = so_far().plan or _plan_alone(workspace, run, so_far())
+                run_files.write_backup(workspace, run, plan.table_change(), Progress())
         raise
 
 
 def _plan_alone(workspace: Workspace, run: Run, attempt: Attempt) -> Plan:
-    alone, progress = Attempt(attempt.upload, attempt.recipe), Progress()
     with empty_database() as database:
-        run.clean(alone, database, workspace.settings.currency, progress)
-        plan = run.compare(alone, database, workspace.settings.currency, progress)
+        shop = surroundings(workspace, database, Progress())
+        alone = stages.compare(stages.clean(Attempt(attempt.upload, attempt.recipe), shop), shop)
+    if alone.plan is None:
+        raise alone.obstacle or AssertionError
     _describe(run, alone)
     run.notes.append(_("The rows were cleaned without the database's recipes and products."))
-    return plan
+    return alone.plan

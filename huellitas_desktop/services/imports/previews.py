@@ -1,28 +1,31 @@
 """The whole-file figures that the wizard shows, worked out before they reach the window."""
 
+import datetime
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from huellitas_desktop.shop.reporting.prices import Spread
-from huellitas_desktop.shop.reporting.prices import spreads
-from huellitas_desktop.shop.lines.totals import Totals
-from huellitas_desktop.shop.lines.totals import totals
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Finding
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.tables.keys import ALIAS
-from huellitas_desktop.tables.keys import HAS_CATALOGUE
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.tables.problem import Cause
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.attempt import Attempt
-from huellitas_desktop.shop.parts.read_specs import LabelUse
-from huellitas_desktop.shop.parts.read_specs import ReadSpecs
+from huellitas_desktop.importing.batch import Finding, Step
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.run import change_set
+from huellitas_desktop.services.imports.loading import surroundings
+from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.shop.catalogue.identities import Identities
+from huellitas_desktop.shop.database import open_snapshot
+from huellitas_desktop.shop.lines.totals import Totals, totals
+from huellitas_desktop.shop.parts.read_specs import LabelUse, LabelUses
+from huellitas_desktop.shop.product_files.problems import NOT_CARRIED
+from huellitas_desktop.shop.reporting.prices import Spread, spreads
+from huellitas_desktop.shop.stock.effects import StockEffect, stock_effect
+from huellitas_desktop.shop.stock.ledger import ledger_reader
+from huellitas_desktop.tables.problem import Cause, Severity
+from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.values.field_type import FieldType
 
 Quality = tuple[int, int, int]
 """How many cells are valid, faulty and empty."""
@@ -38,7 +41,7 @@ class ProblemGroup:
 
 @dataclass(frozen=True, eq=False)
 class RuleResult:
-    rule: Rule
+    rule: Step
     changed: int
     flagged: int
     rows: Integers
@@ -54,15 +57,18 @@ class Preview:
     results: list[RuleResult] = field(default_factory=list)
     labels: list[LabelUse] = field(default_factory=list)
     unmatched: Integers = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
-    """Product rows that found no stored product, and might be linked to one."""
+    """A row for each item that found no stored product, and might be linked to one."""
     spreads: list[Spread] = field(default_factory=list)
     totals: Totals | None = None
+    stock: StockEffect | None = None
+    today: datetime.date = datetime.date.min
+    """The shop's."""
 
     def result_of(self, rule: Rule) -> RuleResult | None:
         return next((result for result in self.results if result.rule is rule), None)
 
 
-def preview_of(attempt: Attempt) -> Preview:
+def preview_of(workspace: Workspace, attempt: Attempt, progress: Progress) -> Preview:
     preview, table, plan = Preview(attempt), attempt.table, attempt.plan
     if table is not None:
         for column in table.visible_columns:
@@ -70,13 +76,18 @@ def preview_of(attempt: Attempt) -> Preview:
             preview.column_quality[column] = filled, 0, len(table) - filled
     if plan is not None:
         _add_plan(preview, plan)
+        with open_snapshot(workspace.address, progress) as database:
+            shop = surroundings(workspace, database, progress)
+            ledger = ledger_reader(database, settings_in(workspace, database))
+            preview.stock = stock_effect(change_set(attempt, shop), ledger, database, plan)
+            preview.today = shop.now.date()
     return preview
 
 
 def _add_plan(preview: Preview, plan: Plan) -> None:
     batch, kind = plan.batch, plan.kind
     counted = ~plan.where(Outcome.SKIPPED, Outcome.DUPLICATE)
-    for name in kind.names:
+    for name in kind.loaded_names:
         faulty = batch.faulty(name) & counted
         valid, wrong = int((col.filled(batch[name]) & counted & ~faulty).sum()), int(faulty.sum())
         if (
@@ -103,14 +114,14 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
         preview.results.append(
             RuleResult(rule, len(changed), len(flagged), batch.rows_touched_by(rule))
         )
-    preview.labels = batch.reports.get(ReadSpecs.name, [])
-    if HAS_CATALOGUE in batch.values:
-        strangers = batch.rows_for(
-            problem.NOT_CARRIED, problem.SEVERAL_PRODUCTS, problem.CODE_REUSED
-        ) | plan.where(Outcome.ADDED)
-        preview.unmatched = np.flatnonzero(
-            strangers & col.mask(batch[HAS_CATALOGUE]) & col.filled(batch[ALIAS])
+    if labels := batch.fact(LabelUses):
+        preview.labels = labels.uses
+    if found := batch.fact(Identities):
+        live = ~plan.where(Outcome.DUPLICATE) & (
+            ~plan.where(Outcome.SKIPPED) | batch.rows_for(NOT_CARRIED)
         )
+        unmatched = np.flatnonzero(live & col.mask(found.unmatched) & col.filled(found.alias))
+        preview.unmatched = unmatched[~found.alias.iloc[unmatched].duplicated().to_numpy()]
     amounts = batch.values[[f.name for f in kind.of_type(FieldType.MONEY, FieldType.CURRENCY)]][
         plan.accepted
     ]

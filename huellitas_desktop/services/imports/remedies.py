@@ -3,37 +3,56 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import Edit
+from huellitas_desktop.importing.answers import CellEdit
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import (
+    CELL_ERROR,
+    CHECK_FAILED,
+    LEFT_OUT,
+    MISSING,
+    NEGATIVE_PRICE,
+    NO_RATE,
+    NOT_A_DATE,
+    NOT_A_NUMBER,
+    NOT_YES_OR_NO,
+    NUMBER_TOO_LARGE,
+    PLACEHOLDER,
+    PRICE_JUMP,
+    SECTION_CURRENCY,
+    SERIAL_DATE,
+    STORED_CURRENCY,
+    UNDATED,
+    UNSAVED_FORMULA,
+)
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.values.text import tidy
 from huellitas_desktop.importing.rules.rows.checks import Check
 from huellitas_desktop.importing.rules.text.fill import FillDown
 from huellitas_desktop.services.imports.previews import ProblemGroup
+from huellitas_desktop.shop.kinds import PROFILES
+from huellitas_desktop.shop.lines.problems import TOTAL_DIFFERS
+from huellitas_desktop.shop.purchasing.problems import SHIPPED_BEFORE_ORDER
+from huellitas_desktop.tables.problem import Problem, Severity
+from huellitas_desktop.tables.question import Answer
+from huellitas_desktop.values.text import shorten, tidy
 
 _MAY_MEAN_EMPTY = (
-    problem.NOT_A_NUMBER,
-    problem.NOT_A_DATE,
-    problem.NOT_YES_OR_NO,
-    problem.PLACEHOLDER,
-    problem.CELL_ERROR,
+    NOT_A_NUMBER,
+    NOT_A_DATE,
+    NOT_YES_OR_NO,
+    PLACEHOLDER,
+    CELL_ERROR,
 )
 _IN_ONE_CELL = (
     *_MAY_MEAN_EMPTY,
-    problem.UNSAVED_FORMULA,
-    problem.NEGATIVE_PRICE,
-    problem.NUMBER_TOO_LARGE,
-    problem.SERIAL_DATE,
-    problem.PRICE_JUMP,
-    problem.TOTAL_DIFFERS,
-    problem.SHIPPED_BEFORE_ORDER,
+    UNSAVED_FORMULA,
+    NEGATIVE_PRICE,
+    NUMBER_TOO_LARGE,
+    SERIAL_DATE,
+    PRICE_JUMP,
+    TOTAL_DIFFERS,
+    SHIPPED_BEFORE_ORDER,
 )
 _MOST_WORDS = 2
 
@@ -43,7 +62,7 @@ def remedies_for(
 ) -> Iterator[tuple[str, Recipe]]:
     """Each remedy's title, and the recipe with it applied."""
     cause, name, lines = group.cause, group.field, batch.lines[group.rows].tolist()
-    rules = recipe.rules_for(batch.kind, batch.own_export)
+    rules = recipe.rules_for(PROFILES[batch.kind.name], batch.own_export)
     for title, answer in cause.remedies:
         yield _(title), recipe.answered(answer)
     if cause in _MAY_MEAN_EMPTY:
@@ -51,19 +70,19 @@ def remedies_for(
             title = _("Treat “{word}” as empty").format(word=shorten(word, 20))
             yield title, recipe.answered(Answer("empty_words", word))
     if name and name in batch.columns and cause in _IN_ONE_CELL:
-        emptied = tuple(Edit(line, name, "") for line in lines)
+        emptied = tuple(CellEdit(line, name, "") for line in lines)
         yield _("Empty these cells"), replace(recipe, edits=(*recipe.edits, *emptied))
-    if name and name in batch.columns and cause in (problem.MISSING, problem.UNDATED):
+    if name and name in batch.columns and cause in (MISSING, UNDATED):
         yield _("Fill from the row above"), recipe.with_rules([*rules, FillDown(name)])
-    if cause in (problem.STORED_CURRENCY, problem.SECTION_CURRENCY):
+    if cause in (STORED_CURRENCY, SECTION_CURRENCY):
         for code in dict.fromkeys(examples[0].details[key] for key in ("stored", "new")):
             yield from _in_currency(code, batch, group, recipe)
-    if cause is problem.NO_RATE:
+    if cause is NO_RATE:
         yield (
             _("Give the rates"),
             replace(recipe, rates={c: r for c, r in recipe.rates.items() if r}),
         )
-    if cause is problem.CHECK_FAILED:
+    if cause is CHECK_FAILED:
         failed = [finding.rule for finding in group.findings]
         yield _("Only warn"), recipe.with_rules([_warning(r) if r in failed else r for r in rules])
     if cause.severity is Severity.HELD:
@@ -71,7 +90,7 @@ def remedies_for(
             _("Leave these rows out"),
             replace(recipe, left_out=tuple(sorted({*recipe.left_out, *lines}))),
         )
-    elif cause is problem.LEFT_OUT:
+    elif cause is LEFT_OUT:
         yield _("Put these rows back"), replace(recipe, left_out=())
 
 
@@ -79,7 +98,7 @@ def _in_currency(
     code: str, batch: Batch, group: ProblemGroup, recipe: Recipe
 ) -> Iterator[tuple[str, Recipe]]:
     holder = batch.kind[group.field or "price"].currency or "currency"
-    stated = tuple(Edit(line, holder, code) for line in batch.lines[group.rows].tolist())
+    stated = tuple(CellEdit(line, holder, code) for line in batch.lines[group.rows].tolist())
     yield (
         _("These are in {code}").format(code=code),
         replace(recipe, edits=(*recipe.edits, *stated)),

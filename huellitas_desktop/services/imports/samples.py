@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.base.resources import RESOURCES
+from huellitas_desktop.tables.schema import Schema
 
 
 def samples_of(kind: Schema) -> list[Path]:

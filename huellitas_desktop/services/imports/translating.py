@@ -4,12 +4,10 @@ import os
 from dataclasses import replace
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace import passwords
-from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.services.workspace.settings import save_settings
+from huellitas_desktop.services.workspace.settings import Workspace, save_settings
 from huellitas_desktop.sources.translator import Translator
 
 _TRIAL = "dog bed"

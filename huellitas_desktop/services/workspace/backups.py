@@ -10,24 +10,21 @@ from pathlib import Path
 import peewee as pw
 
 from huellitas_desktop.base.address import LocalFile
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.errors import Failure, Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.store.backups import archive
+from huellitas_desktop.shop.database import finish_upgrade, open_database
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.settings import move_in, stored_settings
 from huellitas_desktop.store import migrations
-from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.backups import transfer
+from huellitas_desktop.store.backups import archive, transfer
 from huellitas_desktop.store.backups.archive import Occasion
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.database.failures import DATABASE_ERRORS
 from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.tables.schema import Schema
 
 
 @dataclass(frozen=True)
@@ -46,6 +43,7 @@ def back_up(workspace: Workspace, path: Path, progress: Progress) -> Contents:
         if not transfer.has_data(database):  # it might take the place of a good backup
             sentence = N_("The database {address} holds nothing to back up.")
             raise Refusal("nothing-stored", Message(sentence, address=address))
+        _move_settings_in(workspace, database, progress)
         return _write(database, path, progress)
 
 
@@ -86,11 +84,20 @@ def restore(
 
 def start_the_day(workspace: Workspace, progress: Progress) -> None:
     with open_database(workspace.address, progress, create=False) as database:
+        _move_settings_in(workspace, database, progress)
         try:
             keep_daily(workspace, database, progress)
         except (Failure, *DATABASE_ERRORS) as error:
             sentence = N_("Today's backup could not be made. {reason}")
             raise Failure("daily-backup", Message(sentence, reason=str(error))) from error
+
+
+def _move_settings_in(workspace: Workspace, database: pw.Database, progress: Progress) -> None:
+    """This computer's currency from version 0.1.0, so that other counters and backups have it."""
+    currency = workspace.settings.currency
+    if currency and "currency" not in stored_settings(database) and transfer.has_data(database):
+        with writer_lock(database, progress), database.atomic():
+            move_in(database, currency)
 
 
 def keep_daily(workspace: Workspace, database: pw.Database, progress: Progress) -> None:
@@ -125,6 +132,8 @@ def _opened(path: Path, progress: Progress) -> Iterator[pw.Database]:
             if not migrations.version_of(backup):
                 raise archive.not_a_backup(path)
             migrations.migrate(backup)
+            with backup.atomic():
+                finish_upgrade(backup)
         except (pw.PeeweeException, sqlite3.Error) as error:
             raise archive.not_a_backup(path) from error
         yield backup

@@ -5,8 +5,7 @@ import platform
 import traceback
 from importlib import metadata
 
-from huellitas_desktop.base.home import PRIVATE_FILE
-from huellitas_desktop.base.home import home_folder
+from huellitas_desktop.base.home import PRIVATE_FILE, home_folder
 from huellitas_desktop.base.i18n import _
 
 

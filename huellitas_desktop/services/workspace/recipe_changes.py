@@ -7,13 +7,11 @@ from dataclasses import dataclass
 import peewee as pw
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.values.text import spelling
 from huellitas_desktop.importing.recipe.saved import SavedRecipe
 from huellitas_desktop.services.workspace.recipes import keep
-from huellitas_desktop.store.records import recipe_records
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.records import recipe_records, runs
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.text import shorten, spelling
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,9 @@ def save_with_run(database: pw.Database, saved: SavedRecipe, run_id: int) -> Non
 
 def dependents(database: pw.Database, kind: Schema, run_id: int) -> set[int]:
     """The later loads that changed what this one saved. One of another kind only took its name."""
-    changes = [change for change in recipe_records.changes(database) if change.new["kind"] == kind.name]
+    changes = [
+        change for change in recipe_records.changes(database) if change.new["kind"] == kind.name
+    ]
     saved = [change.new for change in changes if change.run_id == run_id]
     return {change.run_id for change in changes if change.run_id > run_id and change.old in saved}
 
@@ -72,5 +72,9 @@ def reverse(database: pw.Database, run_ids: Sequence[int]) -> None:
 
 
 def _stored(database: pw.Database, name: str) -> recipe_records.Document | None:
-    alike = (one for one in recipe_records.everything(database) if spelling(one["name"]) == spelling(name))
+    alike = (
+        one
+        for one in recipe_records.everything(database)
+        if spelling(one["name"]) == spelling(name)
+    )
     return next(alike, None)

@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,24 +11,26 @@ import peewee as pw
 
 from huellitas_desktop.base.files import writing
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.values.text import spelling
-from huellitas_desktop.importing.recipe.saved import SavedRecipe
-from huellitas_desktop.importing.recipe.saved import read_recipe
-from huellitas_desktop.importing.recipe.saved import starters
-from huellitas_desktop.importing.recipe.choosing import named
-from huellitas_desktop.importing.recipe.choosing import owner_of
-from huellitas_desktop.importing.recipe.choosing import saved_recipes
 from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.importing.recipe.choosing import named, owner_of
+from huellitas_desktop.importing.recipe.saved import (
+    SavedRecipe,
+    read_recipe,
+    saved_recipes,
+    starters,
+)
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.kinds import PROFILES
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.store.records import recipe_records
-from huellitas_desktop.store.connection import open_database
 from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.store.records import recipe_records
+from huellitas_desktop.values.text import spelling
 
 
 def list_recipes(workspace: Workspace, progress: Progress) -> list[SavedRecipe]:
     with open_database(workspace.address, progress, create=False) as database:
-        return [*saved_recipes(database), *starters()]
+        return [*saved_recipes(database, PROFILES), *starters(PROFILES)]
 
 
 def find(workspace: Workspace, name: str, progress: Progress) -> SavedRecipe:
@@ -35,7 +38,7 @@ def find(workspace: Workspace, name: str, progress: Progress) -> SavedRecipe:
 
 
 def from_file(path: Path) -> SavedRecipe:
-    return read_recipe(FileSource(path).fetch(Progress()))
+    return read_recipe(FileSource(path).fetch(Progress()), PROFILES)
 
 
 def to_file(saved: SavedRecipe, path: Path) -> None:
@@ -47,7 +50,7 @@ def to_file(saved: SavedRecipe, path: Path) -> None:
 
 def keep(database: pw.Database, saved: SavedRecipe) -> None:
     """In the place of any that is spelled alike. The caller holds the writer lock."""
-    for other in saved_recipes(database):
+    for other in saved_recipes(database, PROFILES):
         if spelling(other.name) == spelling(saved.name):
             recipe_records.delete(database, other.name)
     recipe_records.save(database, saved.name, saved.to_json())
@@ -60,16 +63,16 @@ def add(workspace: Workspace, path: Path, progress: Progress) -> None:
         open_database(workspace.address, progress, create=True) as database,
         writer_lock(database, progress),
     ):
-        name = free_name(saved.name, saved_recipes(database))
+        name = free_name(saved.name, saved_recipes(database, PROFILES))
         keep(database, replace(saved, recipe=replace(saved.recipe, name=name)))
 
 
 def delete(workspace: Workspace, name: str, progress: Progress) -> None:
     with open_database(workspace.address, progress, create=False) as database:
-        recipe_records.delete(database, named(name, saved_recipes(database)).name)
+        recipe_records.delete(database, named(name, saved_recipes(database, PROFILES)).name)
 
 
-def free_name(name: str, others: list[SavedRecipe]) -> str:
+def free_name(name: str, others: Sequence[SavedRecipe]) -> str:
     taken = {spelling(saved.name) for saved in others if not saved.is_starter} | {"none"}
     names = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
     return next(one for one in names if spelling(one) not in taken)

@@ -7,21 +7,17 @@ import platform
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
-from huellitas_desktop.base.address import Address
-from huellitas_desktop.base.address import LocalFile
-from huellitas_desktop.base.address import Server
-from huellitas_desktop.base.address import parse_address
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import reason_for
+import peewee as pw
+
+from huellitas_desktop.base.address import Address, LocalFile, Server, parse_address
+from huellitas_desktop.base.errors import Failure, reason_for
 from huellitas_desktop.base.files import writing
-from huellitas_desktop.base.home import home_folder
-from huellitas_desktop.base.home import make_home
-from huellitas_desktop.base.home import settings_path
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.home import home_folder, make_home, settings_path
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace import passwords
-from huellitas_desktop.store.connection import open_database
+from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.settings import ShopSettings, shop_settings
 
 SETTINGS_VERSION = 1
 _DEFAULT_DATABASE = "huellitas.db"
@@ -31,7 +27,8 @@ _DEFAULT_DATABASE = "huellitas.db"
 class Settings:
     database: str | None = None
     """An address with no password, or None for the file in the home folder."""
-    currency: str = "ARS"
+    currency: str = ""
+    """As version 0.1.0 kept it. It moves into a database that has none."""
     theme: str = "system"
     language: str = ""
     """Nothing follows the system."""
@@ -143,3 +140,7 @@ def with_password(workspace: Workspace, password: str, progress: Progress) -> Wo
         if address.url == workspace.settings.database:
             passwords.remember(_account(address), password)
     return replace(workspace, address=address)
+
+
+def settings_in(workspace: Workspace, database: pw.Database) -> ShopSettings:
+    return shop_settings(database, workspace.settings.currency)

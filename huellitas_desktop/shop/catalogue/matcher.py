@@ -1,75 +1,265 @@
-"""The stored products, indexed in the ways in which a row may name one."""
+"""Which product a row is. Files of products, order and sale lines and the screens all ask here."""
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 import pandas as pd
+import peewee as pw
+from rapidfuzz import fuzz
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables.keys import SEPARATOR
-from huellitas_desktop.tables.keys import stable_sku
-from huellitas_desktop.values.text import fold
+from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, heirs
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.catalogue.sizes import contradict
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.keys import SEPARATOR, loose_name, stable_sku
+from huellitas_desktop.values.names import related
+from huellitas_desktop.values.text import fold, words
 
-FIELDS = ("sku", "barcode", "name", "variant", "brand")
-_REAL_BARCODE = r"^\d{6,}$"
+ITEM_FIELDS = ("sku", "barcode", "name", "variant", "brand")
+_GTIN = re.compile(r"(?=\d{6,}$)0*(\d*[1-8]\d*)", re.ASCII)  # not a stand-in such as 0 or 999999
+_ALIKE = 90
 
 
-class Product(NamedTuple):
-    sku: str
-    barcode: str
-    name: str
-    variant: str
-    brand: str
+class Item(NamedTuple):
+    """What a row says of its product, as it is compared."""
+
+    sku: str = ""
+    barcode: str = ""
+    name: str = ""
+    variant: str = ""
+    brand: str = ""
+
+    @classmethod
+    def of(cls, sku: str, barcode: str = "", *names: str) -> "Item":
+        barcode = barcode if gtin(barcode) else ""
+        return cls(sku, barcode, *(" ".join(fold(name).split()) for name in names))
 
     @property
     def alias(self) -> str:
         """What a link to it is remembered under."""
         return self.sku or " / ".join(filter(None, self[2:])) or self.barcode
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.name} ({self.variant})" if self.variant else self.name
+
     def new_sku(self, supplier: str) -> str:
         return stable_sku(SEPARATOR.join((fold(supplier), self.sku) if self.sku else self[1:]))
 
 
-def products(rows: pd.DataFrame) -> list[Product]:
-    """Rows as they are compared: folded, and without stand-in barcodes such as 0."""
-    barcode = rows["barcode"]
-    real = col.matches(barcode, _REAL_BARCODE) & col.matches(barcode, "[1-8]")
-    texts = (
-        col.map_distinct(rows[name], lambda text: " ".join(fold(text).split())).tolist()
-        for name in ("name", "variant", "brand")
-    )
-    return list(map(Product, rows["sku"].tolist(), col.emptied(barcode, ~real).tolist(), *texts))
+class Product(NamedTuple):
+    id: int
+    item: Item
 
 
-class Catalogue:
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self.by_sku: dict[str, Product] = {}
+class Link(NamedTuple):
+    product_id: int
+    name: str
+    run_id: int
+
+
+class Way(Enum):
+    """How a product was found, or why none was."""
+
+    SKU = auto()
+    LINK = auto()
+    FORMER_CODE = auto()
+    BARCODE = auto()
+    NAME = auto()
+    NONE = auto()
+    SEVERAL = auto()
+    UNKNOWN_LINK = auto()
+    """The user linked it to a sku that no product has."""
+    CODE_REUSED = auto()
+    """The supplier's code was linked under a name that contradicts this one."""
+    OTHER_NAME = auto()
+    """Its code is a product's, whose name contradicts this one."""
+
+
+class Match(NamedTuple):
+    way: Way
+    product: Product | None = None
+    detail: str = ""
+    """The skus or the name that make it doubtful."""
+    link: Link | None = None
+    """The remembered one that found it."""
+
+    @property
+    def carried_id(self) -> int | None:
+        """For a line to carry: that of the product as it was before any merge."""
+        if self.product is None:
+            return None
+        return self.link.product_id if self.link else self.product.id
+
+
+def gtin(code: str) -> str:
+    """A barcode without its leading zeros; nothing if the code is none."""
+    return found[1] if (found := _GTIN.fullmatch(code)) else ""
+
+
+def items_of(frame: pd.DataFrame) -> list[Item]:
+    columns = (frame[name].tolist() if name in frame else [""] * len(frame) for name in ITEM_FIELDS)
+    return list(map(Item.of, *columns))
+
+
+class Matcher:
+    """By sku, then a remembered code, then barcode, then a unique name, variant and brand."""
+
+    def __init__(self, database: pw.Database) -> None:
+        stored = rows.everything(database, PRODUCTS, ["product_id", *ITEM_FIELDS])
+        products = list(map(Product, stored["product_id"].tolist(), items_of(stored)))
+        self.by_sku = {product.item.sku: product for product in products}
+        self._by_id = {product.id: product for product in products}
+        for merged, heir in heirs(database).items():
+            if heir in self._by_id:
+                self._by_id[merged] = self._by_id[heir]
+        self._links: dict[str, dict[str, Link]] = defaultdict(dict)
+        self._suppliers: dict[str, str] = {}
+        links = rows.whole_table(database, LINKS).sort_values("run_id", kind="stable")
+        for supplier, code, *link in links[["supplier", "code", *Link._fields]].to_numpy().tolist():
+            if link[0] in self._by_id:
+                self._suppliers.setdefault(loose_name(supplier), supplier)
+                self._links[loose_name(supplier)][code] = Link(*link)
         self._by_barcode: dict[str, list[Product]] = defaultdict(list)
         self._by_name: dict[str, list[Product]] = defaultdict(list)
-        for product in products(rows):
-            self.by_sku[product.sku] = product
-            self._by_barcode[product.barcode].append(product)
-            self._by_name[product.name].append(product)
+        for product in products:
+            self._by_barcode[gtin(product.item.barcode)].append(product)
+            for name in {product.item.name, product.item.full_name}:
+                self._by_name[name].append(product)
+        for code, link in self._links[""].items():  # a barcode that was changed or merged away
+            self._by_barcode.setdefault(gtin(code), [self._by_id[link.product_id]])
+        self._by_former_name: dict[str, list[Product]] = defaultdict(list)
+        former = rows.everything(database, FORMER_NAMES, FORMER_NAMES.names)
+        for product_id, old in zip(former["product_id"].tolist(), items_of(former), strict=True):
+            for name in {old.name, old.full_name} if product_id in self._by_id else ():
+                self._by_former_name[name].append(self._by_id[product_id])
+        self._linked: dict[str, set[int]] = {}
 
-    def add_former_barcode(self, code: str, sku: str) -> None:
-        if re.match(_REAL_BARCODE, code) and sku in self.by_sku and not self._by_barcode[code]:
-            self._by_barcode[code].append(self.by_sku[sku])
+    def product(self, product_id: int | None) -> Product | None:
+        """The one that an id now stands for, after any merges."""
+        return self._by_id.get(product_id or 0)
 
-    def certain(self, row: Product, *, by_name: bool) -> list[Product]:
-        """Those with the row's barcode or, failing that, its very name, variant and brand."""
-        found = self._by_barcode[row.barcode] if row.barcode else []
+    def with_sku(self, sku: str) -> Product | None:
+        """The one that has this sku, or had it."""
+        former = self._links[""].get(sku)
+        return self.by_sku.get(sku) or (former and self._by_id[former.product_id]) or None
+
+    def linked_by(self, supplier: str) -> set[int]:
+        """The products that have one of this supplier's codes."""
+        if (key := loose_name(supplier)) not in self._linked:
+            self._linked[key] = {
+                self._by_id[one.product_id].id for one in self._links[key].values()
+            }
+        return self._linked[key]
+
+    def suppliers_with(self, item: Item) -> dict[str, Product]:
+        """Those whose remembered code this is, with the product that it stands for."""
+        matches = {name: self._by_link(item, name) for name in self._suppliers.values() if name}
+        return {name: match.product for name, match in matches.items() if match and match.product}
+
+    def find(
+        self, item: Item, supplier: str = "", chosen: Mapping[str, str] | None = None
+    ) -> Match:
+        """For a line, which stands by itself. `chosen` are links that the user has just made."""
+        by_code = self.by_code(item, supplier, chosen or {})
+        if by_code and (by_code.product or by_code.way is not Way.OTHER_NAME or not supplier):
+            return by_code
+        stored = self.by_sku.get(item.sku)
+        if stored and not item.name and stored.id not in self.linked_by(supplier):
+            return Match(Way.SKU, stored)  # our own order, in our own codes
+        by_name = not item.sku or bool(supplier)
+        way, some = self.certain(item, by_name=by_name)
+        if not some and by_name:
+            way, some = Way.NAME, self.namesakes(item)
+        return one_of(way, some) if some else by_code or Match(Way.NONE)
+
+    def by_code(self, item: Item, supplier: str, chosen: Mapping[str, str]) -> Match | None:
+        """None where the code, or the name that stands for one, says nothing."""
+        stored = self.by_sku.get(item.sku)
+        if stored and not supplier and not contradict(item.full_name, stored.item.full_name):
+            return Match(Way.SKU, stored)
+        if sku := chosen.get(item.alias):
+            product = self.with_sku(sku)
+            return Match(Way.LINK, product) if product else Match(Way.UNKNOWN_LINK, detail=sku)
+        linked = self._by_link(item, supplier)
+        # Our own sku beside our very name is ours, though the supplier has that code too.
+        is_ours = stored and item.full_name == stored.item.full_name
+        if linked and not (is_ours and linked.link and fold(linked.link.name) != item.name):
+            return linked
+        if stored and supplier and _agree(item, stored.item):
+            return Match(Way.SKU, stored)
+        if stored and item.name:
+            return Match(Way.OTHER_NAME, detail=stored.item.full_name)
+        return None
+
+    def _by_link(self, item: Item, supplier: str) -> Match | None:
+        if not (link := self._links[loose_name(supplier)].get(item.alias)):
+            return None
+        product = self._by_id[link.product_id]
+        known = link.name or product.item.full_name
+        is_related = not link.name or any(
+            related(one, item.name) for one in (known, product.item.name)
+        )
+        if not item.name or (is_related and not contradict(known, item.full_name)):
+            return Match(Way.LINK if supplier else Way.FORMER_CODE, product, link=link)
+        # A code that we gave up is free for another product.
+        return Match(Way.CODE_REUSED, detail=known, link=link) if supplier else None
+
+    def certain(self, item: Item, *, by_name: bool) -> tuple[Way, list[Product]]:
+        """Those with the item's barcode or, failing that, its very name, variant and brand."""
+        barcode = gtin(item.barcode) or gtin(item.sku)
+        found = [
+            product
+            for product in (self._by_barcode.get(barcode, ()) if barcode else ())
+            if not contradict(item.full_name, product.item.full_name)
+        ]
+        way = Way.BARCODE if found else Way.NAME
         if not by_name or len(found) == 1:
-            return found
-        same = [product for product in found or self.namesakes(row) if product[2:] == row[2:]]
-        return [product for product in same if product.barcode == row.barcode] or same or found
+            return way, found
+        same = [one for one in found or self.namesakes(item) if one.item[2:] == item[2:]]
+        return way, [one for one in same if gtin(one.item.barcode) == barcode] or same or found
 
-    def namesakes(self, row: Product) -> list[Product]:
-        """Those of the row's name that nothing in the row contradicts."""
+    def namesakes(self, item: Item) -> list[Product]:
+        """Those of the item's name that nothing in it contradicts; else those that had it."""
+        barcode = gtin(item.barcode)
+        current = [
+            p for p in self._by_name.get(item.name, ()) if item.variant in ("", p.item.variant)
+        ]
+        former = dict.fromkeys(self._by_former_name.get(item.full_name, ()))
         return [
             product
-            for product in self._by_name[row.name]
-            if row.variant in ("", product.variant)
-            and (not row.brand or product.brand in ("", row.brand))
-            and (not row.barcode or product.barcode in ("", row.barcode))
+            for product in (current or former)
+            if (not item.brand or product.item.brand in ("", item.brand))
+            and (not barcode or gtin(product.item.barcode) in ("", barcode))
         ]
+
+    def could_be(self, item: Item, supplier: str, product: Product) -> bool:
+        """Whether anything that the item says leads to this product, among others or not."""
+        linked = self._by_link(item, supplier)
+        if linked and linked.product:
+            return linked.product == product or self.find(item, supplier).product == product
+        named = (*self._by_name.get(item.name, ()), *self._by_former_name.get(item.name, ()))
+        if product in named and (not item.sku or supplier):
+            return True
+        return self.find(item, supplier).product == product
+
+
+def one_of(way: Way, some: Sequence[Product]) -> Match:
+    if len(some) == 1:
+        return Match(way, some[0])
+    return Match(Way.SEVERAL, detail=", ".join(product.item.sku for product in some[:5]))
+
+
+def _agree(theirs: Item, ours: Item) -> bool:
+    """A supplier's code is our sku only where the names say so too."""
+    if not theirs.name or contradict(theirs.full_name, ours.full_name):
+        return False
+    if fuzz.token_set_ratio(theirs.name, ours.name) >= _ALIKE:
+        return True
+    fewer, more = sorted((words(theirs.full_name), words(ours.full_name)), key=len)
+    return len(fewer) > 1 and all(
+        any(a.startswith(b) or b.startswith(a) for b in more) for a in fewer
+    )

@@ -1,71 +1,60 @@
 """The catalogue."""
 
+import hashlib
+
+import peewee as pw
+import pyarrow as pa
+
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.schema import Need
-from huellitas_desktop.shop.catalogue.rules.brand_name import BrandName
-from huellitas_desktop.shop.catalogue.rules.category_path import CategoryPath
-from huellitas_desktop.shop.catalogue.rules.estimated_price import EstimatesYield
-from huellitas_desktop.shop.catalogue.rules.find_product import FindProduct
-from huellitas_desktop.shop.catalogue.rules.first_image import FirstImage
-from huellitas_desktop.importing.rules.text.html_text import HtmlText
-from huellitas_desktop.shop.catalogue.rules.keep_ours import KeepOurs
-from huellitas_desktop.importing.rules.amounts.price_jumps import PriceJumps
-from huellitas_desktop.importing.rules.amounts.real_prices import RealPrices
-from huellitas_desktop.rules.required import ProductNeeds
-from huellitas_desktop.shop.catalogue.rules.same_product import SameProduct
-from huellitas_desktop.shop.stock.stock_count import StockCount
-from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
-from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
+from huellitas_desktop.store.data.row_models import journal_of, rows_of
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import FieldType
+
+PRODUCT_ID = Field("product_id", type=FieldType.ID)
+"""It outlives a new name, a new sku and a merge."""
 
 PRODUCTS = Schema(
     name="products",
     title=N_("Products"),
+    table="hd_product",
     description=N_("A catalogue, a price list or a stock count"),
+    # `cost` repeats its own supplier's offer, and `stock` the last count of the shared stock.
     fields=(
-        Field("sku", N_("Code"), FieldType.CODE, vital=True),
-        Field("name", N_("Name"), vital=True),
+        Field("sku", N_("Code"), FieldType.CODE, vital=True, never_cleared=True),
+        Field("name", N_("Name"), vital=True, never_cleared=True),
         Field("variant", N_("Variant")),
         Field("price", N_("Price"), FieldType.MONEY, currency="currency", vital=True),
         Field("currency", N_("Currency"), FieldType.CURRENCY, vital=True),
-        Field("price_estimated", N_("Price is estimated"), FieldType.YES_NO, default=0),
+        Field(
+            "price_estimated",
+            N_("Price is estimated"),
+            FieldType.YES_NO,
+            default=0,
+            follows="price",
+        ),
         Field("cost", N_("Cost"), FieldType.MONEY, currency="cost_currency", vital=True),
         Field("cost_currency", N_("Cost currency"), FieldType.CURRENCY),
-        Field("stock", N_("Stock"), FieldType.QUANTITY, vital=True),
-        Field("counted_on", N_("Counted on"), FieldType.DATE),
+        Field("stock", N_("Count"), FieldType.QUANTITY, vital=True),
+        Field("counted_on", N_("Counted on"), FieldType.DATE, per_file=True, follows="stock"),
         Field("min_stock", N_("Minimum stock"), FieldType.QUANTITY),
         Field("category", N_("Category"), shown_when_empty=N_("General")),
         Field("subcategory", N_("Subcategory")),
         Field("brand", N_("Brand")),
         Field("barcode", N_("Barcode"), FieldType.CODE),
         Field("supplier", N_("Supplier")),
-        Field("image", N_("Image")),
+        Field("image", N_("Image"), nested=True),
         Field("description", N_("Description")),
         Field("active", N_("Active"), FieldType.YES_NO, default=1),
     ),
+    inner=(PRODUCT_ID,),
+    loaded_only=(Field("store", N_("Store")),),
+    derived=(Field("on_hand", N_("On hand"), FieldType.QUANTITY),),
     key=("sku",),
-    needs=(Need(N_("a name or a code"), (("name",), ("sku",), ("description",), ("barcode",))),),
-    usual_rules=(
-        BrandName("brand"),
-        FirstImage("image"),
-        StockPhrases("stock"),
-        CategoryPath(),
-        HtmlText("description"),
-    ),
-    rules=(
-        RealPrices(),
-        FindProduct(),
-        SameProduct(),
-        ProductNeeds(),
-        KeepOurs(),
-        EstimatesYield(),
-        StoredCurrency(),
-        StockCount(),
-        PriceJumps(),
-    ),
     units="stock",
+    own_date="counted_on",
     together=(
         ("price", "currency", "price_estimated"),
         ("cost", "cost_currency"),
@@ -73,3 +62,24 @@ PRODUCTS = Schema(
         ("category", "subcategory"),
     ),
 )
+
+_ID_BYTES = 6  # so that an id is exact even as a float
+
+
+def new_ids(database: pw.Database, skus: Column) -> Column:
+    """The same on every counter, and never that of a product that is or was in the catalogue."""
+    wanted = {sku: _id_for(sku) for sku in skus.tolist()}
+    trying = dict(wanted)
+    while trying:
+        condition, values = bulk.among(database, "product_id", list(trying.values()))
+        taken: set[int] = set()
+        for model in (rows_of(PRODUCTS), journal_of(PRODUCTS)):
+            found = bulk.select(database, model, ["product_id"], f"WHERE {condition}", values)
+            taken.update(found["product_id"].tolist())
+        trying = {sku: number + 1 for sku, number in trying.items() if number in taken}
+        wanted |= trying
+    return col.integers(pa.array([wanted[sku] for sku in skus.tolist()], pa.int64()), skus.index)
+
+
+def _id_for(sku: str) -> int:
+    return int.from_bytes(hashlib.sha256(sku.encode()).digest()[:_ID_BYTES])

@@ -1,23 +1,16 @@
 """Recognises the product exports of web-shop platforms, whose columns are known."""
 
-from dataclasses import dataclass
-
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.values.text import spelling
+from huellitas_desktop.importing.column_map import KnownLayout
 from huellitas_desktop.shop.catalogue.rules.storefront_rows import StorefrontRows
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.text import spelling
 
 _MOST_OPTIONS = 10
 
 
-@dataclass(frozen=True)
-class Storefront:
-    columns: dict[str, int]
-    rule: StorefrontRows
-
-
-def find_storefront(table: Table) -> Storefront | None:
+def find_storefront(table: Table) -> KnownLayout | None:
     positions = {spelling(header): at for at, header in reversed(list(enumerate(table.headers)))}
 
     def present(headers: list[str]) -> list[int]:
@@ -36,5 +29,5 @@ def find_storefront(table: Table) -> Storefront | None:
             numbers = range(1, _MOST_OPTIONS + 1)
             options = present([h.format(n=n) for n in numbers for h in layout["roles"]["option"]])
             rule = StorefrontRows(platform, first(layout["roles"]), tuple(options))
-            return Storefront(first(layout["fields"]), rule)
+            return KnownLayout(first(layout["fields"]), (rule,))
     return None

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import MISSING
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.customers.problems import BAD_EMAIL
+from huellitas_desktop.values import columns as col
 
 # As mail programs copy one: "Ana <ana@example.com>;" or "mailto:ana@example.com".
 _WRAPPED = r"(?i)^(?:[^<>@]*<([^<>]*)>|(?:mailto:)?(\S*?))[;,]?$"
@@ -25,6 +24,6 @@ class Emails(Rule):
     def apply(self, batch: Batch, context: Context) -> Batch:
         emails = col.replaced(batch["email"], _WRAPPED, r"\1\2").str.lower()
         sound, given = col.matches(emails, _WELL_FORMED), col.filled(batch["email"])
-        batch = batch.flag(problem.MISSING, ~given & ~batch.faulty("email"), "email")
-        batch = batch.flag(problem.BAD_EMAIL, given & ~sound, "email")
+        batch = batch.flag(MISSING, ~given & ~batch.faulty("email"), "email")
+        batch = batch.flag(BAD_EMAIL, given & ~sound, "email")
         return batch.with_change("email", emails.where(sound, batch["email"]))

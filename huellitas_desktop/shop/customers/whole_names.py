@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.customers.problems import WHOLE_NAME
+from huellitas_desktop.values import columns as col
 
 
 @dataclass(frozen=True)
@@ -19,4 +17,4 @@ class WholeNames(Rule):
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         whole = col.matches(batch["first_name"], " ") & (not batch.provides("last_name"))
-        return batch.flag(problem.WHOLE_NAME, whole, "first_name")
+        return batch.flag(WHOLE_NAME, whole, "first_name")

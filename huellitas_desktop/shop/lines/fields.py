@@ -1,16 +1,23 @@
 """The fields that order lines and sale lines share."""
 
 from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.shop.catalogue.products import PRODUCT_ID
 from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.field_type import FieldType
 
 ITEM = (
-    Field("sku", N_("Code"), FieldType.CODE, vital=True),
-    Field("name", N_("Name"), vital=True),
+    Field("sku", N_("Code"), FieldType.CODE, vital=True, never_cleared=True),
+    Field("name", N_("Name"), vital=True, never_cleared=True),
 )
 AMOUNTS = (
     Field("quantity", N_("Quantity"), FieldType.QUANTITY, vital=True),
     Field("price", N_("Price"), FieldType.MONEY, currency="currency", vital=True),
-    Field("total", N_("Total"), FieldType.MONEY, currency="currency", vital=True),
+    Field(
+        "total", N_("Total"), FieldType.MONEY, currency="currency", vital=True, never_cleared=True
+    ),
     Field("currency", N_("Currency"), FieldType.CURRENCY, vital=True),
 )
+
+SINCE_RUN = Field("since_run", type=FieldType.ID)
+"""The run from which the line has moved stock, where that is not the one that last changed it."""
+INNER = (PRODUCT_ID, SINCE_RUN)

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.values.numbers import multiply
-from huellitas_desktop.values.numbers import written
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.lines.problems import TOTAL_DIFFERS
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import multiply, written
 
 
 @dataclass(frozen=True)
@@ -23,10 +21,10 @@ class FillTotal(Rule):
     def apply(self, batch: Batch, context: Context) -> Batch:
         given, product = batch["total"], multiply(batch["quantity"], batch["price"])
         possible = col.filled(batch["quantity"]) & col.filled(batch["price"])
-        batch = batch.flag(problem.NUMBER_TOO_LARGE, possible & ~col.filled(product), "price")
+        batch = batch.flag(NUMBER_TOO_LARGE, possible & ~col.filled(product), "price")
         differs = col.mask(given != product) & batch.has_text("total")
         expected = written(product, FieldType.MONEY) if differs.any() else ""
-        batch = batch.flag(problem.TOTAL_DIFFERS, differs, "total", expected=expected)
+        batch = batch.flag(TOTAL_DIFFERS, differs, "total", expected=expected)
         product = col.emptied(product, batch.faulty("total"))
         return batch.change("total", col.first_filled(given, product), assumed=True)
 

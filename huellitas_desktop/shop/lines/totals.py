@@ -1,4 +1,4 @@
-"""How many units a set of rows holds, and what they are worth."""
+"""How many units some lines hold, and what they are worth."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -6,11 +6,9 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.tables.schema import FieldType
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import multiply
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import to_decimal
 
 
@@ -18,15 +16,14 @@ from huellitas_desktop.values.numbers import to_decimal
 class Totals:
     units: Decimal
     value: dict[str, Decimal]
-    """By currency: the lines' totals or, for products, their stock at its price."""
+    """By currency."""
 
 
 def totals(kind: Schema, rows: pd.DataFrame, where: Mask) -> Totals:
-    if not kind.units:
+    if not kind.has_lines:
         return Totals(Decimal(0), {})
-    rows = rows.filter([kind.units, "price", "total", "currency"])[where]
-    amounts = rows["total"] if "total" in rows else multiply(rows[kind.units], rows["price"])
-    by_currency = amounts.dropna().groupby(rows["currency"])
+    rows = rows[[kind.units, "total", "currency"]][where]
+    by_currency = rows["total"].dropna().groupby(rows["currency"])
     return Totals(
         _sum(rows[kind.units], FieldType.QUANTITY),
         {str(currency): _sum(part, FieldType.MONEY) for currency, part in by_currency},

@@ -1,31 +1,25 @@
 """Which part a row is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import keys
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.importing.problems import MISSING_ITEM, NEW_SKU, UNRELATED_NAME
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.parts.problems import OTHER_RETAILER
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.names import related
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Blank
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
 
 
-def _identities(rows: pd.DataFrame) -> col.Column:
+def _identities(parts: pd.DataFrame) -> col.Column:
     return col.joined(
-        [col.map_distinct(rows[n], keys.plain_name) for n in ("source", "name")], keys.SEPARATOR
+        [col.map_distinct(parts[n], keys.plain_name) for n in ("source", "name")], keys.SEPARATOR
     )
 
 
@@ -53,21 +47,21 @@ class FindPart(Rule):
     def apply(self, batch: Batch, context: Context) -> Batch:
         if context.attended and not batch.provides("source"):
             raise Asked(_which_source())
-        batch = batch.with_values(keys.ALIAS, batch["sku"])
+        batch = replace(batch, has_own_key=col.filled(batch["sku"]))
         uncoded = ~col.filled(batch["sku"])
-        batch = batch.flag(problem.MISSING_ITEM, uncoded & ~col.filled(batch["name"]))
+        batch = batch.flag(MISSING_ITEM, uncoded & ~col.filled(batch["name"]))
         uncoded &= col.filled(batch["name"])
         if not uncoded.any():
             return batch
         stored, wanted = (
-            context.lookups.stored(batch.kind, ("source", "sku", "name")),
+            rows.everything(context.database, batch.kind, ("source", "sku", "name")),
             _identities(batch.values),
         )
         stored = stored[~_identities(stored).duplicated(keep=False)]
         known = col.aligned(stored[["sku"]], _identities(stored), wanted)["sku"]
         made = col.map_distinct(wanted, keys.stable_sku, uncoded)
         batch = batch.with_change("sku", batch["sku"].mask(uncoded, col.first_filled(known, made)))
-        return batch.flag(problem.NEW_SKU, uncoded & ~col.filled(known), "sku", sku=batch["sku"])
+        return batch.flag(NEW_SKU, uncoded & ~col.filled(known), "sku", sku=batch["sku"])
 
 
 @dataclass(frozen=True)
@@ -85,7 +79,5 @@ class SameRetailer(Rule):
         ]
         site, stored_site = _sites(batch["url"]), _sites(batch.stored["url"])
         elsewhere = col.filled(site) & col.filled(stored_site) & col.mask(site != stored_site)
-        batch = batch.flag(
-            problem.OTHER_RETAILER, elsewhere & unsure & ~clash, "url", stored=stored_site
-        )
-        return batch.flag(problem.UNRELATED_NAME, clash, "name", stored=stored, name=names)
+        batch = batch.flag(OTHER_RETAILER, elsewhere & unsure & ~clash, "url", stored=stored_site)
+        return batch.flag(UNRELATED_NAME, clash, "name", stored=stored, name=names)

@@ -3,27 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.reporting import tables
+from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.prices import is_skewed
-from huellitas_desktop.shop.reporting.tables import number
-from huellitas_desktop.shop.reporting.tables import same
-from huellitas_desktop.tables.chart import Axis
-from huellitas_desktop.tables.chart import Chart
-from huellitas_desktop.tables.chart import Mark
-from huellitas_desktop.tables.chart import Scale
-from huellitas_desktop.tables.chart import Style
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Rows
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Figures
-from huellitas_desktop.tables.report import Record
-from huellitas_desktop.tables.report import Report
+from huellitas_desktop.shop.reporting.tables import number, same
+from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
+from huellitas_desktop.tables.query import Condition, Filter, Rows
+from huellitas_desktop.tables.report import Ask, Record, Report
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values.field_type import FieldType
 
 _MOST_POINTS = 5_000
 _VALUE = number("torque_per_price", N_("Torque for the price"))

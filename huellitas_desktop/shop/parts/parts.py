@@ -1,17 +1,8 @@
 """Motors and the like, as retailers list them."""
 
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.schema import Need
-from huellitas_desktop.shop.parts.find_part import FindPart
-from huellitas_desktop.shop.parts.find_part import SameRetailer
-from huellitas_desktop.importing.rules.amounts.price_jumps import PriceJumps
-from huellitas_desktop.shop.parts.read_specs import KeepOneVoltage
-from huellitas_desktop.importing.rules.amounts.real_prices import RealPrices
-from huellitas_desktop.shop.parts.source_counts import SourceCounts
-from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values.field_type import FieldType
 
 
 def _spec(name: str, title: str, field_type: FieldType = FieldType.QUANTITY) -> Field:
@@ -35,17 +26,18 @@ _SPECS = (
     _spec("steps_per_rev", N_("Steps per turn")),
     _spec("holding_torque_ozin", N_("Holding torque (oz·in)")),
     _spec("spec_count", N_("Specs")),
-    Field("raw_specs_json", N_("Raw specs")),
+    Field("raw_specs_json", N_("Raw specs"), nested=True),
 )
 
 PARTS = Schema(
     name="parts",
     title=N_("Parts"),
+    table="hd_part",
     description=N_("Motors and their specs, from any retailer"),
     fields=(
         Field("source", N_("Source")),
-        Field("sku", N_("Code"), FieldType.CODE, vital=True),
-        Field("name", N_("Name"), vital=True),
+        Field("sku", N_("Code"), FieldType.CODE, vital=True, never_cleared=True),
+        Field("name", N_("Name"), vital=True, never_cleared=True),
         Field("brand", N_("Brand")),
         Field("category", N_("Category")),
         Field("status", N_("Status")),
@@ -56,14 +48,4 @@ PARTS = Schema(
     ),
     key=("source", "sku"),
     together=(("price", "currency"), tuple(field.name for field in _SPECS)),
-    needs=(Need(N_("a name or a code"), (("name",), ("sku",))),),
-    rules=(
-        RealPrices(),
-        FindPart(),
-        StoredCurrency(),
-        KeepOneVoltage(),
-        PriceJumps(),
-        SameRetailer(),
-        SourceCounts(),
-    ),
 )

@@ -7,36 +7,25 @@ from typing import Any
 
 import pyarrow as pa
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import QUANTITY_DIGITS
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.problem import Cause
-from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
-from huellitas_desktop.tables.table import CellType
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.values.text import tidy
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.parts.problems import SPEC_NO_UNIT, SPEC_WRONG_UNIT, SPECS_BROKEN
 from huellitas_desktop.shop.parts.specs import raw
-from huellitas_desktop.shop.parts.specs.labels import read_label
-from huellitas_desktop.shop.parts.specs.labels import suggestion
+from huellitas_desktop.shop.parts.specs.labels import read_label, suggestion
 from huellitas_desktop.shop.parts.specs.measures import plain
-from huellitas_desktop.shop.parts.specs.part import Part
-from huellitas_desktop.shop.parts.specs.part import Reader
-from huellitas_desktop.shop.parts.specs.part import Spec
-from huellitas_desktop.shop.parts.specs.part import flattened
-from huellitas_desktop.shop.parts.specs.part import read_part
+from huellitas_desktop.shop.parts.specs.part import Part, Reader, Spec, flattened, read_part
 from huellitas_desktop.shop.parts.specs.units import unit_of
-from huellitas_desktop.shop.parts.specs.values import BY_VOLTAGE
-from huellitas_desktop.shop.parts.specs.values import could_be
-from huellitas_desktop.shop.parts.specs.values import fields_of
+from huellitas_desktop.shop.parts.specs.values import BY_VOLTAGE, could_be, fields_of
+from huellitas_desktop.tables.document import CellType
+from huellitas_desktop.tables.problem import Cause
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import QUANTITY_DIGITS, FieldType
+from huellitas_desktop.values.text import tidy
 
 RAW, COUNT = "raw_specs_json", "spec_count"
 _SCALE = 10**QUANTITY_DIGITS
@@ -61,6 +50,11 @@ class LabelUse:
         likely = None if self.target else suggestion(self.label)
         fits = (could_be(likely, text, read_label(self.label)) for text in self.samples if likely)
         return likely if any(fits) else None
+
+
+@dataclass(frozen=True)
+class LabelUses:
+    uses: list[LabelUse]
 
 
 @dataclass(frozen=True)
@@ -97,9 +91,7 @@ class ReadSpecs(Rule):
                 batch = batch.change(one.name, col.first_filled(batch[one.name], values))
         batch = batch.with_values(RAW, col.texts(map(raw.dump, raws), index))
         batch = _report(batch, parts)
-        return replace(
-            batch, reports={**batch.reports, self.name: _uses(specs, names, parts, reader)}
-        )
+        return batch.with_fact(LabelUses(_uses(specs, names, parts, reader)))
 
     def _gather(self, batch: Batch) -> tuple[Batch, list[dict[str, Any]], list[list[Spec]]]:
         table, cells = batch.table, batch[RAW]
@@ -119,10 +111,10 @@ class ReadSpecs(Rule):
                 if texts[row] and not batch.aside[row]:
                     raw.add(raws[-1], header, texts[row])
                     specs[-1].append(Spec(header, texts[row], typed[row]))
-        return batch.flag(problem.SPECS_BROKEN, broken, RAW), raws, specs
+        return batch.flag(SPECS_BROKEN, broken, RAW), raws, specs
 
 
-def _reader(recipe: Recipe, table: Table, specs: list[list[Spec]]) -> Reader:
+def _reader(recipe: Answers, table: Table, specs: list[list[Spec]]) -> Reader:
     known = vocabulary("specs")["labels"]
     chosen = {
         table.headers[table.find(c)]: name
@@ -181,8 +173,8 @@ def _uses(
             if len(use.samples) < 3 and spec.text not in use.samples:
                 use.samples.append(spec.text)
         for cause, _name, spec in part.remarks:
-            uses[spec.label].lacks_unit |= cause is problem.SPEC_NO_UNIT
-            uses[spec.label].wrong_unit |= cause is problem.SPEC_WRONG_UNIT
+            uses[spec.label].lacks_unit |= cause is SPEC_NO_UNIT
+            uses[spec.label].wrong_unit |= cause is SPEC_WRONG_UNIT
     return sorted(uses.values(), key=lambda use: -use.rows)
 
 
@@ -210,7 +202,7 @@ class KeepOneVoltage(Rule):
         return batch.with_values(COUNT, col.integers(pa.array(counts, pa.int64()), index))
 
 
-def specs_behind(name: str, raw_specs: str, part_name: str, recipe: Recipe) -> list[Spec]:
+def specs_behind(name: str, raw_specs: str, part_name: str, recipe: Answers) -> list[Spec]:
     """Those of a stored part's specs whose labels lead to a field."""
     targets = {read_label(label).key: target for label, target in recipe.labels.items()}
     reader = Reader(targets, {}, frozenset())

@@ -1,12 +1,11 @@
 """Which of a table's columns are specs, and whether they are a motor's."""
 
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.tables.table import Table
 from huellitas_desktop.importing.lexicon import is_among
 from huellitas_desktop.shop.parts.specs import raw
-from huellitas_desktop.shop.parts.specs.labels import OF_MOTORS
-from huellitas_desktop.shop.parts.specs.labels import read_label
+from huellitas_desktop.shop.parts.specs.labels import OF_MOTORS, read_label
 from huellitas_desktop.shop.parts.specs.part import flattened
+from huellitas_desktop.tables.table import Table
 
 
 def spec_columns(

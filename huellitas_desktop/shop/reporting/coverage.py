@@ -2,21 +2,13 @@
 
 from dataclasses import replace
 
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.reporting import tables
-from huellitas_desktop.shop.reporting.tables import number
-from huellitas_desktop.shop.reporting.tables import same
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Rows
-from huellitas_desktop.tables.report import COUNT
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Figures
-from huellitas_desktop.tables.report import Record
-from huellitas_desktop.tables.report import Report
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.tables import number, same
+from huellitas_desktop.tables.query import Condition, Filter, Rows
+from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
+from huellitas_desktop.tables.schema import Field, Schema
 
 _REAL, _ESTIMATED = (
     number("percent", N_("Filled (%)")),
@@ -54,7 +46,7 @@ def coverage(figures: Figures, ask: Ask) -> Report:
         return Rows(kind.name, (wanted, *(same(name, one[name]) for name in by)))
 
     counted = [field for field in kind.fields if field.default is None]
-    estimate = ["price_estimated"] * has_estimates
+    estimate = ["price_estimated"] if has_estimates else []
     groups = figures.grouped(kind.name, [*by, *estimate], filled=[field.name for field in counted])
     groups["estimated"] = groups["filled_price"] * groups["price_estimated"] if has_estimates else 0
     groups = groups.assign(part=tables.unified(groups, split.name) if split else "")
@@ -62,7 +54,7 @@ def coverage(figures: Figures, ask: Ask) -> Report:
     lines = []
     for part, counts in sums[sums[COUNT] > 0].to_dict("index").items():
         for field in counted:
-            estimated = counts["estimated"] * (field.name == "price")
+            estimated = counts["estimated"] if field.name == "price" else 0
             real, rows = counts[f"filled_{field.name}"] - estimated, counts[COUNT]
             # Rounded down, so that only a whole column reads 100.
             shares = [count * 1000 // rows / 10 for count in (real, estimated)]
@@ -82,7 +74,7 @@ def coverage(figures: Figures, ask: Ask) -> Report:
 
     lengths = [
         replace(_REAL, title=N_("Real values")),
-        *[_ESTIMATED] * bool(table["estimated"].any()),
+        *([_ESTIMATED] if table["estimated"].any() else []),
     ]
     chart = tables.bars(
         title,

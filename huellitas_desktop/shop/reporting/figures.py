@@ -1,42 +1,46 @@
 """The stored data, as reports ask for it."""
 
+import datetime
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Query
-from huellitas_desktop.tables.report import BARE_NAME
-from huellitas_desktop.tables.report import COUNT
-from huellitas_desktop.store.database import bulk
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.shop.settings import ShopSettings
 from huellitas_desktop.store.data import search
-from huellitas_desktop.store.records.models import FinePrice
-from huellitas_desktop.store.records.models import journal_of
-from huellitas_desktop.store.records.models import rows_of
-from huellitas_desktop.store.records.models import table_name
+from huellitas_desktop.store.data.row_models import journal_of, rows_of
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.records.fine_prices import marked
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.query import Filter, Query
+from huellitas_desktop.tables.report import BARE_NAME, COUNT
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
 
+Result = TypeVar("Result")
 _PRICE = ("run_id", "sku", "name", "price", "currency", "price_estimated")
 
 
 @dataclass(frozen=True)
-class StoredFigures:
+class Figures:
     database: pw.Database
     kinds: Mapping[str, Schema]
+    settings: ShopSettings
+    today: datetime.date
     progress: Progress
-    _worked_out: dict[Hashable, pd.DataFrame] = field(default_factory=dict)
+    _worked_out: dict[Hashable, Any] = field(default_factory=dict)
 
-    def once(self, work: Callable[..., pd.DataFrame], *given: Hashable) -> pd.DataFrame:
+    def once(self, work: Callable[..., Result], *given: Hashable) -> Result:
         if (work, given) not in self._worked_out:
             self._worked_out[work, given] = work(self, *given)
-        return self._worked_out[work, given]
+        result: Result = self._worked_out[work, given]
+        return result
 
     def kind(self, name: str) -> Schema:
         return self.kinds[name]
@@ -74,11 +78,11 @@ class StoredFigures:
             **{name: (f'CAST(SUM("{name}") AS BIGINT)', False) for name in sums},
             **{f"filled_{name}": (f'COUNT("{name}")', False) for name in filled},
         }
-        bytewise = ' COLLATE "C"' * isinstance(self.database, pw.PostgresqlDatabase)
+        bytewise = ' COLLATE "C"' if isinstance(self.database, pw.PostgresqlDatabase) else ""
         for name in least:
             columns[name] = f"MIN({bulk.reading(model, name)[0]}{bytewise})", True
         places = ", ".join(str(at + 1) for at in range(len(by)))
-        rest = f"FROM {table_name(model)} WHERE {where}" + f" GROUP BY {places}" * bool(by)
+        rest = f"FROM {table_name(model)} WHERE {where}" + (f" GROUP BY {places}" if by else "")
         found = bulk.fetch(self.database, columns, rest, values)
         return col.sorted_by(found, by)
 
@@ -136,13 +140,4 @@ class StoredFigures:
         return history.assign(date=col.texts(days))
 
     def fine_prices(self, kind: str) -> set[str]:
-        query = FinePrice.select(FinePrice.outlier).where(FinePrice.kind == kind)
-        return {outlier for (outlier,) in query.tuples().execute(self.database)}
-
-
-def mark_price(database: pw.Database, kind: str, outlier: str, *, fine: bool) -> None:
-    if fine:
-        FinePrice.insert(kind=kind, outlier=outlier).bind(database).on_conflict_ignore().execute()
-    else:
-        same = (FinePrice.kind == kind) & (FinePrice.outlier == outlier)
-        FinePrice.delete().where(same).execute(database)
+        return marked(self.database, kind)

@@ -9,36 +9,19 @@ import hashlib
 import numpy as np
 import pandas as pd
 
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.reporting import tables
+from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.price_reports import real_prices
-from huellitas_desktop.shop.reporting.tables import CATEGORY
-from huellitas_desktop.shop.reporting.tables import CURRENCY
-from huellitas_desktop.shop.reporting.tables import ITEM
-from huellitas_desktop.shop.reporting.tables import NAME
-from huellitas_desktop.shop.reporting.tables import money
-from huellitas_desktop.shop.reporting.tables import same
+from huellitas_desktop.shop.reporting.tables import CATEGORY, CURRENCY, ITEM, NAME, money, same
+from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
+from huellitas_desktop.tables.keys import KEY, SEPARATOR
+from huellitas_desktop.tables.query import Condition, Filter, Rows
+from huellitas_desktop.tables.report import BARE_NAME, COUNT, Ask, Record, Report
+from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.tables.chart import Axis
-from huellitas_desktop.tables.chart import Chart
-from huellitas_desktop.tables.chart import Mark
-from huellitas_desktop.tables.chart import Scale
-from huellitas_desktop.tables.chart import Style
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.keys import SEPARATOR
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Rows
-from huellitas_desktop.tables.report import BARE_NAME
-from huellitas_desktop.tables.report import COUNT
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Figures
-from huellitas_desktop.tables.report import Record
-from huellitas_desktop.tables.report import Report
+from huellitas_desktop.values.field_type import FieldType
 
 _SCORE, _MAD_OF_A_NORMAL = 2.5, 0.6745
 _LEAST_RATIO, _FEW, _LEAST_RATIO_AMONG_FEW = 3, 5, 8
@@ -74,7 +57,8 @@ def outliers(figures: Figures, ask: Ask) -> Report:
     )
     rows["reason"] = col.texts((_reason(one, by_item) for one in records), rows.index)
     rows["fine"] = rows["outlier"].isin(figures.fine_prices(ask.kind)).astype("Int64")
-    fields = (*_FIELDS, *[Field("fine", N_("Marked as fine"), FieldType.YES_NO)] * ask.with_fine)
+    fine = Field("fine", N_("Marked as fine"), FieldType.YES_NO)
+    fields = (*_FIELDS, fine) if ask.with_fine else _FIELDS
     rows = rows if ask.with_fine else rows[col.mask(rows["fine"] == 0)]
     if not (currencies := tables.currencies_of(rows, ask)):
         return Report(fields, rows, behind, note=_("No price is far from those of its like."))

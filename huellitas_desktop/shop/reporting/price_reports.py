@@ -7,34 +7,25 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.reporting import tables
-from huellitas_desktop.shop.reporting.prices import Floats
-from huellitas_desktop.shop.reporting.prices import is_skewed
-from huellitas_desktop.shop.reporting.tables import CATEGORY
-from huellitas_desktop.shop.reporting.tables import CURRENCY
-from huellitas_desktop.shop.reporting.tables import DATE
-from huellitas_desktop.shop.reporting.tables import NAME
-from huellitas_desktop.shop.reporting.tables import money
-from huellitas_desktop.shop.reporting.tables import number
-from huellitas_desktop.shop.reporting.tables import same
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables.chart import Axis
-from huellitas_desktop.tables.chart import Chart
-from huellitas_desktop.tables.chart import Mark
-from huellitas_desktop.tables.chart import Scale
-from huellitas_desktop.tables.chart import Style
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.prices import Floats, is_skewed
+from huellitas_desktop.shop.reporting.tables import (
+    CATEGORY,
+    CURRENCY,
+    DATE,
+    NAME,
+    money,
+    number,
+    same,
+)
+from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
+from huellitas_desktop.tables.query import Condition, Filter, Rows
+from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
 from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Rows
-from huellitas_desktop.tables.report import COUNT
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Figures
-from huellitas_desktop.tables.report import Record
-from huellitas_desktop.tables.report import Report
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 
 _ROWS = number(COUNT, N_("Rows"))
 _MEAN, _MEDIAN = money("mean", N_("Mean")), money("median", N_("Median"))
@@ -51,7 +42,7 @@ _CURVE_POINTS = 200
 
 
 def real_prices(kind: str) -> list[Filter]:
-    estimates = [same("price_estimated", 0)] * (kind == "products")
+    estimates = [same("price_estimated", 0)] if kind == "products" else []
     return [Filter("price", Condition.FILLED), *estimates]
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.tables.schema import MONEY_DIGITS
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.field_type import MONEY_DIGITS
 
 Floats = npt.NDArray[np.float64]
 _MOST_MARKED = 300

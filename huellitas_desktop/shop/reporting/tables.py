@@ -8,25 +8,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.tables.chart import Axis, Chart, Mark, Style
+from huellitas_desktop.tables.query import Condition, Filter, Rows
+from huellitas_desktop.tables.report import BARE_NAME, COUNT, Ask, Record
+from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.tables.chart import Axis
-from huellitas_desktop.tables.chart import Chart
-from huellitas_desktop.tables.chart import Mark
-from huellitas_desktop.tables.chart import Style
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import QUANTITY_DIGITS
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Rows
-from huellitas_desktop.tables.report import BARE_NAME
-from huellitas_desktop.tables.report import COUNT
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Record
+from huellitas_desktop.values.field_type import QUANTITY_DIGITS, FieldType
 from huellitas_desktop.values.text import fold
 
 UNIT: int = 10**QUANTITY_DIGITS
@@ -87,7 +77,8 @@ def between(name: str, low: str | int | None, high: str | int | None) -> list[Fi
 
 
 def of_item(record: Record) -> list[Filter]:
-    return [same("sku", record["sku"]), *[same("name", record[BARE_NAME])] * (not record["sku"])]
+    by_sku = same("sku", record["sku"])
+    return [by_sku] if record["sku"] else [by_sku, same("name", record[BARE_NAME])]
 
 
 def unified(rows: pd.DataFrame, name: str) -> Column:
@@ -123,12 +114,17 @@ def bars(
     records = rows.head(most).to_dict("records")
     uses = Counter(map(label, records))
 
-    def told_apart(one: Record) -> str:
+    def distinct_label(one: Record) -> str:
         alike = uses[label(one)] > 1 and one.get("item")
         return f"{one['item']} · {label(one)}" if alike else label(one)
 
     marks = [
-        Mark(told_apart(one), tuple(plain(one, f) for f in lengths), tip(one, fields), behind(one))
+        Mark(
+            distinct_label(one),
+            tuple(plain(one, f) for f in lengths),
+            tip(one, fields),
+            behind(one),
+        )
         for one in records
     ]
     series = tuple(str(field.label) for field in lengths) if len(lengths) > 1 else ()

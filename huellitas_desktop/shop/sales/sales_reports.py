@@ -6,37 +6,27 @@ from dataclasses import replace
 
 import pandas as pd
 
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
+from huellitas_desktop.shop.lines.strangers import spellings, stranger_keys
 from huellitas_desktop.shop.reporting import tables
-from huellitas_desktop.analysis.items import PRODUCT_FIELDS
-from huellitas_desktop.analysis.items import Items
-from huellitas_desktop.analysis.items import spellings
-from huellitas_desktop.shop.reporting.tables import CURRENCY
-from huellitas_desktop.shop.reporting.tables import DATE
-from huellitas_desktop.shop.reporting.tables import ITEM
-from huellitas_desktop.shop.reporting.tables import NAME
-from huellitas_desktop.shop.reporting.tables import UNIT
-from huellitas_desktop.shop.reporting.tables import money
-from huellitas_desktop.shop.reporting.tables import number
-from huellitas_desktop.shop.reporting.tables import same
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.tables import (
+    CURRENCY,
+    DATE,
+    ITEM,
+    NAME,
+    UNIT,
+    money,
+    number,
+    same,
+)
+from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
+from huellitas_desktop.tables.query import Filter, Rows
+from huellitas_desktop.tables.report import BARE_NAME, COUNT, Ask, Period, Record, Report
+from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.tables.chart import Axis
-from huellitas_desktop.tables.chart import Chart
-from huellitas_desktop.tables.chart import Mark
-from huellitas_desktop.tables.chart import Scale
-from huellitas_desktop.tables.chart import Style
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Rows
-from huellitas_desktop.tables.report import BARE_NAME
-from huellitas_desktop.tables.report import COUNT
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Figures
-from huellitas_desktop.tables.report import Period
-from huellitas_desktop.tables.report import Record
-from huellitas_desktop.tables.report import Report
 
 _TOTAL, _QUANTITY = money("total", N_("Total")), number("quantity", N_("Quantity"))
 _LINES = number("lines", N_("Lines"))
@@ -56,7 +46,7 @@ def _dated(ask: Ask) -> list[Filter]:
 
 
 def _sold(figures: Figures, ask: Ask, *by: str) -> pd.DataFrame:
-    least = ["name"] * (BARE_NAME in by)
+    least = ["name"] if BARE_NAME in by else []
     rows = figures.grouped("sales", (*by, "currency"), _dated(ask), sums=_SUMS, least=least)
     for name in {BARE_NAME, "payment_method", "customer_type"}.intersection(by):
         if col.differs(rows[name], unified := tables.unified(rows, name)).any():
@@ -97,15 +87,20 @@ def top_products(figures: Figures, ask: Ask) -> Report:
     def behind(one: Record) -> Rows:
         return _lines(_dated(ask), one, written[one["key"]])
 
-    items = Items(figures, figures.rows("products", PRODUCT_FIELDS))
-    lines = figures.grouped("sales", (*_ITEM, "currency"), _dated(ask), sums=_SUMS, least=["name"])
-    lines["key"] = items.keys(lines)
+    by = ("product_id", *_ITEM, "currency")
+    lines = figures.grouped("sales", by, _dated(ask), sums=_SUMS, least=["name"])
+    products = figures.rows("products", ("product_id", "sku", "name", "variant"))
+    products["name"] = col.joined_filled([products["name"], products["variant"]], " · ")
+    product_ids = as_heirs(lines["product_id"], heirs(figures.database))
+    lines["key"] = col.aligned(products[["sku"]], products["product_id"], product_ids)["sku"]
+    strangers = ~col.filled(lines["key"])
+    lines.loc[strangers, "key"] = stranger_keys(lines[strangers])
     written = spellings(lines)
     lines = lines.sort_values(COUNT, ascending=False, kind="stable")
     usual = lines.drop_duplicates("key")
     rows = _summed(lines, ["key"]).sort_values("total", ascending=False, kind="stable")
     usual = col.aligned(usual[[*_ITEM, "name"]], usual["key"], rows["key"])
-    ours = col.map_distinct(rows["key"], lambda key: items.names.get(key, ""))
+    ours = col.aligned(products[["name"]], products["sku"], rows["key"])["name"]
     rows["name"] = col.first_filled(ours, usual["name"])
     rows["item"] = rows["key"].where(
         col.filled(ours), col.first_filled(usual["sku"], usual[BARE_NAME])

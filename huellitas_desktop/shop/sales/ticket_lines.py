@@ -4,24 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.values.numbers import multiply
-from huellitas_desktop.values.numbers import written
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import NO_COLUMN
-from huellitas_desktop.importing.recipe.recipe import Answer
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.answers import NO_COLUMN
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.sales.problems import VOID_SALE
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import multiply, written
 from huellitas_desktop.values.text import spelling
 
 _OF_THE_TICKET = ("store", "date", "customer_id", "currency", "payment_method", "customer_type")
@@ -101,5 +93,5 @@ class VoidSales(Rule):
             if any(word in spelling(header) for word in ("status", "estado")):
                 status = batch.table.text(at)
                 void = col.matches(status, vocabulary("values")["void"])
-                batch = batch.flag(problem.VOID_SALE, void, status=status)
+                batch = batch.flag(VOID_SALE, void, status=status)
         return batch

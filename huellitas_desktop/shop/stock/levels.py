@@ -1,179 +1,106 @@
-"""Stock, worked out from counts, deliveries and sales."""
+"""Each product's stock, how fast it sells, and what to order."""
 
 import datetime
 import math
-from bisect import bisect
 
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.analysis.items import PRODUCT_FIELDS
-from huellitas_desktop.analysis.items import Items
-from huellitas_desktop.analysis.items import spellings
-from huellitas_desktop.shop.reporting.tables import UNIT
-from huellitas_desktop.shop.reporting.tables import unified
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.shop.catalogue.aliases import as_heirs
+from huellitas_desktop.shop.purchasing.deliveries import days_to_deliver
+from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.tables import UNIT, unified
+from huellitas_desktop.shop.stock.counts import SHARED
+from huellitas_desktop.shop.stock.ledger import FLOWS, Ledger
+from huellitas_desktop.shop.stock.unknown_items import strangers_of
+from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.query import Condition, Filter
+from huellitas_desktop.tables.report import BARE_NAME, COUNT
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.tables.keys import plain_name
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.report import BARE_NAME
-from huellitas_desktop.tables.report import COUNT
-from huellitas_desktop.tables.report import Figures
 
 RATE_DAYS = 28
 USUAL_LEAD_DAYS, SPARE_DAYS, ORDER_DAYS = 7, 7, 30
-_PRODUCT = (*PRODUCT_FIELDS, "supplier", "stock", "counted_on", "min_stock", "active")
-_ITEM = ("sku", BARE_NAME)
+_PRODUCT = ("product_id", "sku", "name", "variant", "supplier", "min_stock", "active")
+_FIGURES = ("counted", *FLOWS, "on_hand", "on_order")
 
 
-def _with_item(lines: pd.DataFrame, items: Items) -> pd.DataFrame:
-    lines = lines[col.filled(lines["sku"]) | col.filled(lines[BARE_NAME])]
-    return lines.assign(key=items.keys(lines), quantity=lines["quantity"].fillna(0))
+def ledger_of(figures: Figures) -> Ledger:
+    return Ledger.read(figures.database, figures.today, figures.settings.main_store)
 
 
-def _less_deliveries(orders: pd.DataFrame) -> Column:
-    """Each line's quantity, less what delivery notes account for of that order's item."""
-    is_note = col.filled(orders["delivery_note"]) & col.filled(orders["shipment_date"])
-    supplier = col.map_distinct(orders["supplier"], plain_name)
-    named = (
-        supplier.where(col.filled(supplier))
-        .groupby([orders["order_id"], orders["key"]])
-        .transform("first")
-    )
-    order = col.group_numbers(
-        [col.first_filled(supplier, named.fillna("")), orders["order_id"], orders["key"]]
-    )
-    quantity = orders["quantity"]
-    brought = (
-        quantity.where(is_note & col.filled(orders["order_id"]), 0).groupby(order).transform("sum")
-    )
-    so_far = quantity.where(~is_note, 0).groupby(order).cumsum()
-    left = (so_far - brought).clip(lower=0).clip(upper=quantity)
-    return quantity.where(is_note | col.mask(brought <= 0), left)
-
-
-def lead_times(figures: Figures, today: datetime.date) -> pd.DataFrame:
-    """For each delivery against an order: its supplier, and the days that it took."""
-    lines = figures.grouped(
-        "orders", ("supplier", "order_id", "order_date", "shipment_date"), filled=["delivery_note"]
-    )
-    ordered, shipped = (
-        pd.to_datetime(lines[n], format="ISO8601") for n in ("order_date", "shipment_date")
-    )
-    order = [col.map_distinct(lines["supplier"], plain_name), lines["order_id"]]
-    of_its_order = ordered.groupby(order).transform("min").where(col.filled(lines["order_id"]))
-    lines["days"] = (shipped - ordered.fillna(of_its_order)).dt.days
-    # Where notes say when an order came, its own date was only the one expected.
-    is_note = lines["filled_delivery_note"] > 0
-    lines = lines[col.mask(is_note | ~is_note.groupby(order).transform("any"))]
-    return lines[
-        col.mask(lines["days"] >= 0) & col.mask(lines["shipment_date"] <= today.isoformat())
-    ]
-
-
-def levels(figures: Figures, today: datetime.date) -> pd.DataFrame:
+def levels(figures: Figures, store: str | None = None) -> pd.DataFrame:
     """A row for each product, and for each item sold or ordered that is none."""
-    products = figures.rows("products", _PRODUCT)
-    items = Items(figures, products)
-    dated = [Filter("date", Condition.FILLED)]
-    sales = figures.grouped("sales", (*_ITEM, "date"), dated, sums=["quantity"], least=["name"])
-    by = (*_ITEM, "supplier", "order_id", "delivery_note", "order_date", "shipment_date")
-    orders = figures.grouped("orders", by, sums=["quantity"], least=["name"])
-    sales, days, until = _in_periods(sales, products["counted_on"], today)
-    orders, sales = _with_item(orders, items), _with_item(sales, items)
-    orders = orders.assign(quantity=_less_deliveries(orders), date=orders["shipment_date"])
+    ledger = figures.once(ledger_of)
+    place = None if store is None else _place(figures, ledger, store)
 
-    rows = _items(products, sales, orders)
+    def there(lines: pd.DataFrame) -> pd.DataFrame:
+        return lines if place is None else lines[col.mask(ledger.places(lines["store"]) == place)]
 
-    def total(lines: pd.DataFrame) -> Column:
-        return (
-            lines["quantity"]
-            .groupby(lines["key"])
-            .sum()
-            .reindex(rows.index)
-            .fillna(0)
-            .astype("Int64")
-        )
-
-    def since_count(lines: pd.DataFrame) -> pd.DataFrame:
-        counted_on = col.aligned(rows[["counted_on"]], col.texts(rows.index), lines["key"])[
-            "counted_on"
-        ]
-        return lines[col.mask(lines["date"] >= counted_on)]
-
-    arrived = col.filled(orders["date"]) & col.mask(orders["date"] <= today.isoformat())
-    rows["received"], rows["sold"] = total(since_count(orders[arrived])), total(since_count(sales))
-    rows["on_hand"] = rows["counted"].fillna(0) + rows["received"] - rows["sold"]
-    rows["on_order"] = total(orders[~arrived])
-    rate = (total(sales[sales["recent"]]) / days).clip(lower=0).astype(float)
-    named = orders[col.filled(orders["supplier"])]
-    named = named.assign(when=col.first_filled(named["order_date"], named["date"]))
-    latest = named.sort_values("when").groupby("key")["supplier"].last()
-    rows["supplier"] = col.first_filled(rows["supplier"], latest.reindex(rows.index).fillna(""))
-    rows["supplier"] = unified(rows.assign(**{COUNT: 1}), "supplier")
-    rows["rate_until"] = until
-    return _with_advice(rows, rate, lead_times(figures, today)).reset_index(drop=True)
-
-
-def _items(products: pd.DataFrame, sales: pd.DataFrame, orders: pd.DataFrame) -> pd.DataFrame:
-    names = ["key", *_ITEM, "name"]
-    seen = pd.concat(
-        [sales[names].assign(seen_in="sales"), orders[names].assign(seen_in="orders")],
-        ignore_index=True,
+    start, until, days = _recent_days(figures)
+    sales, orders = there(ledger.sales), there(ledger.deliveries)
+    recent = sales[col.mask(sales["date"].between(start, until))]
+    known = (
+        ledger.levels if place is None else ledger.levels[col.mask(ledger.levels["place"] == place)]
     )
-    unknown = seen[~col.among(seen["key"], products["sku"])]
-    unknown = unknown.iloc[np.argsort(~col.filled(unknown["sku"]), kind="stable")].drop_duplicates(
-        "key"
-    )
-    ours = products.assign(key=products["sku"], seen_in="products").rename(
-        columns={"stock": "counted"}
-    )
+    ours = figures.rows("products", _PRODUCT).assign(seen_in="products", in_catalogue=1)
     ours["name"] = col.joined_filled([ours["name"], ours["variant"]], " · ")
-    rows = pd.concat([ours, unknown.sort_values("key")]).set_index("key")
-    rows = rows.fillna(dict.fromkeys((BARE_NAME, "supplier", "counted_on"), ""))
-    rows["counted_on"] = col.emptied(rows["counted_on"], ~col.filled(rows["counted"]))
-    rows["in_catalogue"] = (rows["seen_in"] == "products").astype("Int64")
-    # A supplier's code may be another item's too, and then cannot become a sku.
-    rows["free_sku"] = col.emptied(rows["sku"], rows["sku"].duplicated().to_numpy())
-    rows["lines"] = pd.Series(spellings(seen), dtype=object)
-    return rows.assign(item=col.first_filled(rows["sku"], rows[BARE_NAME]))
-
-
-def _in_periods(
-    sales: pd.DataFrame, counts: Column, today: datetime.date
-) -> tuple[pd.DataFrame, int, str]:
-    """Adds up the days between one stock count and the next, of which there are far fewer.
-
-    Those of the rate are `recent`: the last weeks with sales, since the latest may not be loaded
-    yet. Also returns how many days those are, and the last.
-    """
-    sales = col.rows_where(sales, col.filled(sales["sku"]) | col.filled(sales[BARE_NAME]))
-    positions, dates = col.distinct(sales["date"])
-    past = sorted(day for day in dates.tolist() if day <= today.isoformat())
-    days, start, until = 1, "", ""
-    if past:
-        first, last = map(datetime.date.fromisoformat, (past[0], until := past[-1]))
-        days = min(RATE_DAYS, (last - first).days + 1)
-        start = (last - datetime.timedelta(days - 1)).isoformat()
-    edges = sorted({"", *counts.unique().tolist()})
-    periods = col.texts(edges[bisect(edges, day) - 1] for day in dates.tolist())
-    sales = sales.assign(
-        date=col.spread(periods, positions, sales.index),
-        recent=col.mask(dates.between(start, until))[positions],
+    named = orders[col.filled(orders["supplier"]) & col.filled(orders["product_id"])]
+    named = named.assign(when=col.first_filled(named["order_date"], named["date"])).sort_values(
+        "when"
     )
-    groups = col.group_numbers([sales[name] for name in (*_ITEM, "name", "date", "recent")])
-    first_rows = np.unique(groups, return_index=True)[1]
-    summed = sales["quantity"].groupby(groups).sum()
-    return sales.iloc[first_rows].assign(quantity=summed.array), days, until
+    for name, values in (
+        *((name, known.groupby("product_id")[name].sum(min_count=1)) for name in _FIGURES),
+        ("recent", recent["quantity"].groupby(as_heirs(recent["product_id"], ledger.heirs)).sum()),
+        ("latest", named["supplier"].groupby(as_heirs(named["product_id"], ledger.heirs)).last()),
+    ):
+        ours[name] = values.reindex(ours["product_id"]).array
+    ours["supplier"] = col.first_filled(ours["supplier"], ours["latest"].fillna(""))
+    ours["item"] = ours["free_sku"] = ours["sku"]
+
+    waiting = [Filter("product_id", Condition.EMPTY), Filter("date", Condition.FILLED)]
+    by = ("sku", BARE_NAME, "store", "date")
+    unknown_sales = there(figures.grouped("sales", by, waiting, sums=["quantity"], least=["name"]))
+    unknown_sales["recent"] = unknown_sales["quantity"].where(
+        unknown_sales["date"].between(start, until), 0
+    )
+    strangers = strangers_of(unknown_sales, orders[~col.filled(orders["product_id"])])
+    rows = pd.concat([ours, strangers], ignore_index=True)
+    numbers = [*FLOWS, "on_hand", "on_order", "recent", "in_catalogue"]
+    rows = rows.assign(**{name: rows[name].fillna(0).astype("Int64") for name in numbers})
+    rows["supplier"] = unified(rows.assign(**{COUNT: 1}), "supplier")
+    rate = (rows["recent"] / days).clip(lower=0).astype(float)
+    return _with_advice(rows.assign(rate_until=until), rate, days_to_deliver(figures))
+
+
+def _place(figures: Figures, ledger: Ledger, store: str) -> str:
+    names = STORE_NAMES.names(figures.database)
+    if store and loose_name(store) not in map(loose_name, (*names, ledger.main_store)):
+        sentence = N_("There is no store “{name}”. There are: {names}.")
+        raise Refusal("no-such-store", Message(sentence, name=store, names=", ".join(names) or "-"))
+    return loose_name(store) if loose_name(store) in ledger.stores else SHARED
+
+
+def _recent_days(figures: Figures) -> tuple[str, str, int]:
+    """The first and last of the latest weeks with sales, since today's may not be loaded yet."""
+    past = [Filter("date", Condition.AT_MOST, figures.today.isoformat())]
+    dates = figures.grouped("sales", ["date"], past)["date"]
+    if dates.empty:
+        return "", "", 1
+    first, last = map(datetime.date.fromisoformat, (dates.min(), dates.max()))
+    days = min(RATE_DAYS, (last - first).days + 1)
+    return (last - datetime.timedelta(days - 1)).isoformat(), last.isoformat(), days
 
 
 def _with_advice(rows: pd.DataFrame, rate: Column, deliveries: pd.DataFrame) -> pd.DataFrame:
     taken = (
-        deliveries["days"].groupby(col.map_distinct(deliveries["supplier"], plain_name)).median()
+        deliveries["days"].groupby(col.map_distinct(deliveries["supplier"], loose_name)).median()
     )
     lead = (
-        col.map_distinct(rows["supplier"], plain_name)
+        col.map_distinct(rows["supplier"], loose_name)
         .map(taken)
         .astype(float)
         .fillna(USUAL_LEAD_DAYS)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.values.text import fold
 from huellitas_desktop.importing.rules.text.text_rule import TextRule
+from huellitas_desktop.values.text import fold
 
 
 @dataclass(frozen=True)

@@ -5,26 +5,18 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from huellitas_desktop.shop.stock import levels
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.shop.purchasing.deliveries import days_to_deliver
 from huellitas_desktop.shop.reporting import tables
-from huellitas_desktop.shop.reporting.tables import ITEM
-from huellitas_desktop.shop.reporting.tables import NAME
-from huellitas_desktop.shop.reporting.tables import number
-from huellitas_desktop.shop.reporting.tables import same
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.tables import ITEM, NAME, number, same
+from huellitas_desktop.shop.stock import levels
+from huellitas_desktop.tables.query import Condition, Filter, Rows
+from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
+from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Rows
-from huellitas_desktop.tables.report import COUNT
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Figures
-from huellitas_desktop.tables.report import Record
-from huellitas_desktop.tables.report import Report
+from huellitas_desktop.values.field_type import FieldType
 
 _SUPPLIER = Field("supplier", N_("Supplier"), shown_when_empty=N_("No supplier"))
 _RECEIVED, _SOLD = number("received", N_("Received")), number("sold", N_("Sold"))
@@ -35,6 +27,7 @@ _STOCK = (
     *(ITEM, NAME, number("counted", N_("Counted")), _RECEIVED, _SOLD, _ON_HAND, _ON_ORDER),
     *(_DAYS_LEFT, Field("reorder", N_("Reorder"), FieldType.YES_NO), _PER_DAY, _SUPPLIER),
     Field("in_catalogue", N_("In the catalogue"), FieldType.YES_NO),
+    number("moved", N_("Lost or moved")),
 )
 _REORDER = (
     *(_SUPPLIER, ITEM, NAME, _TO_ORDER, _ON_HAND, _ON_ORDER, number("min_stock", N_("Minimum"))),
@@ -67,10 +60,10 @@ def _report(
 
 
 def on_hand(figures: Figures, ask: Ask) -> Report:
-    rows = figures.once(levels.levels, ask.today)
-    note = _("On hand is the last count, plus what was received, less what was sold since.")
+    rows = figures.once(levels.levels, ask.store)
+    note = _("On hand is the last count, plus what came in, less what was sold or went out since.")
     note += _about_the_rate(rows)
-    ahead = Filter("date", Condition.AT_LEAST, (ask.today + datetime.timedelta(1)).isoformat())
+    ahead = Filter("date", Condition.AT_LEAST, (figures.today + datetime.timedelta(1)).isoformat())
     for which, sentence in (
         (same("date", ""), _("Sale lines with no date are left out: {count}.")),
         (same("quantity", ""), _("Sale lines with no quantity are left out: {count}.")),
@@ -97,7 +90,7 @@ def on_hand(figures: Figures, ask: Ask) -> Report:
 
 
 def to_reorder(figures: Figures, ask: Ask) -> Report:
-    rows = figures.once(levels.levels, ask.today)
+    rows = figures.once(levels.levels, ask.store)
     rows = rows[col.mask(rows["reorder"] == 1)].sort_values(
         ["supplier", "days_left"], kind="stable"
     )
@@ -110,7 +103,7 @@ def to_reorder(figures: Figures, ask: Ask) -> Report:
 
 
 def unknown_items(figures: Figures, ask: Ask) -> Report:
-    rows = figures.once(levels.levels, ask.today)
+    rows = figures.once(levels.levels, None)
     rows = rows[col.mask(rows["in_catalogue"] == 0)].sort_values(
         "sold", ascending=False, kind="stable"
     )
@@ -127,7 +120,7 @@ def lead_times(figures: Figures, ask: Ask) -> Report:
             "orders",
             (
                 same("supplier", one["supplier"]),
-                Filter("shipment_date", Condition.AT_MOST, ask.today.isoformat()),
+                Filter("shipment_date", Condition.AT_MOST, figures.today.isoformat()),
             ),
         )
 
@@ -136,7 +129,7 @@ def lead_times(figures: Figures, ask: Ask) -> Report:
         *(_SUPPLIER, number("deliveries", N_("Deliveries")), median),
         *(number("least_days", N_("Fastest (days)")), number("most_days", N_("Slowest (days)"))),
     )
-    deliveries = levels.lead_times(figures, ask.today)
+    deliveries = days_to_deliver(figures)
     days = deliveries["days"].groupby(tables.unified(deliveries, "supplier"))
     found = days.agg(["size", "median", "min", "max"]).sort_values(
         "median", ascending=False, kind="stable"

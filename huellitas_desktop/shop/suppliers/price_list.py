@@ -1,32 +1,20 @@
-"""Suppliers' lists, and the codes and names that are remembered for our products."""
+"""What it means that a file of products is a supplier's list: its price is their offer to us."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import keys
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Blank
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import OUR_CATALOGUE
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.profile import AnyAnswers
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.suppliers.offers import offers_by
+from huellitas_desktop.shop.suppliers.problems import OTHER_SUPPLIER
+from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.question import Answer
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.text import tidy
-from huellitas_desktop.shop.catalogue.links import LINKS
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.store.data import rows
 
 NOT_FROM_SUPPLIERS = (
     "price",
@@ -36,82 +24,71 @@ NOT_FROM_SUPPLIERS = (
     "min_stock",
     "active",
     "supplier",
+    "store",
 )
 
 
-def for_kind(recipe: Recipe, kind: Schema) -> Recipe:
-    """What naming a supplier means: for a list, that its price is our cost."""
-    if not recipe.supplier:
-        return recipe
-    if "supplier" not in kind.names:
-        sentence = N_("{kind} have no supplier. Import the file without naming one.")
-        raise Refusal("no-such-field", Message(sentence, kind=kind.label))
-    if kind is not PRODUCTS:
-        return replace(
-            recipe.answered(Answer("constants", recipe.supplier, "supplier")), supplier=None
-        )
-    for setting in ("columns", "constants"):
-        if "price" in getattr(recipe, setting):
-            recipe = recipe.answered(Answer(setting, getattr(recipe, setting)["price"], "cost"))
+def as_a_list(answers: AnyAnswers) -> AnyAnswers:
+    for setting, given in (("columns", answers.columns), ("constants", answers.constants)):
+        if "price" in given:
+            answers = answers.answered(Answer(setting, given["price"], "cost"))
     for name in NOT_FROM_SUPPLIERS:
-        recipe = recipe.without(name)
-    return replace(recipe, supplier=tidy(recipe.supplier or ""))
+        answers = answers.without(name)
+    return replace(answers, supplier=tidy(answers.supplier or ""))
 
 
-def ask_whose() -> None:
-    ours = Choice(
-        Message(N_("Our catalogue")),
-        Answer("supplier", OUR_CATALOGUE),
-        (_("Its prices are our shelf prices, and its stock is ours."),),
+def others_products(batch: Batch, supplier: str) -> Mask:
+    """The rows whose products have another supplier, so that this one's offer is not their cost."""
+    own = col.map_distinct(batch.stored["supplier"], loose_name)
+    return col.filled(own) & col.mask(own != loose_name(supplier))
+
+
+def with_their_offers(batch: Batch, supplier: str, database: pw.Database) -> Batch:
+    """Lays those rows over this supplier's offers, in the place of the products' own costs."""
+    others = others_products(batch, supplier)
+    if not others.any():
+        return batch
+    offers = offers_by(
+        database, batch.stored["product_id"], col.repeated(supplier, batch.stored.index)
     )
-    theirs = Blank(
-        Message(N_("A list from this supplier")),
-        Answer("supplier", None),
-        prompt=N_("The supplier's name"),
+    return batch.stored_elsewhere(others, offers[["cost", "cost_currency"]], offers["run_id"])
+
+
+@dataclass(frozen=True)
+class OwnSupplierOnly(Rule):
+    name = "own-supplier-only"
+    for_corrections = True
+    stage = Stage.CHECKS
+    template = N_("Take a product's cost and price only from its own supplier")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        if context.recipe.supplier:
+            others = others_products(batch, context.recipe.supplier)
+            for name in ("price", "currency", "price_estimated"):
+                batch = batch.with_values(name, col.emptied(batch[name], others))
+            changing = (
+                others
+                & col.filled(batch["cost"])
+                & col.differs(batch.stored["cost"], batch["cost"])
+            )
+            return batch.flag(OTHER_SUPPLIER, changing, "cost", supplier=batch.stored["supplier"])
+        return _with_new_suppliers_cost(batch, context.database)
+
+
+def _with_new_suppliers_cost(batch: Batch, database: pw.Database) -> Batch:
+    """A product that changes supplier, with no cost of its own in the file, takes their offer."""
+    old, new = (
+        col.map_distinct(side["supplier"], loose_name) for side in (batch.stored, batch.values)
     )
-    text = N_("Is this our catalogue, or a supplier's list? A supplier's prices become our costs.")
-    raise Asked(Question("whose-list", Topic.FILE, Message(text), (ours,), blank=theirs))
-
-
-def remember_links(
-    plan: Plan, recipe: Recipe, run_id: int, database: pw.Database, progress: Progress
-) -> None:
-    if plan.kind is not PRODUCTS:
-        return
-    batch = plan.batch
-    if recipe.amendment:
-        if plan.removed.empty:
-            return
-        heir = plan.rows["sku"].iloc[0] if len(plan.rows) else ""
-        _pass_links_on(plan.removed["sku"], heir, run_id, database, progress)
-        # A code or a barcode that was changed or merged away still finds its product.
-        codes = plan.removed.melt("name", ["sku", "barcode"], value_name="code")
-        links = codes[["code", "name"]].assign(sku=heir)
-        links = links[col.filled(links["code"]) & bool(heir)]
-        links = links[~col.among(links["code"], plan.rows["barcode"])]
-    else:
-        links = pd.DataFrame(
-            {"code": batch[keys.ALIAS], "sku": batch["sku"], "name": batch[keys.ALIAS_NAME]}
+    repeats_old_cost = ~col.filled(batch["cost"]) | ~col.differs(
+        batch.stored["cost"], batch["cost"]
+    )
+    moving = ~batch.is_new & col.filled(new) & col.differs(old, new) & repeats_old_cost
+    if not moving.any():
+        return batch
+    offers = offers_by(database, batch.stored["product_id"], batch["supplier"])
+    for name in ("cost", "cost_currency"):
+        batch = batch.with_change(
+            name, batch[name].mask(moving & col.filled(offers["cost"]), offers[name])
         )
-        links = links[plan.accepted & col.mask(batch[keys.TO_LINK]) & col.filled(links["code"])]
-    links = links.assign(supplier=recipe.supplier or "").astype("str").drop_duplicates("code")
-    links[keys.KEY] = keys.bounded(keys.document_keys(LINKS, links))
-    stored = rows.for_keys(database, LINKS, links[keys.KEY], progress)
-    links["name"] = col.first_filled(links["name"], stored["name"])
-    known = col.filled(stored["run_id"])
-    changed = col.differs(stored["sku"], links["sku"]) | col.differs(stored["name"], links["name"])
-    changed &= ~col.mask(stored["run_id"] == run_id)  # a run journals a row once
-    rows.add(database, LINKS, [links[~known]], run_id)
-    rows.replace(database, LINKS, [links[known & changed]], run_id)
-
-
-def _pass_links_on(
-    gone: Column, heir: str, run_id: int, database: pw.Database, progress: Progress
-) -> None:
-    """Otherwise they would lead to whichever product takes the sku next."""
-    links = rows.everything(database, LINKS, [keys.KEY, *LINKS.names])
-    links = links[col.among(links["sku"], gone)]
-    if heir:
-        rows.replace(database, LINKS, [links.assign(sku=heir).astype("str")], run_id)
-    else:
-        rows.remove(database, LINKS, links[keys.KEY], run_id, progress)
+    return batch

@@ -4,27 +4,19 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.importing.options import NUMBERS, Input, option
+from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
+from huellitas_desktop.importing.rule import Context, Rule, Stage, source_text
+from huellitas_desktop.shop.catalogue.matcher import Item, Matcher
+from huellitas_desktop.shop.suppliers.problems import BAD_PACK
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import EMPTY
-from huellitas_desktop.values.numbers import multiply
-from huellitas_desktop.values.numbers import plain_number
-from huellitas_desktop.values.numbers import scaled
-from huellitas_desktop.importing.options import NUMBERS
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
-from huellitas_desktop.importing.rule import source_text
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import tidy
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import EMPTY, multiply, plain_number, scaled
+from huellitas_desktop.values.text import fold, tidy
 
 _SIZES = ((N_("Item's code or name"), Input.TEXT), (N_("Units"), Input.NUMBER))
 _WRITTEN_SIZE = re.compile(
@@ -47,7 +39,7 @@ class UnitsPerPack(Rule):
     def complaint(self, kind: Schema) -> Message | None:
         if complaint := super().complaint(kind):
             return complaint
-        sizes = [size for _item, size in self.items] + [self.units] * bool(self.units)
+        sizes = [size for _item, size in self.items] + ([self.units] if self.units else [])
         if not (sizes or self.source) or any(Fraction(size) <= 0 for size in sizes):
             return Message(N_("Say how many units a pack has: a number above zero."))
         return None
@@ -68,7 +60,7 @@ class UnitsPerPack(Rule):
                     rows = col.mask(sizes == size)
                     values[rows] = scaled(values[rows], factor)
                 batch = batch.flag(
-                    problem.NUMBER_TOO_LARGE,
+                    NUMBER_TOO_LARGE,
                     col.filled(batch[field.name]) & ~col.filled(values),
                     field.name,
                 )
@@ -91,7 +83,7 @@ class UnitsPerPack(Rule):
             found = col.map_distinct(text, _size_in)
             unclear = ~col.filled(sizes) & ~col.filled(found) & ~col.matches(text, EMPTY)
             batch, sizes = (
-                batch.flag(problem.BAD_PACK, unclear, size=text),
+                batch.flag(BAD_PACK, unclear, size=text),
                 col.first_filled(sizes, found),
             )
         return batch, col.first_filled(sizes, col.repeated(self.units, sizes.index))
@@ -100,14 +92,15 @@ class UnitsPerPack(Rule):
 def _our_codes(batch: Batch, context: Context) -> Column:
     """The skus to which the supplier's codes are linked."""
     codes = batch["sku"]
-    ours = col.repeated("", codes.index)
     named = col.repeated(context.recipe.supplier or "", codes.index)
     suppliers = col.first_filled(named, batch.values.get("supplier", named))
-    for supplier in filter(None, suppliers.unique()):
-        links = {code: sku for code, (sku, _name) in context.lookups.links(supplier).items()}
-        linked = col.texts((links.get(code, "") for code in codes.tolist()), codes.index)
-        ours = ours.mask(col.mask(suppliers == supplier), linked)
-    return ours
+    matcher = Matcher(context.database)
+    pairs = zip(suppliers.tolist(), codes.tolist(), strict=True)
+    matches = (
+        matcher.by_code(Item(code), supplier, {}) if supplier else None for supplier, code in pairs
+    )
+    skus = (match.product.item.sku if match and match.product else "" for match in matches)
+    return col.texts(skus, codes.index)
 
 
 def _size_in(text: str) -> str:

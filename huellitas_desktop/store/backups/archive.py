@@ -13,19 +13,14 @@ from pathlib import Path
 
 import peewee as pw
 
-from huellitas_desktop.base.address import Address
-from huellitas_desktop.base.address import LocalFile
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.errors import reason_for
-from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.address import Address, LocalFile
+from huellitas_desktop.base.errors import Refusal, reason_for
+from huellitas_desktop.base.files import BACKUP_MEMBER, writing
 from huellitas_desktop.base.home import backups_folder
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.store.backups import transfer
 
-_MEMBER = "huellitas.db"
 _CHUNK_BYTES = 4 << 20
 
 
@@ -41,14 +36,14 @@ class Occasion(Enum):
 def packing(path: Path, progress: Progress, *, make_folder: bool = False) -> Iterator[Path]:
     """Yields where to make the database that becomes the backup."""
     with (
-        writing(path, make_folder=make_folder, private=True) as partial,
+        writing(path, make_folder=make_folder, private=True, is_backup=True) as partial,
         tempfile.TemporaryDirectory() as folder,
     ):
-        yield (made := Path(folder) / _MEMBER)
+        yield (made := Path(folder) / BACKUP_MEMBER)
         size = made.stat().st_size
         with (
             zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-            archive.open(_MEMBER, "w", force_zip64=True) as member,
+            archive.open(BACKUP_MEMBER, "w", force_zip64=True) as member,
             made.open("rb") as file,
         ):
             while chunk := file.read(_CHUNK_BYTES):
@@ -59,11 +54,11 @@ def packing(path: Path, progress: Progress, *, make_folder: bool = False) -> Ite
 @contextmanager
 def unpacked(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        made = Path(folder) / _MEMBER
+        made = Path(folder) / BACKUP_MEMBER
         try:
             with (
                 zipfile.ZipFile(path) as zipped,
-                zipped.open(_MEMBER) as member,
+                zipped.open(BACKUP_MEMBER) as member,
                 made.open("wb") as file,
             ):
                 shutil.copyfileobj(member, file)

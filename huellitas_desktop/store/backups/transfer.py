@@ -9,14 +9,12 @@ import peewee as pw
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.store.database import bulk
 from huellitas_desktop.store import migrations
-from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.records.models import RunRecord
-from huellitas_desktop.store.records.models import SavedRecipe
-from huellitas_desktop.store.records.models import SchemaVersion
-from huellitas_desktop.store.records.models import table_name
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.store.database.lock import snapshot
+from huellitas_desktop.store.records.models import RecipeRecord, RunRecord, SchemaVersion
+from huellitas_desktop.tables.run import Status
 
 _READ_AS = {
     "DATE": "CAST({} AS TEXT)",
@@ -30,13 +28,13 @@ def has_data(database: pw.Database) -> bool:
     """Every stored row came with a load."""
     loads = RunRecord.status.in_([Status.LOADED.value, Status.UNDONE.value])
     return bool(
-        RunRecord.select().where(loads).exists(database) or SavedRecipe.select().exists(database)
+        RunRecord.select().where(loads).exists(database) or RecipeRecord.select().exists(database)
     )
 
 
 def copy_to_file(database: pw.Database, path: Path, progress: Progress) -> None:
     """Into a new SQLite database, at the same version of the schema."""
-    with closing(pw.SqliteDatabase(str(path))) as copy, rows.snapshot(database):
+    with closing(pw.SqliteDatabase(str(path))) as copy, snapshot(database):
         migrations.migrate(copy, up_to=migrations.version_of(database))
         with copy.atomic():
             replace_all(database, copy, progress)
@@ -52,7 +50,7 @@ def replace_all(source: pw.Database, target: pw.Database, progress: Progress) ->
             target.execute_sql(f"DELETE FROM {table}")
             for chunk in _chunks(source, table, types):
                 progress.step(_("Copying the data"), at / len(tables))
-                _insert(target, table, list(types), chunk)
+                bulk.insert_values(target, table, list(types), chunk)
     if isinstance(target, pw.PostgresqlDatabase):
         runs = table_name(RunRecord)
         # Never downwards, since a sequence is not rolled back with the transaction.
@@ -73,13 +71,3 @@ def _chunks(database: pw.Database, table: str, types: Mapping[str, str]) -> Iter
             yield chunk
     finally:
         cursor.close()
-
-
-def _insert(database: pw.Database, table: str, names: list[str], chunk: Sequence[Any]) -> None:
-    into, cursor = f"{table} ({bulk.quoted(names)})", database.cursor()
-    if isinstance(database, pw.SqliteDatabase):
-        cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join('?' * len(names))})", chunk)
-        return
-    with cursor.copy(f"COPY {into} FROM STDIN") as copy:
-        for values in chunk:
-            copy.write_row(values)

@@ -5,16 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.run import NO_LINE
-from huellitas_desktop.tables.run import Status
+from huellitas_desktop.store.data.row_models import journal_of, rows_of
 from huellitas_desktop.store.database import bulk
-from huellitas_desktop.store.records.models import RunMatch
-from huellitas_desktop.store.records.models import RunRecord
-from huellitas_desktop.store.records.models import journal_of
-from huellitas_desktop.store.records.models import rows_of
-from huellitas_desktop.store.records.models import table_name
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.store.records.models import RunMatch, RunRecord
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.run import NO_LINE, Status
+from huellitas_desktop.tables.schema import Schema
 
 
 def dependents(database: pw.Database, kinds: Sequence[Schema], run_id: int) -> set[int]:
@@ -39,6 +36,17 @@ def dependents(database: pw.Database, kinds: Sequence[Schema], run_id: int) -> s
 def replaced_by(database: pw.Database, kind: Schema, run_id: int) -> pd.DataFrame:
     """The key fields of the rows that a run changed or removed."""
     return bulk.select(database, journal_of(kind), kind.key, f"WHERE replaced_by = {run_id:d}")
+
+
+def touched_by(
+    database: pw.Database, kind: Schema, names: Sequence[str], run_ids: Sequence[int]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows that some runs replaced or removed, and those that they left in their place."""
+    written, replaced = _conditions(run_ids)
+    return (
+        bulk.select(database, journal_of(kind), names, f"WHERE {replaced} AND NOT {written}"),
+        bulk.select(database, rows_of(kind), names, f"WHERE {written}"),
+    )
 
 
 def added_by(database: pw.Database, kind: Schema, run_id: int, most: int) -> pd.DataFrame:
@@ -77,7 +85,7 @@ def list_reversal(
 def reverse(database: pw.Database, kind: Schema, run_ids: Sequence[int]) -> None:
     """No other load may depend on these. The caller holds the writer lock and a transaction."""
     (table, journal), (written, replaced) = _tables(kind), _conditions(run_ids)
-    columns = bulk.quoted([KEY, "run_id", "line", *kind.names])
+    columns = bulk.quoted([KEY, "run_id", "line", *kind.columns])
     database.execute_sql(f"DELETE FROM {table} WHERE {written}")
     database.execute_sql(
         f"INSERT INTO {table} ({columns}) "

@@ -1,7 +1,7 @@
 """Reads and writes a kind's rows, a set at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,34 +9,18 @@ import peewee as pw
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.base import threads
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Integers
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.keys import bounds_under
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.base.progress import CHUNK_ROWS
-from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.base.progress import CHUNK_ROWS, Progress
+from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
-from huellitas_desktop.store.records.models import journal_of
-from huellitas_desktop.store.records.models import rows_of
-from huellitas_desktop.store.records.models import table_name
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.tables.keys import KEY, bounds_under
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Integers
 
-_STAGING = "hd_staging"
 _WORTH_A_RANGE = 2_000
-
-
-@contextmanager
-def snapshot(database: pw.Database) -> Iterator[None]:
-    """Several reads that see one state of the data, whoever loads meanwhile.
-
-    Within a transaction they do already: it is another snapshot, or holds the writer lock.
-    """
-    level = ["REPEATABLE READ"] if isinstance(database, pw.PostgresqlDatabase) else []
-    with database.transaction(*level):
-        yield
 
 
 def count(database: pw.Database, kind: Schema) -> int:
@@ -60,10 +44,24 @@ def everything(database: pw.Database, kind: Schema, names: Sequence[str]) -> pd.
     return bulk.select(database, rows_of(kind), names)
 
 
+def where(database: pw.Database, kind: Schema, name: str, values: Sequence[Any]) -> pd.DataFrame:
+    """The rows, with their keys and runs, that have one of these values in a column."""
+    condition, parameters = bulk.among(database, name, list(values))
+    names = [KEY, "run_id", *kind.columns]
+    return bulk.by_key(
+        bulk.select(database, rows_of(kind), names, f"WHERE {condition}", parameters)
+    )
+
+
+def whole_table(database: pw.Database, kind: Schema) -> pd.DataFrame:
+    """Every row, with its key and its run, in key order."""
+    return bulk.by_key(everything(database, kind, [KEY, "run_id", *kind.columns]))
+
+
 def for_keys(database: pw.Database, kind: Schema, keys: Column, progress: Progress) -> pd.DataFrame:
     """For each key, in order, its stored row and `run_id`; all empty where there is none."""
     model = rows_of(kind)
-    columns = {name: bulk.reading(model, name) for name in (KEY, "run_id", *kind.names)}
+    columns = {name: bulk.reading(model, name) for name in (KEY, "run_id", *kind.columns)}
     found = [bulk.select(database, model, list(columns)[1:], "LIMIT 0")]
     places, count = np.full(len(keys), -1), 0
 
@@ -119,55 +117,7 @@ def keys_under(
 def in_key_order(database: pw.Database, kind: Schema, progress: Progress) -> Iterator[pd.DataFrame]:
     rest = f"WHERE {KEY} > {database.param} ORDER BY {KEY} LIMIT {CHUNK_ROWS}"
     last = ""
-    while len(rows := bulk.select(database, rows_of(kind), [KEY, *kind.names], rest, [last])):
+    while len(rows := bulk.select(database, rows_of(kind), [KEY, *kind.columns], rest, [last])):
         progress.check()
         yield (rows := bulk.by_key(rows))
         last = rows[KEY].iloc[-1]
-
-
-def add(database: pw.Database, kind: Schema, chunks: Iterable[pd.DataFrame], run_id: int) -> None:
-    for rows in chunks:
-        bulk.insert(database, table_name(rows_of(kind)), _stamped(rows, run_id))
-
-
-def replace(database: pw.Database, kind: Schema, chunks: Iterable[pd.DataFrame], run_id: int) -> None:
-    """Overwrites stored rows, after copying them to the journal."""
-    table = table_name(rows_of(kind))
-    names = [KEY, "run_id", "line", *kind.names]
-    columns = bulk.quoted(names)
-    changes = ", ".join(f'"{name}" = excluded."{name}"' for name in names[1:])
-    for rows in filter(len, chunks):
-        _journal(database, kind, rows[KEY].tolist(), run_id)
-        database.execute_sql(
-            f"CREATE TEMP TABLE {_STAGING} AS SELECT {columns} FROM {table} LIMIT 0"
-        )
-        bulk.insert(database, _STAGING, _stamped(rows, run_id))
-        # SQLite needs the WHERE to tell ON CONFLICT from a join.
-        database.execute_sql(
-            f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {_STAGING} WHERE true "
-            f"ON CONFLICT ({KEY}) DO UPDATE SET {changes}"
-        )
-        database.execute_sql(f"DROP TABLE {_STAGING}")
-
-
-def remove(
-    database: pw.Database, kind: Schema, keys: Column, run_id: int, progress: Progress
-) -> None:
-    for part in progress.chunks(_("Removing rows"), len(keys)):
-        _journal(database, kind, keys.iloc[part].tolist(), run_id)
-        condition, values = bulk.among(database, KEY, keys.iloc[part].tolist())
-        database.execute_sql(f"DELETE FROM {table_name(rows_of(kind))} WHERE {condition}", values)
-
-
-def _journal(database: pw.Database, kind: Schema, keys: list[str], run_id: int) -> None:
-    columns = bulk.quoted([KEY, "run_id", "line", *kind.names])
-    condition, values = bulk.among(database, KEY, keys)
-    database.execute_sql(
-        f"INSERT INTO {table_name(journal_of(kind))} (replaced_by, {columns}) "
-        f"SELECT {run_id:d}, {columns} FROM {table_name(rows_of(kind))} WHERE {condition}",
-        values,
-    )
-
-
-def _stamped(rows: pd.DataFrame, run_id: int) -> pd.DataFrame:
-    return rows.assign(run_id=run_id, line=rows.index)

@@ -9,16 +9,13 @@ import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.tables.query import Query
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import tidy
+from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
-from huellitas_desktop.store.records.models import rows_of
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.query import Condition, Filter, Query
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import fold, tidy
 
 _COMPARISONS = {Condition.EQUALS: "=", Condition.AT_LEAST: ">=", Condition.AT_MOST: "<="}
 Clause = tuple[str, list[Any]]
@@ -53,7 +50,10 @@ def _filter(database: pw.Database, kind: Schema, wanted: Filter) -> Clause:
         places = ", ".join([database.param] * len(wanted.value))
         return f"COALESCE(sku, name, '') IN ({places})", list(wanted.value)
     if wanted.condition in (Condition.EMPTY, Condition.FILLED):
-        return f'"{field.name}" IS {"NOT " * (wanted.condition is Condition.FILLED)}NULL', []
+        return (
+            f'"{field.name}" IS {"NOT NULL" if wanted.condition is Condition.FILLED else "NULL"}',
+            [],
+        )
     if field.type.is_integer or field.type is FieldType.DATE:
         value = bool(wanted.value) if field.type is FieldType.YES_NO else wanted.value
         return f'"{field.name}" {_COMPARISONS[wanted.condition]} {database.param}', [value]

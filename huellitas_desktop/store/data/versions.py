@@ -7,18 +7,17 @@ from typing import Any
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import keys
-from huellitas_desktop.values.columns import Column
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import written
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import NO_LINE
+from huellitas_desktop.store.data.row_models import journal_of, rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.store.records import runs
-from huellitas_desktop.store.records.models import journal_of
-from huellitas_desktop.store.records.models import rows_of
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables.run import NO_LINE
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.numbers import written
 
 
 @dataclass(frozen=True)
@@ -33,10 +32,15 @@ class Version:
     """As an export writes them."""
 
 
+def having(database: pw.Database, kind: Schema, name: str, value: object) -> list[Version]:
+    """Of the rows with this value in a column, oldest first."""
+    found = _versions(database, kind, f'WHERE "{name}" = {database.param}', [value])
+    return sorted(found, key=lambda version: version.run_id)
+
+
 def of_key(database: pw.Database, kind: Schema, key: str) -> list[Version]:
     """Oldest first."""
-    found = _versions(database, kind, f"WHERE {keys.KEY} = {database.param}", [key])
-    return sorted(found, key=lambda version: version.run_id)
+    return having(database, kind, keys.KEY, key)
 
 
 def of_same_item(database: pw.Database, kind: Schema, key: str) -> list[Version]:
@@ -65,7 +69,7 @@ def keys_titled(database: pw.Database, kind: Schema, title: str) -> list[str]:
 def _frames(
     database: pw.Database, kind: Schema, where: str, values: Sequence[Any]
 ) -> list[pd.DataFrame]:
-    names = [keys.KEY, "run_id", "line", *kind.names]
+    names = [keys.KEY, "run_id", "line", *kind.columns]
     stored = bulk.select(database, rows_of(kind), names, where, values)
     return [
         bulk.select(database, journal_of(kind), [*names, "replaced_by"], where, values),
@@ -77,7 +81,7 @@ def _versions(
     database: pw.Database, kind: Schema, where: str, values: Sequence[Any]
 ) -> list[Version]:
     found = pd.concat(_frames(database, kind, where, values), ignore_index=True)
-    texts = {field.name: written(found[field.name], field.type).tolist() for field in kind.fields}
+    texts = {name: written(found[name], kind[name].type).tolist() for name in kind.columns}
     titles = keys.describe(kind, found).tolist()
     stamps = found[[keys.KEY, "run_id", "line", "replaced_by"]].fillna({"replaced_by": 0})
     return [

@@ -11,9 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.store.records.models import table_name
+from huellitas_desktop.values import columns as col
 
 _BETWEEN = "\x1e"  # never in tidy text, nor in JSON
 _MOST_PARAMETERS = 999  # in every SQLite
@@ -117,10 +116,12 @@ def unpacked(columns: Columns, rows: Packed) -> pd.DataFrame:
     return pd.DataFrame(found, copy=False)
 
 
-def among(database: pw.Database, column: str, values: list[str]) -> tuple[str, list[Any]]:
+def among(database: pw.Database, column: str, values: list[Any]) -> tuple[str, list[Any]]:
     """A condition with one parameter, however many values there are."""
     if isinstance(database, pw.SqliteDatabase):
         return f'"{column}" IN (SELECT value FROM json_each(?))', [json.dumps(values)]
+    if not values:
+        return "false", []
     return f'"{column}" = ANY(%b)', [values]
 
 
@@ -128,3 +129,19 @@ def by_key(rows: pd.DataFrame) -> pd.DataFrame:
     keys = col.arrow(rows[KEY])
     in_order = pc.all(pc.less_equal(keys[:-1], keys[1:]), min_count=0).as_py()
     return rows if in_order else rows.iloc[col.sorted_order(rows[KEY])].reset_index(drop=True)
+
+
+def table_name(model: type[pw.Model]) -> str:
+    return str(model._meta.table_name)
+
+
+def insert_values(
+    database: pw.Database, table: str, names: list[str], chunk: Sequence[Any]
+) -> None:
+    into, cursor = f"{table} ({quoted(names)})", database.cursor()
+    if isinstance(database, pw.SqliteDatabase):
+        cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join('?' * len(names))})", chunk)
+        return
+    with cursor.copy(f"COPY {into} FROM STDIN") as copy:
+        for values in chunk:
+            copy.write_row(values)

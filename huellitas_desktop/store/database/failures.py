@@ -6,11 +6,9 @@ import sqlite3
 import peewee as pw
 import psycopg
 
-from huellitas_desktop.base.address import Address
-from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.address import Address, Server
 from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 
 DATABASE_ERRORS = (pw.PeeweeException, sqlite3.Error, psycopg.Error)
 

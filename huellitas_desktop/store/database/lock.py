@@ -1,4 +1,4 @@
-"""The one writer lock. Both forms die with their process, so none is ever left behind."""
+"""The one writer lock, and readers' snapshots. A lock dies with its process, so none is left."""
 
 import stat
 from collections.abc import Callable, Iterator
@@ -76,3 +76,14 @@ def _try_file(path: Path, like: Path | None = None) -> Iterator[bool]:
         else:
             taken = True
         yield taken
+
+
+@contextmanager
+def snapshot(database: pw.Database) -> Iterator[None]:
+    """Several reads that see one state of the data, whoever loads meanwhile.
+
+    Within a transaction they do already: it is another snapshot, or holds the writer lock.
+    """
+    level = ["REPEATABLE READ"] if isinstance(database, pw.PostgresqlDatabase) else []
+    with database.transaction(*level):
+        yield

@@ -7,8 +7,7 @@ would overwrite the other's changes.
 from pathlib import Path, PurePath
 
 from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import N_, Message
 
 _NETWORK_TYPES = {
     *("nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "webdav", "davfs", "afs", "ncpfs"),

@@ -8,14 +8,20 @@ from collections.abc import Callable
 import peewee as pw
 
 from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.store.migrations import m0001_first_tables
-from huellitas_desktop.store.migrations import m0002_what_came_when
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.store.migrations import (
+    m0001_first_tables,
+    m0002_what_came_when,
+    m0003_the_shop,
+)
 from huellitas_desktop.store.records.models import SchemaVersion
-from huellitas_desktop.store.records.models import table_name
 
-STEPS: list[Callable[[pw.Database], None]] = [m0001_first_tables.up, m0002_what_came_when.up]
+STEPS: list[Callable[[pw.Database], None]] = [
+    m0001_first_tables.up,
+    m0002_what_came_when.up,
+    m0003_the_shop.up,
+]
 
 
 def version_of(database: pw.Database) -> int:

@@ -2,8 +2,7 @@
 
 import peewee as pw
 
-from huellitas_desktop.store.migrations.tables import create_rows_table
-from huellitas_desktop.store.migrations.tables import create_table
+from huellitas_desktop.store.migrations.tables import create_rows_table, create_table
 
 
 def up(database: pw.Database) -> None:

@@ -7,13 +7,11 @@ import peewee as pw
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.base.packed import Chunk
-from huellitas_desktop.base.packed import pack
-from huellitas_desktop.base.packed import unpack
+from huellitas_desktop.base.packed import Chunk, pack, unpack
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.store.records.models import OriginalChunk
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
 
 _AFTER_KEY = "\x1e"
 

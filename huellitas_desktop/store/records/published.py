@@ -2,18 +2,30 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.publishing.webshop.publication import Remembered
-from huellitas_desktop.publishing.webshop.publication import Sent
 from huellitas_desktop.store.database import bulk
-from huellitas_desktop.store.records.models import Published
-from huellitas_desktop.store.records.models import PublishedUser
-from huellitas_desktop.store.records.models import table_name
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.store.records.models import Published, PublishedUser
+from huellitas_desktop.values import columns as col
+
+Sent = Mapping[str, str]
+"""By field, our values as they were when last published."""
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """A product's row in the web shop."""
+
+    row_id: int
+    name: str
+    added: bool
+    withdrawn: bool = False
+    sent: Sent | None = None
 
 
 def by_site(database: pw.Database) -> dict[str, dict[str, Remembered]]:

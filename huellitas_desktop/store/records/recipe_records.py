@@ -6,23 +6,22 @@ from typing import Any, NamedTuple
 
 import peewee as pw
 
-from huellitas_desktop.store.records.models import RecipeChange
-from huellitas_desktop.store.records.models import SavedRecipe
+from huellitas_desktop.store.records.models import RecipeChange, RecipeRecord
 
 
 def everything(database: pw.Database) -> list[dict[str, Any]]:
-    query = SavedRecipe.select(SavedRecipe.document).order_by(SavedRecipe.name)
+    query = RecipeRecord.select(RecipeRecord.document).order_by(RecipeRecord.name)
     return [json.loads(document) for (document,) in query.tuples().execute(database)]
 
 
 def save(database: pw.Database, name: str, document: dict[str, Any]) -> None:
     with database.atomic():
         delete(database, name)
-        SavedRecipe.insert(name=name, document=json.dumps(document)).execute(database)
+        RecipeRecord.insert(name=name, document=json.dumps(document)).execute(database)
 
 
 def delete(database: pw.Database, name: str) -> None:
-    SavedRecipe.delete().where(SavedRecipe.name == name).execute(database)
+    RecipeRecord.delete().where(RecipeRecord.name == name).execute(database)
 
 
 Document = dict[str, Any]

@@ -3,7 +3,7 @@
 import datetime
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -11,27 +11,15 @@ import numpy as np
 import pandas as pd
 import peewee as pw
 
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.store.database.bulk import table_name
+from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.store.records.models import LeftOut, RunEffect, RunRecord
+from huellitas_desktop.tables.problem import Problem
+from huellitas_desktop.tables.run import ByHand, Change, Counts, LeftOutRow, Run, Status
+from huellitas_desktop.tables.schema import FieldSet
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Change
-from huellitas_desktop.tables.run import Counts
-from huellitas_desktop.tables.run import LeftOutRow
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.store.database import bulk
-from huellitas_desktop.store.database.lock import writer_lock
-from huellitas_desktop.store.records.models import LeftOut
-from huellitas_desktop.store.records.models import RunEffect
-from huellitas_desktop.store.records.models import RunMatch
-from huellitas_desktop.store.records.models import RunRecord
-from huellitas_desktop.store.records.models import table_name
 
 _PLAIN = (
     "kind",
@@ -55,6 +43,7 @@ _BRIEF = [field for field in RunRecord._meta.sorted_fields if field is not RunRe
 def save(database: pw.Database, run: Run) -> int:
     """Inserts the run, giving it its id, or updates it."""
     details = {
+        "by_hand": run.by_hand and asdict(run.by_hand),
         "sheet": run.sheet,
         "headers": run.headers,
         "columns": run.columns,
@@ -146,7 +135,7 @@ def latest_hash(database: pw.Database, source: str) -> str | None:
     return next((source_hash for (source_hash,) in found), None)
 
 
-def stamps(database: pw.Database, kind: Schema) -> dict[int, str]:
+def stamps(database: pw.Database, kind: FieldSet) -> dict[int, str]:
     """For each load in force, what tells it from any other database's run of that number."""
     query = RunRecord.select(RunRecord.id, RunRecord.started).where(_of(kind))
     found = query.order_by(RunRecord.id).tuples().execute(database)
@@ -166,11 +155,11 @@ def _started(database: pw.Database, order: Any) -> datetime.datetime | None:
     return next((started.replace(tzinfo=datetime.UTC) for (started,) in found), None)
 
 
-def _of(kind: Schema, statuses: Sequence[Status] = (Status.LOADED,)) -> Any:
+def _of(kind: FieldSet, statuses: Sequence[Status] = (Status.LOADED,)) -> Any:
     return (RunRecord.kind == kind.name) & RunRecord.status.in_([one.value for one in statuses])
 
 
-def source_counts(database: pw.Database, kind: Schema) -> list[tuple[str, int]]:
+def source_counts(database: pw.Database, kind: FieldSet) -> list[tuple[str, int]]:
     """Of every load, oldest first."""
     query = RunRecord.select(RunRecord.sources).where(_of(kind)).order_by(RunRecord.id)
     return [
@@ -181,7 +170,7 @@ def source_counts(database: pw.Database, kind: Schema) -> list[tuple[str, int]]:
 def loads_of(
     database: pw.Database,
     source_hash: str,
-    kind: Schema,
+    kind: FieldSet,
     statuses: Sequence[Status] = (Status.LOADED,),
 ) -> list[tuple[int, dict[str, Any]]]:
     """The id and the recipe of each run that loaded this file."""
@@ -201,7 +190,9 @@ def read_with(database: pw.Database, recipe: str, after: int) -> list[int]:
     return [run_id for run_id, text in found if json.loads(text).get("name") == recipe]
 
 
-def first_arrival(database: pw.Database, source_hash: str, kind: Schema, *, held: bool) -> int | None:
+def first_arrival(
+    database: pw.Database, source_hash: str, kind: FieldSet, *, held: bool
+) -> int | None:
     """The first run that loaded this file or set it aside or, with `held`, held all its rows."""
     came = (RunRecord.status == Status.LOADED.value) & (RunRecord.kind == kind.name)
     came |= RunRecord.set_aside
@@ -213,12 +204,11 @@ def first_arrival(database: pw.Database, source_hash: str, kind: Schema, *, held
 
 
 def loads_since(
-    database: pw.Database, kind: Schema, day: datetime.date, run_id: int | None
+    database: pw.Database, kind: FieldSet, next_day: datetime.datetime, run_id: int | None
 ) -> list[Run]:
-    """Those of a later date or with a later number, oldest first, without their details."""
-    next_day = datetime.datetime.combine(day + datetime.timedelta(1), datetime.time())
+    """Those of that day or after, or with a later number, oldest first, without their details."""
     begun = RunRecord.started >= next_day.astimezone(datetime.UTC).replace(tzinfo=None)
-    later = (RunRecord.dated > day) | (RunRecord.dated.is_null() & begun)
+    later = (RunRecord.dated >= next_day.date()) | (RunRecord.dated.is_null() & begun)
     if run_id is not None:
         later |= RunRecord.id > run_id
     query = RunRecord.select(*_BRIEF).where(_of(kind) & later).order_by(RunRecord.id)
@@ -234,7 +224,7 @@ def rebuildable_backups(database: pw.Database) -> list[str]:
     return [path for (path,) in query.tuples().execute(database)]
 
 
-def publications(database: pw.Database, kind: Schema) -> tuple[int, bool]:
+def publications(database: pw.Database, kind: FieldSet) -> tuple[int, bool]:
     """The number of the latest, or 0; and whether any was written to a file."""
     query = RunRecord.select(pw.fn.MAX(RunRecord.id), pw.fn.COUNT(RunRecord.backup))
     latest, files = query.where(_of(kind)).scalar(database, as_tuple=True)
@@ -257,7 +247,7 @@ def _lines(effect: dict[str, Any]) -> Integers:
     return np.frombuffer(zlib.decompress(effect["lines"]), "<i4").cumsum()
 
 
-def that_removed(database: pw.Database, kind: Schema) -> list[int]:
+def that_removed(database: pw.Database, kind: FieldSet) -> list[int]:
     query = RunRecord.select(RunRecord.id).where(_of(kind) & (RunRecord.removed > 0))
     return [run_id for (run_id,) in query.tuples().execute(database)]
 
@@ -276,6 +266,7 @@ def _run(record: dict[str, Any]) -> Run:
         counts=Counts(**{count.name: record[count.name] for count in fields(Counts)}),
         recipe=json.loads(record["recipe"]),
         sources=json.loads(record["sources"]),
+        by_hand=ByHand(**details["by_hand"]) if details.get("by_hand") else None,
         sheet=details.get("sheet", 0),
         headers=details.get("headers", []),
         columns=details.get("columns", {}),
@@ -288,23 +279,6 @@ def _run(record: dict[str, Any]) -> Run:
     )
 
 
-def save_trail(database: pw.Database, run_id: int, plan: Plan, relied_on: set[int]) -> None:
-    """What undoing and tracing need: whose rows the run met, and what each rule changed."""
-    matches = [(run_id, earlier) for earlier in relied_on]
-    for some in pw.chunked(matches, 400):
-        RunMatch.insert_many(some, [RunMatch.run_id, RunMatch.earlier_run_id]).execute(database)
-    for position, effect in enumerate(plan.batch.effects):
-        steps = np.diff(plan.batch.lines[effect.rows], prepend=0).astype("<i4")
-        RunEffect.insert(
-            run_id=run_id,
-            position=position,
-            rule=json.dumps(effect.rule.to_json()),
-            sentence=str(effect.rule.sentence(plan.kind)),
-            field=effect.field,
-            lines=zlib.compress(steps.tobytes()),
-        ).execute(database)
-
-
 def rules_on_line(database: pw.Database, run_id: int, line: int) -> dict[str, list[str]]:
     """By field, the sentences of the rules that changed it, in their order."""
     found: dict[str, list[str]] = {}
@@ -313,23 +287,6 @@ def rules_on_line(database: pw.Database, run_id: int, line: int) -> dict[str, li
         if line in _lines(effect):
             found.setdefault(effect["field"], []).append(effect["sentence"])
     return found
-
-
-def save_left_out(database: pw.Database, run_id: int, plan: Plan, progress: Progress) -> None:
-    batch = plan.batch
-    positions = np.flatnonzero(plan.where(Outcome.HELD, Outcome.SKIPPED))
-    reasons = [f for f in batch.reported if f.cause.severity in (Severity.HELD, Severity.SKIPPED)]
-    for part in progress.chunks(_("Keeping held rows"), len(positions)):
-        rows = positions[part]
-        problems: dict[int, list[Problem]] = {line: [] for line in batch.lines[rows].tolist()}
-        for finding in reasons:
-            for problem in batch.problems(finding, np.intersect1d(finding.rows, rows)):
-                problems[problem.line].append(problem)
-        cells = batch.table.cells.iloc[rows].to_numpy().tolist()
-        held = (plan.outcomes[rows] == Outcome.HELD).tolist()
-        keep_left_out(
-            database, run_id, list(map(LeftOutRow, problems, held, cells, problems.values()))
-        )
 
 
 def keep_left_out(database: pw.Database, run_id: int, rows: Sequence[LeftOutRow]) -> None:
@@ -358,3 +315,40 @@ def left_out(database: pw.Database, run_id: int, most: int | None = None) -> lis
         .dicts()
         .execute(database)
     ]
+
+
+def save_effect(
+    database: pw.Database,
+    run_id: int,
+    position: int,
+    rule: Mapping[str, Any],
+    sentence: str,
+    field: str,
+    lines: Integers,
+) -> None:
+    """The lines on which a rule changed a field."""
+    steps = np.diff(lines, prepend=0).astype("<i4")
+    RunEffect.insert(
+        run_id=run_id,
+        position=position,
+        rule=json.dumps(rule),
+        sentence=sentence,
+        field=field,
+        lines=zlib.compress(steps.tobytes()),
+    ).execute(database)
+
+
+def state_mark(database: pw.Database) -> tuple[Any, ...]:
+    """It differs after any load, undo or restore."""
+    query = RunRecord.select(
+        pw.fn.COUNT(RunRecord.id), pw.fn.MAX(RunRecord.id), pw.fn.MAX(RunRecord.started)
+    )
+    return tuple(
+        query.where(RunRecord.status == Status.LOADED.value).scalar(database, as_tuple=True)
+    )
+
+
+def sources_of(database: pw.Database, kind: FieldSet) -> dict[int, str]:
+    """What each load in force came as, oldest first."""
+    query = RunRecord.select(RunRecord.id, RunRecord.source).where(_of(kind)).order_by(RunRecord.id)
+    return dict(query.tuples().execute(database))

@@ -9,15 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QTimeEdit, QWidget
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.importing.recipe.saved import SavedRecipe
 from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.services.automation.schedules import Every, Job
 from huellitas_desktop.services.workspace import recipes
-from huellitas_desktop.services.automation.schedules import Every
-from huellitas_desktop.services.automation.schedules import Job
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import label
 from huellitas_desktop.ui.shared.work_dialog import WorkDialog
+from huellitas_desktop.ui.widgets.pieces import Picker, column, form, label
 
 _CLOCK = "HH:mm"
 

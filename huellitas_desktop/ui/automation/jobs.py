@@ -6,30 +6,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.services.automation import schedules
-from huellitas_desktop.services.automation import watching
-from huellitas_desktop.services.automation.schedules import Every
-from huellitas_desktop.services.automation.schedules import Job
-from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.services.automation import schedules, watching
+from huellitas_desktop.services.automation.schedules import Every, Job
 from huellitas_desktop.ui.automation.job_dialog import JobDialog
+from huellitas_desktop.ui.shared.shop import Place, Shop
+from huellitas_desktop.ui.shared.states import States, in_words
+from huellitas_desktop.ui.widgets import dialogs
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.shared.states import States
-from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import Notice, button, column, label, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.values import display
 
 
 class JobsTab(QWidget):

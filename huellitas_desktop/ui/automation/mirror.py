@@ -8,25 +8,24 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.services.automation import destinations
-from huellitas_desktop.services.automation import mirroring
+from huellitas_desktop.services.automation import destinations, mirroring
 from huellitas_desktop.services.automation.schedules import Mirror
-from huellitas_desktop.ui.shared.counts import STATUS_TONES
-from huellitas_desktop.ui.shared.counts import counts_sentence
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.tables.run import Run, Status
+from huellitas_desktop.ui.shared.counts import STATUS_TONES, counts_sentence
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.pieces import (
+    Notice,
+    button,
+    card,
+    column,
+    form,
+    halves,
+    label,
+    row,
+)
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import halves
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
 
 
 class MirrorTab(QWidget):
@@ -76,7 +75,9 @@ class MirrorTab(QWidget):
                 waiting = _("Not yet mirrored: {names}.").format(names=names) if behind else ""
                 text = f"{waiting} {saved.result}"
             self._status.say(
-                tone, text.strip(), *[(_("Stop mirroring"), self._stop)] * saved.after_loads
+                tone,
+                text.strip(),
+                *([(_("Stop mirroring"), self._stop)] if saved.after_loads else []),
             )
 
         if saved.url:

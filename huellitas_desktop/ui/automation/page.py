@@ -4,9 +4,8 @@ from PySide6.QtWidgets import QTabWidget
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.shop.kinds import MONGO
-from huellitas_desktop.shop.kinds import WEB_SHOP
 from huellitas_desktop.services.automation import schedules
+from huellitas_desktop.shop.kinds import MONGO, WEB_SHOP
 from huellitas_desktop.ui.automation.jobs import JobsTab
 from huellitas_desktop.ui.automation.mirror import MirrorTab
 from huellitas_desktop.ui.automation.trial import TrialTab
@@ -14,8 +13,7 @@ from huellitas_desktop.ui.automation.web_shop import WebShopTab
 from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import States
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
+from huellitas_desktop.ui.widgets.pieces import column, label
 
 
 class AutomationPage(Page):

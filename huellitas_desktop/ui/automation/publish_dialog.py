@@ -6,42 +6,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QSpinBox, QTabWidget, QWidget
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.address import Server
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.importing.plan import Outcome
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.publishing.webshop.publication import MOST_IN_STOCK
-from huellitas_desktop.publishing.webshop.publication import Choices
-from huellitas_desktop.publishing.webshop.publication import Entry
-from huellitas_desktop.publishing.webshop.publication import Publication
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.kinds import WEB_SHOP
-from huellitas_desktop.services.automation import destinations
-from huellitas_desktop.services.automation import publishing
-from huellitas_desktop.ui.shared.cells import SEVERITY_TONES
-from huellitas_desktop.ui.shared.cells import change_headings
-from huellitas_desktop.ui.shared.cells import change_row
-from huellitas_desktop.ui.shared.counts import CountTiles
-from huellitas_desktop.ui.shared.counts import effect_sentence
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid import show_counted
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.publishing.webshop.publication import (
+    MOST_IN_STOCK,
+    Choices,
+    Entry,
+    Publication,
+)
+from huellitas_desktop.services.automation import destinations, publishing
+from huellitas_desktop.shop.kinds import KINDS, WEB_SHOP
+from huellitas_desktop.tables.question import Answer, Asked
+from huellitas_desktop.tables.run import Outcome, Run, Status
+from huellitas_desktop.ui.shared.cells import SEVERITY_TONES, change_headings, change_row
+from huellitas_desktop.ui.shared.counts import CountTiles, effect_sentence
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.shared.work_dialog import WorkDialog
+from huellitas_desktop.ui.widgets.grid import Grid, show_counted
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import Notice, button, column, panel, refill, row
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.values import display
 
 _REMEDIES_ACROSS = 2
 
@@ -56,6 +42,7 @@ class PublishDialog(WorkDialog):
         done: Callable[[Run, Choices], None],
     ) -> None:
         self._address, self._choices, self._done = address, choices, done
+        self._first_choices = choices
         self._plan: Publication | None = None
         self._tiles, self._remarks, self._tabs, self._remedies = (
             CountTiles(),
@@ -107,17 +94,26 @@ class PublishDialog(WorkDialog):
         for grid, entries in zip(self._grids[1:], lists, strict=True):
             _show_entries(grid, entries, is_new=grid is self._grids[1])
         show_counted(self._tabs, [len(changes), *map(len, lists)])
+        if lists[1]:
+            self._tabs.setCurrentWidget(self._grids[2])
         remedies = dict.fromkeys(
             remedy for problem in plan.problems for remedy in problem.cause.remedies
         )
         offers = QGridLayout()
         for at, (title, answer) in enumerate(remedies):
             offers.addWidget(self._remedy(title, answer), *divmod(at, _REMEDIES_ACROSS))
+        if self._choices != self._first_choices:
+            again = button(_("Take back my answers"), self._start_again, "undo")
+            offers.addWidget(again, *divmod(len(remedies), _REMEDIES_ACROSS))
         refill(self._remedies, offers, None)
         self.action.setText(
             _("Every row is held") if plan.all_held else effect_sentence(plan.counts)
         )
         self.action.setEnabled(not plan.all_held)
+
+    def _start_again(self) -> None:
+        self._choices = self._first_choices
+        self._look()
 
     def _remedy(self, title: str, answer: Answer) -> QWidget:
         if answer.setting != "in_stock":
@@ -176,7 +172,7 @@ def _show_entries(grid: Grid, entries: Sequence[Entry], *, is_new: bool) -> None
         Heading(_("Category")),
     )
     headings = [
-        *map(Heading, (_("Schema"), _("Item"), _("Name"))),
+        *map(Heading, (_("Kind"), _("Item"), _("Name"))),
         *(new if is_new else [Heading(_("Reason"), wide=True)]),
     ]
     grid.show_pages(headings, len(entries), lambda part: list(map(as_row, entries[part])))

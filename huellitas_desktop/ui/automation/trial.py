@@ -8,22 +8,23 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from huellitas_desktop.base.address import LocalFile
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.shop.kinds import CUSTOMERS
 from huellitas_desktop.services.imports import generating
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.ui.data.edit_dialogs import ReviewDialog
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.shop.customers.customers import CUSTOMERS
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.pieces import (
+    Notice,
+    button,
+    card,
+    column,
+    form,
+    halves,
+    label,
+    row,
+)
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import halves
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.wizard.review_dialog import ReviewDialog
 
 
 class TrialTab(QWidget):

@@ -4,32 +4,22 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from huellitas_desktop.base.address import Server
-from huellitas_desktop.base.address import parse_address
+from huellitas_desktop.base.address import Server, parse_address
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.publishing.webshop.publication import Choices
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.services.automation import publishing
 from huellitas_desktop.services.automation.schedules import Automation
-from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.ui.automation.publish_dialog import PublishDialog
-from huellitas_desktop.ui.shared.counts import STATUS_TONES
-from huellitas_desktop.ui.shared.counts import counts_sentence
+from huellitas_desktop.ui.shared.counts import STATUS_TONES, counts_sentence
 from huellitas_desktop.ui.shared.server_form import ServerForm
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.pieces import Notice, button, card, column, halves, label, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import halves
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
 
 
 class WebShopTab(QWidget):

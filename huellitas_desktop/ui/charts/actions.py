@@ -6,22 +6,18 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.report import Record
-from huellitas_desktop.tables.report import Report
+from huellitas_desktop.services.data import browsing, reporting
+from huellitas_desktop.shop.editing.products import add_products
 from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.services.data import browsing
-from huellitas_desktop.services.data import by_hand
-from huellitas_desktop.services.data import reporting
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.report import Record, Report
 from huellitas_desktop.ui.data.edit_dialogs import CorrectDialog
-from huellitas_desktop.ui.data.edit_dialogs import ReviewDialog
+from huellitas_desktop.ui.data.edit_review import EditReview
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import button, row
+from huellitas_desktop.values import columns as col
 
 
 class ReportActions(QWidget):
@@ -73,7 +69,7 @@ class ReportActions(QWidget):
             CorrectDialog(self, self._shop, kind, key, stored).open()
 
         work = partial(browsing.page, self._shop.workspace, kind, col.texts([key]))
-        self._shop.tasks.start("amendment", _("Fetching rows"), work, done, self._failed)
+        self._shop.tasks.start("rows to edit", _("Fetching rows"), work, done, self._failed)
 
     def _mark(self) -> None:
         shop, one = self._shop, self._current
@@ -89,6 +85,4 @@ class ReportActions(QWidget):
             rows, some = self._report.rows, self._grid.selected_rows()
             chosen = rows.iloc[some] if some else rows
             title = _("Add to the catalogue")
-            ReviewDialog(
-                self, self._shop, title, lambda _progress: by_hand.new_products(chosen)
-            ).open()
+            EditReview(self, self._shop, title, partial(add_products, chosen)).open()

@@ -4,25 +4,23 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from huellitas_desktop.shop.reporting import coverage
-from huellitas_desktop.shop.parts import part_reports
-from huellitas_desktop.shop.reports import Entry
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Period
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.parts.parts import PARTS
 from huellitas_desktop.services.data.reporting import kinds_for
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.parts import part_reports
+from huellitas_desktop.shop.parts.parts import PARTS
+from huellitas_desktop.shop.reporting import coverage
+from huellitas_desktop.shop.reports import Entry
+from huellitas_desktop.tables.report import Ask, Period
 from huellitas_desktop.ui.widgets.day_range import DayRange
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import Picker, row
 
 
 class Options(QWidget):
     def __init__(self, changed: Callable[[], None]) -> None:
         super().__init__()
         self._changed = changed
-        self._kind = Picker(_("Schema"), self._kind_chosen).fit()
+        self._kind = Picker(_("Kind"), self._kind_chosen).fit()
         self._kind.offer([(kind.label, kind.name) for kind in KINDS.values()])
         self._split, self._currency = (
             Picker(name, changed).fit() for name in (_("Split"), _("Currency"))
@@ -42,6 +40,7 @@ class Options(QWidget):
         self._fine.clicked.connect(lambda: changed())
         self._field = Picker(_("Field to chart"), changed).fit().offer([("", Ask.split_field)])
         self._split.activated.connect(self._show_field)
+        self._store = Picker(_("Store"), changed).fit()
         self._controls: dict[str, QWidget] = {
             "kind": self._kind,
             "split": self._split,
@@ -52,9 +51,12 @@ class Options(QWidget):
             "log": self._log,
             "with_fine": self._fine,
         }
-        self.setLayout(row(*self._controls.values(), self._field, self._currency, None))
+        self.setLayout(
+            row(*self._controls.values(), self._field, self._store, self._currency, None)
+        )
         self._split.offer([("", None)])
         self.offer_currencies(())
+        self.offer_stores(())
 
     def suit(self, entry: Entry, kind: str | None = None) -> None:
         self._kind.offer(
@@ -75,6 +77,12 @@ class Options(QWidget):
         ]
         self._currency.offer(codes, "".join(currencies[:1])).setVisible(len(currencies) > 1)
 
+    def offer_stores(self, stores: Sequence[str]) -> None:
+        options = [(_("All stores"), None), *((store or _("No store"), store) for store in stores)]
+        if stores or not self._store.count():  # the choice outlasts a report that has no stores
+            self._store.offer(options, self._store.value if self._store.count() else None)
+        self._store.setVisible(len(stores) > 1)
+
     @property
     def value(self) -> Ask:
         return Ask(
@@ -88,6 +96,7 @@ class Options(QWidget):
             product=self._product.text(),
             log=self._log.value,
             with_fine=self._fine.isChecked(),
+            store=self._store.value,
         )
 
     def _offer_splits(self) -> None:

@@ -7,35 +7,32 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QMenu, QPushButton
 
-from huellitas_desktop.shop.reports import REPORTS
-from huellitas_desktop.shop.reports import Entry
-from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Failure, Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.report import Report
 from huellitas_desktop.services.data import reporting
-from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.widgets import theme
-from huellitas_desktop.ui.shared.cells import show_table
+from huellitas_desktop.shop.reports import REPORTS, Entry
+from huellitas_desktop.tables.report import Report
 from huellitas_desktop.ui.charts import paper
 from huellitas_desktop.ui.charts.actions import ReportActions
 from huellitas_desktop.ui.charts.options import Options
 from huellitas_desktop.ui.charts.plot import Plot
-from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.shared.cells import show_table
 from huellitas_desktop.ui.shared.page import Page
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.shared.states import States
-from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.shared.shop import Place, Shop
+from huellitas_desktop.ui.shared.states import States, in_words
+from huellitas_desktop.ui.widgets import dialogs, theme
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.pieces import (
+    Notice,
+    column,
+    label,
+    panel,
+    row,
+    scrolling,
+    stacked,
+)
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import scrolling
-from huellitas_desktop.ui.widgets.pieces import stacked
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -118,13 +115,14 @@ class ChartsPage(Page):
         report = self.report = report.as_charted()
         chart = report.chart if report.chart and report.chart.marks else None
         self._options.offer_currencies(report.currencies)
+        self._options.offer_stores(report.stores)
         self._png.setEnabled(bool(chart))
         self._table.setEnabled(True)
         if report.rows.empty:
             about = report.note or _("No stored row has what this report needs.")
             start = _("Import a file"), partial(self.shop.go, Place.IMPORT)
             self._states.explain(
-                "chart-box-outline", _("Nothing to show"), about, *[start] * (not report.note)
+                "chart-box-outline", _("Nothing to show"), about, *([] if report.note else [start])
             )
             return
         self._chart.setVisible(bool(chart))

@@ -29,17 +29,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.values import display
-from huellitas_desktop.tables.chart import Chart
 from huellitas_desktop.base.files import writing
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import FieldType
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.report import Ask
-from huellitas_desktop.tables.report import Report
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.ui.shared.cells import cells_of
+from huellitas_desktop.tables.chart import Chart
+from huellitas_desktop.tables.report import Ask, Report
 from huellitas_desktop.ui.charts.plot import Plot
+from huellitas_desktop.ui.shared.cells import cells_of
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import shorten
 
 _WIDTH, _HEIGHT, _SHARPNESS = 960, 440, 2
 _WIDTH_ON_PAGE = 600
@@ -162,4 +161,4 @@ def _table(report: Report) -> str:
     body = "".join(line("td", [cell.text for cell in cells]) for cells in cells_of(rows, fields))
     style = f"border-collapse: collapse; font-size: {5 if len(fields) > _ROOMY_COLUMNS else 7}pt"
     table = f'<table width="100%" style="{style}"><thead>{head}</thead>{body}</table>'
-    return f"<p>{escape(cut)}</p>" * (len(report.rows) > _MOST_ROWS) + table
+    return f"<p>{escape(cut)}</p>{table}" if len(report.rows) > _MOST_ROWS else table

@@ -9,18 +9,13 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QToolTip
 
-from huellitas_desktop.shop.reporting.prices import Floats
-from huellitas_desktop.tables.chart import Axis
-from huellitas_desktop.tables.chart import Chart
-from huellitas_desktop.tables.chart import Mark
-from huellitas_desktop.tables.chart import Scale
-from huellitas_desktop.tables.chart import Style
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.shop.reporting.prices import Floats
+from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
 from huellitas_desktop.ui.widgets.axis import LocalAxis
-from huellitas_desktop.ui.widgets.theme import CHART
-from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.pieces import tooltip
+from huellitas_desktop.ui.widgets.theme import CHART, Tone
+from huellitas_desktop.values.text import shorten
 
 _SERIES = (QColor(CHART), Tone.WARNING.colour)
 _GUIDES = (Tone.INFO.colour, Tone.WARNING.colour)
@@ -130,7 +125,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             item.set_spacing(axis.scale, whole=bool(chart.guides) and side == "left")
             item.setPen(QGuiApplication.palette().placeholderText().color())
             item.setTextPen(ink)
-            scale = f" · {_('log scale')}" * (axis.scale is Scale.LOG)
+            scale = f" · {_('log scale')}" if axis.scale is Scale.LOG else ""
             item.setLabel(html.escape(axis.title + scale), color=ink.name())
             item.showLabel(bool(axis.title))
         names = [(at, shorten(mark.label, 48)) for at, mark in enumerate(chart.marks)]

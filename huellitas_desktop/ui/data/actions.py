@@ -7,19 +7,19 @@ import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.services.data import browsing
-from huellitas_desktop.services.data import by_hand
 from huellitas_desktop.services.data.browsing import Listing
-from huellitas_desktop.ui.data.edit_dialogs import CorrectDialog
-from huellitas_desktop.ui.data.edit_dialogs import MergeDialog
-from huellitas_desktop.ui.data.edit_dialogs import ReviewDialog
+from huellitas_desktop.shop.editing import corrections
+from huellitas_desktop.shop.editing.products import discontinue
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.ui.data.edit_dialogs import CorrectDialog, MergeDialog
+from huellitas_desktop.ui.data.edit_review import EditReview
+from huellitas_desktop.ui.data.stock_dialog import StockDialog
 from huellitas_desktop.ui.data.trace import TraceDialog
-from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.pieces import button, row
+from huellitas_desktop.values import columns as col
 
 _MOST_MERGED = 20
 
@@ -33,12 +33,21 @@ class RowActions(QWidget):
         self._correct = button(
             _("Correct…"), partial(self._with_rows, self._open_correction), "pencil-outline"
         )
+        self._stock = button(_("Stock…"), partial(self._with_rows, self._open_stock), "counter")
         self._merge = button(_("Merge…"), partial(self._with_rows, self._open_merge), "merge")
         self._retire = button(_("Discontinue"), self._discontinue, "archive-outline")
         self._delete = button(_("Delete"), self._remove, "delete-outline")
         self._trace = button(_("Trace…"), self._open_trace, "source-branch")
         self.setLayout(
-            row(self._trace, self._correct, self._merge, self._retire, self._delete, spacing=6)
+            row(
+                self._trace,
+                self._correct,
+                self._stock,
+                self._merge,
+                self._retire,
+                self._delete,
+                spacing=6,
+            )
         )
         grid.selectionModel().selectionChanged.connect(self._enable)
         grid.activated.connect(self._correct.click)
@@ -50,14 +59,14 @@ class RowActions(QWidget):
 
     def _enable(self) -> None:
         count = len(self._grid.selected_rows()) if self._listing else 0
-        for one in (self._trace, self._correct):
+        for one in (self._trace, self._correct, self._stock):
             one.setEnabled(count == 1)
         self._merge.setEnabled(1 < count <= _MOST_MERGED)
         for one in (self._retire, self._delete):
             one.setEnabled(count > 0)
         if self._listing:
-            for one in (self._merge, self._retire):
-                one.setVisible(self._listing.kind is PRODUCTS)
+            for one in (self._stock, self._merge, self._retire):
+                one.setVisible(self._listing.is_catalogue)
 
     def _keys(self) -> list[str]:
         return (
@@ -72,7 +81,7 @@ class RowActions(QWidget):
             keys = self._listing.keys.iloc[self._grid.selected_rows()]
             work = partial(browsing.page, self._shop.workspace, self._listing.kind, keys)
             self._shop.tasks.start(
-                "amendment", _("Fetching rows"), work, partial(then, self._keys()), self._failed
+                "rows to edit", _("Fetching rows"), work, partial(then, self._keys()), self._failed
             )
 
     def _open_trace(self) -> None:
@@ -88,12 +97,16 @@ class RowActions(QWidget):
         MergeDialog(self, self._shop, keys, stored).open()
 
     def _discontinue(self) -> None:
-        prepare = partial(by_hand.discontinue, self._shop.workspace, self._keys())
-        ReviewDialog(self, self._shop, _("Discontinue products"), prepare).open()
+        EditReview(
+            self, self._shop, _("Discontinue products"), partial(discontinue, self._keys())
+        ).open()
 
     def _remove(self) -> None:
         if self._listing:
-            prepare = partial(
-                by_hand.delete, self._shop.workspace, self._listing.kind, self._keys()
-            )
-            ReviewDialog(self, self._shop, _("Delete rows"), prepare).open()
+            editor = partial(corrections.delete, self._listing.kind, self._keys())
+            EditReview(self, self._shop, _("Delete rows"), editor).open()
+
+    def _open_stock(self, keys: list[str], stored: pd.DataFrame) -> None:
+        if self._listing:
+            name = col.joined_filled([stored["name"], stored["variant"]], " · ").iloc[0]
+            StockDialog(self, self._shop, keys[0], name, self._listing.stores).open()

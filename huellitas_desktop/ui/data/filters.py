@@ -5,22 +5,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.query import Condition
-from huellitas_desktop.tables.query import Filter
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.tables.query import Condition, Filter
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.ui.widgets.pieces import Picker, button, card, column, label, refill, row
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import shorten
 
 
 def _conditions(field: Field) -> list[Condition]:
@@ -60,7 +52,7 @@ class FilterBar(QWidget):
 
     def reset(self, kind: Schema, filters: tuple[Filter, ...] = ()) -> None:
         self._kind, self.filters = kind, filters
-        self._field.offer([(field.label, field) for field in kind.fields])
+        self._field.offer([(field.label, field) for field in kind.exported.fields])
         self._field_chosen()
         self._close()
 

@@ -8,42 +8,30 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QTabBar
 
-from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.query import Query
-from huellitas_desktop.tables.query import Rows
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.parts.parts import PARTS
-from huellitas_desktop.shop.parts.read_specs import RAW
 from huellitas_desktop.services.data import browsing
 from huellitas_desktop.services.data.browsing import Listing
 from huellitas_desktop.services.data.exporting import export
-from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.widgets import theme
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.parts.parts import PARTS
+from huellitas_desktop.shop.parts.read_specs import RAW
+from huellitas_desktop.tables.query import Query, Rows
+from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.ui.data.actions import RowActions
 from huellitas_desktop.ui.data.filters import FilterBar
 from huellitas_desktop.ui.data.pager import Pager
 from huellitas_desktop.ui.data.part_details import PartDetails
+from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.shared.shop import Place, Shop
+from huellitas_desktop.ui.shared.states import States, in_words
+from huellitas_desktop.ui.widgets import dialogs, theme
 from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.grid_model import PAGE
-from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.widgets.pieces import Notice, button, caption, column, label, row, stacked
 from huellitas_desktop.ui.widgets.price_chart import PriceChart
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.shared.states import States
-from huellitas_desktop.ui.shared.states import in_words
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import caption
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import stacked
+from huellitas_desktop.values import display
 
 _TYPING_PAUSE_MS = 250
 
@@ -57,7 +45,7 @@ class DataPage(Page):
         self._asked: tuple[Schema, Query] | None = None
         self._place: tuple[tuple[Schema, Query], int] | None = None
         self._kinds = QTabBar()
-        self._kinds.setAccessibleName(_("Schema"))
+        self._kinds.setAccessibleName(_("Kind"))
         for kind in KINDS.values():
             self._kinds.addTab(caption(kind.label))
         self._kinds.currentChanged.connect(self._start_afresh)
@@ -101,11 +89,10 @@ class DataPage(Page):
         self._states.loading()
 
         add_filter = button(_("Filter"), self._filters.edit, "filter-outline")
-        tools = row(self._search, add_filter, self._count, None, self._all_columns, self._export)
+        tools = row(self._search, add_filter, self._count, None, self._actions)
         tools.setStretchFactor(self._search, 3)
-        top = row(
-            label(_("Data"), "title", wrap=False), self._kinds, None, self._actions, spacing=24
-        )
+        title = label(_("Data"), "title", wrap=False)
+        top = row(title, self._kinds, None, row(self._all_columns, self._export), spacing=24)
         self.lay_out(
             column(top, tools, self._filters, self._notice, self._states, grow=self._states)
         )
@@ -164,9 +151,7 @@ class DataPage(Page):
         self.listing, shown = found, len(found.keys)
         everything = self._all_columns.isChecked()
         self._fields = [
-            f
-            for f in found.kind.fields
-            if everything or (f.name in found.used_fields and f.name != RAW)
+            f for f in found.fields if everything or (f.name in found.used_fields and f.name != RAW)
         ]
         self._pager.show(found, self._fields, first_page)
         names, (name, descending) = [field.name for field in self._fields], self._sort

@@ -6,15 +6,14 @@ from functools import partial
 import pandas as pd
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data import browsing
 from huellitas_desktop.services.data.browsing import Listing
-from huellitas_desktop.ui.shared.cells import cells_of
-from huellitas_desktop.ui.shared.cells import heading_of
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.ui.shared.cells import cells_of, heading_of
+from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.grid_model import Row
-from huellitas_desktop.ui.shared.shop import Shop
 
 _MOST_WANTED, _PAUSE_SECONDS = 3, 0.1
 

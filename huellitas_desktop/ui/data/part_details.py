@@ -5,21 +5,18 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.values import display
-from huellitas_desktop.values.columns import Column
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.data import browsing
 from huellitas_desktop.shop.parts.parts import PARTS
-from huellitas_desktop.shop.parts.read_specs import COUNT
-from huellitas_desktop.shop.parts.read_specs import RAW
+from huellitas_desktop.shop.parts.read_specs import COUNT, RAW
 from huellitas_desktop.shop.parts.specs import raw
 from huellitas_desktop.shop.parts.specs.part import flattened
-from huellitas_desktop.services.data import browsing
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
 from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Column
 
 
 class PartDetails(QWidget):

@@ -4,24 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.text import shorten
 from huellitas_desktop.services.history import tracing
-from huellitas_desktop.services.history.tracing import Origin
-from huellitas_desktop.services.history.tracing import Story
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.services.history.tracing import Origin, Story
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.work_dialog import WorkDialog
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import Picker, column, label, row
+from huellitas_desktop.values import display
+from huellitas_desktop.values.text import shorten
 
 
 class TraceDialog(WorkDialog):
@@ -65,7 +58,9 @@ class TraceDialog(WorkDialog):
             original = f"{original} " + _("(typed: {text})").format(text=origin.typed)
         value = display.shown_from_export(origin.value, field.type) or _("(erased)")
         texts = str(field.label), value, original.strip(), str(run.id), display.moment(run.started)
-        rest = run.who, run.source, str(origin.line), "; ".join(origin.rules)
+        where = str(origin.place if origin.place and origin.place.sheet else origin.line)
+        where = "" if run.by_hand else where
+        rest = run.who, run.source, where, "; ".join(origin.rules)
         return Row("", [Cell(text, note=text) for text in (*texts, *rest)])
 
     def _show_rules(self) -> None:
@@ -75,10 +70,8 @@ class TraceDialog(WorkDialog):
         origin = self._shown[self._grid.currentIndex().row()]
         source = _("From the column “{header}”.").format(header=shorten(origin.column))
         rules = _("Changed by: {rules}.").format(rules="; ".join(origin.rules))
-        parts = [source] * bool(origin.column) + [
-            rules if origin.rules else _("No rule changed it.")
-        ]
-        self._rules.setText(" ".join(parts))
+        rules = rules if origin.rules else _("No rule changed it.")
+        self._rules.setText(f"{source} {rules}" if origin.column else rules)
 
     def submit(self) -> None:
         self.shop.go(Place.HISTORY, self._shown[self._grid.currentIndex().row()].run.id)

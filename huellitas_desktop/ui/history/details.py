@@ -5,42 +5,38 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.problem import ITEM
-from huellitas_desktop.tables.problem import SEVERITY_TITLES
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.tables.run import MOST_LISTED
-from huellitas_desktop.tables.run import LeftOutRow
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.shared.cells import SEVERITY_TONES
-from huellitas_desktop.ui.shared.cells import change_headings
-from huellitas_desktop.ui.shared.cells import change_row
-from huellitas_desktop.ui.shared.cells import show_stored
-from huellitas_desktop.ui.shared.counts import STATUS_TONES
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.tables.problem import ITEM, SEVERITY_TITLES, Severity
+from huellitas_desktop.tables.run import MOST_LISTED, LeftOutRow, Run, Status
+from huellitas_desktop.tables.schema import FieldSet
 from huellitas_desktop.ui.history.undo import UndoDialog
+from huellitas_desktop.ui.shared.cells import (
+    SEVERITY_TONES,
+    change_headings,
+    change_row,
+    show_stored,
+)
+from huellitas_desktop.ui.shared.counts import STATUS_TONES
 from huellitas_desktop.ui.shared.file_buttons import file_buttons
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import (
+    Notice,
+    button,
+    column,
+    label,
+    refill,
+    row,
+    scrolling,
+)
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import scrolling
+from huellitas_desktop.values import display
+from huellitas_desktop.values.text import shorten
 
 _NOTES = 4
 """The last tab."""
@@ -169,7 +165,7 @@ class RunDetails(QWidget):
     def _tell(self, tone: Tone, text: str) -> None:
         self._message.say(tone, text)
 
-    def _show_left_out(self, run: Run, kind: Schema, left_out: list[LeftOutRow]) -> int:
+    def _show_left_out(self, run: Run, kind: FieldSet, left_out: list[LeftOutRow]) -> int:
         columns = [
             at
             for at, header in enumerate(run.headers)
@@ -191,14 +187,14 @@ class RunDetails(QWidget):
         )
         return len(left_out)
 
-    def _show_changes(self, run: Run, kind: Schema) -> int:
+    def _show_changes(self, run: Run, kind: FieldSet) -> int:
         def as_rows(rows: slice) -> list[Row]:
             return [change_row(kind, change) for change in run.changes[rows]]
 
         self.changes.show_pages(change_headings(), len(run.changes), as_rows)
         return len(run.changes)
 
-    def _show_notices(self, run: Run, kind: Schema) -> int:
+    def _show_notices(self, run: Run, kind: FieldSet) -> int:
         rows = [
             Row(
                 shorten(problem.details.get(ITEM, str(problem.line)), 30),

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.services.history.past_runs import RunFilter
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.tables.run import Status
 from huellitas_desktop.ui.widgets.day_range import DayRange
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import Picker, row
 
 
 class RunFilterBar(QWidget):
@@ -21,7 +20,7 @@ class RunFilterBar(QWidget):
         self._file.setAccessibleName(_("File name"))
         self._file.setClearButtonEnabled(True)
         self._file.textChanged.connect(lambda: changed())
-        self._kind = Picker(_("Schema"), changed).fit()
+        self._kind = Picker(_("Kind"), changed).fit()
         self._kind.offer([(_("Any kind"), None), *((k.label, k.name) for k in RUN_KINDS.values())])
         statuses = [(status.label, status) for status in Status if status is not Status.DRY_RUN]
         self._status = (

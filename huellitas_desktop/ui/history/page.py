@@ -5,31 +5,22 @@ from functools import partial
 import pandas as pd
 from PySide6.QtWidgets import QHeaderView
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.tables.run import LeftOutRow
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.tables.run import count_titles
-from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.ui.shared.counts import STATUS_TONES
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.tables.run import LeftOutRow, Run, Status, count_titles
 from huellitas_desktop.ui.history.details import RunDetails
 from huellitas_desktop.ui.history.filters import RunFilterBar
+from huellitas_desktop.ui.shared.counts import STATUS_TONES
 from huellitas_desktop.ui.shared.page import Page
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import States
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import column, label, row, stacked
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import stacked
+from huellitas_desktop.values import display
 
 _MOST_ROWS = 10_000
 
@@ -80,7 +71,7 @@ class HistoryPage(Page):
     def _list(self) -> None:
         runs = self.runs = list(filter(self._filters.value.admits, self._all))
         headings = [Heading(_("Run"), numeric=True)]
-        headings += map(Heading, (_("When"), _("File"), _("Schema"), _("Status")))
+        headings += map(Heading, (_("When"), _("File"), _("Kind"), _("Status")))
         counts = [
             n for n in count_titles() if n != "removed" or any(run.counts.removed for run in runs)
         ]

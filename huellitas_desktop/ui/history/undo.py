@@ -4,26 +4,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.values.text import shorten
 from huellitas_desktop.services.history import undoing
-from huellitas_desktop.services.history.undoing import Blocked
-from huellitas_desktop.services.history.undoing import Undoing
-from huellitas_desktop.ui.shared.cells import change_headings
-from huellitas_desktop.ui.shared.cells import change_row
-from huellitas_desktop.ui.shared.cells import show_stored
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid import show_counted
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.services.history.undoing import Blocked, Undoing
+from huellitas_desktop.ui.shared.cells import change_headings, change_row, show_stored
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
 from huellitas_desktop.ui.shared.work_dialog import WorkDialog
+from huellitas_desktop.ui.widgets.grid import Grid, show_counted
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import Notice, column, label
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.values import display
+from huellitas_desktop.values.text import shorten
 
 _MOST_NAMED = 300  # characters
 

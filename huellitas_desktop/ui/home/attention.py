@@ -5,23 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.ui.shared.counts import STATUS_TONES
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.pieces import Notice, column, label, refill
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import refill
+from huellitas_desktop.values import display
+from huellitas_desktop.values.text import shorten
 
 _MOST_SHOWN = 3
 

@@ -9,26 +9,25 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.services.imports.samples import samples_of
+from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.link import LinkSource
-from huellitas_desktop.sources.link_addresses import download_address
-from huellitas_desktop.sources.link_addresses import is_link
+from huellitas_desktop.sources.link_addresses import download_address, is_link
 from huellitas_desktop.sources.pasted import PastedSource
-from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.widgets import theme
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import picture
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.shared.shop import Place, Shop
+from huellitas_desktop.ui.widgets import dialogs, theme
+from huellitas_desktop.ui.widgets.pieces import (
+    button,
+    card,
+    column,
+    form,
+    label,
+    panel,
+    picture,
+    row,
+)
 
 DELIVERY = "delivery"
 

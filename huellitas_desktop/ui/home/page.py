@@ -5,27 +5,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.shop.reporting.prices import Spread
-from huellitas_desktop.values import display
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.services.data.overview import Overview
-from huellitas_desktop.services.data.overview import overview
-from huellitas_desktop.services.data.reporting import Headline
-from huellitas_desktop.services.data.reporting import headlines
+from huellitas_desktop.services.data.overview import Overview, overview
+from huellitas_desktop.services.data.reporting import Headline, headlines
+from huellitas_desktop.shop.reporting.prices import Spread
 from huellitas_desktop.ui.home.attention import Attention
-from huellitas_desktop.ui.home.drop_zone import drop_zone
-from huellitas_desktop.ui.home.drop_zone import samples
+from huellitas_desktop.ui.home.drop_zone import drop_zone, samples
 from huellitas_desktop.ui.shared.page import Page
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import States
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import scrolling
+from huellitas_desktop.ui.widgets.pieces import button, card, column, label, refill, row, scrolling
+from huellitas_desktop.values import display
 
 if TYPE_CHECKING:
     from huellitas_desktop.ui.widgets.price_chart import PriceChart
@@ -92,7 +82,7 @@ class HomePage(Page):
             self._chart = chart
         if self._chart:
             self._chart.show_spreads(prices)
-        self._content.setStretchFactor(self._chart_room, 2 * bool(prices))
+        self._content.setStretchFactor(self._chart_room, 2 if prices else 0)
 
     def _show_headlines(self, found: list[Headline]) -> None:
         refill(

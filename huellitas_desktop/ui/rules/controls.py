@@ -14,19 +14,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.importing.options import COLUMN, Input, Option
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import plain_number
-from huellitas_desktop.importing.options import COLUMN
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import Option
 from huellitas_desktop.tables.table import Table
+from huellitas_desktop.ui.widgets.pieces import Picker, panel, row
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import plain_number
 from huellitas_desktop.values.typed_numbers import unmistakable
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import row
 
 _MOST_JOINED = 4
 

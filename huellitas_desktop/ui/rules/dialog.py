@@ -7,31 +7,30 @@ from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.attempt import Attempt
 from huellitas_desktop.importing.options import options_of
 from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.attempt import Attempt
-from huellitas_desktop.importing.rules.text.map_values import MapValues
-from huellitas_desktop.importing.rules.text.map_values import MergeSpellings
-from huellitas_desktop.ui.widgets.dialogs import FormDialog
-from huellitas_desktop.ui.rules.controls import RowsEditor
-from huellitas_desktop.ui.rules.controls import control_for
+from huellitas_desktop.importing.rules.text.map_values import MapValues, MergeSpellings
+from huellitas_desktop.ui.rules.controls import RowsEditor, control_for
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.dialogs import FormDialog
+from huellitas_desktop.ui.widgets.pieces import Picker, button, column, form, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import row
 
 
 class RuleDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, shop: Shop, attempt: Attempt, rule: Rule, done: Callable[[Rule], None]
+        self,
+        parent: QWidget,
+        shop: Shop,
+        attempt: Attempt,
+        rule: Rule,
+        done: Callable[[Rule], None],
     ) -> None:
         assert attempt.kind is not None
         assert attempt.table is not None
-        self._shop, self._study, self._kind, self._rule, self._done = (
+        self._shop, self._attempt, self._kind, self._rule, self._done = (
             shop,
             attempt,
             attempt.kind,
@@ -82,7 +81,7 @@ class RuleDialog(FormDialog):
             self._done(rule)
 
     def _propose(self, rows: RowsEditor) -> None:
-        rule, batch, name = self._rule, self._study.text, self._controls["field"].value()
+        rule, batch, name = self._rule, self._attempt.text, self._controls["field"].value()
         if batch is None or not name or not isinstance(rule, MapValues):
             self.notice.say(Tone.WARNING, _("Choose the column first."))
             return

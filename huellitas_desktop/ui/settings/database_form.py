@@ -5,18 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
-from huellitas_desktop.base.address import Address
-from huellitas_desktop.base.address import LocalFile
+from huellitas_desktop.base.address import Address, LocalFile
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.ui.shared.server_form import ServerForm
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.pieces import button, column, panel, row
 
 
 class DatabaseForm(QWidget):

@@ -6,39 +6,37 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-import babel.numbers
-
-from huellitas_desktop.values import display
-from huellitas_desktop.base.address import Address
-from huellitas_desktop.base.address import parse_address
-from huellitas_desktop.values.currency import currency_codes
+from huellitas_desktop.base.address import Address, parse_address
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import LANGUAGES
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.base.i18n import LANGUAGES, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.workspace import settings
 from huellitas_desktop.services.data.browsing import stored_counts
+from huellitas_desktop.services.workspace import settings
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.ui.shared import backup_dialogs
-from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.ui.settings.database_form import DatabaseForm
 from huellitas_desktop.ui.settings.recipes import RecipeSettings
+from huellitas_desktop.ui.settings.shared import SharedSettings
 from huellitas_desktop.ui.settings.translation import TranslationSettings
+from huellitas_desktop.ui.shared import backup_dialogs
+from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.pieces import (
+    Notice,
+    Picker,
+    button,
+    card,
+    column,
+    form,
+    halves,
+    label,
+    row,
+    scrolling,
+)
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import halves
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import scrolling
+from huellitas_desktop.values import display
 
 
 class SettingsPage(Page):
@@ -63,12 +61,7 @@ class SettingsPage(Page):
             spacing=10,
         )
 
-        names = partial(babel.numbers.get_currency_name, locale=display.locale())
-        codes = sorted({*currency_codes(), workspace.settings.currency})
-        self._currency = Picker(_("Currency"), self._save)
-        self._currency.offer(
-            [(f"{code} · {names(code)}", code) for code in codes], workspace.settings.currency
-        )
+        self.shared = SharedSettings(shop)
         themes = [(_("As the system"), "system"), (_("Light"), "light"), (_("Dark"), "dark")]
         self._theme = Picker(_("Appearance"), self._save).offer(themes, workspace.settings.theme)
         languages = [(_("As the system"), ""), *((name, code) for code, name in LANGUAGES.items())]
@@ -76,15 +69,8 @@ class SettingsPage(Page):
         self._language.offer(languages, workspace.settings.language)
         self._told = Notice()
         preferences = column(
-            label(_("Shop"), "heading"),
-            form(
-                (_("Language"), self._language),
-                (_("Appearance"), self._theme),
-                (_("Currency"), self._currency),
-            ),
-            label(
-                _("A price with no currency, or with a bare $, is in the shop's currency."), "muted"
-            ),
+            label(_("This computer"), "heading"),
+            form((_("Language"), self._language), (_("Appearance"), self._theme)),
             self._told,
         )
         place = label(workspace.home, "muted")
@@ -104,14 +90,19 @@ class SettingsPage(Page):
         )
 
         self._recipes = RecipeSettings(shop)
-        left = column(card(database), card(preferences), card(files), None, spacing=12)
+        left = column(card(database), card(column(self.shared)), card(files), None, spacing=12)
         right = column(
-            card(column(self._recipes)), card(column(TranslationSettings(shop))), None, spacing=12
+            card(preferences),
+            card(column(self._recipes)),
+            card(column(TranslationSettings(shop))),
+            None,
+            spacing=12,
         )
         content = scrolling(halves(left, right))
         self.lay_out(column(label(_("Settings"), "title"), content, spacing=12, grow=content))
 
     def refresh(self) -> None:
+        self.shared.refresh()
         self._recipes.refresh()
 
     def _hints(self) -> list[Notice]:
@@ -175,7 +166,6 @@ class SettingsPage(Page):
         workspace = self.shop.workspace
         chosen = replace(
             workspace.settings,
-            currency=self._currency.value,
             theme=self._theme.value,
             language=self._language.value,
         )

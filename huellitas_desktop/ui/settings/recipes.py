@@ -7,20 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.values.text import words
-from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.importing.recipe.saved import SavedRecipe
 from huellitas_desktop.services.workspace import recipes
-from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.pieces import Notice, button, column, label, row, wrapping_list
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import wrapping_list
+from huellitas_desktop.values.text import words
 
 
 class RecipeSettings(QWidget):

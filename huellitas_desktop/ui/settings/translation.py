@@ -5,18 +5,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.imports import translating
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.sources.translator import LIBRE
-from huellitas_desktop.sources.translator import SERVICES
+from huellitas_desktop.sources.translator import LIBRE, SERVICES
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.pieces import Notice, Picker, button, column, form, label, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
 
 
 class TranslationSettings(QWidget):

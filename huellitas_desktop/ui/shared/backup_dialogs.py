@@ -6,23 +6,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.home import backups_folder
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.workspace import backups
 from huellitas_desktop.services.workspace.backups import Contents
-from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
-from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
 from huellitas_desktop.ui.shared.work_dialog import WorkDialog
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import Notice, column, label
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.values import display
 
 
 def back_up(parent: QWidget, shop: Shop, notice: Notice) -> None:

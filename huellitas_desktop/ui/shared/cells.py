@@ -5,19 +5,16 @@ from decimal import Decimal
 
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values import display
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.problem import Severity
 from huellitas_desktop.tables.run import Change
+from huellitas_desktop.tables.schema import Field, FieldSet
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
 
 SEVERITY_TONES = {
     Severity.HELD: Tone.BAD,
@@ -55,7 +52,7 @@ def change_headings() -> list[Heading]:
     return [Heading(title) for title in titles]
 
 
-def change_row(kind: Schema, change: Change) -> Row:
+def change_row(kind: FieldSet, change: Change) -> Row:
     field = kind[change.field]
     old, new = (display.shown_from_export(text, field.type) for text in (change.old, change.new))
     difference = ""
@@ -79,7 +76,7 @@ def quality_note(quality: tuple[int, int, int]) -> str:
     )
 
 
-def show_stored(grid: Grid, kind: Schema, rows: pd.DataFrame) -> None:
+def show_stored(grid: Grid, kind: FieldSet, rows: pd.DataFrame) -> None:
     """Without the fields that are empty in all of them."""
     show_table(grid, [field for field in kind.fields if col.filled(rows[field.name]).any()], rows)
 

@@ -4,23 +4,13 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
 
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.lines.totals import Totals
-from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.run import Counts
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.tables.run import count_titles
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.tables.run import Counts, Status, count_titles
+from huellitas_desktop.ui.widgets.pieces import card, column, label, picture, refill, row, tooltip
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import picture
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import tooltip
+from huellitas_desktop.values import display
+from huellitas_desktop.values.text import shorten
 
 COUNT_TONES = {
     "added": Tone.GOOD,
@@ -72,18 +62,14 @@ class CountTiles(QWidget):
         refill(self._tiles, *tiles)
 
 
-def totals_sentence(kind: Schema, totals: Totals | None) -> str:
+def totals_sentence(totals: Totals | None) -> str:
     if totals is None or not (totals.units or totals.value):
         return ""
     units = display.number(totals.units)
     value = " + ".join(f"{display.money(amount)} {code}" for code, amount in totals.value.items())
     parts = [_("Units: {units}").format(units=units)] if totals.units else []
     if value:
-        parts.append(
-            (_("Value: {value}") if kind.has_lines else _("Stock value: {value}")).format(
-                value=value
-            )
-        )
+        parts.append(_("Value: {value}").format(value=value))
     return _("Added or updated rows · {figures}").format(figures=" · ".join(parts))
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.run import Run
 from huellitas_desktop.services.history import run_archive
-from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.tables.run import Run
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets import dialogs
 from huellitas_desktop.ui.widgets.pieces import button
 
 

@@ -5,12 +5,8 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from huellitas_desktop.base.address import Server
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.ui.widgets.pieces import Picker, column, form
 
 _ENCRYPTION = {
     "prefer": N_("If the server offers it"),

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.widgets import theme
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import Action
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import picture
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import (
+    Action,
+    button,
+    card,
+    column,
+    label,
+    picture,
+    refill,
+    row,
+)
 
 
 def in_words(error: Exception) -> str:

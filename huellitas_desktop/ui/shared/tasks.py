@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.progress import Progress
 
 Result = TypeVar("Result")

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLayout, QWidget
 
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.ui.widgets.dialogs import FormDialog
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
 from huellitas_desktop.ui.shared.tasks import Result
+from huellitas_desktop.ui.widgets.dialogs import FormDialog
 from huellitas_desktop.ui.widgets.theme import Tone
 
 

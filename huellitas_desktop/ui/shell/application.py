@@ -8,16 +8,14 @@ from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import language
-from huellitas_desktop.base.i18n import reconsider_language
+from huellitas_desktop.base.i18n import language, reconsider_language
 from huellitas_desktop.base.resources import RESOURCES
-from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.services.workspace.settings import open_workspace
-from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.services.workspace.settings import Workspace, open_workspace
 from huellitas_desktop.ui.shared.shop import Place
 from huellitas_desktop.ui.shell.window import Window
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.values import display
 
 
 def make_application() -> QApplication:

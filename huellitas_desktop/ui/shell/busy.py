@@ -5,9 +5,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.ui.shared.tasks import TaskRunner
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import button, label, row
 
 _PATIENCE_MS, _TICK_MS = 500, 100
 

@@ -9,16 +9,10 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from huellitas_desktop.base.address import LocalFile
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.resources import RESOURCES
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.widgets import theme
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import picture
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import tooltip
+from huellitas_desktop.ui.widgets.pieces import button, column, label, picture, row, tooltip
+from huellitas_desktop.values.text import shorten
 
 _LIGHT = "#d5e6e4"
 

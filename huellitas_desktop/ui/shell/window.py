@@ -14,32 +14,28 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from huellitas_desktop import ui
 from huellitas_desktop.base.errors import Failure
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.workspace.backups import start_the_day
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.ui.shared import backup_dialogs
-from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.home import drop_zone
-from huellitas_desktop.ui.widgets import theme
 from huellitas_desktop.ui.automation.clock import Clock
-from huellitas_desktop.ui.shell.busy import BusyBar
-from huellitas_desktop.ui.widgets.focus import move_focus
+from huellitas_desktop.ui.home import drop_zone
+from huellitas_desktop.ui.shared import backup_dialogs
 from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.shared.shop import Place, Shop
+from huellitas_desktop.ui.shell.busy import BusyBar
 from huellitas_desktop.ui.shell.password import PasswordDialog
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shell.sidebar import Sidebar
+from huellitas_desktop.ui.widgets import dialogs, theme
+from huellitas_desktop.ui.widgets.focus import move_focus
+from huellitas_desktop.ui.widgets.pieces import Notice, column, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import row
 
 _FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until it is shown
 # Named rather than imported, so that the window opens sooner.
 _PAGES = {
-    Place.HOME: "home:HomePage",
+    Place.HOME: "home.page:HomePage",
     Place.IMPORT: "wizard.page:WizardPage",
     Place.DATA: "data.page:DataPage",
     Place.CHARTS: "charts.page:ChartsPage",
@@ -89,7 +85,11 @@ class Window(QMainWindow):
         menu, shop = self.menuBar().addMenu(_("&File")), self.shop
         for text, keys, action in (
             (_("Import a file…"), "Ctrl+O", partial(drop_zone.choose_file, self, shop)),
-            (_("Back up everything…"), "", partial(backup_dialogs.back_up, self, shop, self._notice)),
+            (
+                _("Back up everything…"),
+                "",
+                partial(backup_dialogs.back_up, self, shop, self._notice),
+            ),
             (_("Restore a backup…"), "", partial(backup_dialogs.restore, self, shop)),
             (_("Quit"), "Ctrl+Q", self.close),
         ):
@@ -106,7 +106,7 @@ class Window(QMainWindow):
 
     def _go(self, place: Place, subject: object) -> None:
         if place not in self.pages:
-            self.pages[place] = resolve_name(f"{__package__}.{_PAGES[place]}")(self.shop)
+            self.pages[place] = resolve_name(f"{ui.__name__}.{_PAGES[place]}")(self.shop)
             self._stack.addWidget(self.pages[place])
         page = self.pages[place]
         if subject is not None:

@@ -7,9 +7,9 @@ from typing import Any
 
 import pyqtgraph as pg
 
-from huellitas_desktop.values import display
 from huellitas_desktop.tables.chart import Scale
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
 
 _DATE_PIXELS = 110
 

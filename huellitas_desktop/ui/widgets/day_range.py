@@ -7,8 +7,7 @@ from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QWidget
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import label, row
 
 
 class DayRange(QWidget):

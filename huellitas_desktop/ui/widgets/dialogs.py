@@ -17,11 +17,7 @@ from PySide6.QtWidgets import (
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.workspace.faults import report_of
 from huellitas_desktop.ui.widgets.focus import move_focus
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import Notice, button, column, label, row
 
 _TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.json *.jsonl *.html *.htm"
 

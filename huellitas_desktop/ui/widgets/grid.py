@@ -6,13 +6,9 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTabWidget
 
-from huellitas_desktop.values import display
-from huellitas_desktop.ui.widgets.grid_model import PAGE
-from huellitas_desktop.ui.widgets.grid_model import GridModel
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Pages
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.grid_model import PAGE, GridModel, Heading, Pages, Row
 from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.values import display
 
 _PADDING, _BAR = 7, 4
 _MEASURED_ROWS = 40
@@ -120,7 +116,9 @@ class Grid(QTableView):
         first_rows = [row.cells for row in rows if row]
         for at, heading in enumerate(self.rows.headings):
             widths = [
-                bold.horizontalAdvance(heading.title + " ↑" * self._header.sectionsClickable())
+                bold.horizontalAdvance(
+                    heading.title + (" ↑" if self._header.sectionsClickable() else "")
+                )
             ]
             widths.append(plain.horizontalAdvance(heading.subtitle))
             widths += (

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from huellitas_desktop.ui.widgets.theme import MUTED_ICON
-from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.pieces import tooltip
+from huellitas_desktop.ui.widgets.theme import MUTED_ICON, Tone
 
 PAGE = 50
 _MOST_PAGES = 120

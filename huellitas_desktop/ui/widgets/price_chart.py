@@ -9,19 +9,13 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame
 
-from huellitas_desktop.shop.reporting.prices import Floats
-from huellitas_desktop.shop.reporting.prices import Spread
-from huellitas_desktop.values import display
+from huellitas_desktop.base.i18n import _, ngettext
+from huellitas_desktop.shop.reporting.prices import Floats, Spread
 from huellitas_desktop.tables.chart import Scale
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
 from huellitas_desktop.ui.widgets.axis import LocalAxis
-from huellitas_desktop.ui.widgets.theme import CHART
-from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import Picker, column, label, row
+from huellitas_desktop.ui.widgets.theme import CHART, Tone
+from huellitas_desktop.values import display
 
 
 class PriceChart(QFrame):

@@ -3,13 +3,12 @@
 from PySide6.QtCore import QDate, Signal
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
 
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.ui.widgets.pieces import Picker, row
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import read_numbers
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import row
 
 _ISO = "yyyy-MM-dd"
 

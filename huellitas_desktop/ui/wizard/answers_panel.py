@@ -7,24 +7,25 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.problem import CAUSES
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import DateOrder
-from huellitas_desktop.importing.recipe.recipe import Older
-from huellitas_desktop.importing.recipe.recipe import Quotes
+from huellitas_desktop.formats.text_form import Quotes
+from huellitas_desktop.importing.answers import Older
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.values.text import shorten
 from huellitas_desktop.services.imports.previews import Preview
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import scrolling
-from huellitas_desktop.ui.widgets.pieces import tooltip
+from huellitas_desktop.tables.problem import CAUSES
+from huellitas_desktop.tables.question import Answer, Topic
+from huellitas_desktop.ui.widgets.pieces import (
+    Picker,
+    button,
+    column,
+    form,
+    refill,
+    scrolling,
+    tooltip,
+)
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.step import show_conclusions
+from huellitas_desktop.values.dates import DateOrder
+from huellitas_desktop.values.text import shorten
 
 
 class AnswersPanel(QWidget):

@@ -6,33 +6,23 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QTabWidget
 
-from huellitas_desktop.values import display
-from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.services.imports.previews import Preview
-from huellitas_desktop.services.imports.previews import ProblemGroup
+from huellitas_desktop.services.imports.previews import Preview, ProblemGroup
+from huellitas_desktop.ui.widgets.pieces import button, card, column, label, panel, row, stacked
 from huellitas_desktop.ui.widgets.price_chart import PriceChart
-from huellitas_desktop.ui.rules.panel import RulesPanel
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import stacked
 from huellitas_desktop.ui.wizard.answers_panel import AnswersPanel
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.matching_panel import MatchingPanel
-from huellitas_desktop.ui.wizard.plan_grid import PlanGrid
-from huellitas_desktop.ui.wizard.plan_grid import problems_at
+from huellitas_desktop.ui.wizard.plan_grid import PlanGrid, problems_at
 from huellitas_desktop.ui.wizard.problems_panel import ProblemsPanel
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
+from huellitas_desktop.ui.wizard.rules_panel import RulesPanel
 from huellitas_desktop.ui.wizard.specs_panel import SpecsPanel
-from huellitas_desktop.ui.wizard.step import SIDE_WIDTH
-from huellitas_desktop.ui.wizard.step import Step
+from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Integers
 
 
 class CleanStep(Step):
@@ -100,7 +90,9 @@ class CleanStep(Step):
         if preview.attempt.upload is not self._upload:
             self._upload, subject, place = preview.attempt.upload, None, None
             self._tabs.setCurrentIndex(0 if preview.groups else 1)
-        elif preview.attempt.plan and not self._had_plan and preview.groups:  # a question is settled
+        elif (
+            preview.attempt.plan and not self._had_plan and preview.groups
+        ):  # a question is settled
             self._tabs.setCurrentIndex(0)
         self._had_plan = preview.attempt.plan is not None
         if isinstance(subject, ProblemGroup):

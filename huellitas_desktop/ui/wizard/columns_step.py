@@ -3,32 +3,21 @@
 from PySide6.QtWidgets import QGridLayout, QLabel
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import NO_COLUMN
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.importing.mapping.matching import ColumnMap
-from huellitas_desktop.shop.suppliers.price_list import NOT_FROM_SUPPLIERS
+from huellitas_desktop.importing.answers import NO_COLUMN
+from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.shop.kinds import PROFILES
+from huellitas_desktop.tables.question import Answer, Topic
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.pieces import Picker, card, column, label, refill, row, scrolling
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import scrolling
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
-from huellitas_desktop.ui.wizard.step import SIDE_WIDTH
-from huellitas_desktop.ui.wizard.step import Step
-from huellitas_desktop.ui.wizard.step import show_conclusions
+from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
+from huellitas_desktop.values.field_type import FieldType
 
 _SAME_VALUE = "same value"
 
@@ -37,7 +26,7 @@ class _FieldRow:
     """One field's controls."""
 
     def __init__(self, field: Field, kind: Schema, draft: Draft, layout: QGridLayout) -> None:
-        self._field, self._of_products, self._draft = field, kind is PRODUCTS, draft
+        self._field, self._profile, self._draft = field, PROFILES[kind.name], draft
         self._table: Table | None = None
         self._picker = Picker(str(field.label), self._chosen)
         self._value = ValueEditor(_("{field} for every row").format(field=field.label))
@@ -81,9 +70,7 @@ class _FieldRow:
             self._mark.setPixmap(tone.icon.pixmap(18, 18))
         self._hint.setText(hint)
         self._hint.setVisible(bool(hint))
-        ignored = (
-            bool(self._draft.recipe.supplier) and name in NOT_FROM_SUPPLIERS and self._of_products
-        )
+        ignored = name in self._profile.ignored_fields(self._draft.recipe)
         for part in (self._title, self._picker, self._mark):
             part.setVisible(not ignored)
 
@@ -133,7 +120,11 @@ class ColumnsStep(Step):
             layout.setColumnStretch(1, 1)
             self._kind, self._rows = (
                 kind,
-                [_FieldRow(f, kind, self.draft, layout) for f in kind.fields if not f.is_spec],
+                [
+                    _FieldRow(f, kind, self.draft, layout)
+                    for f in (*kind.fields, *kind.loaded_only)
+                    if not f.is_spec
+                ],
             )
             refill(self._fields, layout)
         for field_row in self._rows:

@@ -1,7 +1,5 @@
 """A delivery typed or scanned into a blank grid."""
 
-import datetime
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
@@ -19,27 +17,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from huellitas_desktop.values import display
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.values.numbers import plain_number
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.typed_numbers import unmistakable
-from huellitas_desktop.shop.purchasing.orders import ORDERS
-from huellitas_desktop.services.data import by_hand
 from huellitas_desktop.services.data import catalogue
-from huellitas_desktop.services.data.catalogue import Item
+from huellitas_desktop.services.data.catalogue import Listed
+from huellitas_desktop.services.imports import typed_delivery
+from huellitas_desktop.services.imports.loading import Request
+from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.pieces import Notice, button, card, column, form, row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import plain_number
+from huellitas_desktop.values.typed_numbers import unmistakable
 
 _FIELDS = ("sku", "name", "quantity", "price")
 _SKU, _NAME, _QUANTITY = range(3)
@@ -72,12 +65,11 @@ class _Completing(QStyledItemDelegate):
 
 class DeliveryForm(QWidget):
     def __init__(
-        self, shop: Shop, review: Callable[[by_hand.Request], None], leave: Callable[[], None]
+        self, shop: Shop, review: Callable[[Request], None], leave: Callable[[], None]
     ) -> None:
         super().__init__()
         self._shop, self._review = shop, review
-        self._items: dict[str, Item] = {}
-        """By sku, barcode, folded name, and the line that completion offers."""
+        self._finder: catalogue.Finder | None = None
         self._products, self._suppliers = QStringListModel(self), QStringListModel(self)
         self._heading = {name: QLineEdit() for name in ("supplier", "delivery_note", "order_id")}
         _completer(self._suppliers, self._heading["supplier"])
@@ -115,7 +107,7 @@ class DeliveryForm(QWidget):
         )
 
     def begin(self) -> None:
-        work = partial(catalogue.items, self._shop.workspace)
+        work = partial(catalogue.Finder, self._shop.workspace)
         self._shop.tasks.start(
             "delivery",
             _("Looking in the catalogue"),
@@ -132,21 +124,24 @@ class DeliveryForm(QWidget):
     def clear(self) -> None:
         for box in self._heading.values():
             box.clear()
-        self._date.edit(FieldType.DATE, datetime.date.today().isoformat())
+        self._date.edit(FieldType.DATE, self._finder.today.isoformat() if self._finder else "")
         self.grid.setRowCount(0)
         self._add_blank_row()
         self._notice.hide()
 
-    def _learn(self, items: list[Item]) -> None:
-        names = [(key, item) for item in items for key in (item.barcode, fold(item.full_name))]
-        shared = Counter(key for key, _item in names)
-        self._items = {key: item for key, item in names if key and shared[key] == 1}
-        self._items |= {key: item for item in items for key in (item.sku, str(item))}
-        self._products.setStringList(list(map(str, items)))
-        self._suppliers.setStringList(sorted({item.supplier for item in items} - {""}))
+    def _learn(self, finder: catalogue.Finder) -> None:
+        self._finder = finder
+        self._products.setStringList(list(finder.completions))
+        self._suppliers.setStringList(finder.suppliers)
+        if not self.has_lines:
+            self._date.edit(FieldType.DATE, finder.today.isoformat())
 
-    def _find(self, text: str) -> Item | None:
-        return self._items.get(text) or self._items.get(fold(text))
+    def _find(self, text: str) -> Listed | None:
+        return (
+            self._finder.find(text, self._heading["supplier"].text())
+            if self._finder and text
+            else None
+        )
 
     def _edited(self, _editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
         """After Enter on a figure the next scan must not land on it."""
@@ -227,7 +222,9 @@ class DeliveryForm(QWidget):
             self._notice.say(Tone.WARNING, _("Scan or type at least one line."))
         else:
             try:
-                request = by_hand.delivery(heading | {"shipment_date": self._date.text()}, lines)
+                request = typed_delivery.delivery(
+                    heading | {"shipment_date": self._date.text()}, lines
+                )
             except Refusal as refusal:
                 self._notice.say(Tone.WARNING, refusal)
             else:

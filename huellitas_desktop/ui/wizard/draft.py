@@ -8,23 +8,20 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import Edit
-from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.tables.table import Table
+from huellitas_desktop.importing.answers import NO_RECIPE, CellEdit, Layout
 from huellitas_desktop.importing.attempt import Attempt
-from huellitas_desktop.services.imports import loading
-from huellitas_desktop.services.imports.previews import Preview
-from huellitas_desktop.services.imports.previews import preview_of
+from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.history.recording import record_refusal
+from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.imports.previews import Preview, preview_of
 from huellitas_desktop.sources import Source
+from huellitas_desktop.tables.question import Answer
+from huellitas_desktop.tables.run import Run, Status
+from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.shared.shop import Shop
 
 # After these the columns and lines may be other ones, so answers about them no longer hold.
-_RESHAPING = ("kind", "sheet", "separator", "header_row")
+_RESHAPING = ("sheet", "separator", "header_row")
 
 
 class Draft(QObject):
@@ -80,13 +77,13 @@ class Draft(QObject):
         def begin(progress: Progress) -> Attempt:
             attempt = loading.begin(workspace, source, recipe, progress, attended=True)
             if before and before.hash != attempt.upload.hash:  # its lines may have moved
-                attempt.recipe = replace(recipe, edits=(), left_out=())
+                attempt = replace(attempt, recipe=replace(recipe, edits=(), left_out=()))
             if before is None:
                 self._glimpsed.emit(source, loading.first_look(attempt, progress))
             return attempt
 
         self.earlier, self.undone = [], []
-        self._study(begin, first=True)
+        self._attempt(begin, first=True)
 
     def answer(self, answer: Answer) -> None:
         recipe = self.recipe.answered(answer)
@@ -94,9 +91,10 @@ class Draft(QObject):
         if answer.setting == "name":
             recipe = Recipe(answer.value)
         elif answer.setting == "kind" and kind is not None and kind.name != answer.value:
-            form = {name: getattr(recipe, name) for name in (*_RESHAPING, "encoding", "quotes")}
-            recipe = Recipe(NO_RECIPE if recipe.name else None, **form)
-        elif answer.setting in _RESHAPING[1:] and recipe != self.recipe:
+            recipe = Recipe(
+                NO_RECIPE if recipe.name else None, kind=answer.value, **recipe.part(Layout)
+            )
+        elif answer.setting in _RESHAPING and recipe != self.recipe:
             recipe = replace(recipe, edits=(), left_out=())
             if not recipe.name:
                 recipe = replace(recipe, columns={})
@@ -104,7 +102,7 @@ class Draft(QObject):
                 recipe = replace(recipe, header_row=None)
         self.revise(recipe)
 
-    def edit(self, edit: Edit) -> None:
+    def edit(self, edit: CellEdit) -> None:
         others = (one for one in self.recipe.edits if one[:2] != edit[:2])
         self.revise(replace(self.recipe, edits=(*others, edit)))
 
@@ -131,7 +129,7 @@ class Draft(QObject):
             self.reread()
         else:
             attempt, recipe = self.preview.attempt, self.recipe
-            self._study(lambda _progress: attempt.again(recipe))
+            self._attempt(lambda _progress: attempt.again(recipe))
 
     def load(self) -> None:
         assert self.preview is not None
@@ -139,7 +137,7 @@ class Draft(QObject):
 
         def work(progress: Progress) -> Run | Preview:
             result = loading.load_reviewed(workspace, attempt, progress, save_as)
-            return result if isinstance(result, Run) else preview_of(result)
+            return result if isinstance(result, Run) else preview_of(workspace, result, progress)
 
         self.working = self.loading = True
         self.shop.tasks.start(f"{self._task} load", _("Loading"), work, self._loaded, self._stopped)
@@ -148,10 +146,11 @@ class Draft(QObject):
     def _follow_workspace(self) -> None:
         if self.source and not self.is_loaded and not self.loading:
             if self.preview:
-                self.preview.attempt.translator = None  # its settings may be what changed
+                # Its settings may be what changed.
+                self.preview.attempt = replace(self.preview.attempt, translator=None)
             self.refresh()
 
-    def _study(self, begin: Callable[[Progress], Attempt], *, first: bool = False) -> None:
+    def _attempt(self, begin: Callable[[Progress], Attempt], *, first: bool = False) -> None:
         workspace, name = self.shop.workspace, self.source.name if self.source else ""
 
         def work(progress: Progress) -> Preview:
@@ -163,7 +162,7 @@ class Draft(QObject):
             if first and attempt.is_unreadable:
                 assert attempt.obstacle is not None
                 record_refusal(workspace, name, attempt.obstacle)
-            return preview_of(attempt)
+            return preview_of(workspace, attempt, progress)
 
         self.working, self.run, self.overtaken = True, None, False
         self.shop.tasks.start(

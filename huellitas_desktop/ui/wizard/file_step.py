@@ -5,35 +5,29 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import NO_HEADER
-from huellitas_desktop.importing.recipe.recipe import NO_RECIPE
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.importing.locate.sheets import SEPARATOR_NAMES
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.importing.answers import NO_HEADER, NO_RECIPE
 from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.importing.locate.sheets import SEPARATOR_NAMES
 from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.tables.question import Answer, Topic
+from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import (
+    Notice,
+    Picker,
+    card,
+    column,
+    form,
+    label,
+    row,
+    scrolling,
+)
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import form
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import scrolling
 from huellitas_desktop.ui.wizard.draft import Draft
-from huellitas_desktop.ui.wizard.step import SIDE_WIDTH
-from huellitas_desktop.ui.wizard.step import Step
-from huellitas_desktop.ui.wizard.step import show_conclusions
+from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -99,7 +93,9 @@ class FileStep(Step):
             )
         self._supplier.setText(recipe.supplier or "")
         self._form.setRowVisible(
-            self._supplier, attempt.kind is PRODUCTS and not (attempt.question and attempt.question.blank)
+            self._supplier,
+            bool(attempt.profile and attempt.profile.takes_lists)
+            and not (attempt.question and attempt.question.blank),
         )
 
     def show_preview(self, preview: Preview) -> None:

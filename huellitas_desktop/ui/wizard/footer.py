@@ -5,14 +5,10 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.link import LinkSource
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import caption
-from huellitas_desktop.ui.widgets.pieces import icon_button
-from huellitas_desktop.ui.widgets.pieces import row
+from huellitas_desktop.ui.widgets.pieces import button, caption, icon_button, row
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.review_step import effect_of
 from huellitas_desktop.ui.wizard.step import At

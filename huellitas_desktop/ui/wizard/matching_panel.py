@@ -2,22 +2,18 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.keys import ALIAS
-from huellitas_desktop.tables.keys import ALIAS_NAME
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.services.data import catalogue
-from huellitas_desktop.services.data.catalogue import Item
+from huellitas_desktop.services.data.catalogue import Listed
+from huellitas_desktop.shop.catalogue.identities import Identities
+from huellitas_desktop.shop.kinds import PROFILES
+from huellitas_desktop.tables.question import Answer
 from huellitas_desktop.ui.shared.states import in_words
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
-from huellitas_desktop.ui.widgets.pieces import wrapping_list
+from huellitas_desktop.ui.widgets.pieces import button, column, label, row, wrapping_list
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.values.text import shorten
 
 
 class MatchingPanel(QWidget):
@@ -25,8 +21,8 @@ class MatchingPanel(QWidget):
         super().__init__()
         self._draft = draft
         self._alias = self._name = ""
-        self._catalogue: list[Item] | None = None
-        self._found: list[Item] = []
+        self._catalogue: list[Listed] | None = None
+        self._found: list[Listed] = []
         self._about, self._search = label(), QLineEdit()
         self._search.setPlaceholderText(_("Search the catalogue"))
         self._search.setAccessibleName(_("Search the catalogue"))
@@ -46,16 +42,14 @@ class MatchingPanel(QWidget):
 
     def show_row(self, batch: Batch, position: int | None) -> None:
         self._alias = self._name = ""
-        if position is not None:
-            self._alias, self._name = (
-                str(batch[name].iloc[position]) for name in (ALIAS, ALIAS_NAME)
-            )
+        if position is not None and (found := batch.fact(Identities)):
+            self._alias, self._name = (str(one.iloc[position]) for one in (found.alias, found.name))
         about = _("Which of our products is “{name}”? The link is remembered.")
         self._about.setText(
             about.format(name=shorten(self._name or self._alias)) if self._alias else ""
         )
         recipe = self._draft.recipe
-        self._add.setVisible(bool(recipe.supplier))
+        self._add.setVisible(bool(recipe.supplier) and PROFILES[batch.kind.name].takes_lists)
         self._add.setEnabled(
             bool(self._alias) and not recipe.add_new and self._alias not in recipe.picked
         )
@@ -71,7 +65,7 @@ class MatchingPanel(QWidget):
         workspace, known = self._draft.shop.workspace, self._catalogue
         text, code = self._search.text() or self._name, self._alias
 
-        def work(progress: Progress) -> tuple[list[Item], list[tuple[Item, int]]]:
+        def work(progress: Progress) -> tuple[list[Listed], list[tuple[Listed, int]]]:
             items = catalogue.items(workspace, progress) if known is None else known
             return items, catalogue.suggestions(items, text, code) if code else []
 
@@ -83,7 +77,7 @@ class MatchingPanel(QWidget):
             lambda e: self._about.setText(in_words(e)),
         )
 
-    def _show(self, result: tuple[list[Item], list[tuple[Item, int]]]) -> None:
+    def _show(self, result: tuple[list[Listed], list[tuple[Listed, int]]]) -> None:
         self._catalogue, ranked = result
         self._found = [item for item, _score in ranked]
         self._list.addItems(

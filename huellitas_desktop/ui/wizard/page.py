@@ -4,29 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from huellitas_desktop.base.errors import Cancelled
-from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.errors import Cancelled, Failure
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.values.text import shorten
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.ui.home.drop_zone import DELIVERY
-from huellitas_desktop.ui.home.drop_zone import drop_zone
-from huellitas_desktop.ui.home.drop_zone import samples
+from huellitas_desktop.ui.home.drop_zone import DELIVERY, drop_zone, samples
 from huellitas_desktop.ui.shared.page import Page
-from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.shared.states import States
-from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.shared.shop import Place, Shop
+from huellitas_desktop.ui.shared.states import States, in_words
+from huellitas_desktop.ui.widgets.pieces import Action, Notice, button, column, label, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Action
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.clean_step import CleanStep
 from huellitas_desktop.ui.wizard.columns_step import ColumnsStep
 from huellitas_desktop.ui.wizard.delivery import DeliveryForm
@@ -38,6 +26,7 @@ from huellitas_desktop.ui.wizard.question_panel import QuestionPanel
 from huellitas_desktop.ui.wizard.result_step import ResultStep
 from huellitas_desktop.ui.wizard.review_step import ReviewStep
 from huellitas_desktop.ui.wizard.step import At
+from huellitas_desktop.values.text import shorten
 
 
 class WizardPage(Page):

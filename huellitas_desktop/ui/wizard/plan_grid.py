@@ -7,33 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.importing.answers import CellEdit
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.rule import Rule, Stage
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.tables.problem import Problem, Severity
+from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.ui.shared.cells import SEVERITY_TONES, cells_of, heading_of, quality_note
+from huellitas_desktop.ui.widgets.grid import Grid
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.values.columns import Integers
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Field
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.importing.recipe.recipe import Edit
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
 from huellitas_desktop.values.text import shorten
-from huellitas_desktop.services.imports.previews import Preview
-from huellitas_desktop.ui.shared.cells import SEVERITY_TONES
-from huellitas_desktop.ui.shared.cells import cells_of
-from huellitas_desktop.ui.shared.cells import heading_of
-from huellitas_desktop.ui.shared.cells import quality_note
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
-from huellitas_desktop.ui.widgets.theme import Tone
 
 _OUTCOMES = {
     Outcome.ADDED: (N_("New"), Tone.GOOD),
@@ -53,7 +45,7 @@ class Place(NamedTuple):
 
 
 class PlanGrid(Grid):
-    def __init__(self, name: str, edit: Callable[[Edit], None] | None = None) -> None:
+    def __init__(self, name: str, edit: Callable[[CellEdit], None] | None = None) -> None:
         super().__init__(name)
         self.positions: Integers = np.zeros(0, dtype=np.int64)
         """The batch's rows that are shown."""
@@ -62,7 +54,7 @@ class PlanGrid(Grid):
         self._leading = 1
         if edit:
             self.rows.on_edit = lambda at, column, text: edit(
-                Edit(int(self._lines[at]), self._fields[column - self._leading].name, text)
+                CellEdit(int(self._lines[at]), self._fields[column - self._leading].name, text)
             )
 
     def forget(self) -> None:

@@ -5,21 +5,15 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
-from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
+from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.tables.problem import SEVERITY_TITLES
-from huellitas_desktop.services.imports.previews import Preview
-from huellitas_desktop.services.imports.previews import ProblemGroup
+from huellitas_desktop.services.imports.previews import Preview, ProblemGroup
 from huellitas_desktop.services.imports.remedies import remedies_for
+from huellitas_desktop.tables.problem import SEVERITY_TITLES
 from huellitas_desktop.ui.shared.cells import SEVERITY_TONES
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import wrapping_list
+from huellitas_desktop.ui.widgets.pieces import button, column, label, refill, wrapping_list
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.values import display
 
 
 class ProblemsPanel(QWidget):

@@ -8,21 +8,14 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.values.numbers import plain_number
-from huellitas_desktop.tables.question import Blank
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.values.typed_numbers import unmistakable
+from huellitas_desktop.tables.question import Blank, Question
+from huellitas_desktop.ui.widgets.pieces import button, card, column, label, picture, refill, row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import card
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import picture
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.values.numbers import plain_number
+from huellitas_desktop.values.text import shorten
+from huellitas_desktop.values.typed_numbers import unmistakable
 
 _SIDE_BY_SIDE = 4
 

@@ -1,13 +1,11 @@
 """A table's rows as the file has them, under headers that say what each column feeds."""
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.importing.mapping.matching import ColumnMap
+from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.services.imports.previews import Preview
 from huellitas_desktop.ui.shared.cells import quality_note
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
 
 
 def show_raw_rows(grid: Grid, preview: Preview) -> None:

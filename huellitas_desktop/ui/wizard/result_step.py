@@ -3,28 +3,23 @@
 from collections import Counter
 from functools import partial
 
-from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
-from huellitas_desktop.tables.run import Run
-from huellitas_desktop.tables.run import Status
-from huellitas_desktop.ui.shared.counts import STATUS_TONES
-from huellitas_desktop.ui.shared.counts import CountTiles
-from huellitas_desktop.ui.shared.counts import sources_sentence
-from huellitas_desktop.ui.shared.counts import totals_sentence
+from huellitas_desktop.base.i18n import _, ngettext
+from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.ui.history.undo import UndoDialog
-from huellitas_desktop.ui.widgets.price_chart import PriceChart
+from huellitas_desktop.ui.shared.counts import (
+    STATUS_TONES,
+    CountTiles,
+    sources_sentence,
+    totals_sentence,
+)
 from huellitas_desktop.ui.shared.file_buttons import file_buttons
 from huellitas_desktop.ui.shared.shop import Place
+from huellitas_desktop.ui.widgets.pieces import Notice, button, column, label, refill, row
+from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.step import Step
+from huellitas_desktop.values import display
 
 
 class ResultStep(Step):
@@ -66,9 +61,7 @@ class ResultStep(Step):
         self._held.setVisible(bool(run.counts.held))
         self._tiles.show_counts(run.counts)
         self._tiles.setVisible(loaded)
-        sums = (
-            sources_sentence(self.sources) if run.sources else totals_sentence(kind, preview.totals)
-        )
+        sums = sources_sentence(self.sources) if run.sources else totals_sentence(preview.totals)
         self._totals.setText(sums)
         self._totals.setVisible(loaded and bool(sums))
         self.chart.show_spreads(preview.spreads if loaded else [])

@@ -2,46 +2,42 @@
 
 import datetime
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
-from huellitas_desktop.values import display
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import SOURCES
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.i18n import ngettext
-from huellitas_desktop.importing.plan import Outcome
-from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.recipe.recipe import Only
-from huellitas_desktop.importing.recipe.recipe import Overlap
-from huellitas_desktop.values.text import tidy
+from huellitas_desktop.base.i18n import _, ngettext
+from huellitas_desktop.importing.answers import Only, Overlap
 from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.problems import NEW_SKU, PRICE_JUMP
 from huellitas_desktop.services.imports.previews import Preview
-from huellitas_desktop.services.workspace.recipes import free_name
-from huellitas_desktop.services.workspace.recipes import suggested_name
-from huellitas_desktop.ui.shared.cells import change_headings
-from huellitas_desktop.ui.shared.cells import change_row
-from huellitas_desktop.ui.shared.cells import show_stored
-from huellitas_desktop.ui.shared.counts import CountTiles
-from huellitas_desktop.ui.shared.counts import effect_sentence
-from huellitas_desktop.ui.shared.counts import sources_sentence
-from huellitas_desktop.ui.shared.counts import totals_sentence
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid import show_counted
+from huellitas_desktop.services.workspace.recipes import free_name, suggested_name
+from huellitas_desktop.shop.parts.problems import FEWER_ROWS
+from huellitas_desktop.shop.parts.source_counts import rows_by_source
+from huellitas_desktop.shop.stock.effects import Idle, idle_sentence
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.tables.question import Answer, Topic
+from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.ui.shared.cells import change_headings, change_row, show_stored
+from huellitas_desktop.ui.shared.counts import (
+    CountTiles,
+    effect_sentence,
+    sources_sentence,
+    totals_sentence,
+)
+from huellitas_desktop.ui.shared.stock_effect import show_idle, show_moves
+from huellitas_desktop.ui.widgets.grid import Grid, show_counted
+from huellitas_desktop.ui.widgets.pieces import Notice, Picker, column, label, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Notice
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import panel
-from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid
 from huellitas_desktop.ui.wizard.step import Step
+from huellitas_desktop.values import display
+from huellitas_desktop.values.text import tidy
+
+_NOW = "now"
 
 
 class ReviewStep(Step):
@@ -64,7 +60,9 @@ class ReviewStep(Step):
         ]
         for grid, _outcomes in self._lists:
             self._tabs.addTab(grid, "")
-
+        self.stock, self.idle = Grid(_("Stock it moves")), Grid(_("Lines that move no stock"))
+        for one in (self.stock, self.idle):
+            self._tabs.addTab(one, "")
         self._only = Picker(
             _("What to load"), lambda: draft.answer(Answer("only", self._only.value))
         ).fit()
@@ -97,10 +95,10 @@ class ReviewStep(Step):
             return
         self._show_saving(preview.attempt)
         self._tiles.show_counts(plan.counts)
-        sources = sources_sentence(plan.batch.reports.get(SOURCES, {}))
-        self._totals.setText(sources or totals_sentence(plan.kind, preview.totals))
+        sources = sources_sentence(rows_by_source(plan.batch))
+        self._totals.setText(sources or totals_sentence(preview.totals))
         self._show_remarks(preview)
-        self._show_options(plan)
+        self._show_options(plan, preview.today)
 
         counts = [len(plan.changed_cells[0]), len(plan.removed)]
         show_stored(self._removed, plan.kind, plan.removed)
@@ -113,6 +111,8 @@ class ReviewStep(Step):
             rows = np.flatnonzero(plan.where(*outcomes))
             grid.show_plan(preview, rows, reasons=outcomes[0] in (Outcome.HELD, Outcome.SKIPPED))
             counts.append(len(rows))
+        counts.append(show_moves(self.stock, preview.stock))
+        counts.append(show_idle(self.idle, plan, preview.stock))
         show_counted(self._tabs, counts)
 
     def _show_remarks(self, preview: Preview) -> None:
@@ -120,20 +120,20 @@ class ReviewStep(Step):
         notices: Counter[str] = Counter()
         for group in preview.groups:
             count = len(group.rows)
-            if group.cause is problem.NEW_SKU:
+            if group.cause is NEW_SKU:
                 sentence = ngettext(
                     "{count} new product has no code, and gets one",
                     "{count} new products have no code, and each gets one",
                     count,
                 )
                 remarks.append(sentence.format(count=display.number(count)))
-            elif group.cause is problem.FEWER_ROWS and (plan := preview.attempt.plan):
+            elif group.cause is FEWER_ROWS and (plan := preview.attempt.plan):
                 remarks[:0] = (
                     p.message(plan.kind)
                     for f in group.findings
                     for p in plan.batch.problems(f, f.rows)
                 )
-            elif group.cause is problem.PRICE_JUMP:
+            elif group.cause is PRICE_JUMP:
                 sentence = ngettext(
                     "{count} price jumps, and is listed first: check its decimal mark",
                     "{count} prices jump, and are listed first: check their decimal marks",
@@ -143,13 +143,16 @@ class ReviewStep(Step):
             elif group.cause.severity is Severity.NOTICE:
                 notices[_(group.cause.title)] += count
         remarks += (f"{title}: {display.number(count)}" for title, count in notices.items())
-        tone = Tone.WARNING if remarks else Tone.INFO
+        idle = preview.stock.idle if preview.stock else {}
+        tone = Tone.WARNING if remarks or Idle.NO_PRODUCT in idle else Tone.INFO
+        if idle:
+            remarks.append(idle_sentence(idle))
         if preview.attempt.loaded_before:
             remarks.insert(0, str(preview.attempt.loaded_before))
         remarks += (str(one.text) for one in preview.attempt.conclusions if one.topic is Topic.LOAD)
         self._remarks.say(tone, " · ".join(remarks)).setVisible(bool(remarks))
 
-    def _show_options(self, plan: Plan) -> None:
+    def _show_options(self, plan: Plan, today: datetime.date) -> None:
         recipe = self.draft.recipe
         modes = [
             (_("Add and update"), None),
@@ -164,17 +167,15 @@ class ReviewStep(Step):
             (_("Replace the days it covers"), Overlap.REPLACE),
         ]
         self._overlap.offer(overlaps, recipe.overlap)
-        self._overlap.setVisible(
-            bool(plan.kind.keyed_by_content_without) and recipe.only_lines is None
-        )
+        self._overlap.setVisible(bool(plan.kind.content_key) and recipe.only_lines is None)
         # A count holds as at the opening of its day, so one made after closing is tomorrow's.
-        today = datetime.date.today()
         counts = [
-            (_("Not a stock count"), None),
+            (_("Only changed stock figures are counts"), None),
+            (_("Stock counted just now"), _NOW),
             (_("Stock counted today, before opening"), today.isoformat()),
             (_("Stock counted today, after closing"), (today + datetime.timedelta(1)).isoformat()),
         ]
-        day = recipe.constants.get("counted_on")
+        day = _NOW if recipe.is_count else recipe.constants.get("counted_on")
         self._count.offer(counts, day)
         dated_otherwise = plan.batch.provides("counted_on") and self._count.value is None
         self._count.setVisible(plan.batch.provides("stock") and not dated_otherwise)
@@ -203,10 +204,10 @@ class ReviewStep(Step):
         self.draft.save_as = name if self._save.isChecked() else None
 
     def _count_chosen(self) -> None:
-        if self._count.value:
-            self.draft.answer(Answer("constants", self._count.value, "counted_on"))
-        else:
-            self.draft.revise(self.draft.recipe.without("counted_on"))
+        recipe, when = self.draft.recipe.without("counted_on"), self._count.value
+        if when and when != _NOW:
+            recipe = recipe.answered(Answer("constants", when, "counted_on"))
+        self.draft.revise(replace(recipe, is_count=when == _NOW))
 
 
 def effect_of(plan: Plan) -> str:

@@ -4,30 +4,21 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from huellitas_desktop.values import display
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.text import shorten
-from huellitas_desktop.shop.parts.read_specs import COUNT
-from huellitas_desktop.shop.parts.read_specs import LabelUse
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.shop.parts.read_specs import COUNT, LabelUse
 from huellitas_desktop.shop.parts.specs.labels import read_label
 from huellitas_desktop.shop.parts.specs.measures import plain
 from huellitas_desktop.shop.parts.specs.units import unit_of
 from huellitas_desktop.shop.parts.specs.values import fields_of
-from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell
-from huellitas_desktop.ui.widgets.grid_model import Heading
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.pieces import Picker, button, caption, column, label, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import Picker
-from huellitas_desktop.ui.widgets.pieces import button
-from huellitas_desktop.ui.widgets.pieces import caption
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.values import display
+from huellitas_desktop.values.text import shorten
 
 _OTHER_TARGETS = {
     "dimensions": N_("Length, width and height"),

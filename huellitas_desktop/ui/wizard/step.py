@@ -4,14 +4,10 @@ from enum import IntEnum
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from huellitas_desktop.tables.question import Topic
 from huellitas_desktop.services.imports.previews import Preview
+from huellitas_desktop.tables.question import Topic
+from huellitas_desktop.ui.widgets.pieces import column, label, picture, refill, row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.widgets.pieces import column
-from huellitas_desktop.ui.widgets.pieces import label
-from huellitas_desktop.ui.widgets.pieces import picture
-from huellitas_desktop.ui.widgets.pieces import refill
-from huellitas_desktop.ui.widgets.pieces import row
 from huellitas_desktop.ui.wizard.draft import Draft
 
 SIDE_WIDTH = 350

@@ -3,29 +3,19 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.importing.answers import RATES
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.options import Input, option
+from huellitas_desktop.importing.problems import NO_RATE, NUMBER_TOO_LARGE
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.currency import currency_codes
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import multiply
-from huellitas_desktop.values.numbers import scaled
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.question import Blank
-from huellitas_desktop.tables.question import Choice
-from huellitas_desktop.tables.question import Question
-from huellitas_desktop.tables.question import Topic
-from huellitas_desktop.importing.recipe.recipe import RATES
-from huellitas_desktop.importing.recipe.recipe import Answer
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import multiply, scaled
 
 
 @dataclass(frozen=True)
@@ -53,7 +43,7 @@ class ConvertCurrency(Rule):
                 if rate := recipe.rates.get(code):
                     batch = self._convert(batch, rows, amounts, holder.name, Fraction(rate))
                 else:
-                    batch = batch.flag(problem.NO_RATE, rows, amounts[0], currency=code)
+                    batch = batch.flag(NO_RATE, rows, amounts[0], currency=code)
         return batch
 
     def _convert(
@@ -67,7 +57,7 @@ class ConvertCurrency(Rule):
         for name in amounts:
             converted = batch[name].mask(rows, scaled(batch[name], rate))
             batch = batch.flag(
-                problem.NUMBER_TOO_LARGE, col.filled(batch[name]) & ~col.filled(converted), name
+                NUMBER_TOO_LARGE, col.filled(batch[name]) & ~col.filled(converted), name
             )
             batch = batch.change(name, converted)
         batch = batch.change(holder, batch[holder].mask(rows, self.currency))

@@ -3,19 +3,15 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.importing.options import Input, option
+from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
+from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import scaled
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
 
 _DIRECTIONS = {
     "up": N_("up to the next"),
@@ -42,8 +38,10 @@ class Markup(Rule):
         steps = [str(shown["source"])]
         if Fraction(self.tax):
             steps[0] += " " + str(Message(N_("+ {tax}% tax"), tax=shown["tax"]))
-        steps += [f"× {shown['factor']}"] * (Fraction(self.factor) != 1)
-        steps += [f"{shown['direction']} {shown['step']}"] * bool(self.step)
+        if Fraction(self.factor) != 1:
+            steps.append(f"× {shown['factor']}")
+        if self.step:
+            steps.append(f"{shown['direction']} {shown['step']}")
         return shown | {"steps": ", ".join(steps)}
 
     def complaint(self, kind: Schema) -> Message | None:
@@ -62,9 +60,7 @@ class Markup(Rule):
         if self.into != self.source:  # nor may it overrule a price that was typed
             base = col.emptied(base, batch.is_edited(self.into) & col.filled(batch[self.into]))
         result = scaled(base, factor, *rounding)
-        batch = batch.flag(
-            problem.NUMBER_TOO_LARGE, col.filled(base) & ~col.filled(result), self.source
-        )
+        batch = batch.flag(NUMBER_TOO_LARGE, col.filled(base) & ~col.filled(result), self.source)
         batch = batch.change(self.into, col.first_filled(result, batch[self.into]))
         source, target = (batch.kind[name].currency for name in (self.source, self.into))
         if source and target and source != target:

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import PRICE_JUMP
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
 
 JUMP = 5
 """Below 10, so that a slip still shows in a price that also fell."""
@@ -19,6 +17,7 @@ JUMP = 5
 @dataclass(frozen=True)
 class PriceJumps(Rule):
     name = "price-jumps"
+    for_corrections = True
     stage = Stage.CHECKS
     template = N_("Point out prices that jump against the stored ones")
 
@@ -31,7 +30,5 @@ class PriceJumps(Rule):
             if field.name == "price" and "price_estimated" in batch.kind.names:
                 jumps &= ~col.mask(batch.stored["price_estimated"] == 1)
             texts = (written(side, field.type) for side in (old, new))
-            batch = batch.flag(
-                problem.PRICE_JUMP, jumps, field.name, old=next(texts), new=next(texts)
-            )
+            batch = batch.flag(PRICE_JUMP, jumps, field.name, old=next(texts), new=next(texts))
         return batch

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import NEGATIVE_PRICE, ZERO_PRICE
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,8 @@ class RealPrices(Rule):
         for field in batch.kind.of_type(FieldType.MONEY):
             amount = batch[field.name]
             zero = col.mask(amount == 0)
-            batch = batch.flag(problem.NEGATIVE_PRICE, col.mask(amount < 0), field.name)
-            batch = batch.flag(problem.ZERO_PRICE, zero, field.name)
+            batch = batch.flag(NEGATIVE_PRICE, col.mask(amount < 0), field.name)
+            batch = batch.flag(ZERO_PRICE, zero, field.name)
             batch = batch.change(field.name, col.emptied(amount, zero))
             if field.currency:
                 batch = batch.with_values(field.currency, col.emptied(batch[field.currency], zero))

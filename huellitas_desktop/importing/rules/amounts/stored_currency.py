@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import STORED_CURRENCY
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 
 
 @dataclass(frozen=True)
@@ -28,5 +26,5 @@ class StoredCurrency(Rule):
             unsaid = given & batch.is_assumed(field.currency)
             left_behind = ~given & col.filled(batch.stored[field.name])
             where = other & (unsaid | left_behind)
-            batch = batch.flag(problem.STORED_CURRENCY, where, field.name, stored=stored, new=new)
+            batch = batch.flag(STORED_CURRENCY, where, field.name, stored=stored, new=new)
         return batch

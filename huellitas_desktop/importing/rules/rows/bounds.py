@@ -6,19 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.values.dates import read_date
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import plain_number
-from huellitas_desktop.importing.options import NUMBERS
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.importing.options import NUMBERS, Input, option
 from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.dates import read_date
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import plain_number
 
 
 @dataclass(frozen=True)

@@ -3,25 +3,18 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values.numbers import written
-from huellitas_desktop.importing.options import WORDS
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import tidy
+from huellitas_desktop.importing.options import WORDS, Input, option
+from huellitas_desktop.importing.problems import CHECK_FAILED, CHECK_WARNING
+from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.importing.rules.rows.bounds import Bounded
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import written
+from huellitas_desktop.values.text import fold, tidy
 
 _RESULTS = {"hold": N_("Hold the row"), "warn": N_("Only warn")}
 
@@ -38,7 +31,7 @@ class Check(Rule):
     def apply(self, batch: Batch, context: Context) -> Batch:
         values = batch.merged(self.field)
         failing = self.failing(values, batch, context) & ~batch.faulty(self.field)
-        cause = problem.CHECK_FAILED if self.otherwise == "hold" else problem.CHECK_WARNING
+        cause = CHECK_FAILED if self.otherwise == "hold" else CHECK_WARNING
         shown = written(values, batch.kind[self.field].type) if failing.any() else ""
         return batch.flag(
             cause, failing, self.field, value=shown, rule=str(self.sentence(batch.kind))

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import LOST_DIGITS
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import FieldType
 
 _LOST_DIGITS = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d\d$"
 _AS_NUMBERS = [rf"^(\d{{1,3}}|[1-9]\d{{0,2}}({mark}\d{{3}})+)?$" for mark in (",", r"\.", " ")]
@@ -30,9 +28,7 @@ class Codes(Rule):
                 if field.name != "sku":  # 12.0 and 1.250 are skus in their own right
                     codes = _as_whole_numbers(codes)
                 batch = batch.change(field.name, codes)
-                batch = batch.flag(
-                    problem.LOST_DIGITS, col.matches(codes, _LOST_DIGITS), field.name
-                )
+                batch = batch.flag(LOST_DIGITS, col.matches(codes, _LOST_DIGITS), field.name)
         return batch
 
 

@@ -4,22 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Mask
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
-from huellitas_desktop.importing.rule import source_text
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import tidy
+from huellitas_desktop.importing.options import Input, option
+from huellitas_desktop.importing.problems import FILTERED
+from huellitas_desktop.importing.rule import Context, Rule, Stage, source_text
 from huellitas_desktop.importing.rules.rows.bounds import Bounded
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.values.text import fold, tidy
 
 _ACTIONS = {"drop": N_("Leave out rows"), "keep": N_("Keep only rows")}
 _TESTS = {
@@ -32,7 +26,7 @@ _TESTS = {
 
 def _filtered(batch: Batch, rule: Rule, action: str, found: Mask) -> Batch:
     unwanted = found if action == "drop" else ~found
-    return batch.flag(problem.FILTERED, unwanted, rule=str(rule.sentence(batch.kind)))
+    return batch.flag(FILTERED, unwanted, rule=str(rule.sentence(batch.kind)))
 
 
 @dataclass(frozen=True)

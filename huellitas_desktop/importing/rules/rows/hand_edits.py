@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import LEFT_OUT
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.text import tidy
 
 
@@ -31,4 +29,4 @@ class HandEdits(Rule):
                 edited={**batch.edited, name: edited},
                 original=batch.original.assign(**{name: original}),
             )
-        return batch.flag(problem.LEFT_OUT, index.isin(context.recipe.left_out))
+        return batch.flag(LEFT_OUT, index.isin(context.recipe.left_out))

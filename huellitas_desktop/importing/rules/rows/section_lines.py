@@ -4,16 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import SECTION_LINE
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.values.field_type import FieldType
 
 _DECORATED = r"^[-=*#>_~•]|[:=*<_~]$|--$"
 
@@ -41,9 +39,7 @@ class SectionLines(Rule):
             batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY) if furniture.any() else ()
         ):
             furniture &= ~col.matches(batch[field.name], r"^\W*\d[\d.,]*$")
-        return batch.flag(
-            problem.SECTION_LINE, (alone | (furniture & ~batch.was_edited)) & full.any()
-        )
+        return batch.flag(SECTION_LINE, (alone | (furniture & ~batch.was_edited)) & full.any())
 
     def _could_be_a_row(self, batch: Batch, full: Mask) -> Mask:
         """Where the lone value is better held or loaded than left out."""
@@ -52,8 +48,8 @@ class SectionLines(Rule):
             text = batch[name]
             if batch.kind[name].type is FieldType.CODE and col.filled(text)[full].any():
                 rows |= col.filled(text) & self._like_the_other_codes(text, full)
-        if "email" in batch.columns:
-            rows |= col.filled(batch["email"]) | col.filled(batch["first_name"])
+        if "name" not in batch.kind.names:  # it has no items, whose names look like titles
+            rows |= col.filled(batch[batch.kind.key[0]]) | col.filled(batch[batch.kind.called[0]])
         named = "name" if "name" in batch.columns else "description"
         if named in batch.columns and not batch.kind.has_lines:
             rows |= col.filled(batch[named]) & ~self._like_a_heading(batch, batch[named], full)

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import GARBLED, PLACEHOLDER
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 
 # The replacement character, or a Spanish letter's UTF-8 or DOS form read as Windows-1252.
 _GARBLED = "\ufffd|Ã[¡©³º±¼‰“š‘]|[A-Za-z][¤¢¥‚][A-Za-z]"
@@ -28,6 +26,6 @@ class SuspectText(Rule):
         for field in batch.kind.of_type(FieldType.TEXT, FieldType.CODE):
             if field.name in batch.columns:
                 text = batch[field.name]
-                batch = batch.flag(problem.PLACEHOLDER, col.matches(text, placeholder), field.name)
-                batch = batch.flag(problem.GARBLED, col.matches(text, _GARBLED), field.name)
+                batch = batch.flag(PLACEHOLDER, col.matches(text, placeholder), field.name)
+                batch = batch.flag(GARBLED, col.matches(text, _GARBLED), field.name)
         return batch

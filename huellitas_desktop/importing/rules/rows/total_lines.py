@@ -5,17 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import MAYBE_TOTAL, TOTALS_LINE
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.currency import currency_of
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import words
 
 _IDS = ("sku", "barcode", "sale_id", "order_id", "delivery_note")
@@ -64,7 +62,7 @@ class TotalLines(Rule):
             totals[row] = bool(labels) and all(
                 label.fullmatch(text.rstrip(figures)) for text in labels
             )
-        return batch.flag(problem.TOTALS_LINE, totals)
+        return batch.flag(TOTALS_LINE, totals)
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,7 @@ class SumLines(Rule):
             labelled[row] = len(labels) == 1 and bool(re.match(r"(sub ?)?total\b", labels.pop()))
         candidates = (candidates | labelled) & ~batch.was_edited
         if not candidates.any():
-            return batch.flag(problem.TOTALS_LINE, candidates)
+            return batch.flag(TOTALS_LINE, candidates)
 
         counted = ~candidates & ~batch.aside
         starts = np.maximum.accumulate(np.where(counted, 0, np.arange(len(batch))))
@@ -108,12 +106,10 @@ class SumLines(Rule):
                 # A sum of unrounded cells may be off by half a cent for each.
                 close = np.abs(values - (above - above[start])) <= added // 2
                 sums |= (values != 0) & (added > 1) & close
-        batch = batch.flag(problem.TOTALS_LINE, candidates & sums)
+        batch = batch.flag(TOTALS_LINE, candidates & sums)
         if not batch.kind.has_lines:
             return batch
         # Loading a total would count money twice, so one that does not add up is still held.
         dated = col.filled(batch["date"]) if "date" in batch.columns else batch.nowhere()
         unlike_sales = (labelled & ~col.filled(batch["price"])) | (~dated & dated[counted].any())
-        return batch.flag(
-            problem.MAYBE_TOTAL, candidates & unlike_sales & (not batch.provides("sale_id"))
-        )
+        return batch.flag(MAYBE_TOTAL, candidates & unlike_sales & (not batch.provides("sale_id")))

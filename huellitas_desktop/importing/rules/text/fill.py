@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.options import Input, option
+from huellitas_desktop.importing.problems import SECTION_LINE
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.text import tidy
 
 
@@ -43,6 +40,6 @@ class FillDown(Rule):
     def apply(self, batch: Batch, context: Context) -> Batch:
         text = batch[self.field]
         # A section title in this column is just what is to be carried down; a total is not.
-        ignored = batch.aside & ~batch.rows_for(problem.SECTION_LINE)
+        ignored = batch.aside & ~batch.rows_for(SECTION_LINE)
         above = text.where(col.filled(text) & ~ignored).ffill().fillna("")
         return batch.change(self.field, col.first_filled(text, above))

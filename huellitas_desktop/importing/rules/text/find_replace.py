@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
+from huellitas_desktop.importing.options import Input, option
 from huellitas_desktop.importing.rules.text.text_rule import TextRule
 
 

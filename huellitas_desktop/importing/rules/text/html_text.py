@@ -8,8 +8,8 @@ import lxml.html
 from lxml import etree
 
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.values.text import tidy
 from huellitas_desktop.importing.rules.text.text_rule import TextRule
+from huellitas_desktop.values.text import tidy
 
 _BLOCKS = ("p", "div", "br", "li", "ul", "ol", "tr", "table", "hr", *(f"h{n}" for n in range(1, 7)))
 _INLINE = ("span", "strong", "em", "b", "i", "u", "a", "font", "img", "meta", "style", "script")

@@ -7,15 +7,12 @@ from functools import cached_property
 
 from rapidfuzz import fuzz, process
 
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing.options import Input, option
+from huellitas_desktop.importing.rules.text.text_rule import TextRule
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import tidy
-from huellitas_desktop.values.text import words
-from huellitas_desktop.importing.rules.text.text_rule import TextRule
+from huellitas_desktop.values.text import fold, tidy, words
 
 _PAIRS = ((N_("This"), Input.TEXT), (N_("Becomes"), Input.TEXT))
 _MOST_COMPARED = 3_000

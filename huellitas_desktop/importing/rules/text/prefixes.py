@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
+from huellitas_desktop.importing.options import Input, option
 from huellitas_desktop.importing.rules.text.text_rule import TextRule
+from huellitas_desktop.values.field_type import FieldType
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,12 @@
 
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.importing.options import Input, option
+from huellitas_desktop.importing.rule import Context, Rule, Stage, source_text
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
-from huellitas_desktop.importing.rule import source_text
+from huellitas_desktop.values import columns as col
 
 _PARTS = {
     "1": N_("the first part"),

@@ -3,13 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.text import words
 
 _STEP = r"\||›|»|>( |\pL)"  # but not the ">" of "Perros >10 kg"

@@ -5,25 +5,22 @@ from fractions import Fraction
 
 import pandas as pd
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.options import Input, option
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.importing.rules.text.keywords import first_match
+from huellitas_desktop.shop.catalogue.problems import ESTIMATED, NO_ESTIMATE
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.currency import currency_codes
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.tables.schema import FieldType
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
-from huellitas_desktop.values.text import fold
-from huellitas_desktop.values.text import words
-from huellitas_desktop.importing.rules.text.keywords import first_match
+from huellitas_desktop.values.text import fold, words
 
 METHODS = {
     "median": N_("the median of their category"),
@@ -68,18 +65,18 @@ class EstimatePrices(Rule):
         )
         estimated = wanted & col.filled(found["price"])
         batch = batch.flag(
-            problem.NO_ESTIMATE, wanted & ~estimated & ~col.filled(batch.merged("price")), "price"
+            NO_ESTIMATE, wanted & ~estimated & ~col.filled(batch.merged("price")), "price"
         )
         batch = batch.change("price", batch["price"].mask(estimated, found["price"]))
         batch = batch.with_values("currency", batch["currency"].mask(estimated, found["currency"]))
         batch = batch.change("price_estimated", batch["price_estimated"].mask(estimated, 1))
         return batch.flag(
-            problem.ESTIMATED, estimated, "price", price=written(found["price"], FieldType.MONEY)
+            ESTIMATED, estimated, "price", price=written(found["price"], FieldType.MONEY)
         )
 
     def _medians(self, batch: Batch, real: Mask, context: Context) -> pd.DataFrame:
         """Over the catalogue as it will be after the load, so that a repeat finds the same."""
-        stored = context.lookups.catalogue(_BASIS)
+        stored = rows.everything(context.database, PRODUCTS, _BASIS)
         others = ~col.mask(stored["sku"].isin(batch["sku"][batch.sound]))
         stored = stored[
             others & col.filled(stored["price"]) & col.mask(stored["price_estimated"] == 0)

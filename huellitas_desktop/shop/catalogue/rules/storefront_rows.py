@@ -3,15 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
-from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.values.columns import Column
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.catalogue.problems import IMAGE_ONLY, PARENT_ROW
 from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
 
 _INHERITED = ("name", "category", "brand", "description", "active", "image")
 _OWN = ("sku", "price", "cost", "stock", "barcode")
@@ -49,7 +47,7 @@ class StorefrontRows(Rule):
         only_image = col.filled(handle) & ~col.filled(batch["name"]) & ~col.filled(variant)
         for name in _OWN:
             only_image &= ~col.filled(batch[name])
-        batch = batch.flag(problem.IMAGE_ONLY, only_image & col.filled(batch["image"]))
+        batch = batch.flag(IMAGE_ONLY, only_image & col.filled(batch["image"]))
         for name in _INHERITED:
             values = batch[name]
             products = _look_up(handle, handle, values)
@@ -71,9 +69,7 @@ class StorefrontRows(Rule):
             order = (parents, values) if name == "name" else (values, parents)
             batch = batch.change(name, col.first_filled(*order))
         named = parent[col.filled(parent)]
-        batch = batch.flag(
-            problem.PARENT_ROW, col.mask(batch["sku"].isin(named) | ids.isin(named))
-        )
+        batch = batch.flag(PARENT_ROW, col.mask(batch["sku"].isin(named) | ids.isin(named)))
         variant = col.emptied(col.replaced(variant, r"\\,", ","), ~is_variant)
         return batch.change("variant", col.first_filled(batch["variant"], variant))
 

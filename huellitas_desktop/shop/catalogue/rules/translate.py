@@ -1,19 +1,19 @@
 """Product text in another language."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.tables import problem
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.importing.options import Input, option
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.catalogue.problems import NOT_TRANSLATED
+from huellitas_desktop.sources.translator import LIBRE
+from huellitas_desktop.store.records import translations
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.importing.options import Input
-from huellitas_desktop.importing.options import option
-from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rule import Stage
+from huellitas_desktop.values import columns as col
 
 _FIELDS = {
     "names": ("name",),
@@ -42,17 +42,37 @@ class Translate(Rule):
         return None
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        names = [name for part, fields in _FIELDS.items() if getattr(self, part) for name in fields]
+        names = [name for part, fields in _FIELDS.items() if vars(self)[part] for name in fields]
         # Only rows that will load are sent anywhere.
         wanted = {
             n: batch.sound & col.matches(batch[n], r"\pL") & ~batch.is_edited(n) for n in names
         }
         texts = dict.fromkeys(text for name in names for text in batch[name][wanted[name]].tolist())
-        known, reason = context.lookups.translate(list(texts), self.language)
+        known, reason = _translations(list(texts), self.language, context)
         for name in names:
             missed = wanted[name] & ~col.mask(batch[name].isin(list(known)))
-            batch = batch.flag(problem.NOT_TRANSLATED, missed, name, reason=reason)
+            batch = batch.flag(NOT_TRANSLATED, missed, name, reason=reason)
             batch = batch.change(
                 name, col.map_distinct(batch[name], lambda t: known.get(t, t), wanted[name])
             )
         return batch
+
+
+def _translations(
+    texts: Sequence[str], language: str, context: Context
+) -> tuple[Mapping[str, str], str]:
+    """Those that could be translated, and why the others could not."""
+    # Those of no known service may be from a LibreTranslate request that mixed languages.
+    is_libre = context.translator is not None and context.translator.service == LIBRE
+    known = dict(translations.find(context.database, texts, of_known_service=is_libre))
+    missing, failure = [text for text in texts if (text, language) not in known], ""
+    if missing and context.translator is None:
+        sentence = N_(
+            "Translation is off, because it sends text out of this computer. Choose a "
+            "service in Settings, or import without translating."
+        )
+        raise Refusal("translation-off", Message(sentence))
+    if context.translator:
+        context.translator.learn(missing, language, context.progress)
+        known, failure = context.translator.learned | known, context.translator.failure
+    return {original: text for (original, to), text in known.items() if to == language}, failure

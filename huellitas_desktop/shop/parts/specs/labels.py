@@ -7,10 +7,9 @@ from functools import cache, lru_cache
 from rapidfuzz import fuzz, process
 
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.values.text import spelling
-from huellitas_desktop.values.text import words
 from huellitas_desktop.shop.parts.specs.measures import plain
 from huellitas_desktop.shop.parts.specs.units import unit_of
+from huellitas_desktop.values.text import spelling, words
 
 _VOLTS = r"\d+(?:[.,]\d+)?"
 _VOLTAGES = re.compile(

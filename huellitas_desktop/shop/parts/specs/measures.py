@@ -4,8 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 
-from huellitas_desktop.shop.parts.specs.units import PER_60_DEGREES
-from huellitas_desktop.shop.parts.specs.units import unit_of
+from huellitas_desktop.shop.parts.specs.units import PER_60_DEGREES, unit_of
 
 UNKNOWN = "?"
 """The unit of a figure followed by a word that is none."""

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from huellitas_desktop.tables import problem
+from huellitas_desktop.shop.parts.problems import SPEC_CONFLICT, SPEC_OTHER_VOLTAGE, SPEC_RANGE
+from huellitas_desktop.shop.parts.specs.labels import Label, read_label, under_heading
+from huellitas_desktop.shop.parts.specs.values import (
+    BY_VOLTAGE,
+    Figure,
+    Unusable,
+    agree,
+    fields_of,
+    read_value,
+)
 from huellitas_desktop.tables.problem import Cause
-from huellitas_desktop.shop.parts.specs.labels import Label
-from huellitas_desktop.shop.parts.specs.labels import read_label
-from huellitas_desktop.shop.parts.specs.labels import under_heading
-from huellitas_desktop.shop.parts.specs.values import BY_VOLTAGE
-from huellitas_desktop.shop.parts.specs.values import Figure
-from huellitas_desktop.shop.parts.specs.values import Unusable
-from huellitas_desktop.shop.parts.specs.values import agree
-from huellitas_desktop.shop.parts.specs.values import fields_of
-from huellitas_desktop.shop.parts.specs.values import read_value
 
 
 class Spec(NamedTuple):
@@ -104,11 +104,11 @@ def read_part(specs: list[Spec], name: str, reader: Reader, voltage: float | Non
             return
         figure, spec = candidates[0]
         if rival := next((s for f, s in candidates if not agree(f.amount, figure.amount)), None):
-            part.remarks.append(Remark(problem.SPEC_CONFLICT, name, rival))
+            part.remarks.append(Remark(SPEC_CONFLICT, name, rival))
             return
         part.values[name] = figure.amount
         if figure.is_range:
-            part.remarks.append(Remark(problem.SPEC_RANGE, name, spec))
+            part.remarks.append(Remark(SPEC_RANGE, name, spec))
 
     by_field: dict[str, list[tuple[Figure, Spec]]] = {}
     for pair in found:
@@ -134,5 +134,5 @@ def read_part(specs: list[Spec], name: str, reader: Reader, voltage: float | Non
         if fitting := [pair for pair in by_field[name] if pair[0].voltage == chosen] or bare:
             settle(name, fitting)
         else:
-            part.remarks.append(Remark(problem.SPEC_OTHER_VOLTAGE, name, by_field[name][0][1]))
+            part.remarks.append(Remark(SPEC_OTHER_VOLTAGE, name, by_field[name][0][1]))
     return part

@@ -5,20 +5,27 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from huellitas_desktop.tables import problem
-from huellitas_desktop.values.numbers import EMPTY
-from huellitas_desktop.tables.problem import Cause
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.values.text import fold
+from huellitas_desktop.shop.parts.problems import (
+    SPEC_NO_UNIT,
+    SPEC_UNCLEAR,
+    SPEC_UNREADABLE,
+    SPEC_VOLTAGES,
+    SPEC_WRONG_UNIT,
+)
 from huellitas_desktop.shop.parts.specs.labels import Label
-from huellitas_desktop.shop.parts.specs.measures import UNKNOWN
-from huellitas_desktop.shop.parts.specs.measures import Measure
-from huellitas_desktop.shop.parts.specs.measures import Unclear
-from huellitas_desktop.shop.parts.specs.measures import measures
-from huellitas_desktop.shop.parts.specs.measures import number
-from huellitas_desktop.shop.parts.specs.measures import plain
-from huellitas_desktop.shop.parts.specs.units import convert
-from huellitas_desktop.shop.parts.specs.units import is_imperial
+from huellitas_desktop.shop.parts.specs.measures import (
+    UNKNOWN,
+    Measure,
+    Unclear,
+    measures,
+    number,
+    plain,
+)
+from huellitas_desktop.shop.parts.specs.units import convert, is_imperial
+from huellitas_desktop.tables.problem import Cause
+from huellitas_desktop.values.numbers import EMPTY
+from huellitas_desktop.values.text import fold
 
 _MM, _TORQUE = "millimeter", "force_ounce * inch"
 UNITS = {
@@ -81,11 +88,11 @@ def read_value(target: str, text: str, label: Label, mark: str | None) -> tuple[
     try:
         figures = _read(target, text[:500], label, mark)
     except Unclear as error:
-        raise Unusable(problem.SPEC_UNCLEAR) from error
+        raise Unusable(SPEC_UNCLEAR) from error
     except (ValueError, ZeroDivisionError) as error:
-        raise Unusable(problem.SPEC_UNREADABLE) from error
+        raise Unusable(SPEC_UNREADABLE) from error
     if not all(0 < figure.amount < 1e9 for figure in figures if figure.field != "encoder"):
-        raise Unusable(problem.SPEC_UNREADABLE)
+        raise Unusable(SPEC_UNREADABLE)
     return tuple(replace(figure, is_indirect=target in FIELDS) for figure in figures)
 
 
@@ -93,7 +100,7 @@ def could_be(target: str, text: str, label: Label) -> bool:
     try:
         read_value(target, text, label, ".")
     except Unusable as unusable:
-        return unusable.cause is problem.SPEC_NO_UNIT
+        return unusable.cause is SPEC_NO_UNIT
     return True
 
 
@@ -126,7 +133,7 @@ def _read(target: str, text: str, label: Label, mark: str | None) -> list[Figure
             and (re.match(r"\W*(nom|rated|typ)", m.after.lower()) or _alone_in_ranges(m, values))
         ]
         if len(values) != 1 and target == "rated_voltage_v":
-            raise Unusable(problem.SPEC_VOLTAGES)
+            raise Unusable(SPEC_VOLTAGES)
         if len(values) != 1:
             return []
     (value,) = values
@@ -153,13 +160,7 @@ def _usable(found: list[Measure], unit: str) -> list[Measure]:
     ]
     if not usable:
         bare = any(measure.unit is None for measure in found)
-        raise Unusable(
-            problem.SPEC_NO_UNIT
-            if bare
-            else problem.SPEC_WRONG_UNIT
-            if found
-            else problem.SPEC_UNREADABLE
-        )
+        raise Unusable(SPEC_NO_UNIT if bare else SPEC_WRONG_UNIT if found else SPEC_UNREADABLE)
     return usable
 
 

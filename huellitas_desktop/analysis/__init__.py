@@ -1,1 +1,0 @@
-"""Figures worked out from rows, for the window and the command line alike."""

@@ -1,1 +1,0 @@
-"""The central types. No Qt, no database, no network."""

@@ -1,0 +1,16 @@
+"""How a text file is written, where its content does not say."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Quotes(StrEnum):
+    MULTILINE = "multiline"
+    SINGLE_LINE = "single-line"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextForm:
+    separator: str | None = None
+    encoding: str | None = None
+    quotes: Quotes | None = None

@@ -1,0 +1,148 @@
+"""What a user can say about a file, in parts. None, where allowed, means "work it out, or ask"."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple, Self
+
+from huellitas_desktop.formats.text_form import TextForm
+from huellitas_desktop.tables.question import Answer
+from huellitas_desktop.values.dates import DateOrder
+
+NO_HEADER = 0
+NO_COLUMN = NO_RECIPE = OUR_CATALOGUE = ""
+NO_STORE = "none"
+RATES = "rates"
+
+
+class Repeats(StrEnum):
+    FIRST = "first"
+    LAST = "last"
+    ALL = "all"
+
+
+class Only(StrEnum):
+    ADD = "add"
+    UPDATE = "update"
+
+
+class Overlap(StrEnum):
+    ADD = "add"
+    REPLACE = "replace"
+
+
+class Older(StrEnum):
+    KEEP = "keep"
+    REPLACE = "replace"
+
+
+class CellEdit(NamedTuple):
+    line: int
+    field: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout(TextForm):
+    """Where the table is."""
+
+    sheet: str | None = None
+    header_row: int | None = None
+    keep_all_lines: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meanings:
+    """What its columns and values mean."""
+
+    kind: str | None = None
+    supplier: str | None = None
+    """Whose list it is, or `OUR_CATALOGUE`."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Field to header, to `#N`, or to `NO_COLUMN`."""
+    constants: Mapping[str, str] = field(default_factory=dict)
+    """Field to the one value that every row takes."""
+    asks: tuple[str, ...] = ()
+    """The fields, or `RATES`, that took a one-off value last time, and need one again."""
+    decimal: Literal[".", ","] | None = None
+    date_order: DateOrder | None = None
+    empty_words: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """A spec's label to what it means, or to nothing."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """A spec's label to the unit of those of its figures that have none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """Which of its rows load."""
+
+    add_new: bool = False
+    repeats: Repeats | None = None
+    only: Only | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredRowDecisions:
+    """What this one file does to what is stored. They change nothing in how it is cleaned."""
+
+    picked: tuple[str, ...] = ()
+    """The supplier's items to start carrying."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    """An item's code, or else its name, to the sku that it is."""
+    overlap: Overlap | None = None
+    older: Older | None = None
+    """What becomes of stored values that are newer than the file."""
+    clear_empty: bool = False
+    allow_renames: bool = False
+    is_count: bool = False
+    """Every stock figure in it was counted just now, even one that equals the last count."""
+    stock_of: str | None = None
+    """The store whose stock the shop's has been until now, or `NO_STORE`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decisions(StoredRowDecisions):
+    """True of one file only, or too dangerous to assume of the next. No recipe keeps them."""
+
+    dated: str | None = None
+    """The file's date, as ISO, whatever it states."""
+    rates: Mapping[str, str] = field(default_factory=dict)
+    edits: tuple[CellEdit, ...] = ()
+    left_out: tuple[int, ...] = ()
+    only_lines: tuple[int, ...] | None = None
+    """The whole file is read, but only these lines are rows: the held ones of an earlier run."""
+    saved_applied: bool = False
+    """The saved recipe's answers are among these already."""
+    remembered: tuple[str, ...] = ()
+    """The answers that came from it, which the file's own evidence may call into question."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answers(Layout, Meanings, Policy, Decisions):
+    def answered(self, answer: Answer) -> Self:
+        setting = answer.setting
+        answers = replace(self, remembered=tuple(r for r in self.remembered if r != setting))
+        if answer.field and setting in ("columns", "constants"):
+            answers = answers.without(answer.field)
+        value, before = answer.value, vars(answers)[setting]
+        if answer.field:
+            value = {**before, answer.field: value}
+        elif isinstance(before, tuple):
+            value = tuple(dict.fromkeys((*before, value)))
+        return replace(answers, **{setting: value})
+
+    def without(self, name: str) -> Self:
+        """Forgets where a field's values come from."""
+        return replace(
+            self,
+            columns={key: value for key, value in self.columns.items() if key != name},
+            constants={key: value for key, value in self.constants.items() if key != name},
+        )
+
+    def part(self, of: type[Any]) -> dict[str, Any]:
+        """The answers that belong to one of the parts above, by name."""
+        return {one.name: vars(self)[one.name] for one in fields(of)}
+
+    def forgetting(self, part: type[Any]) -> Self:
+        return replace(self, **vars(part()))

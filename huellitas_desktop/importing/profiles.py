@@ -1,0 +1,49 @@
+"""The kinds that a file could be, taken together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from huellitas_desktop.formats.readers import Judge
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.lexicon import LONGEST_HEADER, without_currency
+from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.values.text import spelling
+
+
+@dataclass(frozen=True)
+class Profiles:
+    every: tuple[ImportProfile, ...]
+
+    def __iter__(self) -> Iterator[ImportProfile]:
+        return iter(self.every)
+
+    def __getitem__(self, name: str) -> ImportProfile:
+        return {profile.schema.name: profile for profile in self}[name]
+
+    def is_own_export(self, headers: Sequence[str]) -> bool:
+        return any(profile.schema.is_export(headers) for profile in self)
+
+    def mean_the_same(self, one: str, other: str) -> bool:
+        if without_currency(one)[1] != without_currency(other)[1]:
+            return False
+        meanings = (
+            (set(profile.lexicon.meaning(one).ranks), set(profile.lexicon.meaning(other).ranks))
+            for profile in self
+        )
+        both = [(a, b) for a, b in meanings if a and b]
+        return spelling(one) == spelling(other) or (bool(both) and all(a & b for a, b in both))
+
+    def header_judge(self, answers: Answers) -> Judge:
+        """Counts a row's different known headers; those that the user named are known too."""
+        named = {spelling(header) for header in answers.columns.values() if header[:1] != "#"}
+
+        @lru_cache(maxsize=20_000)
+        def known(cell: str) -> str:
+            plain = spelling(cell)
+            return plain if plain in named or any(one.knows_header(cell) for one in self) else ""
+
+        def judge(cells: Sequence[str]) -> int:
+            return len({known(cell) for cell in cells if len(cell) <= 2 * LONGEST_HEADER} - {""})
+
+        return judge

@@ -1,0 +1,54 @@
+"""Reads what a user types over a stored row, as strictly as a file's cells."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.importing import run
+from huellitas_desktop.importing.answers import NO_HEADER, NO_RECIPE, OUR_CATALOGUE, CellEdit
+from huellitas_desktop.importing.attempt import Attempt, Located, Recognised, Upload
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import MISSING
+from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.rules import cleaning
+from huellitas_desktop.importing.run import Surroundings
+from huellitas_desktop.tables.document import Sheet
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.numbers import written
+
+
+def checked_row(
+    profile: ImportProfile,
+    stored: pd.DataFrame,
+    start: pd.DataFrame,
+    typed: Mapping[str, str],
+    shop: Surroundings,
+) -> Batch:
+    """`start` is the stored row without whatever is to be worked out again."""
+    kind = profile.schema
+    cells = pd.DataFrame(
+        {at: written(start[one.name], one.type) for at, one in enumerate(kind.fields)}
+    )
+    table = Table(
+        Sheet("", cells), NO_HEADER, tuple(kind.names), cells, np.zeros(1, dtype=np.int64)
+    )
+    edits = tuple(CellEdit(int(cells.index[0]), name, text) for name, text in typed.items())
+    recipe = Recipe(
+        NO_RECIPE, kind=kind.name, supplier=OUR_CATALOGUE, keep_all_lines=True, edits=edits
+    )
+    located, recognised = Located((table,), ()), Recognised(profile, (), None)
+    attempt = run.read_cells(
+        Attempt(Upload("", "", "", []), recipe, located=located, recognised=recognised), shop
+    )
+    if attempt.obstacle or attempt.batch is None:
+        raise attempt.obstacle or AssertionError
+    batch = replace(attempt.batch, stored=stored)
+    if not kind.has_lines:
+        for one in kind.fields:
+            if one.never_cleared or one.name == kind.key[-1]:
+                batch = batch.flag(MISSING, batch.lacks(one.name), one.name)
+    guards = [rule for rule in profile.rules if rule.for_corrections]
+    return cleaning.apply_rules(batch, guards, shop.context(attempt))

@@ -1,0 +1,38 @@
+"""Reads and changes the settings that the shop's counters share."""
+
+from huellitas_desktop.base.errors import Failure
+from huellitas_desktop.base.i18n import Message, _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.data import by_hand
+from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.editing.edit import Desk, Edit
+from huellitas_desktop.shop.settings import SETTINGS, ShopSettings, changing, checked
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.run import Run, Status
+
+
+def read(workspace: Workspace, progress: Progress) -> ShopSettings:
+    with open_database(workspace.address, progress, create=False) as database:
+        return settings_in(workspace, database)
+
+
+def change(workspace: Workspace, name: str, value: str, progress: Progress) -> Run:
+    """It is a run, so History shows it and can undo it."""
+    value = checked(name, value)
+
+    def editor(desk: Desk) -> Edit:
+        before = rows.where(desk.database, SETTINGS, "name", [name])
+        changes = changing(desk.database, {name: value})
+        return Edit(
+            _("Setting changed: {name}").format(name=name),
+            SETTINGS,
+            before,
+            changes.tables[0].rows,
+            changes,
+        )
+
+    run = by_hand.edit_now(workspace, editor, progress)
+    if run.status is not Status.LOADED:
+        raise Failure("settings", Message("{text}", text=run.message))
+    return run

@@ -1,0 +1,50 @@
+"""Every run that writes takes its turn, and commits its change set, here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import peewee as pw
+
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.history import run_archive
+from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop import changes as shop_changes
+from huellitas_desktop.shop.settings import move_in
+from huellitas_desktop.store.database.lock import writer_lock
+from huellitas_desktop.store.records import runs
+from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.run import Run
+
+
+@contextmanager
+def turn(
+    workspace: Workspace, run: Run, database: pw.Database, progress: Progress
+) -> Iterator[None]:
+    """Holds the writer lock, with the run recorded as running.
+
+    The lock is taken twice because on a server it is a transaction, and the record has to be
+    committed to outlive a kill.
+    """
+    with writer_lock(database, progress):
+        backups.keep_daily(workspace, database, progress)
+        runs.mark_interrupted(database)
+        runs.save(database, run)
+    with writer_lock(database, progress):
+        runs.resume(database, run)
+        yield
+
+
+@contextmanager
+def committing(
+    workspace: Workspace, run: Run, changes: ChangeSet, database: pw.Database, progress: Progress
+) -> Iterator[int]:
+    """During the run's turn. The block completes its record, in the same transaction."""
+    assert run.id is not None
+    with database.atomic():
+        shop_changes.commit(database, changes, run.id, progress)
+        move_in(database, workspace.settings.currency)
+        yield run.id
+        progress.check()
+        runs.save(database, run)
+        run_archive.make_room(workspace, database)

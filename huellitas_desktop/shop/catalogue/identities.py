@@ -1,0 +1,73 @@
+"""What matching found out about a file's rows, and the links that the file leaves behind."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.importing.batch import RowFacts
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.shop.catalogue.aliases import linking
+from huellitas_desktop.shop.catalogue.matcher import Item, Match, Way
+from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Identities(RowFacts):
+    alias: Column
+    """The code, or else the name, that each row came under."""
+    name: Column
+    linked: Column
+    """Whether that is not its product's own."""
+    to_link: Column
+    """Whether it is to be remembered."""
+    link_run: Column
+    """The run that made the remembered link which found it."""
+    unmatched: Column
+    """Whether it found no stored product, and might be linked to one."""
+
+    @classmethod
+    def of(
+        cls,
+        items: Sequence[Item],
+        matches: Sequence[Match],
+        at: Integers,
+        names: Column,
+        to_link: Sequence[bool],
+        has_catalogue: bool,
+    ) -> "Identities":
+        """`at` gives, for each row, the place of its item and its match."""
+
+        def spread(values: Iterable[Any], dtype: str) -> Column:
+            return col.spread(pd.Series(list(values), dtype=dtype), at, names.index)
+
+        return cls(
+            spread((item.alias for item in items), "str"),
+            names,
+            spread((match.way in (Way.LINK, Way.FORMER_CODE) for match in matches), "bool"),
+            spread(to_link, "bool"),
+            spread((match.link and match.link.run_id for match in matches), "Int64"),
+            spread((has_catalogue and match.product is None for match in matches), "bool"),
+        )
+
+
+def links_left_by(plan: Plan, suppliers: Column, database: pw.Database) -> ChangeSet:
+    """Those that the user made and, in a supplier's list, the code of every product found."""
+    found, product_ids = plan.batch.fact(Identities), plan.rows["product_id"]
+    if found is None:
+        return ChangeSet()
+    wanted = (
+        plan.accepted & col.mask(found.to_link) & col.filled(found.alias) & col.filled(product_ids)
+    )
+    columns = {
+        "supplier": suppliers,
+        "code": found.alias,
+        "name": found.name,
+        "product_id": product_ids,
+    }
+    links = pd.DataFrame({name: values[wanted] for name, values in columns.items()})
+    return ChangeSet((linking(database, links),))

@@ -1,0 +1,25 @@
+"""What can be wrong with a product's row."""
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.tables.problem import HELD, NOTICE, SKIPPED, declare
+
+# fmt: off
+IMAGE_ONLY = declare(
+    "image-only", SKIPPED, N_("Image-only row"),
+    N_("The row only adds a picture to a product."))
+PARENT_ROW = declare(
+    "parent-row", SKIPPED, N_("Parent of variants"),
+    N_("The row only groups its variants, which are loaded with its name."))
+UNKNOWN_LINK = declare(
+    "unknown-link", HELD, N_("Linked to no product"),
+    N_("The row is linked to {sku}, which is not in the catalogue."))
+ESTIMATED = declare(
+    "estimated", NOTICE, N_("Estimated price"),
+    N_("The product has no price, and gets an estimate of {price}, marked as such."))
+NO_ESTIMATE = declare(
+    "no-estimate", NOTICE, N_("No estimate possible"),
+    N_("There is nothing to estimate the price from, or its category has several currencies."))
+NOT_TRANSLATED = declare(
+    "not-translated", NOTICE, N_("Not translated"),
+    N_("{field} is left as it was: {reason}"))
+# fmt: on

@@ -1,0 +1,75 @@
+"""Names that state different sizes, packs or flavours are never one product unasked."""
+
+import math
+import re
+from functools import cache, lru_cache
+
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.values.text import fold, words
+
+_TOLERANCE = 0.03
+"""Since 15 lb is sold as 6.8 kg and as 7 kg."""
+_MEASURE = re.compile(r"(?<![\d.,/])(\d+(?:[.,/]\d+)?) ?([a-z]+3?)(?![a-z])")
+_PACK = re.compile(
+    r"(?<![a-wyz])(?:x|pack(?: de| of)?) ?(\d+)(?![\d.,/])(?: ?([a-z]+))?|(\d+) ?x ?\d"
+)
+
+
+def contradict(one: str, other: str) -> bool:
+    """What only one of the names states is no difference."""
+    (sizes, traits), (other_sizes, other_traits) = _stated(one), _stated(other)
+    for measure in sizes.keys() & other_sizes.keys():
+        fewer, more = sorted((sizes[measure], other_sizes[measure]), key=len)
+        if not all(any(_same(a, b) for b in more) for a in fewer):
+            return True
+    return any(
+        not (traits[group] <= other_traits[group] or other_traits[group] <= traits[group])
+        for group in traits.keys() & other_traits.keys()
+    )
+
+
+def _same(readings: tuple[float, ...], others: tuple[float, ...]) -> bool:
+    return any(math.isclose(a, b, rel_tol=_TOLERANCE) for a in readings for b in others)
+
+
+@lru_cache(maxsize=100_000)
+def _stated(name: str) -> tuple[dict[str, list[tuple[float, ...]]], dict[str, set[str]]]:
+    """By measure, each size with its possible readings; by group, the flavours and the like."""
+    text, units = fold(name).replace("×", "x"), _units()
+    sizes: dict[str, list[tuple[float, ...]]] = {}
+    for figure, unit in _MEASURE.findall(re.sub(r"x(?=\d)", "x ", text)):
+        if unit in units:
+            measure, factor = units[unit]
+            sizes.setdefault(measure, []).append(tuple(n * factor for n in _readings(figure)))
+    for count, unit, leading in _PACK.findall(text):
+        if leading or (unit not in units and "pack" not in sizes):
+            sizes.setdefault("pack", []).append((float(leading or count),))
+    traits: dict[str, set[str]] = {}
+    for word in words(text):
+        if word in _traits():
+            group, trait = _traits()[word]
+            traits.setdefault(group, set()).add(trait)
+    return sizes, traits
+
+
+def _readings(figure: str) -> tuple[float, ...]:
+    """1.500 may be one and a half, or fifteen hundred."""
+    whole, mark, rest = figure.replace(",", ".").partition("/" if "/" in figure else ".")
+    if mark == "/":
+        return (float(whole) / max(float(rest), 1), float(whole), float(rest))
+    decimal = float(f"{whole}.{rest}")
+    return (decimal, float(whole + rest)) if len(rest) == 3 else (decimal,)
+
+
+@cache
+def _units() -> dict[str, tuple[str, float]]:
+    measures = vocabulary("values")["size_units"]
+    return {unit: (name, size) for name, units in measures.items() for unit, size in units.items()}
+
+
+@cache
+def _traits() -> dict[str, tuple[str, str]]:
+    groups = vocabulary("values")["exclusive"]
+    return {
+        word: (name, same[0]) for name, group in groups.items() for same in group for word in same
+    }

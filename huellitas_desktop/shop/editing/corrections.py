@@ -1,0 +1,74 @@
+"""Corrects and deletes stored rows of any kind."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.compare.merging import without_orphans
+from huellitas_desktop.importing.run import Surroundings
+from huellitas_desktop.importing.typed_row import checked_row
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.editing.edit import Desk, Edit, refusal, rekeyed
+from huellitas_desktop.shop.editing.lines import rewriting_lines
+from huellitas_desktop.shop.editing.products import rewriting_products
+from huellitas_desktop.shop.editing.stock import recounting
+from huellitas_desktop.shop.kinds import PROFILES
+from huellitas_desktop.shop.lines.profile import LinesProfile
+from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+
+# When the first is typed and the others are not, they are worked out again.
+_FOLLOWERS = {"quantity": ("total",), "price": ("total", "price_estimated")}
+_WITH_OTHER_TABLES = {PRODUCTS: rewriting_products}
+
+
+def correct(kind: Schema, key: str, typed: Mapping[str, str], desk: Desk) -> Edit:
+    before, profile = desk.stored(kind, [key]), PROFILES[kind.name]
+    shop = Surroundings(PROFILES, desk.database, desk.settings.currency, desk.now, desk.progress)
+    is_now = "stock" in typed and "counted_on" not in typed
+    dated = {**typed, "counted_on": desk.now.date().isoformat()} if is_now else typed
+    batch = checked_row(profile, before, _without_followers(before, typed), dated, shop)
+    problems = [
+        problem for finding in batch.reported for problem in batch.problems(finding, finding.rows)
+    ]
+    for problem in problems:
+        if problem.cause.severity is not Severity.NOTICE:
+            raise refusal(kind, problem)
+    values = without_orphans(kind, {name: batch[name] for name in kind.names})
+    after = before.assign(**values).fillna(
+        {one.name: one.default for one in kind.fields if one.default is not None}
+    )
+    changes = _rewriting(desk, kind, before, after) + ChangeSet(
+        builds_on=frozenset(before["run_id"].tolist())
+    )
+    if not typed.keys().isdisjoint(("stock", "counted_on")):
+        changes += ChangeSet((recounting(desk, after, now=is_now),))
+    return Edit(_("Correction"), kind, before, after, changes, typed, problems)
+
+
+def delete(kind: Schema, keys: Sequence[str], desk: Desk) -> Edit:
+    before = desk.stored(kind, keys)
+    return Edit(
+        _("Rows deleted"), kind, before, before[:0], _rewriting(desk, kind, before, before[:0])
+    )
+
+
+def _without_followers(stored: pd.DataFrame, typed: Mapping[str, str]) -> pd.DataFrame:
+    followers = {follower for name in typed for follower in _FOLLOWERS.get(name, ())}
+    if not all(
+        typed.get(name, col.filled(stored[name])[0]) for name in _FOLLOWERS if name in stored
+    ):
+        followers.discard("total")
+    blank = followers.intersection(stored.columns) - typed.keys()
+    return stored.assign(**{name: col.no_integers(stored.index) for name in blank})
+
+
+def _rewriting(desk: Desk, kind: Schema, before: pd.DataFrame, after: pd.DataFrame) -> ChangeSet:
+    if isinstance(profile := PROFILES[kind.name], LinesProfile):
+        return rewriting_lines(desk, profile, before, after)
+    if rewriting := _WITH_OTHER_TABLES.get(kind):
+        return rewriting(desk, before, after)
+    return ChangeSet((rekeyed(desk, kind, before, after),))

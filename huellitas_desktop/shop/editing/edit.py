@@ -1,0 +1,97 @@
+"""What an edit would do."""
+
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.base.errors import Refusal, RowGone
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.problems import EMAIL_TAKEN, SKU_TAKEN
+from huellitas_desktop.shop.settings import ShopSettings
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.keys import KEY, with_keys
+from huellitas_desktop.tables.problem import Problem
+from huellitas_desktop.tables.run import NO_LINE, ByHand, Change, Counts, changes_between
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
+
+
+@dataclass(frozen=True)
+class Desk:
+    """The shop, as an edit finds it."""
+
+    database: pw.Database
+    settings: ShopSettings
+    now: datetime.datetime
+    progress: Progress
+
+    def stored(self, kind: Schema, keys: Sequence[str]) -> pd.DataFrame:
+        """With their keys, on lines numbered from 1."""
+        wanted = col.texts(keys, range(1, len(keys) + 1))
+        found = rows.for_keys(self.database, kind, wanted, self.progress)
+        if not col.filled(found["run_id"]).all():
+            raise RowGone
+        return found.assign(**{KEY: wanted})
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    title: str
+    kind: Schema
+    before: pd.DataFrame
+    after: pd.DataFrame
+    """As they would be, on the same lines. Those that go are missing; new ones follow."""
+    changes: ChangeSet
+    typed: Mapping[str, str] = field(default_factory=dict)
+    notices: Sequence[Problem] = ()
+
+    @cached_property
+    def listed(self) -> list[Change]:
+        both = self.before.index.intersection(self.after.index)
+        return changes_between(self.kind, self.before.loc[both], self.after.loc[both])
+
+    @property
+    def removals(self) -> pd.DataFrame:
+        return self.before.drop(self.after.index, errors="ignore")
+
+    @property
+    def counts(self) -> Counts:
+        both = len(self.before) - len(self.removals)
+        updated = len({change.key for change in self.listed})
+        if not updated and any(map(len, self.changes.tables)):
+            updated = both  # in another table, as a count does
+        return Counts(len(self.after) - both, updated, both - updated, removed=len(self.removals))
+
+    @property
+    def by_hand(self) -> ByHand:
+        return ByHand(
+            self.before[KEY].tolist(), len(self.before) - len(self.removals), dict(self.typed)
+        )
+
+    def does_the_same(self, other: "Edit") -> bool:
+        shown = [one.name for one in self.kind.fields if one.type is not FieldType.TIME]
+        return self.before.equals(other.before) and self.after[shown].equals(other.after[shown])
+
+
+Editor = Callable[[Desk], Edit]
+
+
+def refusal(kind: Schema, problem: Problem) -> Refusal:
+    return Refusal(problem.code, Message("{text}", text=problem.message(kind)))
+
+
+def rekeyed(desk: Desk, kind: Schema, before: pd.DataFrame, after: pd.DataFrame) -> TableChange:
+    """For rows that are not lines. One may not take another's key."""
+    after, name = with_keys(kind, after), kind.key[-1]
+    moved = after[~col.among(after[KEY], before[KEY])]
+    for value in rows.where(desk.database, kind, KEY, moved[KEY].tolist())[name].tolist():
+        cause = EMAIL_TAKEN if name == "email" else SKU_TAKEN
+        raise refusal(kind, Problem(cause.code, NO_LINE, name, value, {}))
+    return TableChange.between(kind, before, after)

@@ -1,0 +1,136 @@
+"""Rewrites and merges products, with all that follows in other tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.shop.catalogue.aliases import (
+    MERGES,
+    heirs,
+    linking,
+    remembering_names,
+    renaming,
+)
+from huellitas_desktop.shop.catalogue.matcher import Matcher, items_of
+from huellitas_desktop.shop.catalogue.products import PRODUCTS, new_ids
+from huellitas_desktop.shop.editing.edit import Desk, Edit, rekeyed
+from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES, offering
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.values import columns as col
+
+_WITH = {"price": ("currency", "price_estimated"), "cost": ("cost_currency",)}
+
+
+def rewriting_products(desk: Desk, before: pd.DataFrame, after: pd.DataFrame) -> ChangeSet:
+    database, old = desk.database, before.loc[after.index]
+    gone = before["product_id"].drop(after.index)
+    members = [member for member, heir in heirs(database).items() if heir in gone.tolist()]
+    merges = rows.where(database, MERGES, "product_id", members)
+    repriced = np.any(
+        [col.differs(old[name], after[name]) for name in ("supplier", "cost", "cost_currency")],
+        axis=0,
+    )
+    offers = after[repriced & col.filled(after["supplier"])]
+    return ChangeSet(
+        (
+            rekeyed(desk, PRODUCTS, before, after),
+            renaming(database, old, after),
+            _former_codes(desk, old, after),
+            offering(
+                database,
+                offers[["product_id", "supplier", "cost", "cost_currency"]].assign(
+                    code=col.repeated("", offers.index)
+                ),
+                desk.now.date(),
+            ),
+            TableChange.between(MERGES, merges, merges[:0]),
+        )
+    ) + SUPPLIER_NAMES.adding(database, after["supplier"].tolist())
+
+
+def _former_codes(desk: Desk, old: pd.DataFrame, new: pd.DataFrame) -> TableChange:
+    """A sku or a barcode that a product gives up goes on finding it."""
+    lost = [
+        old[["product_id", "name"]].assign(code=old[name])[col.differs(old[name], new[name])]
+        for name in ("sku", "barcode")
+    ]
+    codes = pd.concat(lost, ignore_index=True)
+    codes = codes[col.filled(codes["code"])]
+    return linking(desk.database, codes.assign(supplier=col.repeated("", codes.index)))
+
+
+def merge(keys: Sequence[str], desk: Desk) -> Edit:
+    """The first product stays. It takes from the others what it lacks, and their stock."""
+    before, database = desk.stored(PRODUCTS, keys), desk.database
+    after, members = _merged(before), before.iloc[1:]
+    heir_id = after["product_id"].iloc[0]
+    merges = with_keys(
+        MERGES, members[["product_id", "sku"]].assign(heir_id=heir_id).astype({"heir_id": "Int64"})
+    )
+    offers = rows.where(database, OFFERS, "product_id", before["product_id"].tolist())
+    offers = offers.sort_values("product_id", key=lambda ids: ids != heir_id, kind="stable")
+    inherited = with_keys(OFFERS, offers.assign(product_id=heir_id).astype({"product_id": "Int64"}))
+    changes = (
+        TableChange.between(PRODUCTS, before, after),
+        TableChange.between(MERGES, merges[:0], merges),
+        TableChange.between(OFFERS, offers, inherited.drop_duplicates(KEY)),
+        _former_codes(
+            desk, members, after.loc[[after.index[0]] * len(members)].set_axis(members.index)
+        ),
+        remembering_names(database, members),
+    )
+    return Edit(_("Products merged"), PRODUCTS, before, after, ChangeSet(changes))
+
+
+def _merged(products: pd.DataFrame) -> pd.DataFrame:
+    merged, line = products.iloc[:1].copy(), products.index[0]
+    suppliers = col.map_distinct(products["supplier"], loose_name)
+    own = next(filter(None, suppliers.tolist()), "")
+    orders = {
+        "price": products.sort_values("price_estimated", kind="stable"),
+        "cost": products[col.mask(suppliers.isin(["", own]))],  # another's stays an offer
+    }
+    for name in set(PRODUCTS.names).difference(*_WITH.values(), ["variant"]):
+        order = orders.get(name, products)
+        if len(donors := order[col.filled(order[name])]):
+            for taken in (name, *_WITH.get(name, ())):
+                merged.loc[line, taken] = donors[taken].iloc[0]
+    if col.filled(products["stock"]).any():
+        merged.loc[line, "stock"] = products["stock"].sum()
+        merged.loc[line, "counted_on"] = products["counted_on"].max()
+    return merged
+
+
+def discontinue(keys: Sequence[str], desk: Desk) -> Edit:
+    before = desk.stored(PRODUCTS, keys)
+    after = before.assign(active=before["active"] * 0)
+    changes = ChangeSet((TableChange.between(PRODUCTS, before, after),))
+    return Edit(_("Products discontinued"), PRODUCTS, before, after, changes)
+
+
+def add_products(items: pd.DataFrame, desk: Desk) -> Edit:
+    """From items that were sold or ordered. One with no name is called by its code."""
+    before, matcher = desk.stored(PRODUCTS, []), Matcher(desk.database)
+    wanted = pd.DataFrame(
+        {"sku": items["free_sku"], "name": col.first_filled(items["name"], items["sku"])}
+    )
+    names = {}
+    for item, name in zip(items_of(wanted), wanted["name"].tolist(), strict=True):
+        if item.sku in matcher.by_sku:  # a supplier's code that is also one of ours
+            item = item._replace(sku="")
+        if matcher.find(item).product is None:
+            names[item.sku or item.new_sku("")] = name
+    lines = range(1, len(names) + 1)
+    after = rows.for_keys(desk.database, PRODUCTS, col.texts(names, lines), desk.progress)
+    after = after.assign(sku=col.texts(names, lines), name=col.texts(names.values(), lines))
+    after = after[~col.filled(after["run_id"])]
+    after = after.fillna(
+        {one.name: one.default for one in PRODUCTS.fields if one.default is not None}
+    )
+    after = with_keys(PRODUCTS, after.assign(product_id=new_ids(desk.database, after["sku"])))
+    changes = ChangeSet((TableChange.between(PRODUCTS, before, after),))
+    return Edit(_("Products added"), PRODUCTS, before, after, changes)

@@ -1,0 +1,147 @@
+"""What a file's stock figures mean: which are new counts, of whose stock, and as at when."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.importing.answers import NO_STORE
+from huellitas_desktop.importing.batch import Batch, RowFacts
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.product_files.problems import STORES_DISAGREE
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.settings import changing, stored_settings
+from huellitas_desktop.shop.stock.counts import COUNTS, SHARED, counting, counts_at, place_of
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.text import shorten
+
+
+@dataclass(frozen=True, eq=False)
+class Counted(RowFacts):
+    place: Column
+    is_now: Column
+    """It is as at this moment, rather than at the opening of its day."""
+
+
+def main_store(context: Context) -> str:
+    """With the answer that this very file gives."""
+    given = context.recipe.stock_of
+    if given and given != NO_STORE:
+        return STORE_NAMES.spelling(context.database, given)
+    return stored_settings(context.database).get("main_store", "")
+
+
+def places_of(batch: Batch, context: Context) -> Column:
+    main = main_store(context)
+    return col.map_distinct(batch["store"], lambda store: place_of(store, main))
+
+
+def with_stores_counts(batch: Batch, context: Context) -> Batch:
+    """Lays the rows that count a store's own stock over that store's last counts."""
+    places = places_of(batch, context)
+    if not (own := col.filled(places)).any():
+        return batch
+    _ask_whose(batch["store"][own & col.filled(batch["stock"]) & batch.sound], context)
+    counts = counts_at(context.database, batch.stored["product_id"], places)
+    return batch.stored_elsewhere(own, counts[["stock", "counted_on"]], counts["run_id"])
+
+
+def _ask_whose(stores: Column, context: Context) -> None:
+    """Before a store gets its own stock, in case the shop's has been that store's all along."""
+    if context.recipe.stock_of or main_store(context):
+        return
+    database = context.database
+    known = set(rows.everything(database, COUNTS, ["place"])["place"].tolist())
+    new = [store for store in stores.unique().tolist() if loose_name(store) not in known]
+    orders = rows.everything(database, ORDERS, ["product_id", "store", "shipment_date"])
+    received = col.filled(orders["product_id"]) & col.filled(orders["shipment_date"])
+    if not new or not (SHARED in known or (received & ~col.filled(orders["store"])).any()):
+        return
+    sentence = N_(
+        "This count is of {stores}, but the shop already has stock that is no store's. Whose is it?"
+    )
+    choices = [
+        Choice(
+            Message("{name}", name=store),
+            Answer("stock_of", store),
+            (_("The new count takes its place."),),
+        )
+        for store in new
+    ]
+    other = (_("It stays, and this count is added to it."),)
+    choices.append(Choice(Message(N_("Another store's")), Answer("stock_of", NO_STORE), other))
+    blank = Blank(
+        Message(N_("It is this store's")), Answer("stock_of", None), prompt=N_("The store's name")
+    )
+    text = Message(sentence, stores=shorten(", ".join(new)))
+    raise Asked(Question("whose-stock", Topic.LOAD, text, tuple(choices), "--stock-of NAME", blank))
+
+
+@dataclass(frozen=True)
+class StockCount(Rule):
+    name = "stock-count"
+    stage = Stage.STORED
+    template = N_("Date a new stock figure now, unless the file dates it")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        stored, index, counted = batch.stored, batch.values.index, col.filled(batch["stock"])
+        differs = counted & col.differs(stored["stock"], batch["stock"])
+        dates = col.emptied(batch["counted_on"], ~counted)
+        if "counted_on" in batch.columns:  # a new figure beside the old date: an export was edited
+            dates = col.emptied(dates, differs & ~col.differs(stored["counted_on"], dates))
+        dates = col.emptied(dates, ~differs & col.mask(dates < stored["counted_on"]))
+        is_now = ~col.filled(dates) & (counted if context.recipe.is_count else differs)
+        facts = Counted(places_of(batch, context), pd.Series(is_now, index))
+        batch = batch.with_change("counted_on", dates.mask(is_now, context.today.isoformat()))
+        return replace(batch.with_fact(facts), renewed=is_now)
+
+
+def counts_left_by(plan: Plan, context: Context) -> ChangeSet:
+    batch, database, found = plan.batch, context.database, plan.batch.fact(Counted)
+    assert found is not None
+    changed = col.differs(batch.stored["stock"], plan.rows["stock"])
+    changed |= col.differs(batch.stored["counted_on"], plan.rows["counted_on"])
+    if batch.renewed is not None:
+        changed |= batch.renewed
+    time = col.repeated(f"{context.now:%H:%M:%S}", plan.rows.index)
+    counts = plan.rows[["product_id", "stock", "counted_on"]].assign(
+        place=found.place,
+        store=col.emptied(batch["store"], ~col.filled(found.place)),
+        time=col.emptied(time, ~col.mask(found.is_now)),
+    )
+    counted = plan.accepted & changed
+    changes, stores = (
+        ChangeSet((counting(database, counts[counted]),)),
+        batch["store"][counted].unique().tolist(),
+    )
+    if context.recipe.stock_of not in (None, NO_STORE):
+        stores.append(main := main_store(context))
+        changes += changing(database, {"main_store": main})
+    return changes + STORE_NAMES.adding(database, stores)
+
+
+@dataclass(frozen=True)
+class OneProductInEachStore(Rule):
+    name = "one-product-in-each-store"
+    stage = Stage.CHECKS
+    template = N_("Hold a product whose rows for different stores disagree")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        if not batch.has_text("store"):
+            return batch
+        places, live = places_of(batch, context), ~batch.aside & col.filled(batch.keys)
+        names = [name for name in batch.kind.names if name not in ("stock", "counted_on")]
+        values = pd.Series(
+            col.group_numbers([batch.merged(name) for name in names]), batch.keys.index
+        )
+        keys = col.emptied(batch.keys, ~live)
+        clash = col.mask(values.groupby(keys).transform("nunique") > 1)
+        clash |= pd.DataFrame({"key": keys, "place": places}).duplicated(keep=False).to_numpy()
+        return batch.flag(STORES_DISAGREE, clash & live)

@@ -1,0 +1,158 @@
+"""Which product each row of a file of products is, given the file's other rows."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import CODE_REUSED, NEW_SKU
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.catalogue.aliases import MERGES
+from huellitas_desktop.shop.catalogue.identities import Identities
+from huellitas_desktop.shop.catalogue.matcher import (
+    Item,
+    Match,
+    Matcher,
+    Product,
+    Way,
+    items_of,
+    one_of,
+)
+from huellitas_desktop.shop.catalogue.problems import UNKNOWN_LINK
+from huellitas_desktop.shop.product_files.problems import (
+    COUNTED_IN_PART,
+    FOUND_BY_BARCODE,
+    MERGED,
+    NOT_CARRIED,
+    SEVERAL_PRODUCTS,
+)
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.keys import SEPARATOR, loose_name
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+
+_CAUSES = {
+    Way.UNKNOWN_LINK: UNKNOWN_LINK,
+    Way.CODE_REUSED: CODE_REUSED,
+    Way.SEVERAL: SEVERAL_PRODUCTS,
+}
+
+
+@dataclass(frozen=True)
+class FindProduct(Rule):
+    name = "find-product"
+    stage = Stage.IDENTITY
+    template = N_("Find each product by its code, a remembered code, its barcode or its name")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        names, index, recipe = batch["name"], batch.values.index, context.recipe
+        if not batch.provides("name"):
+            names = col.first_filled(names, batch["description"])
+        items, matcher = items_of(batch.values.assign(name=names)), Matcher(context.database)
+        # Our own export's codes are the catalogue's, whatever barcodes its products share.
+        coded = batch.own_export and not recipe.supplier and col.filled(batch["sku"]).all()
+        live = {at: items[at] for at in np.flatnonzero(~batch.aside).tolist()}
+        found = _Finder(matcher, recipe).find_all(live, only_by_code=bool(coded))
+        matches = [found.get(at, Match(Way.NONE)) for at in range(len(items))]
+
+        to_link = [bool(recipe.supplier) or item.alias in recipe.links for item in items]
+        at = np.arange(len(items))
+        identities = Identities.of(items, matches, at, names, to_link, bool(matcher.by_sku))
+        skus = col.texts(map(partial(_sku, recipe), items, matches), index)
+        batch = replace(batch.with_fact(identities), has_own_key=col.among(skus, identities.alias))
+        details = col.texts((match.detail for match in matches), index)
+        ways = np.array([match.way for match in matches])
+        for way, cause in _CAUSES.items():
+            batch = batch.flag(cause, ways == way, sku=details, stored=details, name=names)
+        batch = _merged_away(batch, matches, skus, context)
+        is_new, own_code = ways == Way.NONE, col.filled(batch["sku"]) & (not recipe.supplier)
+        batch = batch.flag(FOUND_BY_BARCODE, (ways == Way.BARCODE) & own_code, "sku", sku=skus)
+        batch = batch.flag(NEW_SKU, is_new & ~own_code & col.filled(skus), "sku", sku=skus)
+        if recipe.supplier:
+            unwanted = np.array([not _is_wanted(recipe, item) for item in items], dtype=bool)
+            batch = batch.flag(NOT_CARRIED, is_new & unwanted, name=names)
+        return batch.with_change("sku", skus)
+
+
+@dataclass(frozen=True)
+class _Finder:
+    matcher: Matcher
+    recipe: Answers
+
+    def find_all(self, items: dict[int, Item], *, only_by_code: bool) -> dict[int, Match]:
+        """A product that one row has by its code is not another row's by its name."""
+        supplier = self.recipe.supplier or ""
+        found = {at: match for at, item in items.items() if (match := self._by_code(item))}
+        claimed = {match.product.id for match in found.values() if match.product}
+        if supplier:
+            claimed |= self.matcher.linked_by(supplier)
+        certain = {
+            at: self.matcher.certain(item, by_name=not item.sku or bool(supplier))
+            for at, item in items.items()
+            if at not in found and not only_by_code
+        }
+        taken = claimed | {some[0].id for _way, some in certain.values() if len(some) == 1}
+        for at, (way, some) in certain.items():
+            found[at] = self._choose(items[at], way, some, claimed, taken)
+        return found
+
+    def _by_code(self, item: Item) -> Match | None:
+        supplier, matcher = self.recipe.supplier or "", self.matcher
+        if not supplier and item.sku in matcher.by_sku:  # a name that contradicts it is held later
+            return Match(Way.SKU, matcher.by_sku[item.sku])
+        match = matcher.by_code(item, supplier, self.recipe.links)
+        if match is None or match.way is Way.OTHER_NAME:
+            return None
+        if match.link and match.way is Way.CODE_REUSED and self.recipe.allow_renames:
+            return Match(Way.LINK, matcher.product(match.link.product_id), link=match.link)
+        return match
+
+    def _choose(
+        self, item: Item, way: Way, some: list[Product], claimed: set[int], taken: set[int]
+    ) -> Match:
+        supplier = self.recipe.supplier or ""
+        has_our_code = bool(item.sku) and not supplier
+        if item.sku and not (supplier and way is Way.BARCODE):
+            some = [product for product in some if product.id not in claimed]
+        if not some and item.name and not has_our_code:
+            way, some = Way.NAME, [p for p in self.matcher.namesakes(item) if p.id not in taken]
+        if len(some) == 1 or (some and not has_our_code):
+            return one_of(way, some)
+        if not has_our_code and item.name and _is_wanted(self.recipe, item):
+            # It was here before, and has since been renamed or merged.
+            if known := self.matcher.with_sku(item.new_sku(supplier)):
+                return Match(Way.LINK if supplier else Way.FORMER_CODE, known)
+        return Match(Way.NONE)
+
+
+def _is_wanted(recipe: Answers, item: Item) -> bool:
+    return not recipe.supplier or recipe.add_new or item.alias in recipe.picked
+
+
+def _sku(recipe: Answers, item: Item, match: Match) -> str:
+    if match.product:
+        return match.product.item.sku
+    if item.sku and not recipe.supplier and match.way is Way.NONE:
+        return item.sku
+    is_new = match.way is Way.NONE and item.name and _is_wanted(recipe, item)
+    return item.new_sku(recipe.supplier or "") if is_new else ""
+
+
+def _merged_away(batch: Batch, matches: list[Match], skus: Column, context: Context) -> Batch:
+    """Rows under the code of a product that is now part of another."""
+    former = np.array([match.way is Way.FORMER_CODE for match in matches], dtype=bool)
+    if not former.any():
+        return batch
+    stores = col.map_distinct(batch["store"], loose_name)
+    places, stock = col.joined([skus, stores], SEPARATOR), batch["stock"]
+    beside_heir = former & col.among(places, places[~former & ~batch.aside])
+    theirs = col.emptied(stock, ~beside_heir).groupby(places).transform("sum").fillna(0)
+    batch = batch.change("stock", stock.where(beside_heir, stock + theirs))
+    merged = rows.everything(context.database, MERGES, ["sku"])["sku"]
+    a_part = former & ~beside_heir & col.filled(stock) & col.among(batch["sku"], merged)
+    return batch.flag(COUNTED_IN_PART, a_part, "stock", sku=skus).flag(
+        MERGED, beside_heir, sku=skus
+    )

@@ -1,0 +1,34 @@
+"""What can be wrong with a row of a file of products."""
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.tables.problem import HELD, NOTICE, SKIPPED, declare
+from huellitas_desktop.tables.question import Answer
+
+# fmt: off
+FOUND_BY_BARCODE = declare(
+    "found-by-barcode", NOTICE, N_("Found by its barcode"),
+    N_("The barcode belongs to the stored product {sku}, which keeps its code."))
+SEVERAL_PRODUCTS = declare(
+    "several-products", HELD, N_("Fits several products"),
+    N_("The row fits several stored products ({sku}). Add its code, or link it."))
+NOT_CARRIED = declare(
+    "not-carried", SKIPPED, N_("Not in our catalogue"),
+    N_("The shop does not carry “{name}”. Link it to a product, or add it."),
+    (N_("Add them all"), Answer("add_new", True)))
+MERGED = declare(
+    "merged", SKIPPED, N_("Merged into another product"),
+    N_("This is now part of {sku}, which has a line of its own. Its stock is added to that."))
+OTHER_SIZE = declare(
+    "other-size", HELD, N_("Another size or flavour"),
+    N_("This code is stored as “{stored}”, and “{name}” states another size, pack or flavour. "
+       "Give the product a code of its own."),
+    (N_("They are the same products"), Answer("allow_renames", True)))
+COUNTED_IN_PART = declare(
+    "counted-in-part", HELD, N_("Counted under a merged code"),
+    N_("This code is now part of {sku}, so its figure may be only part of that stock. "
+       "Count them together, under {sku}."))
+STORES_DISAGREE = declare(
+    "stores-disagree", HELD, N_("Differs from one store to another"),
+    N_("The product has other rows, which differ in more than each store's count. "
+       "Make them agree."))
+# fmt: on

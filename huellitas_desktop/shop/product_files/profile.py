@@ -1,0 +1,163 @@
+"""How a file becomes products, with their offers, counts and links."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.column_map import KnownLayout
+from huellitas_desktop.importing.compare.certainty import refusal_for
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.profile import AnyAnswers, ImportProfile, Need
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rules.amounts.price_jumps import PriceJumps
+from huellitas_desktop.importing.rules.amounts.real_prices import RealPrices
+from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
+from huellitas_desktop.importing.rules.text.html_text import HtmlText
+from huellitas_desktop.shop.catalogue.aliases import renaming
+from huellitas_desktop.shop.catalogue.identities import Identities, links_left_by
+from huellitas_desktop.shop.catalogue.products import PRODUCTS, new_ids
+from huellitas_desktop.shop.catalogue.rules.brand_name import BrandName
+from huellitas_desktop.shop.catalogue.rules.category_path import CategoryPath
+from huellitas_desktop.shop.catalogue.rules.estimated_price import EstimatesYield
+from huellitas_desktop.shop.catalogue.rules.first_image import FirstImage
+from huellitas_desktop.shop.catalogue.storefronts import find_storefront
+from huellitas_desktop.shop.product_files.counted_rows import (
+    OneProductInEachStore,
+    StockCount,
+    counts_left_by,
+    with_stores_counts,
+)
+from huellitas_desktop.shop.product_files.find_product import FindProduct
+from huellitas_desktop.shop.product_files.keep_ours import KeepOurs
+from huellitas_desktop.shop.product_files.problems import MERGED
+from huellitas_desktop.shop.product_files.same_product import ProductNeeds, SameProduct
+from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
+from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
+from huellitas_desktop.shop.suppliers import price_list
+from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES, offering
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+
+
+class _ProductsProfile(ImportProfile):
+    def understood(self, answers: AnyAnswers) -> AnyAnswers:
+        return price_list.as_a_list(answers) if answers.supplier else answers
+
+    def ignored_fields(self, answers: Answers) -> tuple[str, ...]:
+        return price_list.NOT_FROM_SUPPLIERS if answers.supplier else ()
+
+    def stand_ins(self, answers: Answers) -> Mapping[str, str]:
+        return {"cost": "price"} if answers.supplier else {}
+
+    def known_layout(self, table: Table) -> KnownLayout | None:
+        return find_storefront(table)
+
+    def with_stored(self, batch: Batch, context: Context) -> Batch:
+        ids = batch.stored["product_id"].copy()
+        ids[batch.is_new] = new_ids(context.database, batch["sku"][batch.is_new]).array
+        batch = replace(batch, inner={"product_id": ids})
+        if context.recipe.supplier:
+            return price_list.with_their_offers(batch, context.recipe.supplier, context.database)
+        return with_stores_counts(batch, context)
+
+    def clearable(self, answers: Answers) -> Collection[str]:
+        return ("cost",) if answers.supplier else self.schema.names
+
+    def check_unwatched(self, plan: Plan) -> None:
+        ending = col.mask((plan.batch.stored["active"] == 1) & (plan.rows["active"] == 0))
+        if (ending := ending & plan.where(Outcome.UPDATED)).any():
+            sentence = N_("It would discontinue products: {count}, such as {example}.")
+            raise refusal_for("discontinues", sentence, plan, PRODUCTS["active"], ending)
+
+    def change_set(self, plan: Plan, context: Context) -> ChangeSet:
+        database, found = context.database, plan.batch.fact(Identities)
+        assert found is not None
+        before, after = _own_rows(plan, database)
+        products = TableChange.between(PRODUCTS, before[col.filled(before["run_id"])], after)
+        known = col.filled(before["run_id"])
+        renamed = renaming(database, before[known], after[known])
+        used = found.link_run[plan.accepted | plan.batch.rows_for(MERGED)].dropna().tolist()
+        changes = ChangeSet((products, renamed), frozenset((*plan.matched_runs, *used)))
+        supplier = SUPPLIER_NAMES.spelling(database, context.recipe.supplier or "")
+        changes += links_left_by(plan, col.repeated(supplier, plan.rows.index), database)
+        return (
+            changes
+            + _offers_left_by(plan, supplier, found, context)
+            + counts_left_by(plan, context)
+        )
+
+
+def _own_rows(plan: Plan, database: pw.Database) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each product once, before and after, without another supplier's offer or a store's count."""
+    batch, after = plan.batch, plan.rows[plan.accepted]
+    before = batch.stored[plan.accepted].assign(**{KEY: after[KEY]})
+    if not batch.stored_by:
+        return before, after
+    before = rows.for_keys(database, PRODUCTS, after[KEY], Progress()).assign(**{KEY: after[KEY]})
+    elsewhere = np.zeros(len(after), dtype=bool)
+    for name, by in batch.stored_by.items():
+        elsewhere = col.filled(by)[plan.accepted]
+        after = after.assign(**{name: after[name].mask(elsewhere, before[name])})
+    order = np.argsort(elsewhere, kind="stable")
+    once = order[~after[KEY].iloc[order].duplicated().to_numpy()]
+    return before.iloc[once], after.iloc[once]
+
+
+def _offers_left_by(plan: Plan, supplier: str, found: Identities, context: Context) -> ChangeSet:
+    """A list's costs are its supplier's offers. Other files' are each product's own supplier's."""
+    offers = (
+        plan.rows[["product_id", "supplier", "cost", "cost_currency"]]
+        .assign(code="")
+        .astype({"code": "str"})
+    )
+    if supplier:
+        codes = col.emptied(
+            found.alias, ~col.filled(plan.batch.original.get("sku", offers["code"]))
+        )
+        offers = offers.assign(supplier=col.repeated(supplier, offers.index), code=codes)
+    offers = offers[plan.accepted & col.filled(offers["supplier"])]
+    change = offering(context.database, offers, plan.dated or context.today)
+    return ChangeSet((change,)) + SUPPLIER_NAMES.adding(
+        context.database, offers["supplier"].unique().tolist()
+    )
+
+
+PRODUCTS_PROFILE = _ProductsProfile(
+    PRODUCTS,
+    vocabularies=("products",),
+    needs=(Need(N_("a name or a code"), (("name",), ("sku",), ("description",), ("barcode",))),),
+    usual_rules=(
+        BrandName("brand"),
+        FirstImage("image"),
+        StockPhrases("stock"),
+        CategoryPath(),
+        HtmlText("description"),
+    ),
+    rules=(
+        RealPrices(),
+        KnownSpelling(SUPPLIER_NAMES),
+        KnownSpelling(STORE_NAMES),
+        FindProduct(),
+        SameProduct(),
+        ProductNeeds(),
+        KeepOurs(),
+        EstimatesYield(),
+        StoredCurrency(),
+        StockCount(),
+        price_list.OwnSupplierOnly(),
+        OneProductInEachStore(),
+        PriceJumps(),
+    ),
+    takes_lists=True,
+)

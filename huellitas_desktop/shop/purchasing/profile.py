@@ -1,0 +1,55 @@
+"""How a file becomes order lines."""
+
+from collections.abc import Iterator
+
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.importing.answers import NO_COLUMN, Answers
+from huellitas_desktop.importing.mapping.doubts import for_every_row
+from huellitas_desktop.importing.profile import Need
+from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
+from huellitas_desktop.importing.rules.text.proper_names import ProperNames
+from huellitas_desktop.shop.lines.line_total import FillTotal, KeepTotal
+from huellitas_desktop.shop.lines.profile import LinesProfile
+from huellitas_desktop.shop.purchasing.order_rules import OrderNeeds, TieOrderLines
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.purchasing.shipment_order import ShipmentOrder
+from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
+from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
+from huellitas_desktop.tables.question import Answer, Choice, Question, Topic
+
+
+class _OrdersProfile(LinesProfile):
+    def questions(self, provided: set[str], answers: Answers) -> Iterator[Question]:
+        if "delivery_note" in provided and "shipment_date" not in {*provided, *answers.columns}:
+            text = Message(N_("The delivery note has no date. On what day did the goods arrive?"))
+            never = Answer("columns", NO_COLUMN, "shipment_date")
+            choices = (Choice(Message(N_("They have not arrived")), never),)
+            options, blank = (
+                "--set shipment_date=YYYY-MM-DD",
+                for_every_row(ORDERS["shipment_date"]),
+            )
+            yield Question("undated-delivery", Topic.COLUMNS, text, choices, options, blank)
+
+
+ORDERS_PROFILE = _OrdersProfile(
+    ORDERS,
+    vocabularies=("lines", "orders"),
+    needs=(
+        Need(N_("an item's code or name"), (("sku",), ("name",))),
+        Need(N_("a quantity"), (("quantity",),)),
+        Need(N_("an order number or a delivery note"), (("order_id",), ("delivery_note",))),
+    ),
+    usual_rules=(ProperNames("last_name"), ProperNames("first_name")),
+    rules=(
+        OrderNeeds(),
+        FillTotal(),
+        KnownSpelling(SUPPLIER_NAMES),
+        KnownSpelling(STORE_NAMES),
+        TieOrderLines(),
+        ShipmentOrder(),
+        StoredCurrency(),
+        KeepTotal(),
+    ),
+    moves_on="shipment_date",
+    registers=(SUPPLIER_NAMES, STORE_NAMES),
+)

@@ -1,0 +1,80 @@
+"""Suppliers and stores: names that are compared without case, accents or punctuation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.keys import KEY, loose_name, plain_name, with_keys
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.text import tidy
+
+
+@dataclass(frozen=True)
+class Register:
+    """A table of names. Rows are stored under the spelling that came first, so their keys agree."""
+
+    schema: Schema
+    field: str
+    """What the field that holds one is called, in any table."""
+
+    def names(self, database: pw.Database) -> list[str]:
+        """Oldest first."""
+        found = rows.whole_table(database, self.schema).sort_values("run_id", kind="stable")
+        return list(found["name"].tolist())
+
+    def spellings(self, database: pw.Database, names: Column) -> Column:
+        """A database of the first release may have two of one name, and each keeps its own rows."""
+        known = self.names(database)
+        exact = {plain_name(name): name for name in known}
+        loose = {loose_name(name): name for name in reversed(known)}
+
+        def spelled(name: str) -> str:
+            return exact.get(plain_name(name)) or loose.setdefault(loose_name(name), name)
+
+        return col.map_distinct(names, spelled)
+
+    def spelling(self, database: pw.Database, name: str) -> str:
+        return str(self.spellings(database, col.texts([tidy(name)])).iloc[0])
+
+    def adding(self, database: pw.Database, names: Iterable[str]) -> ChangeSet:
+        """Those that it does not have yet."""
+        known = rows.whole_table(database, self.schema)
+        new = with_keys(self.schema, pd.DataFrame({"name": col.texts(filter(None, names))}))
+        new = new[~col.among(new[KEY], known[KEY])].drop_duplicates(KEY)
+        return ChangeSet((TableChange.between(self.schema, known[:0], new),))
+
+
+def register(name: str, table: str, field: str) -> Register:
+    return Register(Schema(name, "", (Field("name"),), table=table, key=("name",)), field)
+
+
+@dataclass(frozen=True)
+class KnownSpelling(Rule):
+    name = "known-spelling"
+    for_corrections = True
+    stage = Stage.IDENTITY
+    for_own_exports = False
+    template = N_("Spell a known supplier or store as it was first spelled")
+    register: Register
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        name = self.register.field
+        if not col.filled(batch[name]).any():
+            return batch
+        return batch.with_change(name, self.register.spellings(context.database, batch[name]))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"rule": self.name, "field": self.register.field}
+
+
+STORE_NAMES = register("stores", "hd_store", "store")

@@ -1,0 +1,48 @@
+"""How a file becomes sale lines."""
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.importing.profile import Need
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
+from huellitas_desktop.shop.lines.line_total import FillTotal, KeepTotal
+from huellitas_desktop.shop.lines.profile import LinesProfile
+from huellitas_desktop.shop.lines.tie_lines import TieLines
+from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
+from huellitas_desktop.shop.sales import overlap
+from huellitas_desktop.shop.sales.sale_rules import SaleNeeds, SaleTimes
+from huellitas_desktop.shop.sales.sales import SALES
+from huellitas_desktop.shop.sales.ticket_lines import TicketHeading, TicketTotals, VoidSales
+from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.values.columns import Column
+
+
+class _SalesProfile(LinesProfile):
+    def removals(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
+        return overlap.lines_to_remove(batch, context)
+
+    def change_set(self, plan: Plan, context: Context) -> ChangeSet:
+        earlier = overlap.who_cleared_its_days(plan, context)
+        return super().change_set(plan, context) + ChangeSet(builds_on=earlier)
+
+
+SALES_PROFILE = _SalesProfile(
+    SALES,
+    vocabularies=("lines", "sales"),
+    needs=(Need(N_("a total, or a quantity and a price"), (("total",), ("quantity", "price"))),),
+    rules=(
+        TicketHeading(),
+        SaleTimes(),
+        TicketTotals(),
+        VoidSales(),
+        SaleNeeds(),
+        FillTotal(),
+        KnownSpelling(STORE_NAMES),
+        TieLines(),
+        StoredCurrency(),
+        KeepTotal(),
+    ),
+    moves_on="date",
+    registers=(STORE_NAMES,),
+)

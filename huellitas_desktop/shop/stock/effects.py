@@ -1,0 +1,139 @@
+"""What a change would do to stock, and which of its lines would move none."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.plan import Plan
+from huellitas_desktop.shop.catalogue.aliases import MERGES
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.sales.sales import SALES
+from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS
+from huellitas_desktop.shop.stock.ledger import NEXT_RUN, Ledger
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.keys import KEY, with_keys
+from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Integers, Mask
+from huellitas_desktop.values.field_type import FieldType
+
+EFFECT_FIELDS = (
+    Field("sku", N_("Code"), FieldType.CODE),
+    Field("name", N_("Name")),
+    Field("store", N_("Store")),
+    Field("before", N_("On hand now"), FieldType.QUANTITY),
+    Field("change", N_("Change"), FieldType.QUANTITY),
+    Field("after", N_("On hand after"), FieldType.QUANTITY),
+)
+
+
+class Idle(Enum):
+    """Why a line moves no stock."""
+
+    NO_PRODUCT = N_("No product in the catalogue")
+    NOT_ARRIVED = N_("On order, not yet received")
+    UNDATED = N_("No date")
+    NO_QUANTITY = N_("No quantity")
+    BEFORE_COUNT = N_("Before the last count")
+
+
+@dataclass(frozen=True, eq=False)
+class StockEffect:
+    moves: pd.DataFrame
+    """A row of `EFFECT_FIELDS` for each stock that is counted, or that changes."""
+    idle: dict[Idle, Integers]
+    """The positions of the lines that would be written and move none."""
+
+
+def stock_effect(
+    changes: ChangeSet,
+    ledger: Callable[[], Ledger],
+    database: pw.Database,
+    plan: Plan | None = None,
+) -> StockEffect:
+    idle = idle_lines(plan, ledger) if plan else {}
+    moving = [
+        change
+        for change in changes.tables
+        if len(change) and change.schema in (COUNTS, MOVEMENTS, MERGES, ORDERS, SALES)
+    ]
+    if not moving or not (rows.count(database, PRODUCTS) or changes.of(PRODUCTS)):
+        return StockEffect(pd.DataFrame(columns=[field.name for field in EFFECT_FIELDS]), idle)
+    before = ledger()
+    after, keys = before.after(changes, _replaced_sales(changes, database)), ["product_id", "place"]
+    both = before.levels[[*keys, "on_hand"]].merge(
+        after.levels[[*keys, "on_hand"]], on=keys, how="outer"
+    )
+    both = both.set_axis([*keys, "before", "after"], axis=1).fillna(0)
+    shown = col.differs(both["before"], both["after"])
+    if counts := changes.of(COUNTS):
+        shown |= col.among(with_keys(COUNTS, both)[KEY], counts.written_keys)
+    both = both[shown]
+    names = ["product_id", "sku", "name", "variant"]
+    products = rows.where(database, PRODUCTS, "product_id", both["product_id"].tolist())[names]
+    if change := changes.of(PRODUCTS):
+        products = pd.concat([change.rows[names], products], ignore_index=True)
+    ours = col.aligned(products[names[1:]], products["product_id"], both["product_id"])
+    stores = {**before.stores, **after.stores}
+    moves = both.assign(
+        sku=ours["sku"],
+        name=col.joined_filled([ours["name"], ours["variant"]], " · "),
+        store=col.map_distinct(both["place"], stores.__getitem__),
+        change=both["after"] - both["before"],
+    )
+    return StockEffect(col.sorted_by(moves[col.filled(moves["sku"])], ["sku", "store"]), idle)
+
+
+def idle_lines(plan: Plan, ledger: Callable[[], Ledger]) -> dict[Idle, Integers]:
+    """Each under the first reason that applies."""
+    if not plan.kind.has_lines:
+        return {}
+    lines, left, found = plan.rows, plan.where(Outcome.ADDED, Outcome.UPDATED), {}
+
+    def take(reason: Idle, where: Mask) -> None:
+        if (left & where).any():
+            found[reason] = np.flatnonzero(left & where)
+            left[where] = False
+
+    take(Idle.NO_PRODUCT, ~col.filled(lines["product_id"]))
+    if not left.any():
+        return found
+    if "shipment_date" in lines:
+        lines = lines.assign(date=lines["shipment_date"], time="")
+        ahead = col.mask(lines["date"] > ledger().today.isoformat())
+        take(Idle.NOT_ARRIVED, ~col.filled(lines["date"]) | ahead)
+    take(Idle.UNDATED, ~col.filled(lines["date"]))
+    take(Idle.NO_QUANTITY, ~col.filled(lines["quantity"]))
+    take(
+        Idle.BEFORE_COUNT,
+        ~ledger().is_since_count(
+            lines.assign(run_id=col.no_integers(lines.index).fillna(NEXT_RUN))
+        ),
+    )
+    return found
+
+
+def idle_sentence(idle: Mapping[Idle, Integers]) -> str:
+    reasons = (f"{_(reason.value)}: {display.number(len(at))}" for reason, at in idle.items())
+    return (
+        _("Lines that move no stock · {reasons}").format(reasons=" · ".join(reasons))
+        if idle
+        else ""
+    )
+
+
+def _replaced_sales(changes: ChangeSet, database: pw.Database) -> pd.DataFrame | None:
+    if (change := changes.of(SALES)) is None:
+        return None
+    keys = pd.concat([change.rows[KEY].iloc[change.updated], change.removed], ignore_index=True)
+    return rows.for_keys(database, SALES, keys, Progress())

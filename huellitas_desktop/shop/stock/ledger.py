@@ -1,0 +1,230 @@
+"""Stock, derived so that a repeat or an undo cannot skew it.
+
+It is the last count, plus what was received or moved in since, less what was sold or went out.
+"""
+
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+
+import numpy as np
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.shop.catalogue.aliases import MERGES, as_heirs, heirs
+from huellitas_desktop.shop.purchasing.deliveries import less_deliveries
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.sales.sales import SALES
+from huellitas_desktop.shop.settings import SETTINGS, ShopSettings
+from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS, SHARED
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.data.row_models import rows_of
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.keys import KEY, SEPARATOR, loose_name
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Integers, Mask
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import written
+
+FLOWS = ("received", "sold", "moved")
+_SALE = ("product_id", "store", "date", "quantity")
+_MOMENT = ("time", "since_run", "run_id")
+NEXT_RUN = 2**40
+"""Stands for the run that a change set would be."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ledger:
+    today: datetime.date
+    main_store: str
+    heirs: Mapping[int, int]
+    counts: pd.DataFrame
+    orders: pd.DataFrame
+    """All of them, since delivery notes reduce their orders."""
+    sales: pd.DataFrame
+    """Those with a product and a date."""
+    movements: pd.DataFrame
+
+    @classmethod
+    def read(
+        cls,
+        database: pw.Database,
+        today: datetime.date,
+        main_store: str,
+        *,
+        with_sales: bool = True,
+    ) -> "Ledger":
+        """Without sales it is quick, and can still say which lines come after a count."""
+        counts = rows.whole_table(database, COUNTS)
+        # Only on the day of a timed count does it matter when a sale came.
+        days = sorted(set(counts["counted_on"][col.filled(counts["time"])].tolist()))
+        on_those = f"date IN ({', '.join([database.param] * len(days))})" if days else "false"
+        tied, model = "WHERE product_id IS NOT NULL AND date IS NOT NULL AND", rows_of(SALES)
+        tied = tied if with_sales else "WHERE false AND"
+        timed = bulk.select(database, model, [*_SALE, *_MOMENT], f"{tied} {on_those}", days)
+        others = bulk.select(database, model, _SALE, f"{tied} NOT {on_those}", days)
+        none = col.no_integers(others.index)
+        others = others.assign(time=col.repeated("", others.index), since_run=none, run_id=none)
+        sales = pd.concat([others, timed], ignore_index=True) if len(timed) else others
+        orders, movements = (rows.whole_table(database, one) for one in (ORDERS, MOVEMENTS))
+        return cls(today, main_store, heirs(database), counts, orders, sales, movements)
+
+    def after(self, changes: ChangeSet, replaced_sales: pd.DataFrame | None = None) -> "Ledger":
+        """As it would be. `replaced_sales` are the stored lines that are updated or removed."""
+        sales, main_store = [self.sales], self.main_store
+        if change := changes.of(SALES):
+            sales.append(_written(change, [*_SALE, *_MOMENT]))
+        if replaced_sales is not None and len(replaced_sales):
+            sales.append(
+                replaced_sales[[*_SALE, *_MOMENT]].assign(quantity=-replaced_sales["quantity"])
+            )
+        if change := changes.of(SETTINGS):
+            chosen = change.rows["value"][col.mask(change.rows["name"] == "main_store")]
+            main_store = str(chosen.iloc[0]) if len(chosen) else main_store
+        merged = dict(self.heirs)
+        if change := changes.of(MERGES):
+            new = dict(zip(change.rows["product_id"], change.rows["heir_id"], strict=True))
+            merged = {member: new.get(heir, heir) for member, heir in merged.items()} | new
+        return Ledger(
+            self.today,
+            main_store,
+            merged,
+            _changed(self.counts, changes.of(COUNTS)),
+            _changed(self.orders, changes.of(ORDERS)),
+            pd.concat(sales, ignore_index=True) if len(sales) > 1 else self.sales,
+            _changed(self.movements, changes.of(MOVEMENTS)),
+        )
+
+    @cached_property
+    def stores(self) -> dict[str, str]:
+        """By place, the name of each stock. A store has its own once a count names it."""
+        named = dict(zip(self.counts["place"].tolist(), self.counts["store"].tolist(), strict=True))
+        named.pop(SHARED, None)
+        return {SHARED: self.main_store, **dict(sorted(named.items()))}
+
+    def places(self, stores: Column) -> Column:
+        """The stock that each of these stores moves."""
+        own = self.stores
+        return col.map_distinct(stores, lambda s: loose_name(s) if loose_name(s) in own else SHARED)
+
+    @cached_property
+    def deliveries(self) -> pd.DataFrame:
+        """Every order line, with its date, its remaining quantity, and whether it `arrived`."""
+        orders = self.orders.assign(date=self.orders["shipment_date"], time="")
+        item = written(as_heirs(orders["product_id"], self.heirs), FieldType.ID)
+        arrived = col.filled(orders["date"]) & col.mask(orders["date"] <= self.today.isoformat())
+        names = col.map_distinct(orders["name"], loose_name)
+        items = col.first_filled(item, SEPARATOR + col.first_filled(orders["sku"], names))
+        return orders.assign(quantity=less_deliveries(orders, items), arrived=arrived)
+
+    def is_since_count(self, lines: pd.DataFrame) -> Mask:
+        """Where lines with a product, a store and a date come after the count of their place.
+
+        A store that has not counted a product starts from 0, as from the shared stock's count.
+        """
+        counts, ids = self.counts, lines["product_id"]
+        if counts.empty or lines.empty:
+            return np.ones(len(lines), dtype=bool)
+        numbers = {place: at for at, place in enumerate(self.stores)}
+
+        def slots(product_ids: Column, places: Column) -> Integers:
+            at, names = col.distinct(places)
+            place = np.array([numbers[name] for name in names.tolist()], dtype=np.int64)[at]
+            return np.asarray(product_ids.to_numpy(np.int64, na_value=0) * len(numbers) + place)
+
+        known, wanted = (
+            pd.Index(slots(counts["product_id"], counts["place"])),
+            slots(ids, self.places(lines["store"])),
+        )
+        found = known.get_indexer(pd.Index(wanted))
+        if len(numbers) > 1:
+            shared = known.get_indexer(pd.Index(wanted - wanted % len(numbers)))
+            found = np.where(found < 0, shared, found)
+        day, counted_on = _day_numbers(lines["date"]), _day_numbers(counts["counted_on"])[found]
+        since: Mask = (found < 0) | (day >= counted_on)
+        tied = np.flatnonzero(
+            (found >= 0) & (day == counted_on) & col.filled(counts["time"])[found]
+        )
+        same_day, count = lines.iloc[tied], counts.iloc[found[tied]]
+        loaded = col.first_filled(same_day.get("since_run", same_day["run_id"]), same_day["run_id"])
+        later_run = loaded.to_numpy(np.int64, na_value=0) > count["run_id"].to_numpy(np.int64)
+        times = same_day["time"].to_numpy(str)
+        since[tied] = later_run & ((times == "") | (times >= count["time"].to_numpy(str)))
+        return since
+
+    @cached_property
+    def levels(self) -> pd.DataFrame:
+        """A row for each product and place that anything is known of."""
+        deliveries = self.deliveries[col.filled(self.deliveries["product_id"])]
+        arrived, sales = col.mask(deliveries["arrived"]), self.sales
+        sales = col.rows_where(sales, col.filled(sales["product_id"]) & col.filled(sales["date"]))
+        parts = {"counted": self._summed(self.counts, self.counts["place"], self.counts["stock"])}
+        for flow, lines in zip(FLOWS, (deliveries[arrived], sales, self.movements), strict=True):
+            since = col.emptied(lines["quantity"], ~self.is_since_count(lines))
+            parts[flow] = self._summed(lines, self.places(lines["store"]), since)
+        coming = deliveries[~arrived]
+        parts["on_order"] = self._summed(coming, self.places(coming["store"]), coming["quantity"])
+        levels = pd.concat(parts, axis=1).fillna(dict.fromkeys((*FLOWS, "on_order"), 0))
+        on_hand = (
+            levels["counted"].fillna(0) + levels["received"] - levels["sold"] + levels["moved"]
+        )
+        levels = levels.assign(on_hand=on_hand).astype("Int64").reset_index()
+        return levels.astype({"product_id": "Int64", "place": "str"})
+
+    def on_hand(self, product_ids: Column, place: str | None = None) -> Column:
+        return on_hand_in(self.levels, product_ids, place)
+
+    def _summed(self, lines: pd.DataFrame, places: Column, quantities: Column) -> Column:
+        at, names = col.distinct(places)
+        slots = lines["product_id"].to_numpy(np.int64) * max(len(names), 1) + at
+        sums = pd.Series(quantities.array).groupby(slots).sum()
+        ids, at = np.divmod(sums.index.to_numpy(np.int64), max(len(names), 1))
+        found = pd.DataFrame(
+            {
+                "product_id": as_heirs(pd.Series(ids, dtype="Int64"), self.heirs),
+                "place": names.array.take(at),
+                "sum": sums.array,
+            }
+        )
+        return found.groupby(["product_id", "place"])["sum"].sum()
+
+
+def on_hand_in(levels: pd.DataFrame, product_ids: Column, place: str | None) -> Column:
+    """In one place, or in all."""
+    levels = levels if place is None else levels[col.mask(levels["place"] == place)]
+    totals = levels.groupby("product_id")["on_hand"].sum().reset_index()
+    return col.aligned(totals[["on_hand"]], totals["product_id"], product_ids)["on_hand"].fillna(0)
+
+
+def _day_numbers(dates: Column) -> Integers:
+    at, days = col.distinct(dates)
+    numbers = [int(day.replace("-", "") or 0) for day in days.tolist()]
+    return np.array(numbers, dtype=np.int64)[at]
+
+
+def _written(change: TableChange, names: Sequence[str]) -> pd.DataFrame:
+    rows_of_it = change.rows.assign(run_id=NEXT_RUN)[list(names)]
+    return rows_of_it.iloc[np.concatenate([change.added, change.updated])].astype(
+        {"run_id": "Int64"}
+    )
+
+
+def _changed(stored: pd.DataFrame, change: TableChange | None) -> pd.DataFrame:
+    if change is None:
+        return stored
+    new = _written(change, list(stored.columns))
+    kept = ~col.among(stored[KEY], new[KEY]) & ~col.among(stored[KEY], change.removed)
+    return bulk.by_key(pd.concat([stored[kept], new], ignore_index=True))
+
+
+def ledger_reader(
+    database: pw.Database, settings: ShopSettings, *, with_sales: bool = True
+) -> Callable[[], Ledger]:
+    """It reads the ledger once, and only if it is called."""
+    return cache(
+        partial(
+            Ledger.read, database, settings.now.date(), settings.main_store, with_sales=with_sales
+        )
+    )

@@ -1,0 +1,68 @@
+"""Suppliers, and what each asks for a product."""
+
+import datetime
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.shop.catalogue.products import PRODUCT_ID
+from huellitas_desktop.shop.registers import register
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.change_set import TableChange
+from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import FieldType
+
+SUPPLIER_NAMES = register("suppliers", "hd_supplier", "supplier")
+
+OFFERS = Schema(
+    name="offers",
+    title="",
+    table="hd_offer",
+    fields=(
+        PRODUCT_ID,
+        Field("supplier_key"),
+        Field("supplier", N_("Supplier")),
+        Field("code", N_("Their code"), FieldType.CODE),
+        Field("cost", N_("Cost"), FieldType.MONEY, currency="cost_currency"),
+        Field("cost_currency", N_("Currency"), FieldType.CURRENCY),
+        Field("dated", N_("Since"), FieldType.DATE),
+    ),
+    key=("product_id", "supplier_key"),
+)
+"""The cost of one of our units, since a date. The journal has the earlier ones."""
+
+
+def offers_by(database: pw.Database, product_ids: Column, suppliers: Column) -> pd.DataFrame:
+    """For each product and supplier, in order, the key and any stored offer."""
+    wanted = pd.DataFrame(
+        {"product_id": product_ids, "supplier_key": col.map_distinct(suppliers, loose_name)}
+    )
+    keys = with_keys(OFFERS, wanted)[KEY]
+    return rows.for_keys(database, OFFERS, keys, Progress()).assign(**{KEY: keys})
+
+
+def offering(database: pw.Database, offers: pd.DataFrame, day: datetime.date) -> TableChange:
+    """Stores offers, given without their keys and dates. One with no cost is withdrawn.
+
+    One whose cost is as it was keeps its date.
+    """
+    stored = offers_by(database, offers["product_id"], offers["supplier"])
+    same = ~col.differs(stored["cost"], offers["cost"]) & ~col.differs(
+        stored["cost_currency"], offers["cost_currency"]
+    )
+    after = offers.assign(
+        **{KEY: stored[KEY]},
+        supplier_key=col.map_distinct(offers["supplier"], loose_name),
+        supplier=col.first_filled(stored["supplier"], offers["supplier"]),
+        code=col.first_filled(offers["code"], stored["code"]),
+        dated=stored["dated"].where(same, day.isoformat()),
+    )
+    before = stored[col.filled(stored["run_id"])].drop_duplicates(KEY)
+    return TableChange.between(
+        OFFERS, before, after[col.filled(after["cost"])].drop_duplicates(KEY)
+    )

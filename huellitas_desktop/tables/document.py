@@ -1,0 +1,72 @@
+"""A file's cells as text, as they lie on its sheets."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+import pandas as pd
+
+from huellitas_desktop.values.columns import Column
+
+
+class CellType(IntEnum):
+    TEXT = 0
+    NUMBER = 1
+    """Written with a decimal point and no grouping, whatever the file's text cells do."""
+    DATE = 2
+    ERROR = 3
+    UNSAVED_FORMULA = 4
+    GIVEN_TWICE = 5
+    """A record has its key more than once; the text lists the values."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    name: str
+    cells: pd.DataFrame
+    """Columns are numbered from 0; the index holds the user's own line numbers."""
+    types: pd.DataFrame | None = None
+    """A `CellType` for each cell, in formats that have them."""
+    widths: "Column | None" = None
+    """How many cells each line had, in formats where a stray separator can shift them."""
+    spans: tuple[tuple[int, int, int], ...] = ()
+    """Cells merged sideways: line, first column, last column."""
+    hidden: bool = False
+    keyed: bool = False
+    """The first row holds the keys of records, so it is certainly the header."""
+
+
+@dataclass(frozen=True)
+class QuoteDoubt:
+    """A quoted cell whose inner lines look like records."""
+
+    first_line: int
+    last_line: int
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    format: str
+    sheets: tuple[Sheet, ...]
+    encoding: str | None = None
+    separator: str | None = None
+    quote_doubt: QuoteDoubt | None = None
+
+
+def column_letters(column: int) -> str:
+    """From 1."""
+    rest, last = divmod(column - 1, 26)
+    return (column_letters(rest) if rest > 0 else "") + chr(ord("A") + last)
+
+
+class CellPlace(NamedTuple):
+    sheet: str
+    """Its sheet, page or block; empty where the document is one text."""
+    line: int
+    column: int
+    """From 0."""
+
+    def __str__(self) -> str:
+        cell = f"{column_letters(self.column + 1)}{self.line}"
+        return f"{self.sheet}!{cell}" if self.sheet else cell

@@ -1,0 +1,70 @@
+"""The shop's currency and time zone, which are kept in its database."""
+
+import zoneinfo
+from functools import partial
+
+import babel.numbers
+from PySide6.QtWidgets import QWidget
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.data import shop_settings
+from huellitas_desktop.shop.settings import ShopSettings
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.pieces import Notice, Picker, column, form, label
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.values import display
+from huellitas_desktop.values.currency import currency_codes
+
+
+class SharedSettings(QWidget):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__()
+        self._shop, self._told = shop, Notice()
+        self.currency = Picker(_("Currency"), lambda: self._change("currency", self.currency.value))
+        self.zone = Picker(_("Time zone"), lambda: self._change("timezone", self.zone.value))
+        about = _(
+            "Every computer on this database shares these. A price with no currency, or with a "
+            "bare $, is in the shop's currency."
+        )
+        choices = form((_("Currency"), self.currency), (_("Time zone"), self.zone))
+        self.setLayout(
+            column(label(_("Shop"), "heading"), choices, label(about, "muted"), self._told)
+        )
+
+    def refresh(self) -> None:
+        workspace = self._shop.workspace
+
+        def work(progress: Progress) -> tuple[ShopSettings, set[str]]:
+            return shop_settings.read(workspace, progress), zoneinfo.available_timezones()
+
+        self._shop.tasks.start(
+            "shop settings", _("Reading the settings"), work, self._show, self._failed
+        )
+
+    def _show(self, found: tuple[ShopSettings, set[str]]) -> None:
+        settings, zones = found
+        names = partial(babel.numbers.get_currency_name, locale=display.locale())
+        codes = sorted({*currency_codes(), settings.currency})
+        self.currency.offer(
+            [(f"{code} · {names(code)}", code) for code in codes], settings.currency
+        )
+        self.zone.offer(
+            [(zone, zone) for zone in sorted({*zones, settings.timezone})], settings.timezone
+        )
+        self._told.hide()
+
+    def _change(self, name: str, value: str) -> None:
+        shop = self._shop
+        work = partial(shop_settings.change, shop.workspace, name, value)
+        shop.tasks.start(
+            f"setting {name}",
+            _("Saving"),
+            work,
+            lambda _run: shop.use(shop.workspace),
+            self._failed,
+        )
+
+    def _failed(self, error: Exception) -> None:
+        self._told.say(Tone.BAD, in_words(error))

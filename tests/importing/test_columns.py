@@ -1,0 +1,125 @@
+import pytest
+
+from huellitas_desktop.importing.lexicon import Rank
+from huellitas_desktop.shop.kinds import KINDS, PROFILES
+
+CELLS = {
+    "sku": "A1", "name": "Cama roja", "description": "Cama roja", "price": "5", "cost": "4", "stock": "3",
+    "min_stock": "1", "category": "Perros", "barcode": "7790001000019", "brand": "Kira", "quantity": "2",
+    "total": "10", "date": "2025-01-31", "sale_id": "7", "order_id": "7", "delivery_note": "R7",
+    "shipment_date": "2025-01-31", "order_date": "2025-01-30", "payment_method": "Cash", "store": "Sur",
+    "last_name": "Paz", "first_name": "Ana", "supplier": "Kira", "-": "8",
+}  # fmt: skip
+
+
+def mapping(attempt):
+    by_column = {match.column: name for name, match in attempt.columns.matches.items()}
+    return " ".join(by_column.get(at, "-") for at in range(len(attempt.table.headers)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "headers", "fields"),
+    [
+        ("products", "CÓD. ART.;Descripción del Artículo;P. Venta;P. Costo;Exist.;Stock Mín.", "sku description price cost stock min_stock"),
+        ("products", "ProductCode;ProductName;UnitPrice;UnitsInStock;ReorderLevel", "sku name price stock min_stock"),
+        ("products", "Artículo;Detalle;Precio Mayo 2025;Rubro;Cód. Barras", "sku description price category barcode"),
+        ("products", "id;sku;title;Sale price;Regular price;Modelo", "- sku name - price -"),
+        ("products", "Clave;Producto;Precio s/IVA;Precio c/IVA;Stock (u.);Fabricante", "sku name - price stock brand"),
+        ("products", "Nombre *;P.V.P.;Precio anterior;Descuento %", "name price - -"),
+        ("sales", "Nº Comp.;Fecha y hora;Sucursal;Producto;Cant.;P. Unit.;Importe;Forma de Pago", "sale_id date store name quantity price total payment_method"),
+        ("sales", "Txn ID;Date;Item;Qty;Subtotal;Total;Promo code", "sale_id date name quantity - total -"),
+        ("sales", "Fecha;Artículo;Total unidades;Total $", "date name quantity total"),
+        ("orders", "PO #;Vendor;Date;Item No.;Qty Ordered;Unit Cost", "order_id supplier order_date sku quantity price"),
+        ("orders", "Remito;Fecha;Código;Nombre;Cantidad", "delivery_note shipment_date sku name quantity"),
+        ("orders", "Pedido;Título;Apellido;Nombre;Ejemplares", "order_id name last_name first_name quantity"),
+    ],
+)  # fmt: skip
+def test_headers_never_seen_before(shop, kind, headers, fields):
+    attempt = shop.attempt(None, headers + "\n" + ";".join(CELLS[name] for name in fields.split()))
+    assert attempt.obstacle is None
+    assert (attempt.kind.name, mapping(attempt)) == (kind, fields)
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_every_field_knows_its_own_name_and_no_other_field_claims_it(kind):
+    for name in (field.name for field in kind.fields if not field.is_spec):
+        ranks = PROFILES[kind.name].lexicon.meaning(name).ranks
+        assert [field for field, rank in ranks.items() if rank <= Rank.GOOD] == [name]
+
+
+@pytest.mark.parametrize(
+    "headers", ["Código;Descripción;Cantidad", "sku;name;quantity;price", "a;b;c"]
+)
+def test_headers_that_do_not_settle_the_kind(shop, headers):
+    question = shop.question(None, headers + "\n" + ";".join("1" * len(headers.split(";"))))
+    assert [str(choice.answer) for choice in question.choices] == [
+        f"--kind {name}" for name in KINDS
+    ]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    ["Precio;Precio de venta", "price_usd;price_ars", "Precio;Precio nuevo", "precio;precio"],
+)
+def test_two_columns_that_fit_equally(shop, headers):
+    text = f"sku;name;{headers}\nA;Cama;700;950\n"
+    question = shop.question("products", text)
+    assert [choice.readings for choice in question.choices] == [("700",), ("950",), ()]
+    shop.load("products", text, columns={"price": question.choices[1].answer.value})
+    assert shop.table("products", "price") == ["950.00"]
+
+
+@pytest.mark.parametrize("cells", ["a convenir;950", ";950", "950;950"])
+def test_content_breaks_a_tie(shop, cells):
+    shop.load("products", f"sku;name;precio;price\nA;Cama;{cells}\n")
+    assert shop.table("products", "price") == ["950.00"]
+
+
+@pytest.mark.parametrize("header", ["Prcio", "Precio por caja", "Precio mayorista"])
+def test_a_doubtful_price_is_never_used_unattended(shop, header):
+    text = f"sku;name;{header}\nA;Cama;700\n"
+    assert f"--map 'price={header}'".replace("'", "") in shop.run("products", text).message.replace(
+        "'", ""
+    )
+    shop.load("products", text, columns={"price": ""})
+    assert shop.table("products", "price") == [""]
+
+
+def test_a_minor_doubt_and_unused_columns_are_only_listed(shop):
+    run = shop.load("products", "sku;name;Catgoría;Pasillo\nA;Cama;Perros;3\n")
+    assert "“Catgoría” might be Category, but is not used unless you choose it." in run.notes
+    assert "Columns not used: Catgoría, Pasillo." in run.notes
+    assert shop.table("products", "category") == [""]
+
+
+def test_a_line_counter_is_neither_code_nor_name(shop):
+    assert mapping(shop.attempt("products", "Item;Descripción\n1;Cama\n2;Bol\n")) == "- description"
+    assert shop.question("products", "Item;Precio\n1;5\n2;6\n").code == "missing-column"
+
+
+def test_values_one_column_off_their_header(shop):
+    question = shop.question("products", "sku;name;;precio\nA;Cama;700;\n")
+    assert (question.code, str(question.choices[0].answer)) == (
+        "shifted-column",
+        "--map 'price=#3'",
+    )
+
+
+def test_a_delivery_note_needs_a_date(shop):
+    text, note = "sku,quantity\nA,12\n", {"delivery_note": "R-88"}
+    assert "--set order_id=" in shop.run("orders", text).message
+    assert "--set shipment_date=" in shop.run("orders", text, constants=note).message
+    shop.load("orders", text, constants=note | {"shipment_date": "25/06/2025"})
+    assert shop.table("orders", "delivery_note", "shipment_date") == [("R-88", "2025-06-25")]
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ({"prize": "x"}, "no field “prize”"),
+        ({"price": "nope"}, "#1 sku, #2 name"),
+        ({"price": "#9"}, "no column “#9”"),
+    ],
+)
+def test_a_mistaken_map_says_what_there_is(shop, columns, words):
+    assert words in str(shop.refusal("products", "sku,name\nA,Cama\n", columns=columns))

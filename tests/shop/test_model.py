@@ -1,0 +1,177 @@
+"""Identity, offers, counts and settings, in the cases that a shop meets."""
+
+import datetime
+import zoneinfo
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.data import browsing, by_hand, catalogue, shop_settings
+from huellitas_desktop.services.workspace.settings import Settings
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.editing import stock
+from huellitas_desktop.tables.query import Condition, Filter, Query
+from tests.support.shop import codes
+
+CATALOGUE = "sku,name,price,stock,counted_on\n100,Alimento gato 3 kg,90,10,2025-01-01\n101,Alimento gato 15 kg,400,10,2025-01-01\n"
+DELIVERY = "supplier,delivery_note,shipment_date,sku,name,quantity\n"
+TODAY = datetime.date.today()
+
+
+@pytest.fixture
+def shop(shop_on_both):
+    shop_on_both.load("products", CATALOGUE)
+    return shop_on_both
+
+
+def offer(shop, supplier, cost):
+    return shop.load(
+        "products", f"codigo,descripcion,precio\nX1,Alimento gato 3 kg,{cost}\n", supplier=supplier
+    )
+
+
+def test_a_suppliers_code_that_is_our_sku_finds_the_product_of_its_name_or_none(shop):
+    shop.load(
+        "products", "codigo,descripcion,precio\n100,Alimento gato 15 kg,280\n", supplier="Norte"
+    )
+    run = shop.load("orders", DELIVERY + "Sur,R1,2025-02-01,100,Alimento perro 20 kg,7\n")
+    assert shop.table("products", "cost") == ["", "280.00"]
+    assert codes(run) == [(2, "not-that-product")]
+    assert run.notes[-1] == "Lines that move no stock · No product in the catalogue: 1"
+    assert shop.table("products", "on_hand") == ["10", "10"]
+
+
+def test_our_own_code_under_another_size_is_held(shop):
+    assert codes(shop.load("products", "sku,name\n100,Alimento gato 7 kg\n")) == [(2, "other-size")]
+
+
+def test_a_link_ties_the_lines_that_waited_and_its_undo_frees_them(shop):
+    shop.load("orders", DELIVERY + "El Trébol,R1,2025-02-01,55,AL GT 3K,4\n")
+    link = shop.load(
+        "products",
+        "codigo,descripcion,precio\n55,AL GT 3K,60\n",
+        supplier="el trebol",
+        links={"55": "100"},
+    )
+    assert shop.table("products", "on_hand", "supplier")[0] == ("14", "El Trébol")
+    question = shop.question(
+        "orders", "delivery_note,shipment_date,sku,quantity\nR2,2025-02-02,55,1\n"
+    )
+    assert (question.code, question.choices[0].answer.value) == ("whose-delivery", "El Trébol")
+    shop.undo(link)
+    assert shop.table("products", "on_hand")[0] == "10"
+
+
+def test_each_supplier_keeps_its_offer_and_the_cost_follows_the_chosen_one(shop):
+    offer(shop, "Norte", 60)
+    second = offer(shop, "Sur", 80)
+    assert (codes(second), shop.table("products", "cost")[0]) == ([(2, "other-supplier")], "60.00")
+    assert offer(shop, "Sur", "80.00").counts.unchanged == 1
+    shop.correct("products", "100", supplier="SUR")
+    assert shop.table("products", "supplier", "cost")[0] == ("Sur", "80.00")
+    assert shop.report("offers", "supplier", "code", "cost") == [
+        ("Norte", "X1", "60.00"),
+        ("Sur", "X1", "80.00"),
+    ]
+
+
+def test_a_count_now_comes_after_what_is_loaded_and_after_earlier_sales_of_the_day(shop):
+    shop.load("orders", DELIVERY + f",R1,{TODAY},100,,30\n")
+    shop.load("products", "sku,stock\n100,43\n")
+    shop.load(
+        "sales",
+        f"id,date,time,sku,quantity,price\n1,{TODAY},00:00:00,100,5,1\n2,{TODAY},23:59:59,100,2,1\n",
+    )
+    shop.correct("orders", shop.keys("orders")[0], price="3")
+    assert shop.on_hand()["100"] == 41
+
+
+def test_an_equal_figure_is_a_new_count_only_where_the_file_is_said_to_be_one(shop):
+    shop.load("sales", "id,date,sku,quantity,price\n1,2025-02-01,100,3,1\n")
+    shop.load("products", "sku,stock\n100,10\n", {"unchanged": 1})
+    assert shop.on_hand()["100"] == 7
+    shop.load("products", "sku,stock\n100,10\n", {"updated": 1}, is_count=True)
+    assert shop.on_hand()["100"] == 10
+
+
+@pytest.mark.parametrize(("whose", "in_all"), [("Centro", 4), ("Sur", 14), ("none", 14)])
+def test_the_first_count_of_a_store_asks_whose_the_stock_was(shop, whose, in_all):
+    text = "sku,sucursal,stock\n100,Centro,4\n"
+    assert shop.question("products", text).code == "whose-stock"
+    shop.load("products", text, stock_of=whose)
+    assert (shop.on_hand()["100"], shop.on_hand(store="centro")["100"]) == (in_all, 4)
+
+
+def test_a_merged_away_code_does_not_overwrite_the_pooled_stock(shop):
+    shop.load("products", "sku,name,stock,counted_on\nV,Alimento gato viejo,2,2025-03-01\n")
+    shop.load("sales", "id,date,sku,quantity,price\n1,2025-02-01,100,3,1\n")
+    shop.merge(["100", "V"])
+    assert codes(shop.load("products", "sku,stock\nV,1\n")) == [(2, "counted-in-part")]
+    assert shop.on_hand()["100"] == 9
+
+
+def test_data_sorts_and_filters_by_what_is_on_hand(shop):
+    shop.load("sales", "id,date,sku,quantity,price\n1,2025-02-01,101,3,1\n")
+    listing = partial(browsing.listing, shop.workspace, PRODUCTS, progress=Progress())
+    assert listing(Query(sort="on_hand")).keys.tolist() == ["101", "100"]
+    assert listing(
+        Query(filters=(Filter("on_hand", Condition.AT_MOST, 8_000_000),))
+    ).keys.tolist() == ["101"]
+
+
+def test_an_edit_is_reviewed_again_if_its_row_has_changed(shop):
+    reviewed = by_hand.review(
+        shop.workspace, partial(stock.count, "100", "", 3_000_000), Progress()
+    )
+    assert reviewed.stock.moves[["before", "after"]].to_numpy().tolist() == [
+        [10_000_000, 3_000_000]
+    ]
+    shop.load("products", "sku,price\n100,95\n")
+    assert isinstance(by_hand.apply(shop.workspace, reviewed, Progress()), by_hand.Reviewed)
+    assert (len(shop.history()), shop.on_hand()["100"]) == (2, 10)
+
+
+def test_counters_share_the_currency_and_the_day(shop):
+    zones = ("Pacific/Kiritimati", "Pacific/Pago_Pago")  # never on one day
+    shop.workspace = replace(shop.workspace, settings=Settings(currency="USD"))
+    for stock_figure, zone in enumerate(zones):
+        shop_settings.change(shop.workspace, "timezone", zone, Progress())
+        shop.load("products", f"sku,name,price,stock\nN{stock_figure},Nuevo {zone},$5,1\n")
+    days = [str(datetime.datetime.now(zoneinfo.ZoneInfo(zone)).date()) for zone in zones]
+    assert shop.table("products", "currency", "counted_on")[2:] == [("ARS", day) for day in days]
+
+
+def test_a_setting_is_checked_and_can_be_undone(shop):
+    with pytest.raises(Refusal, match="not a time zone"):
+        shop_settings.change(shop.workspace, "timezone", "Marte/Olimpo", Progress())
+    run = shop_settings.change(shop.workspace, "currency", "mxn", Progress())
+    assert [(change.old, change.new) for change in run.changes] == [("ARS", "MXN")]
+    shop.undo(run)
+    assert shop_settings.read(shop.workspace, Progress()).currency == "ARS"
+
+
+def test_a_typed_delivery_takes_either_sides_code_and_moves_that_product(shop):
+    shop.load(
+        "products",
+        "codigo,descripcion,precio\n100,Gato grande,280\n",
+        supplier="Norte",
+        links={"100": "101"},
+    )
+    shop.load("products", "sku,barcode\n100,7791234567898\n")
+    finder = catalogue.Finder(shop.workspace, Progress())
+    asked = [
+        ("100", "NORTE"),
+        ("100", "Sur"),
+        ("07791234567898", "Norte"),
+        ("alimento GATO 15 kg", ""),
+    ]
+    assert [finder.find(*one).sku for one in asked] == ["101", "100", "100", "101"]
+    shop.load(
+        "orders",
+        DELIVERY
+        + "Norte,R1,2025-02-01,100,Alimento gato 3 kg,1\nNorte,R2,2025-02-01,100,Gato grande,5\n",
+    )
+    assert shop.on_hand() == {"100": 11, "101": 15}
