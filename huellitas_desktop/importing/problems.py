@@ -179,7 +179,7 @@ TYPED_UNCLEAR = declare(
        "other than three decimals."))
 CODE_REUSED = declare(
     "code-reused", HELD, N_("Supplier's code has another name"),
-    N_("This supplier's code was “{stored}”, which is nothing like “{name}”. Link it to the "
+    N_("This supplier's code was “{stored}”, and is now “{name}”. Link it to the "
        "right product, or leave it out."),
     (N_("They are the same products"), Answer("allow_renames", True)))
 FILTERED = declare(

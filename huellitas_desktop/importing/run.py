@@ -191,6 +191,7 @@ def _parse(attempt: Attempt, shop: Surroundings) -> Attempt:
     batch = cells.read_values(attempt.text, attempt.columns, context, notes)
     batch = _apply(Stage.VALUES, batch, attempt, shop)
     dated = dating.stated_date(attempt.upload.name, batch, context.recipe, context.today, notes)
+    batch = batch.with_fact(dated) if dated else batch
     return replace(attempt, parsed=Parsed(batch, dated, tuple(notes)))
 
 

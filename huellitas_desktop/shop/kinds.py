@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Iterable
+from dataclasses import replace
 
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing import rules
@@ -21,12 +22,15 @@ from huellitas_desktop.shop.sales.profile import SALES_PROFILE
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import SETTINGS
 from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS
+from huellitas_desktop.shop.stock.named_store import NamedStore
 from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES
 from huellitas_desktop.tables.schema import FieldSet, Schema
 
-PROFILES = Profiles(
-    (PRODUCTS_PROFILE, ORDERS_PROFILE, SALES_PROFILE, PARTS_PROFILE, CUSTOMERS_PROFILE)
+_MOVING_STOCK = (
+    replace(profile, rules=(*profile.rules, NamedStore(profile.moves_on)))
+    for profile in (ORDERS_PROFILE, SALES_PROFILE)
 )
+PROFILES = Profiles((PRODUCTS_PROFILE, *_MOVING_STOCK, PARTS_PROFILE, CUSTOMERS_PROFILE))
 KINDS: dict[str, Schema] = {profile.schema.name: profile.schema for profile in PROFILES}
 LINE_KINDS = [kind for kind in KINDS.values() if kind.has_lines]
 

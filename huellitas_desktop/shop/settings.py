@@ -95,6 +95,11 @@ def checked(name: str, value: str) -> str:
     """The value as it is stored."""
     check_name(name)
     value = tidy(value)
+    if name == "main_store":  # the shared counts would silently become another store's
+        sentence = N_(
+            "The main store is chosen when a store is first counted. To change it, undo that count."
+        )
+        raise Refusal("bad-setting", Message(sentence))
     if name == "currency":
         if value.upper() not in currency_codes():
             sentence = N_(

@@ -176,14 +176,14 @@ def test_an_old_export_is_a_question(shop):
 
 
 def test_a_file_saved_again_does_not_undo_a_correction_but_may_go_back_by_itself(shop):
-    def version(price, ending=""):
-        return shop.file(f"sku,name,price\nA,Collar,{price}\n{ending}", "lista.csv")
+    def version(price, ending="", name="lista.csv"):
+        return shop.file(f"sku,name,price\nA,Collar,{price}\n{ending}", name)
 
     shop.load("products", version(100))
     shop.load("products", version(90))
     shop.load("products", version(100, "\n"), {"updated": 1})
     shop.correct("products", "A", price="110")
-    assert shop.question("products", version(100, "B,Cama,5\n")).code == "older"
+    assert shop.question("products", version(100, "B,Cama,5\n", "lista (1).csv")).code == "older"
 
 
 def test_unwatched_a_file_that_only_goes_back_is_set_aside(shop):

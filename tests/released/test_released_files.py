@@ -29,11 +29,11 @@ FIRST = Path(__file__).parent / "0.1.0"
 TILL = "Nro;Cuando;Plata\n3;05/04/2025;8.500\n"
 
 
-def with_released_database(shop, web_shop=None):
+def with_released_database(shop, web_shop=None, name="huellitas.db.gz"):
     """On a server too, it is at the release's own schema until the product opens it."""
     address = shop.workspace.address
     file = address.path if isinstance(address, LocalFile) else shop.folder / "released.db"
-    file.write_bytes(gzip.decompress((FIRST / "huellitas.db.gz").read_bytes()))
+    file.write_bytes(gzip.decompress((FIRST / name).read_bytes()))
     with closing(pw.SqliteDatabase(file)) as released:
         if web_shop:
             released.execute_sql("UPDATE hd_published SET site = ?", [str(web_shop.address)])
@@ -86,6 +86,22 @@ def test_every_run_can_be_undone_with_the_recipe_that_it_saved(shop_on_both):
     assert [
         one for one in recipes.list_recipes(shop.workspace, Progress()) if not one.is_starter
     ] == []
+
+
+def test_a_new_sku_a_merge_and_a_deletion_are_traced_and_undone(shop_on_both):
+    shop = with_released_database(shop_on_both, name="edited.db.gz")
+    assert shop.table("products", "sku", "on_hand") == [("A7", "17")]
+    assert shop.report("offers", "item", "supplier", "code") == [("A7", "Kira", "55")]
+    (story,) = tracing.explain(shop.workspace, PRODUCTS, "A7", Progress())
+    assert [(one.value, one.typed) for one in story.origins if one.field == "sku"] == [
+        ("007", None),
+        ("A7", "A7"),
+    ]
+    assert shop.run("products", "sku,stock\nB2,1\n", dry_run=True).counts.held == 1
+    for run in shop.history()[:3]:
+        shop.undo(run)
+    assert_as_exported(shop)
+    assert shop.report("stock", "item", "on_hand")[:2] == [("007", "14"), ("B2", "3")]
 
 
 def test_a_backup(shop_on_both):

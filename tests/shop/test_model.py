@@ -12,6 +12,7 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data import browsing, by_hand, catalogue, shop_settings
 from huellitas_desktop.services.workspace.settings import Settings
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.catalogue.sizes import contradict
 from huellitas_desktop.shop.editing import stock
 from huellitas_desktop.tables.query import Condition, Filter, Query
 from tests.support.shop import codes
@@ -175,3 +176,73 @@ def test_a_typed_delivery_takes_either_sides_code_and_moves_that_product(shop):
         + "Norte,R1,2025-02-01,100,Alimento gato 3 kg,1\nNorte,R2,2025-02-01,100,Gato grande,5\n",
     )
     assert shop.on_hand() == {"100": 11, "101": 15}
+
+
+def test_what_names_no_store_is_asked_about_where_all_stock_is_a_stores(shop_on_both):
+    shop = shop_on_both.another()
+    shop.load("products", "sku,name,store,stock\nA,Collar,Centro,20\nA,Collar,Norte,4\n")
+    delivery = DELIVERY + f",R1,{TODAY},A,,10\n"
+    assert shop.question("products", "sku,stock\nA,21\n").code == "which-store"
+    assert shop.question("orders", delivery, attended=True).code == "which-store"
+    assert codes(shop.run("orders", delivery, dry_run=True)) == [(2, "no-store")]
+    for refused in (
+        partial(shop.correct, "products", "A", stock="22"),
+        partial(shop_settings.change, shop.workspace, "main_store", "Centro", Progress()),
+    ):
+        with pytest.raises(Refusal, match="store"):
+            refused()
+    shop.load("products", shop.exported("products"), {"unchanged": 1})
+    assert shop.on_hand() == {"A": 24}
+
+
+def test_a_stores_recount_after_a_merge_is_compared_with_both_halves(shop):
+    shop.load("products", "sku,store,stock\n100,Norte,4\n101,Norte,1\n", stock_of="Centro")
+    shop.merge(["100", "101"])
+    shop.load("products", "sku,store,stock\n100,Norte,4\n", {"updated": 1})
+    assert shop.on_hand(store="Norte") == {"100": 4}
+
+
+def test_a_count_in_a_file_of_an_earlier_day_asks_when_it_was_made(shop):
+    shop.load("sales", "id,date,sku,quantity,price\n1,2025-03-09,100,5,1\n")
+    count = shop.file("sku,stock\n100,18\n", "conteo_2025-03-02.csv")
+    answer = shop.question("products", count).choices[0].answer
+    shop.load("products", count, constants={answer.field: answer.value})
+    assert shop.on_hand()["100"] == 13
+
+
+def test_a_product_that_takes_a_deleted_ones_code_does_not_take_its_sales(shop):
+    shop.load("sales", "id,date,sku,name,quantity,price\n1,2025-03-09,100,Alimento gato 3 kg,5,1\n")
+    shop.delete("products", ["100"])
+    shop.load("products", "sku,name\n100,Pecera\n")
+    assert shop.table("products", "on_hand") == ["0", "10"]
+
+
+def test_choosing_a_supplier_invents_no_offer(shop):
+    shop.load(
+        "products",
+        "codigo,descripcion,precio\nX,Alimento gato 3kg,60\n",
+        {"updated": 1},
+        supplier="Norte",
+    )
+    shop.correct("products", "100", supplier="Nuevo")
+    shop.load("products", "sku,price\n100,95\n")
+    assert shop.report("offers", "supplier") == [("Norte",)]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "differ"),
+    [
+        ("Pretal talle M", "Pretal talle L", True),
+        ("Collar Nº 2", "Collar N° 4", True),
+        ("Hueso 1/2 kg", "Hueso 2 kg", True),
+        ("Vitalcan 3 kg", "Vitalcan 15+3 kg", True),
+        ("Gati carne", "Gati carne y pollo", True),
+        ("Piedras lavanda", "Piedras limón", True),
+        ("Lata x 6", "Lata x 12", True),
+        ("Hueso 1/2 kg", "Hueso 500 g", False),
+        ("Alimento 1,5 kg", "ALIM 1500G", False),
+        ("Alimento gato", "Alimento gato 3 kg", False),
+    ],
+)
+def test_sizes_packs_and_flavours(one, other, differ):
+    assert (contradict(one, other), contradict(other, one)) == (differ, differ)

@@ -1,5 +1,6 @@
 """Values that a file would put back as they once were: the only sign of an undated file's age."""
 
+import re
 from collections.abc import Collection
 
 import numpy as np
@@ -55,8 +56,15 @@ def from_an_earlier_copy(plan: Plan, name: str, context: Context) -> dict[str, I
     if plan.batch.own_export:
         return returning(plan, 0, context)
     loads = runs.sources_of(context.database, plan.kind)
-    same = [run_id for run_id, source in loads.items() if source == name]
+    same = [run_id for run_id, source in loads.items() if _original(source) == _original(name)]
     others = [
-        run_id for run_id, source in loads.items() if same and run_id > same[0] and source != name
+        run_id
+        for run_id, source in loads.items()
+        if same and run_id > same[0] and run_id not in same
     ]
     return returning(plan, others[0], context, same) if others else {}
+
+
+def _original(name: str) -> str:
+    """Without what a browser or a file manager adds to the name of a copy."""
+    return re.sub(r"( ?\(\d+\)| - (copy|copia))+(?=\.\w+$)", "", name.lower())

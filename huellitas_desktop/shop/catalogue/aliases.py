@@ -11,7 +11,7 @@ from huellitas_desktop.tables.change_set import TableChange
 from huellitas_desktop.tables.keys import KEY, with_keys
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.field_type import FieldType
 
 LINKS = Schema(
@@ -73,12 +73,11 @@ def linking(database: pw.Database, links: pd.DataFrame) -> TableChange:
     return TableChange.between(LINKS, stored, links)
 
 
-def renaming(database: pw.Database, before: pd.DataFrame, after: pd.DataFrame) -> TableChange:
-    """Remembers the names that some products lose. The two have the same rows in the same order."""
-    renamed = col.differs(before["name"], after["name"]) | col.differs(
+def renamed(before: pd.DataFrame, after: pd.DataFrame) -> Mask:
+    """The two have the same products in the same order."""
+    return col.differs(before["name"], after["name"]) | col.differs(
         before["variant"], after["variant"]
     )
-    return remembering_names(database, before[renamed])
 
 
 def remembering_names(database: pw.Database, products: pd.DataFrame) -> TableChange:

@@ -15,11 +15,13 @@ from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.catalogue.sizes import contradict
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import SEPARATOR, loose_name, stable_sku
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.names import related
 from huellitas_desktop.values.text import fold, words
 
 ITEM_FIELDS = ("sku", "barcode", "name", "variant", "brand")
 _GTIN = re.compile(r"(?=\d{6,}$)0*(\d*[1-8]\d*)", re.ASCII)  # not a stand-in such as 0 or 999999
+_AFTER_FIGURE = re.compile(r"(?<=\d) (?=[a-z])")
 _ALIKE = 90
 
 
@@ -53,6 +55,8 @@ class Item(NamedTuple):
 class Product(NamedTuple):
     id: int
     item: Item
+    title: str
+    """Its name as it is written."""
 
 
 class Link(NamedTuple):
@@ -65,6 +69,8 @@ class Way(Enum):
     """How a product was found, or why none was."""
 
     SKU = auto()
+    BARE_SKU = auto()
+    """In a supplier's line with no name to confirm it."""
     LINK = auto()
     FORMER_CODE = auto()
     BARCODE = auto()
@@ -110,7 +116,8 @@ class Matcher:
 
     def __init__(self, database: pw.Database) -> None:
         stored = rows.everything(database, PRODUCTS, ["product_id", *ITEM_FIELDS])
-        products = list(map(Product, stored["product_id"].tolist(), items_of(stored)))
+        titles = col.joined_filled([stored["name"], stored["variant"]], " · ").tolist()
+        products = list(map(Product, stored["product_id"].tolist(), items_of(stored), titles))
         self.by_sku = {product.item.sku: product for product in products}
         self._by_id = {product.id: product for product in products}
         for merged, heir in heirs(database).items():
@@ -128,14 +135,16 @@ class Matcher:
         for product in products:
             self._by_barcode[gtin(product.item.barcode)].append(product)
             for name in {product.item.name, product.item.full_name}:
-                self._by_name[name].append(product)
+                self._by_name[_closed_up(name)].append(product)
         for code, link in self._links[""].items():  # a barcode that was changed or merged away
             self._by_barcode.setdefault(gtin(code), [self._by_id[link.product_id]])
         self._by_former_name: dict[str, list[Product]] = defaultdict(list)
         former = rows.everything(database, FORMER_NAMES, FORMER_NAMES.names)
         for product_id, old in zip(former["product_id"].tolist(), items_of(former), strict=True):
             for name in {old.name, old.full_name} if product_id in self._by_id else ():
-                self._by_former_name[name].append(self._by_id[product_id])
+                self._by_former_name[_closed_up(name)].append(self._by_id[product_id])
+        gone = former[~former["product_id"].isin(self._by_id)]
+        self._deleted_names = {_closed_up(item.name) for item in items_of(gone)}
         self._linked: dict[str, set[int]] = {}
 
     def product(self, product_id: int | None) -> Product | None:
@@ -169,7 +178,7 @@ class Matcher:
             return by_code
         stored = self.by_sku.get(item.sku)
         if stored and not item.name and stored.id not in self.linked_by(supplier):
-            return Match(Way.SKU, stored)  # our own order, in our own codes
+            return Match(Way.BARE_SKU, stored, stored.title)  # our own order, in our own codes
         by_name = not item.sku or bool(supplier)
         way, some = self.certain(item, by_name=by_name)
         if not some and by_name:
@@ -179,7 +188,7 @@ class Matcher:
     def by_code(self, item: Item, supplier: str, chosen: Mapping[str, str]) -> Match | None:
         """None where the code, or the name that stands for one, says nothing."""
         stored = self.by_sku.get(item.sku)
-        if stored and not supplier and not contradict(item.full_name, stored.item.full_name):
+        if stored and not supplier and not self._is_not(item, stored):
             return Match(Way.SKU, stored)
         if sku := chosen.get(item.alias):
             product = self.with_sku(sku)
@@ -192,8 +201,17 @@ class Matcher:
         if stored and supplier and _agree(item, stored.item):
             return Match(Way.SKU, stored)
         if stored and item.name:
-            return Match(Way.OTHER_NAME, detail=stored.item.full_name)
+            return Match(Way.OTHER_NAME, detail=stored.title)
         return None
+
+    def _is_not(self, item: Item, product: Product) -> bool:
+        """A till may shorten a name past knowing, so only a size or another's name tells."""
+        if contradict(item.full_name, product.item.full_name):
+            return True
+        name = _closed_up(item.name)
+        owners = [*self._by_name.get(name, ()), *self._by_former_name.get(name, ())]
+        is_anothers = (bool(owners) or name in self._deleted_names) and product not in owners
+        return is_anothers and not related(item.name, product.item.name)
 
     def _by_link(self, item: Item, supplier: str) -> Match | None:
         if not (link := self._links[loose_name(supplier)].get(item.alias)):
@@ -226,9 +244,11 @@ class Matcher:
         """Those of the item's name that nothing in it contradicts; else those that had it."""
         barcode = gtin(item.barcode)
         current = [
-            p for p in self._by_name.get(item.name, ()) if item.variant in ("", p.item.variant)
+            p
+            for p in self._by_name.get(_closed_up(item.name), ())
+            if item.variant in ("", p.item.variant)
         ]
-        former = dict.fromkeys(self._by_former_name.get(item.full_name, ()))
+        former = dict.fromkeys(self._by_former_name.get(_closed_up(item.full_name), ()))
         return [
             product
             for product in (current or former)
@@ -241,10 +261,18 @@ class Matcher:
         linked = self._by_link(item, supplier)
         if linked and linked.product:
             return linked.product == product or self.find(item, supplier).product == product
-        named = (*self._by_name.get(item.name, ()), *self._by_former_name.get(item.name, ()))
+        named = (
+            *self._by_name.get(_closed_up(item.name), ()),
+            *self._by_former_name.get(_closed_up(item.name), ()),
+        )
         if product in named and (not item.sku or supplier):
             return True
         return self.find(item, supplier).product == product
+
+
+def _closed_up(name: str) -> str:
+    """3 kg and 3kg are one."""
+    return _AFTER_FIGURE.sub("", name)
 
 
 def one_of(way: Way, some: Sequence[Product]) -> Match:

@@ -13,6 +13,13 @@ _MEASURE = re.compile(r"(?<![\d.,/])(\d+(?:[.,/]\d+)?) ?([a-z]+3?)(?![a-z])")
 _PACK = re.compile(
     r"(?<![a-wyz])(?:x|pack(?: de| of)?) ?(\d+)(?![\d.,/])(?: ?([a-z]+))?|(\d+) ?x ?\d"
 )
+_NUMBERED = re.compile(
+    r"(?:\b(?:talle|talla|tamanho|size) (x{0,3}[sml]\b|\d+)"
+    r"|(?:\b(?:no|n°|nro|num|numero)\.?|#) ?(\d+))"
+)
+_BONUS = re.compile(r"(?<![\d.,])(\d{1,4}) ?\+ ?(\d{1,4})(?![\d.,])")
+_WHOLLY_STATED = ("flavour",)
+"""Groups in which one more makes another product: beef is not beef and chicken."""
 
 
 def contradict(one: str, other: str) -> bool:
@@ -22,10 +29,11 @@ def contradict(one: str, other: str) -> bool:
         fewer, more = sorted((sizes[measure], other_sizes[measure]), key=len)
         if not all(any(_same(a, b) for b in more) for a in fewer):
             return True
-    return any(
-        not (traits[group] <= other_traits[group] or other_traits[group] <= traits[group])
-        for group in traits.keys() & other_traits.keys()
-    )
+    for group in traits.keys() & other_traits.keys():
+        few, many = sorted((traits[group], other_traits[group]), key=len)
+        if few != many and (group in _WHOLLY_STATED or not few < many):
+            return True
+    return False
 
 
 def _same(readings: tuple[float, ...], others: tuple[float, ...]) -> bool:
@@ -36,6 +44,7 @@ def _same(readings: tuple[float, ...], others: tuple[float, ...]) -> bool:
 def _stated(name: str) -> tuple[dict[str, list[tuple[float, ...]]], dict[str, set[str]]]:
     """By measure, each size with its possible readings; by group, the flavours and the like."""
     text, units = fold(name).replace("×", "x"), _units()
+    text = _BONUS.sub(lambda both: str(int(both[1]) + int(both[2])), text)
     sizes: dict[str, list[tuple[float, ...]]] = {}
     for figure, unit in _MEASURE.findall(re.sub(r"x(?=\d)", "x ", text)):
         if unit in units:
@@ -45,6 +54,8 @@ def _stated(name: str) -> tuple[dict[str, list[tuple[float, ...]]], dict[str, se
         if leading or (unit not in units and "pack" not in sizes):
             sizes.setdefault("pack", []).append((float(leading or count),))
     traits: dict[str, set[str]] = {}
+    for label, number in _NUMBERED.findall(text):
+        traits.setdefault("numbered size", set()).add(label or number)
     for word in words(text):
         if word in _traits():
             group, trait = _traits()[word]
@@ -56,7 +67,8 @@ def _readings(figure: str) -> tuple[float, ...]:
     """1.500 may be one and a half, or fifteen hundred."""
     whole, mark, rest = figure.replace(",", ".").partition("/" if "/" in figure else ".")
     if mark == "/":
-        return (float(whole) / max(float(rest), 1), float(whole), float(rest))
+        is_fraction = figure in ("1/2", "1/4", "3/4", "1/8")  # otherwise a range
+        return (float(whole) / float(rest),) if is_fraction else (float(whole), float(rest))
     decimal = float(f"{whole}.{rest}")
     return (decimal, float(whole + rest)) if len(rest) == 3 else (decimal,)
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.compare.merging import without_orphans
 from huellitas_desktop.importing.run import Surroundings
 from huellitas_desktop.importing.typed_row import checked_row
@@ -15,6 +16,7 @@ from huellitas_desktop.shop.editing.products import rewriting_products
 from huellitas_desktop.shop.editing.stock import recounting
 from huellitas_desktop.shop.kinds import PROFILES
 from huellitas_desktop.shop.lines.profile import LinesProfile
+from huellitas_desktop.shop.stock.named_store import stores_if_none_is_shared
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.problem import Severity
 from huellitas_desktop.tables.schema import Schema
@@ -45,6 +47,12 @@ def correct(kind: Schema, key: str, typed: Mapping[str, str], desk: Desk) -> Edi
         builds_on=frozenset(before["run_id"].tolist())
     )
     if not typed.keys().isdisjoint(("stock", "counted_on")):
+        if stores_if_none_is_shared(desk.database):
+            sentence = N_(
+                "Each store has its own stock. To count it, select the product in "
+                "Data and choose Stock."
+            )
+            raise Refusal("which-store", Message(sentence))
         changes += ChangeSet((recounting(desk, after, now=is_now),))
     return Edit(_("Correction"), kind, before, after, changes, typed, problems)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.i18n import _
@@ -11,12 +10,17 @@ from huellitas_desktop.shop.catalogue.aliases import (
     heirs,
     linking,
     remembering_names,
-    renaming,
+    renamed,
 )
 from huellitas_desktop.shop.catalogue.matcher import Matcher, items_of
 from huellitas_desktop.shop.catalogue.products import PRODUCTS, new_ids
 from huellitas_desktop.shop.editing.edit import Desk, Edit, rekeyed
-from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES, offering
+from huellitas_desktop.shop.suppliers.offers import (
+    OFFERS,
+    SUPPLIER_NAMES,
+    offering,
+    states_an_offer,
+)
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
@@ -30,15 +34,13 @@ def rewriting_products(desk: Desk, before: pd.DataFrame, after: pd.DataFrame) ->
     gone = before["product_id"].drop(after.index)
     members = [member for member, heir in heirs(database).items() if heir in gone.tolist()]
     merges = rows.where(database, MERGES, "product_id", members)
-    repriced = np.any(
-        [col.differs(old[name], after[name]) for name in ("supplier", "cost", "cost_currency")],
-        axis=0,
-    )
-    offers = after[repriced & col.filled(after["supplier"])]
+    offers = after[states_an_offer(old, after)]
     return ChangeSet(
         (
             rekeyed(desk, PRODUCTS, before, after),
-            renaming(database, old, after),
+            remembering_names(
+                database, pd.concat([old[renamed(old, after)], before.drop(after.index)])
+            ),
             _former_codes(desk, old, after),
             offering(
                 database,

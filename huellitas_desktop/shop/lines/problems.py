@@ -14,4 +14,9 @@ NOT_THAT_PRODUCT = declare(
 WHICH_PRODUCT = declare(
     "which-product", NOTICE, N_("Fits several products"),
     N_("The line fits several products ({sku}), so it moves no stock. Link it to one."))
+BARE_CODE = declare(
+    "bare-code", NOTICE, N_("Supplier's code taken for ours"),
+    N_("The line has no name, so its code is taken for that of “{stored}”. If it is the "
+       "supplier's own code, link it."),
+    needs_a_look=True)
 # fmt: on

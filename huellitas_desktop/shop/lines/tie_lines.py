@@ -13,7 +13,7 @@ from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.catalogue.identities import Identities
 from huellitas_desktop.shop.catalogue.matcher import Item, Match, Matcher, Way, items_of
 from huellitas_desktop.shop.catalogue.problems import UNKNOWN_LINK
-from huellitas_desktop.shop.lines.problems import NOT_THAT_PRODUCT, WHICH_PRODUCT
+from huellitas_desktop.shop.lines.problems import BARE_CODE, NOT_THAT_PRODUCT, WHICH_PRODUCT
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers
 
@@ -57,6 +57,7 @@ class TieLines(Rule):
             (UNKNOWN_LINK, [Way.UNKNOWN_LINK]),
             (NOT_THAT_PRODUCT, [Way.OTHER_NAME, Way.CODE_REUSED]),
             (WHICH_PRODUCT, [Way.SEVERAL]),
+            (BARE_CODE, [Way.BARE_SKU]),
         ):
             where = np.array([match.way in ways for match in matches], dtype=bool)[at]
             batch = batch.flag(cause, where, sku=details, stored=details, name=batch["name"])

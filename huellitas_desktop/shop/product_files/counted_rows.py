@@ -7,18 +7,32 @@ import pandas as pd
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.answers import NO_STORE
 from huellitas_desktop.importing.batch import Batch, RowFacts
+from huellitas_desktop.importing.mapping.doubts import for_every_row
+from huellitas_desktop.importing.parse.dating import FileDate
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.product_files.problems import STORES_DISAGREE
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import changing, stored_settings
-from huellitas_desktop.shop.stock.counts import COUNTS, SHARED, counting, counts_at, place_of
-from huellitas_desktop.store.data import rows
+from huellitas_desktop.shop.stock.counts import (
+    COUNTS,
+    SHARED,
+    counting,
+    counts_at,
+    place_of,
+    with_merged_counts,
+)
+from huellitas_desktop.shop.stock.named_store import stores_if_none_is_shared, which_store
+from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.text import shorten
 
@@ -50,6 +64,9 @@ def with_stores_counts(batch: Batch, context: Context) -> Batch:
         return batch
     _ask_whose(batch["store"][own & col.filled(batch["stock"]) & batch.sound], context)
     counts = counts_at(context.database, batch.stored["product_id"], places)
+    counts["stock"] = with_merged_counts(
+        context.database, batch.stored["product_id"], places, counts["stock"]
+    )
     return batch.stored_elsewhere(own, counts[["stock", "counted_on"]], counts["run_id"])
 
 
@@ -98,9 +115,47 @@ class StockCount(Rule):
             dates = col.emptied(dates, differs & ~col.differs(stored["counted_on"], dates))
         dates = col.emptied(dates, ~differs & col.mask(dates < stored["counted_on"]))
         is_now = ~col.filled(dates) & (counted if context.recipe.is_count else differs)
-        facts = Counted(places_of(batch, context), pd.Series(is_now, index))
+        places = places_of(batch, context)
+        is_new = (
+            is_now | (counted & col.differs(stored["counted_on"], dates) & col.filled(dates))
+        ) & batch.sound
+        if (is_new & ~col.filled(places)).any() and not context.recipe.stock_of:
+            if stores := stores_if_none_is_shared(context.database):
+                raise Asked(which_store(stores))
+        if (is_now & batch.sound).any() and not context.recipe.is_count:
+            _ask_when(batch.fact(FileDate), context)
+        facts = Counted(places, pd.Series(is_now, index))
         batch = batch.with_change("counted_on", dates.mask(is_now, context.today.isoformat()))
         return replace(batch.with_fact(facts), renewed=is_now)
+
+
+def _ask_when(dated: FileDate | None, context: Context) -> None:
+    """A count is as at now, unless its file is of an earlier day and goods have moved since."""
+    if dated is None or dated.latest >= context.today:
+        return
+    day = dated.latest.isoformat()
+    since = ((SALES, "date"), (ORDERS, "shipment_date"))
+    if any(
+        search.exists(context.database, kind, Filter(name, Condition.AT_LEAST, day))
+        for kind, name in since
+    ):
+        sentence = N_(
+            "The file is of {day}, and goods have moved since. When was its stock counted?"
+        )
+        that_day = display.long_date(dated.latest)
+        choices = (
+            Choice(
+                Message(N_("Before opening on {day}"), day=that_day),
+                Answer("constants", day, "counted_on"),
+            ),
+            Choice(Message(N_("Just now")), Answer("is_count", True)),
+        )
+        text, blank = Message(sentence, day=that_day), for_every_row(PRODUCTS["counted_on"])
+        raise Asked(
+            Question(
+                "when-counted", Topic.LOAD, text, choices, "--set counted_on=YYYY-MM-DD", blank
+            )
+        )
 
 
 def counts_left_by(plan: Plan, context: Context) -> ChangeSet:

@@ -73,7 +73,9 @@ class FindProduct(Rule):
         batch = batch.flag(NEW_SKU, is_new & ~own_code & col.filled(skus), "sku", sku=skus)
         if recipe.supplier:
             unwanted = np.array([not _is_wanted(recipe, item) for item in items], dtype=bool)
-            batch = batch.flag(NOT_CARRIED, is_new & unwanted, name=names)
+            batch = batch.flag(
+                NOT_CARRIED, is_new & unwanted, name=col.first_filled(names, identities.alias)
+            )
         return batch.with_change("sku", skus)
 
 

@@ -20,7 +20,7 @@ from huellitas_desktop.importing.rules.amounts.price_jumps import PriceJumps
 from huellitas_desktop.importing.rules.amounts.real_prices import RealPrices
 from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
 from huellitas_desktop.importing.rules.text.html_text import HtmlText
-from huellitas_desktop.shop.catalogue.aliases import renaming
+from huellitas_desktop.shop.catalogue.aliases import remembering_names, renamed
 from huellitas_desktop.shop.catalogue.identities import Identities, links_left_by
 from huellitas_desktop.shop.catalogue.products import PRODUCTS, new_ids
 from huellitas_desktop.shop.catalogue.rules.brand_name import BrandName
@@ -41,7 +41,7 @@ from huellitas_desktop.shop.product_files.same_product import ProductNeeds, Same
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
 from huellitas_desktop.shop.suppliers import price_list
-from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES, offering
+from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES, offering, states_an_offer
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY
@@ -86,9 +86,9 @@ class _ProductsProfile(ImportProfile):
         before, after = _own_rows(plan, database)
         products = TableChange.between(PRODUCTS, before[col.filled(before["run_id"])], after)
         known = col.filled(before["run_id"])
-        renamed = renaming(database, before[known], after[known])
+        names = remembering_names(database, before[known & renamed(before, after)])
         used = found.link_run[plan.accepted | plan.batch.rows_for(MERGED)].dropna().tolist()
-        changes = ChangeSet((products, renamed), frozenset((*plan.matched_runs, *used)))
+        changes = ChangeSet((products, names), frozenset((*plan.matched_runs, *used)))
         supplier = SUPPLIER_NAMES.spelling(database, context.recipe.supplier or "")
         changes += links_left_by(plan, col.repeated(supplier, plan.rows.index), database)
         return (
@@ -126,7 +126,9 @@ def _offers_left_by(plan: Plan, supplier: str, found: Identities, context: Conte
             found.alias, ~col.filled(plan.batch.original.get("sku", offers["code"]))
         )
         offers = offers.assign(supplier=col.repeated(supplier, offers.index), code=codes)
-    offers = offers[plan.accepted & col.filled(offers["supplier"])]
+    offers = offers[
+        plan.accepted & (bool(supplier) or states_an_offer(plan.batch.stored, plan.rows))
+    ]
     change = offering(context.database, offers, plan.dated or context.today)
     return ChangeSet((change,)) + SUPPLIER_NAMES.adding(
         context.database, offers["supplier"].unique().tolist()

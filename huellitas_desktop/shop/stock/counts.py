@@ -8,7 +8,7 @@ import peewee as pw
 
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.shop.catalogue.aliases import heirs
+from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
 from huellitas_desktop.shop.catalogue.products import PRODUCT_ID
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import TableChange
@@ -64,6 +64,20 @@ def counts_at(database: pw.Database, product_ids: Column, places: Column) -> pd.
     """For each product and place, in order, the key and any stored count."""
     keys = with_keys(COUNTS, pd.DataFrame({"product_id": product_ids, "place": places}))[KEY]
     return rows.for_keys(database, COUNTS, keys, Progress()).assign(**{KEY: keys})
+
+
+def with_merged_counts(
+    database: pw.Database, product_ids: Column, places: Column, own: Column
+) -> Column:
+    """Adds, to each product's own count, those of the products that were merged into it."""
+    merged = heirs(database)
+    theirs = rows.where(database, COUNTS, "product_id", list(merged))
+    if theirs.empty:
+        return own
+    theirs = with_keys(COUNTS, theirs.assign(product_id=as_heirs(theirs["product_id"], merged)))
+    sums = theirs.groupby(KEY)["stock"].sum().reset_index()
+    wanted = with_keys(COUNTS, pd.DataFrame({"product_id": product_ids, "place": places}))[KEY]
+    return own.add(col.aligned(sums[["stock"]], sums[KEY], wanted)["stock"], fill_value=0)
 
 
 def counting(database: pw.Database, counts: pd.DataFrame) -> TableChange:

@@ -14,7 +14,7 @@ from huellitas_desktop.tables.change_set import TableChange
 from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.field_type import FieldType
 
 SUPPLIER_NAMES = register("suppliers", "hd_supplier", "supplier")
@@ -66,3 +66,11 @@ def offering(database: pw.Database, offers: pd.DataFrame, day: datetime.date) ->
     return TableChange.between(
         OFFERS, before, after[col.filled(after["cost"])].drop_duplicates(KEY)
     )
+
+
+def states_an_offer(before: pd.DataFrame, after: pd.DataFrame) -> Mask:
+    """Where a product's cost is news of its supplier. A cost left from another supplier is not."""
+    repriced = col.differs(before["cost"], after["cost"]) | col.differs(
+        before["cost_currency"], after["cost_currency"]
+    )
+    return col.filled(after["supplier"]) & (repriced | ~col.filled(before["supplier"]))

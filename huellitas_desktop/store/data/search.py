@@ -100,3 +100,11 @@ def _forms() -> dict[str, str]:
     for letter in filter(str.isalpha, map(chr, range(0x530))):  # Latin, Greek and Cyrillic
         forms[fold(letter)] = forms.get(fold(letter), "") + letter
     return forms
+
+
+def exists(database: pw.Database, kind: Schema, wanted: Filter) -> bool:
+    where, values = _filter(database, kind, wanted)
+    return (
+        database.execute_sql(f"SELECT 1 FROM {kind.table} WHERE {where} LIMIT 1", values).fetchone()
+        is not None
+    )

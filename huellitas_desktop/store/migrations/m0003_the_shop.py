@@ -82,7 +82,7 @@ def _rewrite_runs(database: pw.Database) -> dict[int, lives.PastRun]:
     query = "SELECT id, CAST(COALESCE(dated, DATE(started)) AS TEXT), recipe FROM hd_run"
     for run_id, day, text in database.execute_sql(query).fetchall():
         recipe = json.loads(text)
-        keys, kept = recipe.pop("rows to edit", None) or ([], 0)
+        keys, kept = recipe.pop("amendment", None) or ([], 0)
         found[run_id] = lives.PastRun(day, recipe.get("supplier") or "", keys, kept)
         if recipe.pop("adopted", False):
             recipe["saved_applied"] = True
