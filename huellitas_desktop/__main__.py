@@ -22,6 +22,7 @@ def main() -> None:
         if sys.argv[1:]:
             from huellitas_desktop.cli import huellitas
 
+            gc.freeze()  # the libraries' objects are never garbage, so skip them, at exit too
             huellitas(prog_name="huellitas")
         else:
             from huellitas_desktop.ui.shell.start import open_window

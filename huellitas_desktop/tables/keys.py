@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Sequence
+from functools import lru_cache
 
 import pandas as pd
 
@@ -23,6 +24,7 @@ def plain_name(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+@lru_cache(maxsize=10_000)
 def loose_name(name: str) -> str:
     """A supplier or a store as it is compared: without case, accents or punctuation."""
     return spelling(name) or plain_name(name)

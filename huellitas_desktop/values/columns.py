@@ -6,6 +6,7 @@ are `Int64` columns in which empty is NA.
 
 import weakref
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -29,6 +30,7 @@ _UNTIDY = r"^\s|\s$|[^\x20-\x7e\x{a1}-\x{ac}\x{ae}-\x{17f}]"
 
 _MANY = 10_000
 _ENCODED: dict[int, pa.DictionaryArray] = {}
+_SORTED: dict[int, pa.Array] = {}
 
 
 def texts(values: Iterable[str] | pa.Array | pa.ChunkedArray, index: Any = None) -> Column:
@@ -67,7 +69,10 @@ def is_text(column: Column) -> bool:
 
 
 def filled(column: Column) -> Mask:
-    return mask(column != "" if is_text(column) else column.notna())
+    if not is_text(column):
+        return ~np.asarray(column.array.isna())
+    lengths: Integers = pc.binary_length(_held(column)).fill_null(0).to_numpy()
+    return lengths > 0
 
 
 def emptied(column: Column, where: Mask) -> Column:
@@ -139,14 +144,20 @@ def distinct(column: Column) -> tuple[Integers, Column]:
 
 
 def _encoded(column: Column) -> pa.DictionaryArray:
+    return _kept(_ENCODED, column, partial(pc.dictionary_encode, null_encoding="encode"))
+
+
+def _kept(
+    known: dict[int, pa.Array], column: Column, work: Callable[[pa.Array], pa.Array]
+) -> pa.Array:
     """Kept for as long as the column's text is, which dozens of checks go through."""
     held = _held(column)
-    if (encoded := _ENCODED.get(id(held))) is None:
-        encoded = pc.dictionary_encode(arrow(column), null_encoding="encode")
-        if len(column) >= _MANY:
-            _ENCODED[id(held)] = encoded
-            weakref.finalize(held, _ENCODED.pop, id(held), None)
-    return encoded
+    if (result := known.get(id(held))) is None:
+        result = work(arrow(column))
+        if len(column) >= _MANY and is_text(column):
+            known[id(held)] = result
+            weakref.finalize(held, known.pop, id(held), None)
+    return result
 
 
 def _held(column: Column) -> pa.ChunkedArray:
@@ -201,7 +212,7 @@ def group_numbers(columns: Sequence[Column]) -> Integers:
 
 def sorted_order(column: Column) -> Integers:
     """Byte by byte, as the database orders keys."""
-    order: Integers = pc.sort_indices(arrow(column)).to_numpy().view(np.int64)
+    order: Integers = _kept(_SORTED, column, pc.sort_indices).to_numpy().view(np.int64)
     return order
 
 

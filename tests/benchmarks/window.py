@@ -13,7 +13,7 @@ FIRST_PAINT = """
 import os
 from huellitas_desktop.__main__ import main, tune
 tune()
-from huellitas_desktop.ui.window import Window
+from huellitas_desktop.ui.shell.window import Window
 Window.paintEvent = lambda *_: os._exit(0)
 main()
 """

@@ -13,7 +13,7 @@ from huellitas_desktop.shop.catalogue.aliases import linking
 from huellitas_desktop.shop.catalogue.matcher import Item, Match, Way
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column, Integers
+from huellitas_desktop.values.columns import Column, Integers, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,13 @@ class Identities(RowFacts):
     """The run that made the remembered link which found it."""
     unmatched: Column
     """Whether it found no stored product, and might be linked to one."""
+
+    @classmethod
+    def by_sku(cls, skus: Column, names: Column, unmatched: Mask) -> "Identities":
+        no = pd.Series(False, skus.index)
+        return cls(
+            skus, names, no, no, col.no_integers(skus.index), pd.Series(unmatched, skus.index)
+        )
 
     @classmethod
     def of(

@@ -16,6 +16,7 @@ from huellitas_desktop.shop.catalogue.sizes import contradict
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import SEPARATOR, loose_name, stable_sku
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.names import related
 from huellitas_desktop.values.text import fold, words
 
@@ -36,8 +37,7 @@ class Item(NamedTuple):
 
     @classmethod
     def of(cls, sku: str, barcode: str = "", *names: str) -> "Item":
-        barcode = barcode if gtin(barcode) else ""
-        return cls(sku, barcode, *(" ".join(fold(name).split()) for name in names))
+        return cls(sku, _usable(barcode), *map(_plain, names))
 
     @property
     def alias(self) -> str:
@@ -106,9 +106,35 @@ def gtin(code: str) -> str:
     return found[1] if (found := _GTIN.fullmatch(code)) else ""
 
 
+def _usable(barcode: str) -> str:
+    return barcode if gtin(barcode) else ""
+
+
+def _plain(name: str) -> str:
+    return " ".join(fold(name).split())
+
+
 def items_of(frame: pd.DataFrame) -> list[Item]:
-    columns = (frame[name].tolist() if name in frame else [""] * len(frame) for name in ITEM_FIELDS)
-    return list(map(Item.of, *columns))
+    readings = zip(ITEM_FIELDS, (str, _usable, _plain, _plain, _plain), strict=True)
+    columns = (
+        col.map_distinct(frame[name], read).tolist() if name in frame else [""] * len(frame)
+        for name, read in readings
+    )
+    return list(map(Item, *columns))
+
+
+def settled_by_sku(database: pw.Database, ours: pd.DataFrame) -> Mask | None:
+    """Which of our own rows are stored, if their skus alone settle them all."""
+    skus = ours["sku"]
+    if not col.filled(skus).all():
+        return None
+    catalogue = rows.everything(database, PRODUCTS, ["sku"])["sku"]
+    stored = col.among(skus, catalogue)
+    if catalogue.empty or stored.all():
+        return stored
+    known_otherwise = col.among(skus, rows.everything(database, LINKS, ["code"])["code"])
+    known_otherwise |= col.filled(ours["barcode"]) | col.matches(skus, r"^\d{6,}$")
+    return None if (known_otherwise & ~stored).any() else stored
 
 
 class Matcher:
@@ -206,6 +232,8 @@ class Matcher:
 
     def _is_not(self, item: Item, product: Product) -> bool:
         """A till may shorten a name past knowing, so only a size or another's name tells."""
+        if item.name == product.item.name and not item.variant:
+            return False
         if contradict(item.full_name, product.item.full_name):
             return True
         name = _closed_up(item.name)

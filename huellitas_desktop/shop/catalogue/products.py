@@ -2,6 +2,8 @@
 
 import hashlib
 
+import numpy as np
+import pandas as pd
 import peewee as pw
 import pyarrow as pa
 
@@ -68,17 +70,20 @@ _ID_BYTES = 6  # so that an id is exact even as a float
 
 def new_ids(database: pw.Database, skus: Column) -> Column:
     """The same on every counter, and never that of a product that is or was in the catalogue."""
-    wanted = {sku: _id_for(sku) for sku in skus.tolist()}
-    trying = dict(wanted)
-    while trying:
-        condition, values = bulk.among(database, "product_id", list(trying.values()))
-        taken: set[int] = set()
-        for model in (rows_of(PRODUCTS), journal_of(PRODUCTS)):
-            found = bulk.select(database, model, ["product_id"], f"WHERE {condition}", values)
-            taken.update(found["product_id"].tolist())
-        trying = {sku: number + 1 for sku, number in trying.items() if number in taken}
-        wanted |= trying
-    return col.integers(pa.array([wanted[sku] for sku in skus.tolist()], pa.int64()), skus.index)
+    ids = np.fromiter(map(_id_for, skus.tolist()), np.int64, len(skus))
+    models = [
+        of(PRODUCTS) for of in (rows_of, journal_of) if of(PRODUCTS).select().exists(database)
+    ]
+    trying = np.arange(len(ids))
+    while models and len(trying):
+        condition, values = bulk.among(database, "product_id", ids[trying].tolist())
+        taken = pd.concat(
+            bulk.select(database, model, ["product_id"], f"WHERE {condition}", values)
+            for model in models
+        )
+        trying = trying[np.isin(ids[trying], taken["product_id"].to_numpy(np.int64))]
+        ids[trying] += 1
+    return col.integers(pa.array(ids), skus.index)
 
 
 def _id_for(sku: str) -> int:

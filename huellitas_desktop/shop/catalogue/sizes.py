@@ -24,6 +24,8 @@ _WHOLLY_STATED = ("flavour",)
 
 def contradict(one: str, other: str) -> bool:
     """What only one of the names states is no difference."""
+    if one == other:
+        return False
     (sizes, traits), (other_sizes, other_traits) = _stated(one), _stated(other)
     for measure in sizes.keys() & other_sizes.keys():
         fewer, more = sorted((sizes[measure], other_sizes[measure]), key=len)

@@ -20,6 +20,7 @@ from huellitas_desktop.shop.catalogue.matcher import (
     Way,
     items_of,
     one_of,
+    settled_by_sku,
 )
 from huellitas_desktop.shop.catalogue.problems import UNKNOWN_LINK
 from huellitas_desktop.shop.product_files.problems import (
@@ -51,6 +52,11 @@ class FindProduct(Rule):
         names, index, recipe = batch["name"], batch.values.index, context.recipe
         if not batch.provides("name"):
             names = col.first_filled(names, batch["description"])
+        if not (recipe.supplier or recipe.links):
+            if (stored := settled_by_sku(context.database, batch.values)) is not None:
+                unmatched = ~stored & bool(rows.count(context.database, batch.kind))
+                identities = Identities.by_sku(batch["sku"], names, unmatched)
+                return replace(batch.with_fact(identities), has_own_key=~batch.nowhere())
         items, matcher = items_of(batch.values.assign(name=names)), Matcher(context.database)
         # Our own export's codes are the catalogue's, whatever barcodes its products share.
         coded = batch.own_export and not recipe.supplier and col.filled(batch["sku"]).all()

@@ -46,7 +46,8 @@ def everything(database: pw.Database, kind: Schema, names: Sequence[str]) -> pd.
 
 def where(database: pw.Database, kind: Schema, name: str, values: Sequence[Any]) -> pd.DataFrame:
     """The rows, with their keys and runs, that have one of these values in a column."""
-    condition, parameters = bulk.among(database, name, list(values))
+    is_empty = not rows_of(kind).select().exists(database)  # which spares sending them all
+    condition, parameters = bulk.among(database, name, [] if is_empty else list(values))
     names = [KEY, "run_id", *kind.columns]
     return bulk.by_key(
         bulk.select(database, rows_of(kind), names, f"WHERE {condition}", parameters)

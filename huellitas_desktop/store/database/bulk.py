@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 import peewee as pw
 import pyarrow as pa
@@ -13,8 +14,10 @@ import pyarrow.csv
 
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Mask
 
 _BETWEEN = "\x1e"  # never in tidy text, nor in JSON
+_LONGEST_LITERAL = 100
 _MOST_PARAMETERS = 999  # in every SQLite
 _READ_AS = {"DATE": "CAST({} AS TEXT)", "BOOL": "CAST({} AS INTEGER)"}
 
@@ -40,8 +43,7 @@ def insert(database: pw.Database, table: str, rows: pd.DataFrame) -> None:
         return
     into = f"{table} ({quoted(names)})"
     if isinstance(database, pw.SqliteDatabase):
-        places = ("?" if present[name].all() else "NULLIF(?, '')" for name in names)
-        _bind(database, f"INSERT INTO {into} VALUES ", f"({', '.join(places)})", rows[names])
+        _bind(database, into, rows[names], present)
         return
     text, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions(include_header=False)
     pyarrow.csv.write_csv(pa.table([col.arrow(rows[name]) for name in names], names), text, options)
@@ -50,18 +52,27 @@ def insert(database: pw.Database, table: str, rows: pd.DataFrame) -> None:
         copy.write(memoryview(text.getvalue()))
 
 
-def _bind(database: pw.Database, start: str, row: str, rows: pd.DataFrame) -> None:
-    """Many rows to a statement, and no None, which Python's driver is ten times slower to bind."""
-    cells = np.empty(rows.shape, dtype=object)
-    for at, (_name, column) in enumerate(rows.items()):
+def _bind(
+    database: pw.Database, into: str, rows: pd.DataFrame, present: Mapping[str, Mask]
+) -> None:
+    """Binding is most of a load's time, so there are many rows to a statement, a value that all
+    the rows share is written into it, and None is not used: the driver is ten times slower with it.
+    """
+    places, bound = [], list[npt.NDArray[np.object_]]()
+    for name, column in rows.items():
         encoded = pc.dictionary_encode(col.arrow(column), null_encoding="encode")
         values = ["" if value is None else value for value in encoded.dictionary.to_pylist()]
-        cells[:, at] = np.array(values, dtype=object)[encoded.indices.to_numpy()]
-    at_once = _MOST_PARAMETERS // rows.shape[1]
+        if len(values) == 1 and bound and len(str(values[0])) <= _LONGEST_LITERAL:
+            places.append(database.execute_sql("SELECT quote(?)", values).fetchone()[0])
+        else:
+            places.append("?" if present[str(name)].all() else "NULLIF(?, '')")
+            bound.append(np.array(values, dtype=object)[encoded.indices.to_numpy()])
+    cells, at_once = np.column_stack(bound), _MOST_PARAMETERS // len(bound)
+    start, row = f"INSERT INTO {into} VALUES ", f"({', '.join(places)})"
     whole, rest = np.split(cells, [len(cells) - len(cells) % at_once])
     for part, count in ((whole, at_once), (rest, len(rest))):
         if len(part):
-            parameters = part.reshape(-1, count * rows.shape[1]).tolist()
+            parameters = part.reshape(-1, count * len(bound)).tolist()
             database.cursor().executemany(start + ", ".join([row] * count), parameters)
 
 
@@ -94,11 +105,14 @@ def fetch(
 
 def packed(database: pw.Database, columns: Columns, rest: str, parameters: Sequence[Any]) -> Packed:
     """Each column as one joined text, which is several times faster than row by row."""
-    gather = "group_concat" if isinstance(database, pw.SqliteDatabase) else "string_agg"
-    inner = ", ".join(f"{sql} AS c{at}" for at, (sql, _is_text) in enumerate(columns.values()))
-    joins = (
-        f"{gather}(COALESCE(CAST(c{at} AS TEXT), ''), '{_BETWEEN}')" for at in range(len(columns))
+    is_file = isinstance(database, pw.SqliteDatabase)
+    gather = (
+        "group_concat(IFNULL(c{}, ''), '{}')"
+        if is_file
+        else "string_agg(COALESCE(CAST(c{} AS TEXT), ''), '{}')"
     )
+    inner = ", ".join(f"{sql} AS c{at}" for at, (sql, _is_text) in enumerate(columns.values()))
+    joins = (gather.format(at, _BETWEEN) for at in range(len(columns)))
     statement = f"SELECT COUNT(*), {', '.join(joins)} FROM (SELECT {inner} {rest}) AS found"
     with database.transaction():  # in which a server writes dates as ISO
         count, *texts = database.execute_sql(statement, parameters).fetchone()
