@@ -104,8 +104,8 @@ def in_charts(watch, clerk):
             lambda entry=entry: clerk.pick("Reports", f"  {entry.title}")
         )[0]
         if "kind" in entry.heeds and entry.needs_field != "category":
-            times[f"{entry.name} of sales"] = watch.time(lambda: clerk.choose("Schema", "Sales"))[0]
-            clerk.choose("Schema", "Products")
+            times[f"{entry.name} of sales"] = watch.time(lambda: clerk.choose("Kind", "Sales"))[0]
+            clerk.choose("Kind", "Products")
     of_sales = [
         name for name in times if "sales" in name or REPORTS[name].group in ("Sales", "Stock")
     ]

@@ -63,7 +63,7 @@ def test_history_is_filtered_and_knows_a_file_again(clerk, shop):
 
     clerk.type("File name", "junio catalogo")
     assert listed() == ["3", "1"]
-    clerk.choose("Schema", "Sales")
+    clerk.choose("Kind", "Sales")
     clerk.click("Show all runs")
     clerk.choose("Status", "Refused")
     clerk.click("From")
