@@ -20,7 +20,7 @@ from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import recipe_from_json
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.database import open_database
-from huellitas_desktop.shop.kinds import KINDS, RUN_KINDS
+from huellitas_desktop.shop.kinds import KINDS, RUN_KINDS, WRITING_KINDS
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.store.data import journal
@@ -72,10 +72,10 @@ def one_run(
 
 
 def added_rows(workspace: Workspace, run: Run, progress: Progress) -> pd.DataFrame:
-    if not (run.id and run.kind in KINDS and run.counts.added):
+    if not (run.id and run.kind in WRITING_KINDS and run.counts.added):
         return pd.DataFrame()
     with open_database(workspace.address, progress, create=False) as database:
-        return journal.added_by(database, KINDS[run.kind], run.id, MOST_LISTED)
+        return journal.added_by(database, WRITING_KINDS[run.kind], run.id, MOST_LISTED)
 
 
 def reopen(workspace: Workspace, run_id: int, progress: Progress) -> tuple[Source, Recipe]:

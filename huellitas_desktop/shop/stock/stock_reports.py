@@ -22,12 +22,13 @@ _SUPPLIER = Field("supplier", N_("Supplier"), shown_when_empty=N_("No supplier")
 _RECEIVED, _SOLD = number("received", N_("Received")), number("sold", N_("Sold"))
 _ON_HAND, _ON_ORDER = number("on_hand", N_("On hand")), number("on_order", N_("On order"))
 _DAYS_LEFT, _PER_DAY = number("days_left", N_("Days left")), number("per_day", N_("Sold a day"))
+_MOVED = number("moved", N_("Lost or moved"))
 _TO_ORDER = number("to_order", N_("To order"))
 _STOCK = (
     *(ITEM, NAME, number("counted", N_("Counted")), _RECEIVED, _SOLD, _ON_HAND, _ON_ORDER),
     *(_DAYS_LEFT, Field("reorder", N_("Reorder"), FieldType.YES_NO), _PER_DAY, _SUPPLIER),
     Field("in_catalogue", N_("In the catalogue"), FieldType.YES_NO),
-    number("moved", N_("Lost or moved")),
+    _MOVED,
 )
 _REORDER = (
     *(_SUPPLIER, ITEM, NAME, _TO_ORDER, _ON_HAND, _ON_ORDER, number("min_stock", N_("Minimum"))),
@@ -56,7 +57,9 @@ def _report(
     note: str,
 ) -> Report:
     chart = tables.bars(title, unit, charted, fields, tables.name_or_item, [length], _behind)
-    return Report(fields, rows, _behind, chart, note)
+    has_moved = _MOVED in fields and rows["moved"].any()
+    leading = (*fields[: fields.index(_ON_HAND)], _MOVED) if has_moved else ()
+    return Report(fields, rows, _behind, chart, note, leading=leading)
 
 
 def on_hand(figures: Figures, ask: Ask) -> Report:
