@@ -13,6 +13,7 @@ from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, MERGES
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.customers.customers import CUSTOMERS
 from huellitas_desktop.shop.customers.profile import CUSTOMERS_PROFILE
+from huellitas_desktop.shop.lines import rules as line_rules
 from huellitas_desktop.shop.parts.profile import PARTS_PROFILE
 from huellitas_desktop.shop.product_files.profile import PRODUCTS_PROFILE
 from huellitas_desktop.shop.purchasing.orders import ORDERS
@@ -23,6 +24,7 @@ from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import SETTINGS
 from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS
 from huellitas_desktop.shop.stock.named_store import NamedStore
+from huellitas_desktop.shop.suppliers import rules as supplier_rules
 from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES
 from huellitas_desktop.tables.schema import FieldSet, Schema
 
@@ -64,6 +66,6 @@ def tables_of(kinds: Iterable[Schema]) -> list[Schema]:
 
 
 # A rule is offered once its module is imported, so a new file here needs no registering.
-for package in (rules, catalogue_rules):
+for package in (rules, catalogue_rules, line_rules, supplier_rules):
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)

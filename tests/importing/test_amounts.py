@@ -10,7 +10,7 @@ from huellitas_desktop.importing.rules.text.map_values import MergeSpellings
 from huellitas_desktop.shop.catalogue.rules.estimate_prices import EstimatePrices
 from huellitas_desktop.shop.catalogue.rules.keyword_category import KeywordCategory
 from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.suppliers.units_per_pack import UnitsPerPack
+from huellitas_desktop.shop.suppliers.rules.units_per_pack import UnitsPerPack
 from huellitas_desktop.values.columns import texts
 from tests.support.shop import codes
 

@@ -1,6 +1,8 @@
 """What every rule that users can add must do. A new rule fails here until it has a case."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -131,3 +133,18 @@ def test_its_form_gives_back_the_rule_that_it_was_opened_on(clerk, shop, name):
     RuleDialog(clerk.window, clerk.window.shop, attempt, rule_of(name), results.append).open()
     clerk.click("Apply")
     assert results == [rule_of(name)]
+
+
+def test_every_rule_and_cause_is_known_to_whatever_shows_a_past_run():
+    """In a process of its own, since this one has imported them all."""
+    code = """
+import importlib, pkgutil, huellitas_desktop.services.history.undoing
+from huellitas_desktop.importing.rule import offered_rules
+from huellitas_desktop.tables.problem import CAUSES
+known = {*offered_rules(), *CAUSES}
+for module in pkgutil.walk_packages(huellitas_desktop.__path__, "huellitas_desktop."):
+    if not module.name.startswith("huellitas_desktop.ui"):
+        importlib.import_module(module.name)
+print(sorted({*offered_rules(), *CAUSES} - known))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

@@ -2,7 +2,7 @@ import pytest
 
 from huellitas_desktop.importing.rules.amounts.markup import Markup
 from huellitas_desktop.services.data.catalogue import Listed, suggestions
-from huellitas_desktop.shop.suppliers.units_per_pack import UnitsPerPack
+from huellitas_desktop.shop.suppliers.rules.units_per_pack import UnitsPerPack
 from tests.support.shop import codes
 
 EAN = "7790001000019"

@@ -1,0 +1,1 @@
+"""The rules that users can add to order and sale lines."""
