@@ -10,7 +10,7 @@ from pathlib import Path
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.imports.generating import make_demo
 from huellitas_desktop.services.workspace.settings import Workspace, open_workspace, save_settings
-from huellitas_desktop.ui.shell.application import Desk, make_application
+from huellitas_desktop.ui.shell.application import Desktop, make_application
 from tests.support.clerk import Clerk
 
 IMAGES = Path(__file__).parent / "images"
@@ -19,7 +19,7 @@ IMAGES = Path(__file__).parent / "images"
 @contextmanager
 def at_the_window(workspace: Workspace, language: str, theme: str) -> Iterator[Clerk]:
     os.environ["HUELLITAS_LANG"] = language
-    window = Desk(save_settings(workspace, replace(workspace.settings, theme=theme))).window
+    window = Desktop(save_settings(workspace, replace(workspace.settings, theme=theme))).window
     clerk = Clerk(window)
     clerk.settle()
     yield clerk

@@ -151,6 +151,9 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option(
     "--stock-of", metavar="NAME|none", help=_("The store that the stock so far belongs to.")
 )
+@click.option(
+    "--includes-no-store", is_flag=True, help=_("The count includes goods that named no store.")
+)
 @click.option("--supplier", metavar="NAME", help=_("It is this supplier's list or delivery."))
 @click.option("--add-new", is_flag=True, help=_("Add the supplier's items that we do not carry."))
 @click.option(

@@ -99,6 +99,8 @@ class StoredRowDecisions:
     """Every stock figure in it was counted just now, even one that equals the last count."""
     stock_of: str | None = None
     """The store whose stock the shop's has been until now, or `NO_STORE`."""
+    includes_no_store: bool = False
+    """This count of a store includes the goods of lines that name none."""
 
 
 @dataclass(frozen=True, kw_only=True)

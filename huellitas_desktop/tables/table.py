@@ -10,7 +10,7 @@ import pandas as pd
 from huellitas_desktop.base import threads
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.tables.document import CellPlace, CellType, Sheet
+from huellitas_desktop.tables.document import CellType, Sheet
 from huellitas_desktop.values.columns import Column, Integers, Mask, filled, first_filled, tidied
 from huellitas_desktop.values.text import shorten, spelling
 
@@ -37,9 +37,6 @@ class Table:
         if column not in self._tidy:
             self._tidy[column] = tidied(self.cells[column])
         return self._tidy[column]
-
-    def place_of(self, row: int, column: int) -> CellPlace:
-        return CellPlace(self.sheet.name, int(self.cells.index[row]), column)
 
     def tidy_all(self) -> None:
         """Ahead of need, so that it can be on two cores."""

@@ -5,26 +5,26 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from huellitas_desktop.base import i18n
 from huellitas_desktop.ui.shared.shop import Place
-from huellitas_desktop.ui.shell.application import Desk
+from huellitas_desktop.ui.shell.application import Desktop
 from tests.support.clerk import Clerk
 
 
 @pytest.fixture
-def desk(qapp, shop, speak):
+def desktop(qapp, shop, speak):
     speak()
-    desk = Desk(shop.workspace)
-    yield desk
-    desk.window.close()
+    desktop = Desktop(shop.workspace)
+    yield desktop
+    desktop.window.close()
     speak(HUELLITAS_LANG="en")
-    desk.speak()
+    desktop.speak()
 
 
-def test_the_switch_in_settings_takes_effect_at_once_and_is_kept(desk, shop):
+def test_the_switch_in_settings_takes_effect_at_once_and_is_kept(desktop, shop):
     shop.load("products", "sku,name,price\nA,Cama,1234.50\n")
-    clerk = Clerk(desk.window)
+    clerk = Clerk(desktop.window)
     clerk.click("Settings")
     clerk.choose("Language", "Español")
-    clerk = Clerk(desk.window)
+    clerk = Clerk(desktop.window)
     clerk.settle()
     assert "Ajustes" in clerk.text()
     assert QApplication.translate("QPlatformTheme", "Cancel") == "Cancelar"
@@ -34,12 +34,12 @@ def test_the_switch_in_settings_takes_effect_at_once_and_is_kept(desk, shop):
     assert i18n.language() == "es"
 
 
-def test_the_switch_never_costs_an_import_in_hand(desk, shop):
-    clerk = Clerk(window := desk.window)
+def test_the_switch_never_costs_an_import_in_hand(desktop, shop):
+    clerk = Clerk(window := desktop.window)
     clerk.review(shop.file("sku,name\nA,Cama\n"))
     clerk.click("Settings")
     clerk.choose("Language", "Español")
-    assert (desk.window is window, "next opens" in clerk.text()) == (True, True)
+    assert (desktop.window is window, "next opens" in clerk.text()) == (True, True)
 
 
 def test_no_page_shows_english(open_window, shop, speak):

@@ -246,3 +246,54 @@ def test_choosing_a_supplier_invents_no_offer(shop):
 )
 def test_sizes_packs_and_flavours(one, other, differ):
     assert (contradict(one, other), contradict(other, one)) == (differ, differ)
+
+
+@pytest.fixture
+def branches(shop_on_both):
+    """Two stores with stock of their own, and a delivery that names neither."""
+    shop_on_both.load(
+        "products",
+        "sku,name,store,stock,counted_on\nA,Lead,Centro,20,2025-03-01\nA,Lead,Norte,4,2025-03-01\n",
+    )
+    shop_on_both.load("orders", "delivery_note,shipment_date,sku,quantity\nR1,2025-03-05,A,10\n")
+    return shop_on_both
+
+
+RECOUNT = "sku,store,stock\nA,Centro,30\nA,Norte,4\n"
+
+
+def test_a_recount_takes_in_goods_that_named_no_store_once_the_user_says_so(branches):
+    assert branches.question("products", RECOUNT).code == "no-store-stock"
+    run = branches.load("products", RECOUNT, includes_no_store=True)
+    assert branches.on_hand()["A"] == 34
+    assert branches.question("products", "sku,stock\nA,21\n").code == "which-store"
+    later = branches.load("products", "sku,store,stock\nA,Centro,29\n")
+    assert branches.on_hand()["A"] == 33
+    branches.undo(later)
+    branches.undo(run)
+    assert branches.on_hand()["A"] == 34
+    assert branches.on_hand(store="Centro")["A"] == 20
+
+
+def test_goods_that_named_no_store_may_be_somewhere_else(branches):
+    branches.load("products", RECOUNT, stock_of="none")
+    assert branches.on_hand()["A"] == 44
+
+
+def test_a_count_from_before_those_goods_came_asks_nothing(branches):
+    branches.load("products", "sku,store,stock,counted_on\nA,Centro,18,2025-03-05\n")
+    assert branches.on_hand()["A"] == 32
+
+
+def test_a_typed_count_waits_until_those_goods_are_moved_to_a_store(branches):
+    counting = partial(stock.count, "A", "Centro", 30_000_000)
+    with pytest.raises(Refusal, match="name no store"):
+        branches.edit(counting)
+    branches.edit(partial(stock.move, "A", {"": -10_000_000, "Centro": 10_000_000}, ""))
+    branches.edit(counting)
+    assert branches.on_hand()["A"] == 34
+
+
+def test_the_shared_stock_cannot_be_given_to_a_store_that_has_its_own(branches):
+    assert "cannot become" in branches.run("products", RECOUNT, stock_of="Centro").message
+    assert branches.on_hand()["A"] == 34

@@ -78,7 +78,7 @@ def test_cancel_stops_a_statement_that_would_never_end(shop_on_both):
 def test_a_large_files_first_rows_come_apart(shop, encoding):
     content = sales(range(100_000)).encode(encoding)
     attempt = loading.begin(shop.workspace, FileSource(shop.file(content)), Recipe(), Progress())
-    table = loading.first_look(attempt, Progress())
+    table = loading.first_look(shop.workspace, attempt, Progress())
     assert (table.headers[3], table.cells.iloc[1, 3], 100 < len(table) < 5_000) == (
         "name",
         'Cama, "1" ñ',

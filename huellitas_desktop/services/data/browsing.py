@@ -57,7 +57,7 @@ def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress
     names = [*amount_fields(kind), *([query.sort] if query.sort in kind.names else [])]
     stored_filters = tuple(one for one in query.filters if one.field in kind.columns)
     with open_snapshot(workspace.address, progress) as database:
-        stock = OnHand.of(workspace, database) if kind.derived else None
+        stock = OnHand(workspace, database) if kind.derived else None
         derived = [*kind.derived, *stock.store_fields] if stock else []
         names += [one.name for one in kind.inner if derived]
         found = search.find(database, kind, replace(query, filters=stored_filters), names)

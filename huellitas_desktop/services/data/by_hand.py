@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 
-import peewee as pw
-
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.history import run_files
 from huellitas_desktop.services.history.committing import committing, turn
 from huellitas_desktop.services.history.recording import ending, new_run
-from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.database import open_database, open_snapshot
-from huellitas_desktop.shop.editing.edit import Desk, Edit, Editor
+from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.edit import Edit, Editor
 from huellitas_desktop.shop.stock.effects import StockEffect, stock_effect
 from huellitas_desktop.shop.stock.ledger import ledger_reader
 from huellitas_desktop.store.records import runs
@@ -27,7 +26,7 @@ class Reviewed:
 
 def review(workspace: Workspace, editor: Editor, progress: Progress) -> Reviewed:
     with open_snapshot(workspace.address, progress) as database:
-        return _review(editor, _desk(workspace, database, progress))
+        return _review(editor, desk_in(workspace, database, progress))
 
 
 def apply(workspace: Workspace, reviewed: Reviewed, progress: Progress) -> Run | Reviewed:
@@ -38,7 +37,7 @@ def apply(workspace: Workspace, reviewed: Reviewed, progress: Progress) -> Run |
         open_database(workspace.address, progress, create=True) as database,
         turn(workspace, run, database, progress),
     ):
-        edit = reviewed.editor(desk := _desk(workspace, database, progress))
+        edit = reviewed.editor(desk := desk_in(workspace, database, progress))
         if not edit.does_the_same(reviewed.edit):
             runs.forget(database, run)
             return _review(reviewed.editor, desk)
@@ -57,11 +56,6 @@ def edit_now(workspace: Workspace, editor: Editor, progress: Progress) -> Run:
     while isinstance(result, Reviewed):
         result = apply(workspace, result, progress)
     return result
-
-
-def _desk(workspace: Workspace, database: pw.Database, progress: Progress) -> Desk:
-    settings = settings_in(workspace, database)
-    return Desk(database, settings, settings.now, progress)
 
 
 def _review(editor: Editor, desk: Desk) -> Reviewed:

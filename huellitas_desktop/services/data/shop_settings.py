@@ -6,7 +6,8 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data import by_hand
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
 from huellitas_desktop.shop.database import open_database
-from huellitas_desktop.shop.editing.edit import Desk, Edit
+from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.edit import Edit
 from huellitas_desktop.shop.settings import SETTINGS, ShopSettings, changing, checked
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.run import Run, Status

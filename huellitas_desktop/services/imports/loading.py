@@ -1,7 +1,6 @@
 """Previews a file, loads it, and records the run however it ends."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 import peewee as pw
@@ -26,11 +25,10 @@ from huellitas_desktop.services.history.recording import ending, new_run
 from huellitas_desktop.services.imports import trail
 from huellitas_desktop.services.imports.translating import translator_for
 from huellitas_desktop.services.workspace import recipe_changes
-from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.database import open_database
-from huellitas_desktop.shop.kinds import PROFILES
+from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.parts.source_counts import rows_by_source
-from huellitas_desktop.shop.settings import shop_settings
 from huellitas_desktop.shop.stock.effects import idle_lines, idle_sentence
 from huellitas_desktop.shop.stock.ledger import ledger_reader
 from huellitas_desktop.sources import Source
@@ -57,24 +55,20 @@ def begin(
     return Attempt(upload, recipe, attended=attended, translator=translator_for(workspace))
 
 
-def surroundings(workspace: Workspace, database: pw.Database, progress: Progress) -> Surroundings:
-    settings = settings_in(workspace, database)
-    return Surroundings(PROFILES, database, settings.currency, settings.now, progress)
-
-
 def preview(workspace: Workspace, attempt: Attempt, progress: Progress) -> Attempt:
     """Takes the attempt as far as it goes, and writes nothing. What stops it is its `obstacle`."""
     attempt = replace(attempt, translator=attempt.translator or translator_for(workspace))
     try:
         with open_database(workspace.address, progress, create=False) as database:
-            attempt = stages.clean(attempt, shop := surroundings(workspace, database, progress))
+            shop = desk_in(workspace, database, progress).surroundings
+            attempt = stages.clean(attempt, shop)
             with snapshot(database):
                 return stages.compare(attempt, shop)
     except Refusal as obstacle:
         return replace(attempt, obstacle=obstacle)
 
 
-def first_look(attempt: Attempt, progress: Progress) -> Table | None:
+def first_look(workspace: Workspace, attempt: Attempt, progress: Progress) -> Table | None:
     """The start of a large text file, to show while the rest is read.
 
     It concludes and asks nothing, since the rest may say otherwise.
@@ -87,10 +81,7 @@ def first_look(attempt: Attempt, progress: Progress) -> Table | None:
         Upload.of(attempt.upload.name, "", start), replace(attempt.recipe, name=NO_RECIPE)
     )
     with empty_database() as database:
-        settings = shop_settings(database)
-        look = stages.locate(
-            look, Surroundings(PROFILES, database, settings.currency, settings.now, progress)
-        )
+        look = stages.locate(look, desk_in(workspace, database, progress).surroundings)
     return None if look.obstacle else look.table
 
 
@@ -111,29 +102,48 @@ def import_source(
     run = _new_run(source.name, recipe)
     with ending(workspace, run, record=not dry_run):
         attempt = replace(begin(workspace, source, recipe, progress), unwatched=unwatched)
-        with (
-            nullcontext() if dry_run else _saving_rows(workspace, run, lambda: attempt),
-            open_database(workspace.address, progress, create=not dry_run) as database,
-            _setting_aside(run, lambda: attempt, database, progress),
-        ):
-            attempt = stages.clean(attempt, surroundings(workspace, database, progress))
-            _describe(run, attempt)
-            if attempt.obstacle:
-                raise attempt.obstacle
-            with snapshot(database) if dry_run else turn(workspace, run, database, progress):
-                attempt = stages.compare(
-                    attempt, shop := surroundings(workspace, database, progress)
-                )
-                if attempt.plan is None:
-                    raise attempt.obstacle or AssertionError
-                if unwatched:
-                    certainty.check(attempt, shop.context(attempt))
-                _note_idle_lines(workspace, run, attempt.plan, database)
-                if dry_run:
-                    _take_plan(run, attempt.plan, Status.DRY_RUN)
-                else:
-                    _load(workspace, run, attempt, shop, save_as)
+        try:
+            with open_database(workspace.address, progress, create=not dry_run) as database:
+                attempt = stages.clean(attempt, desk_in(workspace, database, progress).surroundings)
+                _describe(run, attempt)
+                try:
+                    _finish(workspace, run, attempt, database, progress, dry_run, save_as)
+                except Refusal as refusal:
+                    if unwatched and attempt.document and not isinstance(refusal, Failure):
+                        _set_aside(run, attempt, database, progress)
+                        # with no options to type
+                        raise Refusal(refusal.code, refusal.message) from refusal
+                    raise
+        except Failure:
+            if not dry_run:
+                _save_rows(workspace, run, attempt)
+            raise
     return run
+
+
+def _finish(
+    workspace: Workspace,
+    run: Run,
+    attempt: Attempt,
+    database: pw.Database,
+    progress: Progress,
+    dry_run: bool,
+    save_as: str | None,
+) -> None:
+    if attempt.obstacle:
+        raise attempt.obstacle
+    with snapshot(database) if dry_run else turn(workspace, run, database, progress):
+        desk = desk_in(workspace, database, progress)
+        attempt = stages.compare(attempt, desk.surroundings)
+        if attempt.plan is None:
+            raise attempt.obstacle or AssertionError
+        if attempt.unwatched:
+            certainty.check(attempt, desk.surroundings.context(attempt))
+        _note_idle_lines(run, attempt.plan, desk)
+        if dry_run:
+            _take_plan(run, attempt.plan, Status.DRY_RUN)
+        else:
+            _load(workspace, run, attempt, desk.surroundings, save_as)
 
 
 def load_reviewed(
@@ -146,20 +156,24 @@ def load_reviewed(
     assert attempt.plan is not None
     run = _new_run(attempt.upload.name, attempt.recipe)
     _describe(run, attempt)
-    with (
-        ending(workspace, run, record=True),
-        _saving_rows(workspace, run, lambda: attempt),
-        open_database(workspace.address, progress, create=True) as database,
-        turn(workspace, run, database, progress),
-    ):
-        fresh = stages.compare(attempt, shop := surroundings(workspace, database, progress))
-        if fresh.obstacle and not fresh.question:
-            raise fresh.obstacle
-        if fresh.plan is None or fresh.plan.digest != attempt.plan.digest:
-            runs.forget(database, run)
-            return fresh
-        _note_idle_lines(workspace, run, fresh.plan, database)
-        _load(workspace, run, fresh, shop, save_as)
+    with ending(workspace, run, record=True):
+        try:
+            with (
+                open_database(workspace.address, progress, create=True) as database,
+                turn(workspace, run, database, progress),
+            ):
+                desk = desk_in(workspace, database, progress)
+                fresh = stages.compare(attempt, desk.surroundings)
+                if fresh.obstacle and not fresh.question:
+                    raise fresh.obstacle
+                if fresh.plan is None or fresh.plan.digest != attempt.plan.digest:
+                    runs.forget(database, run)
+                    return fresh
+                _note_idle_lines(run, fresh.plan, desk)
+                _load(workspace, run, fresh, desk.surroundings, save_as)
+        except Failure:
+            _save_rows(workspace, run, attempt)
+            raise
     return run
 
 
@@ -189,8 +203,8 @@ def _take_plan(run: Run, plan: Plan, status: Status) -> None:
     run.stop_clock()
 
 
-def _note_idle_lines(workspace: Workspace, run: Run, plan: Plan, database: pw.Database) -> None:
-    ledger = ledger_reader(database, settings_in(workspace, database), with_sales=False)
+def _note_idle_lines(run: Run, plan: Plan, desk: Desk) -> None:
+    ledger = ledger_reader(desk.database, desk.settings, with_sales=False)
     if sentence := idle_sentence(idle_lines(plan, ledger)):
         run.notes.append(sentence)
 
@@ -201,7 +215,8 @@ def _load(
     plan, database, progress = attempt.plan, shop.database, shop.progress
     assert plan is not None
     changes = stages.change_set(attempt, shop)
-    own = changes.tables[0]
+    own = changes.of(plan.kind)
+    assert own is not None
 
     def write_backup() -> None:
         if not plan.all_held:
@@ -229,39 +244,24 @@ def _load(
             run_files.write_log(workspace, run, plan)
 
 
-@contextmanager
-def _setting_aside(
-    run: Run, so_far: Callable[[], Attempt], database: pw.Database, progress: Progress
-) -> Iterator[None]:
+def _set_aside(run: Run, attempt: Attempt, database: pw.Database, progress: Progress) -> None:
     """Keeps a file that a person could go on with, so that any counter can open it."""
-    try:
-        yield
-    except Refusal as refusal:
-        attempt = so_far()
-        if attempt.unwatched and attempt.document and not isinstance(refusal, Failure):
-            with writer_lock(database, progress), database.atomic():
-                originals.keep(database, attempt.upload.hash, attempt.upload.chunks, progress)
-            run.set_aside = True
-            raise Refusal(refusal.code, refusal.message) from refusal  # with no options to type
-        raise
+    with writer_lock(database, progress), database.atomic():
+        originals.keep(database, attempt.upload.hash, attempt.upload.chunks, progress)
+    run.set_aside = True
 
 
-@contextmanager
-def _saving_rows(workspace: Workspace, run: Run, so_far: Callable[[], Attempt]) -> Iterator[None]:
+def _save_rows(workspace: Workspace, run: Run, attempt: Attempt) -> None:
     """Sees that the cleaned rows are on disk when the database fails before the load begins."""
-    try:
-        yield
-    except Failure:
-        if not run.backup:
-            with suppress(Refusal):
-                plan = so_far().plan or _plan_alone(workspace, run, so_far())
-                run_files.write_backup(workspace, run, plan.table_change(), Progress())
-        raise
+    if not run.backup:
+        with suppress(Refusal):
+            plan = attempt.plan or _plan_alone(workspace, run, attempt)
+            run_files.write_backup(workspace, run, plan.table_change(), Progress())
 
 
 def _plan_alone(workspace: Workspace, run: Run, attempt: Attempt) -> Plan:
     with empty_database() as database:
-        shop = surroundings(workspace, database, Progress())
+        shop = desk_in(workspace, database, Progress()).surroundings
         alone = stages.compare(stages.clean(Attempt(attempt.upload, attempt.recipe), shop), shop)
     if alone.plan is None:
         raise alone.obstacle or AssertionError

@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from huellitas_desktop.importing.batch import Finding, Step
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.importing.run import change_set
-from huellitas_desktop.services.imports.loading import surroundings
-from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.services.data.on_hand import latest_ledger
+from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.catalogue.identities import Identities
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.lines.totals import Totals, totals
@@ -20,7 +21,6 @@ from huellitas_desktop.shop.parts.read_specs import LabelUse, LabelUses
 from huellitas_desktop.shop.product_files.problems import NOT_CARRIED
 from huellitas_desktop.shop.reporting.prices import Spread, spreads
 from huellitas_desktop.shop.stock.effects import StockEffect, stock_effect
-from huellitas_desktop.shop.stock.ledger import ledger_reader
 from huellitas_desktop.tables.problem import Cause, Severity
 from huellitas_desktop.tables.run import Outcome
 from huellitas_desktop.values import columns as col
@@ -77,10 +77,11 @@ def preview_of(workspace: Workspace, attempt: Attempt, progress: Progress) -> Pr
     if plan is not None:
         _add_plan(preview, plan)
         with open_snapshot(workspace.address, progress) as database:
-            shop = surroundings(workspace, database, progress)
-            ledger = ledger_reader(database, settings_in(workspace, database))
-            preview.stock = stock_effect(change_set(attempt, shop), ledger, database, plan)
-            preview.today = shop.now.date()
+            desk = desk_in(workspace, database, progress)
+            changes = change_set(attempt, desk.surroundings)
+            ledger = partial(latest_ledger, workspace, database)
+            preview.stock = stock_effect(changes, ledger, database, plan)
+            preview.today = desk.today
     return preview
 
 

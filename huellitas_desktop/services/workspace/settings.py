@@ -17,6 +17,7 @@ from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace import passwords
 from huellitas_desktop.shop.database import open_database
+from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.settings import ShopSettings, shop_settings
 
 SETTINGS_VERSION = 1
@@ -144,3 +145,8 @@ def with_password(workspace: Workspace, password: str, progress: Progress) -> Wo
 
 def settings_in(workspace: Workspace, database: pw.Database) -> ShopSettings:
     return shop_settings(database, workspace.settings.currency)
+
+
+def desk_in(workspace: Workspace, database: pw.Database, progress: Progress) -> Desk:
+    settings = settings_in(workspace, database)
+    return Desk(database, settings, settings.now, progress)

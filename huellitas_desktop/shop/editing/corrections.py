@@ -7,10 +7,10 @@ import pandas as pd
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.compare.merging import without_orphans
-from huellitas_desktop.importing.run import Surroundings
 from huellitas_desktop.importing.typed_row import checked_row
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.shop.editing.edit import Desk, Edit, refusal, rekeyed
+from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.edit import Edit, refusal, rekeyed
 from huellitas_desktop.shop.editing.lines import rewriting_lines
 from huellitas_desktop.shop.editing.products import rewriting_products
 from huellitas_desktop.shop.editing.stock import recounting
@@ -29,10 +29,11 @@ _WITH_OTHER_TABLES = {PRODUCTS: rewriting_products}
 
 def correct(kind: Schema, key: str, typed: Mapping[str, str], desk: Desk) -> Edit:
     before, profile = desk.stored(kind, [key]), PROFILES[kind.name]
-    shop = Surroundings(PROFILES, desk.database, desk.settings.currency, desk.now, desk.progress)
     is_now = "stock" in typed and "counted_on" not in typed
-    dated = {**typed, "counted_on": desk.now.date().isoformat()} if is_now else typed
-    batch = checked_row(profile, before, _without_followers(before, typed), dated, shop)
+    dated = {**typed, "counted_on": desk.today.isoformat()} if is_now else typed
+    batch = checked_row(
+        profile, before, _without_followers(before, typed), dated, desk.surroundings
+    )
     problems = [
         problem for finding in batch.reported for problem in batch.problems(finding, finding.rows)
     ]

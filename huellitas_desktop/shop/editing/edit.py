@@ -1,18 +1,15 @@
 """What an edit would do."""
 
-import datetime
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
-import peewee as pw
 
-from huellitas_desktop.base.errors import Refusal, RowGone
+from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import Message
-from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.problems import EMAIL_TAKEN, SKU_TAKEN
-from huellitas_desktop.shop.settings import ShopSettings
+from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, with_keys
@@ -21,24 +18,6 @@ from huellitas_desktop.tables.run import NO_LINE, ByHand, Change, Counts, change
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import FieldType
-
-
-@dataclass(frozen=True)
-class Desk:
-    """The shop, as an edit finds it."""
-
-    database: pw.Database
-    settings: ShopSettings
-    now: datetime.datetime
-    progress: Progress
-
-    def stored(self, kind: Schema, keys: Sequence[str]) -> pd.DataFrame:
-        """With their keys, on lines numbered from 1."""
-        wanted = col.texts(keys, range(1, len(keys) + 1))
-        found = rows.for_keys(self.database, kind, wanted, self.progress)
-        if not col.filled(found["run_id"]).all():
-            raise RowGone
-        return found.assign(**{KEY: wanted})
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from huellitas_desktop.shop.catalogue.matcher import Matcher, items_of
-from huellitas_desktop.shop.editing.edit import Desk
+from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.lines.profile import LinesProfile
 from huellitas_desktop.shop.lines.tie_lines import suppliers_of
 from huellitas_desktop.store.data import rows

@@ -14,7 +14,8 @@ from huellitas_desktop.shop.catalogue.aliases import (
 )
 from huellitas_desktop.shop.catalogue.matcher import Matcher, items_of
 from huellitas_desktop.shop.catalogue.products import PRODUCTS, new_ids
-from huellitas_desktop.shop.editing.edit import Desk, Edit, rekeyed
+from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.edit import Edit, rekeyed
 from huellitas_desktop.shop.suppliers.offers import (
     OFFERS,
     SUPPLIER_NAMES,
@@ -47,7 +48,7 @@ def rewriting_products(desk: Desk, before: pd.DataFrame, after: pd.DataFrame) ->
                 offers[["product_id", "supplier", "cost", "cost_currency"]].assign(
                     code=col.repeated("", offers.index)
                 ),
-                desk.now.date(),
+                desk.today,
             ),
             TableChange.between(MERGES, merges, merges[:0]),
         )

@@ -4,13 +4,17 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.shop.editing.edit import Desk, Edit
+from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.edit import Edit
 from huellitas_desktop.shop.stock.counts import MOVEMENTS, SHARED, counting, place_of
+from huellitas_desktop.shop.stock.named_store import with_no_store
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import called, with_keys
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
@@ -32,10 +36,19 @@ def count(key: str, store: str, quantity: int, desk: Desk) -> Edit:
     """What is on the shelf now."""
     before = after = desk.stored(PRODUCTS, [key])
     counted = before.assign(
-        stock=_one(quantity), counted_on=col.repeated(desk.now.date().isoformat(), before.index)
+        stock=_one(quantity), counted_on=col.repeated(desk.today.isoformat(), before.index)
     )
     if not store or place_of(store, desk.settings.main_store) == SHARED:
         after = counted
+    elif left := with_no_store(
+        desk.database, desk.today, before["product_id"], col.texts([""], [1])
+    )[1]:
+        sentence = N_(
+            "Lines that name no store have left {quantity} of this product outside every store's "
+            "stock, and a count could add them twice. First move them to the store that has them."
+        )
+        shown = display.shown(int(left), FieldType.QUANTITY)
+        raise Refusal("no-store-stock", Message(sentence, quantity=shown))
     changes = (
         TableChange.between(PRODUCTS, before, after),
         recounting(desk, counted, store, now=True),
@@ -51,7 +64,7 @@ def move(key: str, quantities: Mapping[str, int], reason: str, desk: Desk) -> Ed
     product, lines = desk.stored(PRODUCTS, [key]), range(1, len(quantities) + 1)
     texts = {
         "entry": desk.now.isoformat(),
-        "date": desk.now.date().isoformat(),
+        "date": desk.today.isoformat(),
         "time": f"{desk.now:%H:%M:%S}",
         "reason": tidy(reason),
     }

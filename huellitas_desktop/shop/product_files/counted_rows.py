@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
+from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.answers import NO_STORE
 from huellitas_desktop.importing.batch import Batch, RowFacts
@@ -22,10 +24,17 @@ from huellitas_desktop.shop.stock.counts import (
     SHARED,
     counting,
     counts_at,
+    is_shared_stock,
+    own_stores,
     place_of,
     with_merged_counts,
 )
-from huellitas_desktop.shop.stock.named_store import stores_if_none_is_shared, which_store
+from huellitas_desktop.shop.stock.named_store import (
+    is_it_in_the_count,
+    stores_if_none_is_shared,
+    which_store,
+    with_no_store,
+)
 from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.keys import loose_name
@@ -33,7 +42,7 @@ from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.text import shorten
 
 
@@ -42,14 +51,24 @@ class Counted(RowFacts):
     place: Column
     is_now: Column
     """It is as at this moment, rather than at the opening of its day."""
+    takes_in: Column
+    """It includes goods that lines with no store left outside every store's stock."""
 
 
 def main_store(context: Context) -> str:
     """With the answer that this very file gives."""
     given = context.recipe.stock_of
-    if given and given != NO_STORE:
-        return STORE_NAMES.spelling(context.database, given)
-    return stored_settings(context.database).get("main_store", "")
+    stored = stored_settings(context.database).get("main_store", "")
+    if not given or given == NO_STORE or loose_name(given) == loose_name(stored):
+        return stored
+    places = rows.everything(context.database, COUNTS, ["place"])["place"]
+    if stored or col.mask(places == loose_name(given)).any():
+        sentence = N_(
+            "The stock that is no store's cannot become that of {name}: one of the two has been "
+            "counted as a store's already. Import the count without saying whose it is."
+        )
+        raise Refusal("bad-stock-of", Message(sentence, name=given))
+    return STORE_NAMES.spelling(context.database, given)
 
 
 def places_of(batch: Batch, context: Context) -> Column:
@@ -75,11 +94,14 @@ def _ask_whose(stores: Column, context: Context) -> None:
     if context.recipe.stock_of or main_store(context):
         return
     database = context.database
-    known = set(rows.everything(database, COUNTS, ["place"])["place"].tolist())
+    counts = rows.everything(database, COUNTS, ["place", "store"])
+    known = own_stores(counts)
     new = [store for store in stores.unique().tolist() if loose_name(store) not in known]
     orders = rows.everything(database, ORDERS, ["product_id", "store", "shipment_date"])
     received = col.filled(orders["product_id"]) & col.filled(orders["shipment_date"])
-    if not new or not (SHARED in known or (received & ~col.filled(orders["store"])).any()):
+    if not new or not (
+        is_shared_stock(counts).any() or (received & ~col.filled(orders["store"])).any()
+    ):
         return
     sentence = N_(
         "This count is of {stores}, but the shop already has stock that is no store's. Whose is it?"
@@ -124,9 +146,21 @@ class StockCount(Rule):
                 raise Asked(which_store(stores))
         if (is_now & batch.sound).any() and not context.recipe.is_count:
             _ask_when(batch.fact(FileDate), context)
-        facts = Counted(places, pd.Series(is_now, index))
+        takes_in = _takes_in(batch, is_new & col.filled(places), dates, context)
+        facts = Counted(places, pd.Series(is_now, index), pd.Series(takes_in, index))
         batch = batch.with_change("counted_on", dates.mask(is_now, context.today.isoformat()))
         return replace(batch.with_fact(facts), renewed=is_now)
+
+
+def _takes_in(batch: Batch, of_a_store: Mask, dates: Column, context: Context) -> Mask:
+    if context.recipe.stock_of or not of_a_store.any():
+        return batch.nowhere()
+    left = with_no_store(context.database, context.today, batch.inner["product_id"], dates)
+    found = of_a_store & col.mask(left != 0)
+    if found.any() and not context.recipe.includes_no_store:
+        at = int(np.argmax(found))
+        raise Asked(is_it_in_the_count(batch.merged("name").iloc[at], int(left.iloc[at])))
+    return found
 
 
 def _ask_when(dated: FileDate | None, context: Context) -> None:
@@ -172,10 +206,10 @@ def counts_left_by(plan: Plan, context: Context) -> ChangeSet:
         time=col.emptied(time, ~col.mask(found.is_now)),
     )
     counted = plan.accepted & changed
-    changes, stores = (
-        ChangeSet((counting(database, counts[counted]),)),
-        batch["store"][counted].unique().tolist(),
-    )
+    taken_in = counts[counted & col.mask(found.takes_in)]
+    taken_in = taken_in.assign(place=SHARED, stock=taken_in["stock"] * 0)
+    changes = ChangeSet((counting(database, pd.concat([counts[counted], taken_in])),))
+    stores = batch["store"][counted].unique().tolist()
     if context.recipe.stock_of not in (None, NO_STORE):
         stores.append(main := main_store(context))
         changes += changing(database, {"main_store": main})

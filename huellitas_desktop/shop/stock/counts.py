@@ -15,7 +15,7 @@ from huellitas_desktop.tables.change_set import TableChange
 from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.field_type import FieldType
 
 SHARED = ""
@@ -35,7 +35,10 @@ COUNTS = Schema(
     ),
     key=("product_id", "place"),
 )
-"""The latest of each product in each place. With no time, it is as at the opening of its day."""
+"""The latest of each product in each place. With no time, it is as at the opening of its day.
+
+A count of the shared place that names a store is no stock: that store's count took in what had none.
+"""
 
 MOVEMENTS = Schema(
     name="movements",
@@ -58,6 +61,16 @@ MOVEMENTS = Schema(
 def place_of(store: str, main_store: str) -> str:
     """Where a count that names this store belongs."""
     return SHARED if loose_name(store) == loose_name(main_store) else loose_name(store)
+
+
+def own_stores(counts: pd.DataFrame) -> dict[str, str]:
+    """By place, the name of each store that a count has given a stock of its own."""
+    named = counts[col.filled(counts["place"])].drop_duplicates("place", keep="last")
+    return dict(sorted(zip(named["place"].tolist(), named["store"].tolist(), strict=True)))
+
+
+def is_shared_stock(counts: pd.DataFrame) -> Mask:
+    return ~col.filled(counts["place"]) & ~col.filled(counts["store"])
 
 
 def counts_at(database: pw.Database, product_ids: Column, places: Column) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from huellitas_desktop.shop.catalogue.aliases import MERGES
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.sales.sales import SALES
-from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS
+from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS, SHARED
 from huellitas_desktop.shop.stock.ledger import NEXT_RUN, Ledger
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet
@@ -84,7 +84,7 @@ def stock_effect(
     if change := changes.of(PRODUCTS):
         products = pd.concat([change.rows[names], products], ignore_index=True)
     ours = col.aligned(products[names[1:]], products["product_id"], both["product_id"])
-    stores = {**before.stores, **after.stores}
+    stores = {SHARED: after.main_store, **before.stores, **after.stores}
     moves = both.assign(
         sku=ours["sku"],
         name=col.joined_filled([ours["name"], ours["variant"]], " · "),

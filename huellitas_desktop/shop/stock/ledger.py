@@ -17,7 +17,13 @@ from huellitas_desktop.shop.purchasing.deliveries import less_deliveries
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import SETTINGS, ShopSettings
-from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS, SHARED
+from huellitas_desktop.shop.stock.counts import (
+    COUNTS,
+    MOVEMENTS,
+    SHARED,
+    is_shared_stock,
+    own_stores,
+)
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
@@ -98,15 +104,22 @@ class Ledger:
         )
 
     @cached_property
+    def _names(self) -> dict[str, str]:
+        """By place. A store has its own once a count names it."""
+        return {SHARED: self.main_store, **own_stores(self.counts)}
+
+    @cached_property
     def stores(self) -> dict[str, str]:
-        """By place, the name of each stock. A store has its own once a count names it."""
-        named = dict(zip(self.counts["place"].tolist(), self.counts["store"].tolist(), strict=True))
-        named.pop(SHARED, None)
-        return {SHARED: self.main_store, **dict(sorted(named.items()))}
+        """By place, the name of each stock. Beside stores' own, the shared one may be none."""
+        own, levels = own_stores(self.counts), self.levels
+        if not own or self.main_store or is_shared_stock(self.counts).any():
+            return self._names
+        left = col.mask((levels["place"] == SHARED) & (levels["on_hand"] != 0))
+        return self._names if left.any() else own
 
     def places(self, stores: Column) -> Column:
         """The stock that each of these stores moves."""
-        own = self.stores
+        own = self._names
         return col.map_distinct(stores, lambda s: loose_name(s) if loose_name(s) in own else SHARED)
 
     @cached_property
@@ -127,7 +140,7 @@ class Ledger:
         counts, ids = self.counts, lines["product_id"]
         if counts.empty or lines.empty:
             return np.ones(len(lines), dtype=bool)
-        numbers = {place: at for at, place in enumerate(self.stores)}
+        numbers = {place: at for at, place in enumerate(self._names)}
 
         def slots(product_ids: Column, places: Column) -> Integers:
             at, names = col.distinct(places)
@@ -141,7 +154,7 @@ class Ledger:
         found = known.get_indexer(pd.Index(wanted))
         if len(numbers) > 1:
             shared = known.get_indexer(pd.Index(wanted - wanted % len(numbers)))
-            found = np.where(found < 0, shared, found)
+            found = np.where((found < 0) & is_shared_stock(counts)[shared], shared, found)
         day, counted_on = _day_numbers(lines["date"]), _day_numbers(counts["counted_on"])[found]
         since: Mask = (found < 0) | (day >= counted_on)
         tied = np.flatnonzero(

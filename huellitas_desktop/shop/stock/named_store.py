@@ -1,28 +1,81 @@
 """What names no store, in a shop whose every stock is a store's."""
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.answers import NO_STORE
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.catalogue.aliases import as_heirs
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import stored_settings
-from huellitas_desktop.shop.stock.counts import COUNTS
+from huellitas_desktop.shop.stock.counts import COUNTS, is_shared_stock, own_stores
+from huellitas_desktop.shop.stock.ledger import Ledger
 from huellitas_desktop.shop.stock.problems import NO_STORE_NAMED
-from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import FieldType
 
 
 def stores_if_none_is_shared(database: pw.Database) -> list[str]:
     """Where all the stock is some store's, so that what names no store would start another."""
     if stored_settings(database).get("main_store"):
         return []
-    stores = rows.everything(database, COUNTS, ["place", "store"]).drop_duplicates("place")
-    return sorted(stores["store"].tolist()) if col.filled(stores["place"]).all() else []
+    counts = rows.everything(database, COUNTS, ["place", "store"])
+    return [] if is_shared_stock(counts).any() else list(own_stores(counts).values())
+
+
+def with_no_store(
+    database: pw.Database, today: datetime.date, product_ids: Column, before: Column
+) -> Column:
+    """What lines that name no store have added to each product, where every stock is a store's.
+
+    It is in some store, whose next count would find it. A day in `before` leaves out later lines.
+    """
+    none = col.no_integers(product_ids.index).fillna(0)
+    nameless = Filter("store", Condition.EMPTY)
+    if not stores_if_none_is_shared(database) or not any(
+        search.exists(database, kind, nameless) for kind in (ORDERS, SALES)
+    ):
+        return none
+    ledger = Ledger.read(database, today, "")
+    lines = pd.concat(
+        [
+            ledger.deliveries[col.mask(ledger.deliveries["arrived"])],
+            ledger.sales.assign(quantity=-ledger.sales["quantity"]),
+            ledger.movements,
+        ],
+        ignore_index=True,
+    )
+    lines = lines[~col.filled(lines["store"].fillna("")) & col.filled(lines["product_id"])]
+    lines = lines[ledger.is_since_count(lines)]
+    wanted = pd.DataFrame({"product_id": product_ids, "before": before}).reset_index(names="at")
+    both = wanted.merge(lines.assign(product_id=as_heirs(lines["product_id"], ledger.heirs)))
+    both = both[~col.filled(both["before"]) | col.mask(both["date"] < both["before"])]
+    return none.add(both.groupby("at")["quantity"].sum(), fill_value=0).reindex(none.index)
+
+
+def is_it_in_the_count(product: str, quantity: int) -> Question:
+    sentence = N_(
+        "Lines that name no store have left {quantity} of “{product}” outside every store's stock. "
+        "Does this count include such goods?"
+    )
+    choices = (
+        Choice(Message(N_("Yes: they are in the count")), Answer("includes_no_store", True)),
+        Choice(Message(N_("No: they are somewhere else")), Answer("stock_of", NO_STORE)),
+    )
+    text = Message(sentence, product=product, quantity=display.shown(quantity, FieldType.QUANTITY))
+    return Question("no-store-stock", Topic.LOAD, text, choices)
 
 
 def which_store(stores: Sequence[str]) -> Question:
@@ -30,7 +83,7 @@ def which_store(stores: Sequence[str]) -> Question:
         Choice(Message("{name}", name=store), Answer("constants", store, "store"))
         for store in stores
     ]
-    apart = (_("It is kept apart, and added to theirs."),)
+    apart = (_("It is a stock of its own, for whatever names no store."),)
     choices.append(Choice(Message(N_("None of these")), Answer("stock_of", NO_STORE), apart))
     text = Message(N_("Each store has its own stock, and this names no store. Whose is it?"))
     return Question("which-store", Topic.LOAD, text, tuple(choices))

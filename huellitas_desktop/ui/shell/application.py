@@ -29,7 +29,7 @@ def make_application() -> QApplication:
     return application
 
 
-class Desk:
+class Desktop:
     """Holds the window, which is built anew when the language changes."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -64,9 +64,9 @@ def run() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = make_application()
     try:
-        desk = Desk(open_workspace())
+        desktop = Desktop(open_workspace())
     except Refusal as refusal:
         dialogs.tell(None, str(refusal))
         return 1
-    sys.excepthook = lambda _type, error, _trace: dialogs.report_fault(desk.window, error)
+    sys.excepthook = lambda _type, error, _trace: dialogs.report_fault(desktop.window, error)
     return application.exec()

@@ -79,7 +79,7 @@ class Draft(QObject):
             if before and before.hash != attempt.upload.hash:  # its lines may have moved
                 attempt = replace(attempt, recipe=replace(recipe, edits=(), left_out=()))
             if before is None:
-                self._glimpsed.emit(source, loading.first_look(attempt, progress))
+                self._glimpsed.emit(source, loading.first_look(workspace, attempt, progress))
             return attempt
 
         self.earlier, self.undone = [], []
