@@ -13,7 +13,15 @@ from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.cli import runs, terminal
 from huellitas_desktop.formats.text_form import Quotes
-from huellitas_desktop.importing.answers import NO_HEADER, NO_RECIPE, Older, Only, Overlap, Repeats
+from huellitas_desktop.importing.answers import (
+    NO_HEADER,
+    NO_RECIPE,
+    Older,
+    Only,
+    Overlap,
+    Repeats,
+    Titles,
+)
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.importing.rules.amounts.convert_currency import ConvertCurrency
@@ -89,6 +97,17 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option("--recipe", "name", metavar="NAME|FILE|none", help=_("The recipe to start from."))
 @click.option("--save-recipe", metavar="NAME", help=_("Save these answers for the next such file."))
 @click.option("--sheet", metavar="NAME", help=_("The workbook's sheet."))
+@click.option("--all-sheets", is_flag=True, help=_("Every sheet that holds such a table."))
+@click.option(
+    "--table", "drawn", metavar="[SHEET!]A1:C9", multiple=True, help=_("A range that is a table.")
+)
+@click.option(
+    "--skip-table",
+    "unticked",
+    metavar="[SHEET!]A1",
+    multiple=True,
+    help=_("Leave out the table that starts at this cell."),
+)
 @click.option("--header-row", metavar="N|none", callback=_header_row, help=_("The header's line."))
 @click.option("--separator", metavar="CHAR", callback=_separator, help=_("What separates cells."))
 @click.option("--encoding", metavar="NAME", callback=_encoding, help=_("The text's encoding."))
@@ -114,6 +133,14 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option(
     "--empty", "empty_words", metavar="WORD", multiple=True, help=_("A word that means empty.")
 )
+@click.option(
+    "--means",
+    metavar="FIELD:WORD=VALUE",
+    multiple=True,
+    callback=_pairs,
+    help=_("What a word or a code in a column stands for."),
+)
+@click.option("--titles", **_choice(Titles), help=_("What the titles of sections are."))
 @click.option(
     "--label",
     "labels",
@@ -185,6 +212,8 @@ def import_command(
     file: str, dry_run: bool, as_json: bool, db: str | None, save_recipe: str | None, **answers: Any
 ) -> None:
     recipe, source = _recipe(**answers), _source(file)
+    if recipe.sheet and recipe.all_sheets:
+        raise click.UsageError(_("Give one sheet, or all of them."))
     if save_recipe is not None and tidy(save_recipe) in ("", "none"):
         raise click.UsageError(_("Give the recipe another name."))
 

@@ -46,6 +46,7 @@ def as_json(run: Run) -> dict[str, Any]:
         {
             "line": problem.line or None,
             **({"key": problem.details[ITEM]} if run.publishes else {}),
+            **({"place": problem.place} if problem.place else {}),
             "field": problem.field,
             "value": problem.value,
             "code": problem.code,

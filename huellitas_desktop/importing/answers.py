@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.tables.question import Answer
 from huellitas_desktop.values.dates import DateOrder
+from huellitas_desktop.values.text import fold, tidy
 
 NO_HEADER = 0
 NO_COLUMN = NO_RECIPE = OUR_CATALOGUE = ""
@@ -36,6 +37,12 @@ class Older(StrEnum):
     REPLACE = "replace"
 
 
+class Titles(StrEnum):
+    CATEGORY = "category"
+    BRAND = "brand"
+    NONE = "none"
+
+
 class CellEdit(NamedTuple):
     line: int
     field: str
@@ -44,9 +51,12 @@ class CellEdit(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Layout(TextForm):
-    """Where the table is."""
+    """Where the tables are."""
 
     sheet: str | None = None
+    all_sheets: bool = False
+    unticked: tuple[str, ...] = ()
+    """The tables that are not wanted, by their first cells."""
     header_row: int | None = None
     keep_all_lines: bool = False
 
@@ -67,6 +77,10 @@ class Meanings:
     decimal: Literal[".", ","] | None = None
     date_order: DateOrder | None = None
     empty_words: tuple[str, ...] = ()
+    means: Mapping[str, str] = field(default_factory=dict)
+    """`FIELD:WORD` to what that word stands for in the field's column."""
+    titles: Titles | None = None
+    """What the titles of sections are."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """A spec's label to what it means, or to nothing."""
     units: Mapping[str, str] = field(default_factory=dict)
@@ -109,6 +123,8 @@ class Decisions(StoredRowDecisions):
 
     dated: str | None = None
     """The file's date, as ISO, whatever it states."""
+    drawn: tuple[str, ...] = ()
+    """The ranges that the user has marked as tables. The next file's would end elsewhere."""
     rates: Mapping[str, str] = field(default_factory=dict)
     edits: tuple[CellEdit, ...] = ()
     left_out: tuple[int, ...] = ()
@@ -127,12 +143,19 @@ class Answers(Layout, Meanings, Policy, Decisions):
         answers = replace(self, remembered=tuple(r for r in self.remembered if r != setting))
         if answer.field and setting in ("columns", "constants"):
             answers = answers.without(answer.field)
+        if setting in ("sheet", "all_sheets"):
+            answers = replace(answers, sheet=None, all_sheets=False)
         value, before = answer.value, vars(answers)[setting]
         if answer.field:
             value = {**before, answer.field: value}
         elif isinstance(before, tuple):
             value = tuple(dict.fromkeys((*before, value)))
         return replace(answers, **{setting: value})
+
+    def meanings_in(self, name: str) -> dict[str, str]:
+        """What the user has said that a field's words stand for, by their spelling."""
+        pairs = ((key.partition(":"), meaning) for key, meaning in self.means.items())
+        return {fold(tidy(word)): meaning for (of, _colon, word), meaning in pairs if of == name}
 
     def without(self, name: str) -> Self:
         """Forgets where a field's values come from."""

@@ -11,6 +11,7 @@ from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.importing.answers import Layout, Meanings, StoredRowDecisions
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.column_map import ColumnMap
+from huellitas_desktop.importing.locate.sheets import Located
 from huellitas_desktop.importing.parse.dating import FileDate
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.profile import ImportProfile
@@ -52,13 +53,6 @@ class Read:
     """All that could be chosen: the saved ones, then the starters."""
     header_lines: Mapping[str, int]
     """For each recipe that was made for these headers, the line that has them."""
-
-
-@dataclass(frozen=True, eq=False)
-class Located:
-    tables: tuple[Table, ...]
-    """All that could hold the data. The first is shown while the user is asked which."""
-    notes: Notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +107,7 @@ class Attempt:
         if not same(TextForm) or recipe.name != self.recipe.name:
             return fresh
         fresh = replace(fresh, read=self.read)
-        if not (same(Layout) and same(Meanings)):
+        if not (same(Layout) and same(Meanings)) or recipe.drawn != self.recipe.drawn:
             return fresh
         fresh = replace(fresh, located=self.located)
         before, after = (one.forgetting(StoredRowDecisions) for one in (self.recipe, recipe))
@@ -136,7 +130,7 @@ class Attempt:
 
     @property
     def table(self) -> Table | None:
-        return self.located.tables[0] if self.located else None
+        return self.located.table if self.located else None
 
     @property
     def profile(self) -> ImportProfile | None:

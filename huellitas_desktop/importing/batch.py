@@ -118,6 +118,7 @@ class Batch:
 
     @property
     def lines(self) -> Integers:
+        """The rows' numbers, which are their lines in a file with one table."""
         return self.values.index.to_numpy()
 
     def fact(self, of: type[Fact]) -> Fact | None:
@@ -324,11 +325,15 @@ class Batch:
         values: str | Column = self.table.first_cell if finding.field is None else ""
         if finding.field and finding.field in self.original:
             values = self.original[finding.field]
+        places = self.table.places
         parts: dict[str, Any] = {"value": values, **finding.details}
         lists = {
             name: [part] * len(rows) if isinstance(part, str) else part.iloc[rows].tolist()
             for name, part in parts.items()
         }
-        for at, line in enumerate(self.lines[rows].tolist()):
+        for at, row in enumerate(self.lines[rows].tolist()):
             details = {name: str(items[at]) for name, items in lists.items()}
-            yield Problem(finding.cause.code, line, finding.field, details.pop("value"), details)
+            if "other" in details:
+                details["other"] = places.shown(int(details["other"]))
+            line, place, value = places.line(row), places.part_of(row).label, details.pop("value")
+            yield Problem(finding.cause.code, line, finding.field, value, details, place)

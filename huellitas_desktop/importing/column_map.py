@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from huellitas_desktop.base.i18n import Message
 from huellitas_desktop.importing.answers import Answers
-from huellitas_desktop.importing.lexicon import Rank
 from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.tables.table import Table
 
@@ -12,18 +12,27 @@ from huellitas_desktop.tables.table import Table
 @dataclass(frozen=True)
 class Match:
     column: int
-    rank: Rank
+    is_chosen: bool = False
+    """By the user, rather than by evidence."""
 
 
 @dataclass
 class ColumnMap:
     matches: dict[str, Match] = field(default_factory=dict)
     ties: dict[str, list[int]] = field(default_factory=dict)
-    """Columns that fit a field equally."""
+    """Columns that could each be a field's, the likeliest first."""
     doubts: dict[str, list[int]] = field(default_factory=dict)
     """Columns that might be a field's. They feed nothing until a person says so."""
     pressing: set[str] = field(default_factory=set)
     """The doubts that must be settled before loading."""
+    misfits: dict[str, int] = field(default_factory=dict)
+    """Columns that are called as a field is, and hold something else throughout."""
+    reasons: list[Message] = field(default_factory=list)
+    """Why a column was taken, or passed over, where its header does not say."""
+    stated: dict[str, list[str]] = field(default_factory=dict)
+    """The values that stand above the table for a field that has no column."""
+    decimal: str | None = None
+    """The decimal mark that the program which wrote the file always uses."""
     rules: tuple[Rule, ...] = ()
     """Those that this layout needs, before the kind's own."""
     own_export: bool = False
@@ -48,7 +57,7 @@ class ColumnMap:
         return priced and not self.own_export
 
     def provided(self, recipe: Answers) -> frozenset[str]:
-        return frozenset((*self.matches, *recipe.constants, *self.written_by_rules))
+        return frozenset((*self.matches, *self.stated, *recipe.constants, *self.written_by_rules))
 
     def unused(self, table: Table) -> list[int]:
         used = self.used
@@ -61,3 +70,6 @@ class KnownLayout:
 
     columns: Mapping[str, int]
     rules: tuple[Rule, ...] = ()
+    ties: Mapping[str, list[int]] = field(default_factory=dict)
+    """Where it has a column for each store, and they differ."""
+    decimal: str | None = None

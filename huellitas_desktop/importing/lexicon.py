@@ -20,7 +20,6 @@ _remembered = lru_cache(maxsize=20_000)
 
 
 class Rank(IntEnum):
-    CHOSEN = 0
     BEST = 1
     GOOD = 2
     WEAK = 3
@@ -32,6 +31,7 @@ class Meaning:
     ranks: dict[str, Rank]
     """The fields that the header may stand for."""
     currency: str = ""
+    in_cents: bool = False
 
 
 def _spaced(header: str) -> str:
@@ -76,6 +76,15 @@ class Lexicon:
         self.joined: dict[str, str] = {}
         """The fields that take all their good columns, and what goes between them."""
         self.any_of_equals: set[str] = set()
+        self.by_content: dict[str, str] = {}
+        """The fields that a column with no known header may feed, and what it must hold."""
+        self.settling: dict[str, list[str]] = {}
+        """The fields for which any likely column is a rival, and the headers that leave none."""
+        self.stated: set[str] = set()
+        """The fields that may stand above the table, once for all its rows."""
+        self.beside: dict[str, tuple[str, str]] = {}
+        """By field, what unnamed columns of words to its left and to its right may be."""
+        self._stems: list[tuple[str, str]] = []
         self._starts: list[tuple[str, str]] = []
         self._ranks: dict[str, dict[str, Rank]] = {}
         self._phrases: list[tuple[str, list[str]]] = []
@@ -85,6 +94,15 @@ class Lexicon:
                 self.continued[name] = groups.get("continued", [])
                 if "joined" in groups:
                     self.joined[name] = groups["joined"]
+                if "content" in groups:
+                    self.by_content[name] = groups["content"]
+                if "settling" in groups:
+                    self.settling[name] = groups["settling"]
+                if "beside" in groups:
+                    self.beside[name] = tuple(groups["beside"])
+                if groups.get("stated"):
+                    self.stated.add(name)
+                self._stems += [(name, stem) for stem in groups.get("stems", [])]
                 if groups.get("any"):
                     self.any_of_equals.add(name)
                 for other, headers in groups.get("paired", {}).items():
@@ -112,9 +130,12 @@ class Lexicon:
         rest, currency = without_currency(header)
         if ranks := self._exact(header):
             return Meaning(ranks, currency)
-        if _is_something_else(header):
+        if is_something_else(header):
             return Meaning({}, currency)
         money = {field.name for field in self.kind.of_type(FieldType.MONEY)}
+        if (whole := _without_noise(header, "cents")) != _without_noise(header):
+            meaning = self._work_out(whole)
+            return Meaning({n: r for n, r in meaning.ranks.items() if n in money}, currency, True)
         ranks = {
             name: Rank.WEAK for name, start in self._starts if spelling(header).startswith(start)
         }
@@ -134,7 +155,7 @@ class Lexicon:
 
     def close_spellings(self, header: str) -> set[str]:
         key = _keys(without_currency(header)[0])[1]
-        if not 3 < len(key) <= LONGEST_HEADER or _is_something_else(header):
+        if not 3 < len(key) <= LONGEST_HEADER or is_something_else(header):
             return set()
         close = process.extract(key, list(self._ranks), scorer=fuzz.ratio, score_cutoff=80)
         return {
@@ -146,10 +167,11 @@ class Lexicon:
 
     def mentioned(self, header: str) -> set[str]:
         """The fields with a header of theirs inside this one, as in "Precio por caja"."""
-        if len(header) > LONGEST_HEADER or _is_something_else(header):
+        if len(header) > LONGEST_HEADER or is_something_else(header):
             return set()
         tokens = set(_tokens(header))
-        return {name for name, phrase in self._phrases if tokens.issuperset(phrase)}
+        found = {name for name, phrase in self._phrases if tokens.issuperset(phrase)}
+        return found | {name for name, stem in self._stems if any(stem in word for word in tokens)}
 
 
 @_remembered
@@ -158,9 +180,15 @@ def _meaning(lexicon: Lexicon, header: str) -> Meaning:
 
 
 @_remembered
-def _is_something_else(header: str) -> bool:
+def is_something_else(header: str) -> bool:
     lists = vocabulary("headers")
     return is_among(header, lists["others"]) or is_among(header, lists["other_numbers"])
+
+
+def has_word_of(header: str, *lists: str) -> bool:
+    """Whether it has a word from one of these lists in headers.toml."""
+    tokens = _tokens(header[: 2 * LONGEST_HEADER])
+    return any(word in vocabulary("headers")[name] for name in lists for word in tokens)
 
 
 @_remembered

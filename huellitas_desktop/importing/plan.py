@@ -130,7 +130,8 @@ class Plan:
             for problem in self.batch.problems(finding, finding.rows[:most])
         ]
         order = list(Severity)
-        found.sort(key=lambda problem: (order.index(problem.cause.severity), problem.line))
+        places = {part.label: at for at, part in enumerate(self.batch.table.places.parts)}
+        found.sort(key=lambda one: (order.index(one.cause.severity), places[one.place], one.line))
         return found[:most]
 
     @cached_property

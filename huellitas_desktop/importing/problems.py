@@ -14,7 +14,8 @@ TOO_MANY_CELLS = declare(
        "Look for a separator inside a value."))
 OTHER_TABLE = declare(
     "other-table", HELD, N_("Part of another table"),
-    N_("Another table, with other columns, starts on line {start}. Import it on its own."),
+    N_("Another table, with other columns, starts on line {start}. Import it on its own, "
+       "or untick it."),
     KEEP_LINES)
 ABOVE_HEADER = declare(
     "above-header", HELD, N_("Row above the header"),
@@ -57,6 +58,16 @@ TOTALS_LINE = declare(
 SECTION_LINE = declare(
     "section-line", SKIPPED, N_("Section title or note"),
     N_("“{value}” stands alone on its line, like a section title or a note."), KEEP_LINES)
+FOOTNOTE = declare(
+    "footnote", SKIPPED, N_("Note under the table"),
+    N_("“{value}” is under the table and unlike its rows, so it is taken for a note."), KEEP_LINES)
+HIDDEN_ROW = declare(
+    "hidden-row", NOTICE, N_("Hidden row"),
+    N_("The row is hidden in the sheet, and is loaded like the others."), needs_a_look=True)
+DATE_FOR_CODE = declare(
+    "date-for-code", HELD, N_("Code that became a date"),
+    N_("{field} is the date {value}, which a spreadsheet may have made of a code. "
+       "Format the column as text and enter the code again."))
 CELL_ERROR = declare(
     "cell-error", HELD, N_("Spreadsheet error"),
     N_("{field} shows the spreadsheet error {value}. Repair the formula or type the value."))

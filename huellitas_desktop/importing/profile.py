@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
+import peewee as pw
+
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.column_map import ColumnMap, KnownLayout
+from huellitas_desktop.importing.evidence.weights import Evidence
 from huellitas_desktop.importing.lexicon import Lexicon
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Context, Rule
@@ -48,6 +51,8 @@ class ImportProfile:
     """Always applied: they are what makes a row one of this kind."""
     takes_lists: bool = False
     """A file may be a supplier's list, and which it is has to be known."""
+    telling: tuple[str, ...] = ()
+    """A file of this kind nearly always has one of these fields."""
     by_headers_alone: bool = True
     """It is recognised by explaining the most headers. Otherwise only by `claims`."""
 
@@ -82,6 +87,9 @@ class ImportProfile:
 
     def known_layout(self, table: Table) -> KnownLayout | None:
         return None
+
+    def weigh(self, evidence: Evidence, answers: Answers, database: pw.Database | None) -> None:
+        """Adds what this kind knows of its columns: their arithmetic, and what is stored."""
 
     def rule_for_the_rest(self, table: Table, found: ColumnMap, answers: Answers) -> Rule | None:
         """One that takes the columns that feed no field. Only vital fields then raise doubts."""

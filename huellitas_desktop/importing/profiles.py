@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from huellitas_desktop.formats.readers import Judge
 from huellitas_desktop.importing.answers import Answers
-from huellitas_desktop.importing.lexicon import LONGEST_HEADER, without_currency
+from huellitas_desktop.importing.lexicon import LONGEST_HEADER, Rank, without_currency
 from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import spelling
 
 
@@ -23,6 +24,16 @@ class Profiles:
 
     def is_own_export(self, headers: Sequence[str]) -> bool:
         return any(profile.schema.is_export(headers) for profile in self)
+
+    def knows(self, header: str) -> bool:
+        return any(profile.knows_header(header) for profile in self)
+
+    def names_an_amount(self, header: str) -> bool:
+        return any(
+            profile.schema[name].type is FieldType.MONEY and rank <= Rank.GOOD
+            for profile in self
+            for name, rank in profile.lexicon.meaning(header).ranks.items()
+        )
 
     def mean_the_same(self, one: str, other: str) -> bool:
         if without_currency(one)[1] != without_currency(other)[1]:
@@ -41,7 +52,7 @@ class Profiles:
         @lru_cache(maxsize=20_000)
         def known(cell: str) -> str:
             plain = spelling(cell)
-            return plain if plain in named or any(one.knows_header(cell) for one in self) else ""
+            return plain if plain in named or self.knows(cell) else ""
 
         def judge(cells: Sequence[str]) -> int:
             return len({known(cell) for cell in cells if len(cell) <= 2 * LONGEST_HEADER} - {""})

@@ -18,7 +18,7 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.readers import read_document
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.importing.answers import NO_RECIPE
-from huellitas_desktop.importing.attempt import Attempt, Located, Mapped, Parsed, Read, Recognised
+from huellitas_desktop.importing.attempt import Attempt, Mapped, Parsed, Read, Recognised
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.compare import merging, older, reloads, repeats
 from huellitas_desktop.importing.locate import sheets
@@ -134,15 +134,15 @@ def _locate(attempt: Attempt, shop: Surroundings) -> Attempt:
     assert attempt.document is not None
     if attempt.located:
         return attempt
-    tables = sheets.find_tables(attempt.document, attempt.recipe, shop.profiles)
-    return replace(attempt, located=Located(tables, sheets.describe(attempt.document, tables[0])))
+    located = sheets.find_tables(attempt.document, attempt.recipe, shop.profiles)
+    return replace(attempt, located=located)
 
 
 def _recognise(attempt: Attempt, shop: Surroundings) -> Attempt:
     assert attempt.document is not None
     assert attempt.located is not None
-    recipe, table, notes = attempt.recipe, attempt.located.tables[0], list[Conclusion]()
-    sheets.check_tables(attempt.document, attempt.located.tables, recipe, shop.profiles)
+    recipe, table, notes = attempt.recipe, attempt.located.table, list[Conclusion]()
+    sheets.check_tables(attempt.document, attempt.located, recipe, shop.profiles)
     shop.progress.step(_("Matching the columns"))
     table.tidy_all()
     profile = recognition.recognise(table, recipe, shop.profiles, notes)
@@ -162,7 +162,7 @@ def _map(attempt: Attempt, shop: Surroundings) -> Attempt:
         return attempt
     recipe = profile.understood(attempt.recipe)
     check_rules(recipe, profile.schema)
-    found = matching.map_columns(table, profile, recipe)
+    found = matching.map_columns(table, profile, recipe, shop.database)
     return replace(attempt, mapped=Mapped(found, doubts.remarks(table, profile.schema, found)))
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 
 from huellitas_desktop.importing import run
 from huellitas_desktop.importing.answers import NO_HEADER, NO_RECIPE, OUR_CATALOGUE, CellEdit
-from huellitas_desktop.importing.attempt import Attempt, Located, Recognised, Upload
+from huellitas_desktop.importing.attempt import Attempt, Recognised, Upload
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.locate.sheets import Located
 from huellitas_desktop.importing.problems import MISSING
 from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.recipe.recipe import Recipe
@@ -39,7 +40,7 @@ def checked_row(
     recipe = Recipe(
         NO_RECIPE, kind=kind.name, supplier=OUR_CATALOGUE, keep_all_lines=True, edits=edits
     )
-    located, recognised = Located((table,), ()), Recognised(profile, (), None)
+    located, recognised = Located(table), Recognised(profile, (), None)
     attempt = run.read_cells(
         Attempt(Upload("", "", "", []), recipe, located=located, recognised=recognised), shop
     )

@@ -20,6 +20,15 @@ class CellType(IntEnum):
     """A record has its key more than once; the text lists the values."""
 
 
+class Merge(NamedTuple):
+    """A merged range. Its value is in its first column, on each of its lines."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     name: str
@@ -29,9 +38,9 @@ class Sheet:
     """A `CellType` for each cell, in formats that have them."""
     widths: "Column | None" = None
     """How many cells each line had, in formats where a stray separator can shift them."""
-    spans: tuple[tuple[int, int, int], ...] = ()
-    """Cells merged sideways: line, first column, last column."""
+    merges: tuple[Merge, ...] = ()
     hidden: bool = False
+    hidden_lines: tuple[int, ...] = ()
     keyed: bool = False
     """The first row holds the keys of records, so it is certainly the header."""
 
@@ -60,13 +69,6 @@ def column_letters(column: int) -> str:
     return (column_letters(rest) if rest > 0 else "") + chr(ord("A") + last)
 
 
-class CellPlace(NamedTuple):
-    sheet: str
-    """Its sheet, page or block; empty where the document is one text."""
-    line: int
-    column: int
-    """From 0."""
-
-    def __str__(self) -> str:
-        cell = f"{column_letters(self.column + 1)}{self.line}"
-        return f"{self.sheet}!{cell}" if self.sheet else cell
+def column_number(letters: str) -> int:
+    """From 1."""
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -72,10 +72,16 @@ class Problem:
     field: str | None
     value: str
     details: Mapping[str, str]
+    place: str = ""
+    """Its sheet or block, in a file with several tables."""
 
     @property
     def cause(self) -> Cause:
         return CAUSES[self.code]
+
+    @property
+    def shown_line(self) -> str:
+        return f"{self.line} ({self.place})" if self.place else str(self.line)
 
     def message(self, kind: FieldSet) -> str:
         label = kind[self.field].label if self.field else _("The row")
@@ -87,7 +93,7 @@ class Problem:
 
     def describe(self, kind: FieldSet) -> str:
         """The message with its place, for a log or a terminal."""
-        place = self.details.get(ITEM) or _("Line {line}").format(line=self.line)
+        place = self.details.get(ITEM) or _("Line {line}").format(line=self.shown_line)
         return f"{place} ({_(SEVERITY_TITLES[self.cause.severity]).lower()}): {self.message(kind)}"
 
     def to_json(self) -> dict[str, Any]:

@@ -27,6 +27,8 @@ _OPTIONS = {
     "labels": "label",
     "is_count": "count",
     "units": "unit",
+    "drawn": "table",
+    "unticked": "skip-table",
 }
 
 
@@ -65,6 +67,15 @@ class Choice:
     answer: Answer
     readings: tuple[str, ...] = ()
     """What the file's own values become under this choice."""
+    also: tuple[Answer, ...] = ()
+
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        return (self.answer, *self.also)
+
+    @property
+    def arguments(self) -> list[str]:
+        return [argument for answer in self.answers for argument in answer.arguments]
 
 
 @dataclass(frozen=True)
@@ -91,7 +102,7 @@ class Question:
         lines = [str(self.text)]
         for choice in self.choices:
             example = f" ({choice.readings[0]})" if choice.readings else ""
-            lines.append(f"  {choice.answer}    {choice.label}{example}")
+            lines.append(f"  {shlex.join(choice.arguments)}    {choice.label}{example}")
         if self.options:
             lines.append("  " + _("Answer with: {options}").format(options=self.options))
         return "\n".join(lines)

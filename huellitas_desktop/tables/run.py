@@ -9,6 +9,7 @@ import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _, pgettext
 from huellitas_desktop.tables.keys import called, describe
+from huellitas_desktop.tables.places import Places
 from huellitas_desktop.tables.problem import Problem
 from huellitas_desktop.tables.schema import FieldSet, Schema
 from huellitas_desktop.values import columns as col
@@ -110,9 +111,14 @@ class LeftOutRow:
     """A held or skipped row, kept in the database with its cells."""
 
     line: int
+    """Its number in the table."""
     held: bool
     cells: list[str]
     problems: list[Problem]
+
+    @property
+    def shown_line(self) -> str:
+        return self.problems[0].shown_line if self.problems else str(self.line)
 
 
 @dataclass(frozen=True)
@@ -148,8 +154,7 @@ class Run:
     """For a question: the options that give each ready-made answer."""
     recipe: dict[str, Any] = field(default_factory=dict)
     by_hand: ByHand | None = None
-    sheet: int = 0
-    """Its place in the file."""
+    places: Places = field(default_factory=Places)
     headers: list[str] = field(default_factory=list)
     columns: dict[str, int] = field(default_factory=dict)
     """Which column fed each field."""

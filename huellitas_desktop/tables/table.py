@@ -1,8 +1,10 @@
 """One of a document's tables: cells under their headers."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,23 +13,42 @@ from huellitas_desktop.base import threads
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.tables.document import CellType, Sheet
+from huellitas_desktop.tables.places import Places
 from huellitas_desktop.values.columns import Column, Integers, Mask, filled, first_filled, tidied
 from huellitas_desktop.values.text import shorten, spelling
 
 
+class Gathered(NamedTuple):
+    """The two columns that have taken the place of one for each size, or for each month."""
+
+    field: str
+    labels: int
+    figures: int
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The rows below a header, without empty lines. A document, or a sheet, may hold several.
+    """The rows of one or more blocks that mean the same, under one header.
 
-    Its cells keep the sheet's own line and column numbers, so each has its place.
+    Columns keep the numbers that they have in the first block's sheet.
     """
 
     sheet: Sheet
+    """The block's cells, or those of all its blocks end to end."""
     header_line: int
     headers: tuple[str, ...]
     cells: pd.DataFrame
+    """The index holds the rows' numbers, which `places` turns into lines."""
     other_table: Integers
     """For each row, the line where the different table that it belongs to starts, or 0."""
+    places: Places = field(default_factory=Places)
+    header_cells: tuple[str, ...] = ()
+    """The header's line as the sheet has it, by which a recipe knows the next file."""
+    above: tuple[tuple[str, ...], ...] = ()
+    """The lines above it that are not empty."""
+    captions: Mapping[int, str] = field(default_factory=dict)
+    """What to call the columns that stand for several of the sheet's."""
+    spread: Gathered | None = None
     _tidy: dict[int, Column] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -49,7 +70,7 @@ class Table:
 
     def title(self, column: int) -> str:
         """The column's name in messages."""
-        return shorten(self.headers[column], 40) or str(
+        return shorten(self.captions.get(column, self.headers[column]), 40) or str(
             Message(N_("Column {number}"), number=column + 1)
         )
 
@@ -83,7 +104,7 @@ class Table:
     def sample(self, column: int, most: int = 200) -> list[str]:
         """Filled values from all along the column."""
         text = self.text(column)
-        rows = np.flatnonzero(filled(text))
+        rows = np.flatnonzero(filled(text) & (self.other_table == 0))
         return list(text.iloc[rows[:: max(1, len(rows) // most)][:most]].tolist())
 
     @cached_property

@@ -6,12 +6,14 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.currency import UNSTATED, currency_of
@@ -24,6 +26,10 @@ WHOLE_DIGITS = {FieldType.MONEY: 12, FieldType.QUANTITY: 9}
 
 _PARTS = r"^(?P<before>[^\d]*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<after>[^\d]*)$"
 _EXPONENT = re.compile(r"([-+]?\d+(?:[.,]\d+)?)[eE]([-+]?\d{1,2})")
+_PER_UNIT = (
+    r"(?i)(\d ?[$€]?) ?(?:c/u\.?|each|(?:[x/]|el |la |por |per )"
+    r" ?(?:kg|kilo|lb|lts?|litro|mts?|metro|m|u|un|ud|unid|unidad|unit|ea)\.?)$"
+)
 _INVALID = "!"
 
 
@@ -53,6 +59,9 @@ class Numbers:
 def read_numbers(text: Column, field_type: FieldType) -> Numbers:
     positions, values = col.distinct(text)
     values = col.map_distinct(values, _plain, col.matches(values, r"[^\x00-\x7f]|\d[eE]"))
+    values = col.replaced(values, r"^'([-+(])", r"\1")  # as spreadsheets guard a sign
+    if field_type is FieldType.MONEY:
+        values = col.replaced(values, _PER_UNIT, r"\1")
     values = col.replaced(values, r"(\pL|/)\.", r"\1 ")  # the dot of "Rs.500" is no decimal point
     parts = pc.extract_regex(col.arrow(values), _PARTS)
     before, digits, after = (
@@ -69,6 +78,13 @@ def read_numbers(text: Column, field_type: FieldType) -> Numbers:
     numbers, fits, rounded = {}, {}, {}
     for mark in MARKS:
         fitting = readable & col.matches(digits, _pattern(mark))
+        # Where its currency's countries group digits with this mark, ₹1,099 is a thousand and more.
+        if len(
+            grouping := np.flatnonzero(fitting & col.matches(before, _signs_grouping_with(mark)))
+        ):
+            fitting[grouping] = ~col.matches(
+                digits.iloc[grouping], rf"^[1-9]\d{{0,2}}[{mark}]\d{{3}}$"
+            )
         scaled, lost = _scale(digits.where(fitting, ""), mark, field_type)
         numbers[mark] = col.spread(scaled * sign, positions, text.index)
         fits[mark], rounded[mark] = fitting[positions], lost[positions]
@@ -80,6 +96,11 @@ def read_numbers(text: Column, field_type: FieldType) -> Numbers:
         currency=col.spread(currency, positions, text.index),
         empty=col.matches(values, EMPTY)[positions],
     )
+
+
+@cache
+def _signs_grouping_with(mark: str) -> str:
+    return "|".join(map(re.escape, vocabulary("currencies")["grouping"][mark]))
 
 
 def _plain(text: str) -> str:

@@ -4,15 +4,24 @@ import codecs
 import logging
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from bs4.dammit import UnicodeDammit
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.readers import delimited, html_table, json_records, workbook
+from huellitas_desktop.formats.readers import (
+    dbase,
+    delimited,
+    excel_xml,
+    html_table,
+    json_records,
+    old_excel,
+    workbook,
+)
 from huellitas_desktop.formats.readers.own_process import in_own_process
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.tables.document import Document
@@ -28,20 +37,26 @@ Judge = Callable[[Sequence[str]], int]
 """Says how many of a row's cells are known headers."""
 
 
-Content = TypeVar("Content", bytes, str)
+class ByteReader(NamedTuple):
+    recognises: Callable[[bytes], bool]
+    read: Callable[[bytes, str | None], Document]
+    """Given the encoding that the user chose. It may run in a process of its own."""
 
 
-@dataclass(frozen=True)
-class Reader(Generic[Content]):
-    recognises: Callable[[Content], bool]
-    read: Callable[[Content], Document]
-    """It may run in a process of its own, so it takes nothing else."""
+class TextReader(NamedTuple):
+    recognises: Callable[[str], bool]
+    read: Callable[[str], Document]
 
 
-BYTE_READERS = (Reader(workbook.is_workbook, workbook.read),)
+BYTE_READERS = (
+    ByteReader(workbook.is_workbook, workbook.read),
+    ByteReader(old_excel.is_old_excel, old_excel.read),
+    ByteReader(dbase.is_dbase, dbase.read),
+)
 TEXT_READERS = (
-    Reader(json_records.is_json, json_records.read),
-    Reader(html_table.is_markup, html_table.read),
+    TextReader(json_records.is_json, json_records.read),
+    TextReader(excel_xml.is_excel_xml, excel_xml.read),
+    TextReader(html_table.is_markup, html_table.read),
 )
 
 
@@ -49,7 +64,8 @@ def read_document(data: bytes, form: TextForm, judge: Judge, progress: Progress)
     """The first reader that recognises the content reads it. Any other text is delimited."""
     for of_bytes in BYTE_READERS:
         if of_bytes.recognises(data):
-            return _unwrapped(in_own_process(of_bytes.read, data, progress), form, judge, progress)
+            read = partial(of_bytes.read, encoding=form.encoding)  # type: ignore[call-arg]
+            return _unwrapped(in_own_process(read, data, progress), form, judge, progress)
     decoded = UnicodeDammit(
         data,
         known_definite_encodings=[form.encoding] if form.encoding else None,

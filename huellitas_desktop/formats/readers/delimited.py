@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, pairwise, tee
 
 import numpy as np
@@ -50,6 +50,7 @@ def read(
         limits.ROWS.check(text.rstrip().count("\n"))
     separator = form.separator or (declared[1] if declared else _find_separator(text, judge))
 
+    text = _with_doubled_quotes(text, separator)
     grid, lines, widths, doubt = Grid(), [], [], None
     for block in _blocks(text, separator, form.quotes, progress):
         if isinstance(block, tuple):
@@ -66,6 +67,20 @@ def read(
     cells = grid.frame(np.concatenate(lines))
     sheet = Sheet("", cells, widths=pd.Series(np.concatenate(widths), index=cells.index))
     return Document("CSV", (sheet,), encoding, separator, doubt)
+
+
+def _with_doubled_quotes(text: str, separator: str) -> str:
+    """Databases write a quote inside a cell as `\\"`. In sound CSV that is a backslash and a quote."""
+    if (start := text.find('\\"')) < 0:
+        return text
+
+    def broken(lines: Iterable[str]) -> int:
+        return sum(_strictly(line, separator) is None for line in lines)
+
+    nearby = text[text.rfind("\n", 0, start) + 1 : start + _SAMPLE]
+    lines = [line for line in _LINE_END.split(nearby) if '\\"' in line]
+    doubled = (line.replace('\\"', '""') for line in lines)
+    return text.replace('\\"', '""') if broken(doubled) < broken(lines) else text
 
 
 def _blocks(
@@ -138,11 +153,15 @@ def _records(
 
 
 def _split_line(line: str, separator: str) -> list[str]:
-    line = line.rstrip("\r\n")
+    cells = _strictly(line := line.rstrip("\r\n"), separator)
+    return line.split(separator) if cells is None else cells
+
+
+def _strictly(line: str, separator: str) -> list[str] | None:
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True), [])
     except csv.Error:
-        return line.split(separator)
+        return None
 
 
 def _find_separator(text: str, judge: Callable[[Sequence[str]], int]) -> str:

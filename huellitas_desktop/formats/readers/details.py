@@ -36,6 +36,7 @@ class Details:
     """Those with no saved value."""
     looks: dict[Place, Look] = field(default_factory=dict)
     merges: list[Range] = field(default_factory=list)
+    hidden_lines: list[int] = field(default_factory=list)
     lines: list[int] | None = None
     """Where the empty rows were taken out, the sheet's own number for each of the others.
 

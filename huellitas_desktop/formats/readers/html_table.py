@@ -10,7 +10,7 @@ from huellitas_desktop.base import limits
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.formats.readers.grid import Grid
-from huellitas_desktop.tables.document import Document, Sheet
+from huellitas_desktop.tables.document import Document, Merge, Sheet
 
 _START = re.compile(
     r"\s*<(\?xml|!doctype|!--|(html|head|body|table|meta|style|div|link|title|center|h\d)[\s>])",
@@ -53,7 +53,7 @@ def _span(cell: Any, name: str) -> int:
 
 def _sheet(name: str, table: Any) -> Sheet:
     rows: list[list[str]] = []
-    spans = []
+    merges = []
     from_above: dict[tuple[int, int], str] = {}
     for line, element in enumerate(table.iter("tr"), 1):
         row: list[str] = []
@@ -66,10 +66,10 @@ def _sheet(name: str, table: Any) -> Sheet:
             cells = [text] + [""] * (_span(cell, "colspan") - 1)
             for below in range(1, _span(cell, "rowspan")):
                 from_above |= {(line + below, at): v for at, v in enumerate(cells, len(row))}
-            if len(cells) > 1:
-                spans.append((line, len(row), len(row) + len(cells) - 1))
+            if (height := _span(cell, "rowspan")) * len(cells) > 1:
+                merges.append(Merge(line, line + height - 1, len(row), len(row) + len(cells) - 1))
             row += cells
         rows.append(row)
     grid = Grid()
     grid.extend(rows)
-    return Sheet(name, grid.frame(range(1, len(rows) + 1)), spans=tuple(spans))
+    return Sheet(name, grid.frame(range(1, len(rows) + 1)), merges=tuple(merges))

@@ -67,6 +67,8 @@ class _Sheet:
             column = columns.stop
         if self.filled > before:
             self.lines += range(rows.start + 1, rows.stop + 1)
+            if element.get(f"{_TABLE}visibility") in ("collapse", "filter"):
+                self.details.hidden_lines += range(rows.start + 1, rows.stop + 1)
         self.height = rows.stop
 
     def close_up(self) -> None:

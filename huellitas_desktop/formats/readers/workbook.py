@@ -1,45 +1,34 @@
 """XLSX, XLS and ODS."""
 
-import datetime
 import io
 import tempfile
 import zipfile
 import zlib
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import compress, islice
+from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import python_calamine as calamine
 from lxml.etree import XMLSyntaxError
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers import ods_details, sparse, xlsx_details
-from huellitas_desktop.formats.readers.details import Details, Range, number_text
-from huellitas_desktop.formats.readers.grid import Grid
-from huellitas_desktop.tables.document import CellType, Document, Sheet
+from huellitas_desktop.formats.readers import ods_details, old_excel, sparse, xlsx_details
+from huellitas_desktop.formats.readers.details import Details
+from huellitas_desktop.formats.readers.typed_cells import damaged, has_password, sheet_of
+from huellitas_desktop.tables.document import Document, Sheet
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
-_CELL_TYPES = {
-    int: CellType.NUMBER,
-    float: CellType.NUMBER,
-    datetime.date: CellType.DATE,
-    datetime.datetime: CellType.DATE,
-    calamine.CellError: CellType.ERROR,
-}
 
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _COMPOUND_FILE))
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, encoding: str | None) -> Document:
+    """These formats state their own encoding."""
     try:
         form, details, data = _inspect(data)
         with _open(data, form) as book:
@@ -49,26 +38,23 @@ def read(data: bytes) -> Document:
                 if about.typ == calamine.SheetTypeEnum.WorkSheet
             )
     except calamine.PasswordError as error:
-        sentence = N_("The workbook has a password. Save a copy without one, and import that.")
-        raise Refusal("password", Message(sentence)) from error
+        raise has_password() from error
     except BaseException as error:
         damage = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, XMLSyntaxError, OSError)
         unsupported = (KeyError, ValueError, NotImplementedError, RuntimeError, EOFError)
         # Calamine's panics arrive as a BaseException whose class cannot be imported.
         if not isinstance(error, damage + unsupported) and "Panic" not in type(error).__name__:
             raise
-        sentence = N_(
-            "The file is damaged, or is an archive or a document rather than a workbook. Open it "
-            "in a spreadsheet and save it again as an Excel workbook or as CSV."
-        )
-        raise Refusal("not-a-table", Message(sentence)) from error
+        raise damaged() from error
     return Document(form, sheets)
 
 
 def _inspect(data: bytes) -> tuple[str, dict[str, Details], bytes]:
     """Its format, its sheets' details, and the bytes to parse."""
     if not data.startswith(_ZIP):
-        return "XLSX" if _ENCRYPTED_XLSX in data else "XLS", {}, data
+        if _ENCRYPTED_XLSX in data:
+            return "XLSX", {}, data
+        return "XLS", old_excel.inspect(data), data
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.FILE_BYTES.check(sum(member.file_size for member in archive.infolist()))
         if "content.xml" not in archive.namelist():
@@ -107,49 +93,8 @@ def _read_sheet(
         filled = [len(cells) - cells.count("") for cells in rows]
         if sparse.is_sparse(len(rows), last_column + 1, sum(filled)):
             rows, lines = list(compress(rows, filled)), list(compress(lines, filled))
-    for cells in rows:
-        cells += [""] * (last_column + 1 - len(cells))
-
-    types = np.zeros((len(rows), last_column + 1), dtype=np.int8)
-    for at, cells in enumerate(rows):
-        types[at] = [_CELL_TYPES.get(type(cell), 0) for cell in cells]
-        rows[at] = [cell if type(cell) is str else _text(cell) for cell in cells]
-    for (row, column), formula in details.formulas.items():
-        rows[row][column], types[row, column] = formula, CellType.UNSAVED_FORMULA
-    for (row, column), look in details.looks.items():
-        if row < len(rows) and column <= last_column and types[row, column] == CellType.NUMBER:
-            rows[row][column] = look.applied_to(rows[row][column])
     merges = details.merges if form == "ODS" or details.lines else sheet.merged_cell_ranges
-    spans = _fill_down(rows, lines, types, merges)
-
-    grid, remaining = Grid(), iter(rows)
-    while chunk := list(islice(remaining, 10_000)):
-        grid.extend(chunk)
-    frame = grid.frame(lines)
     hidden = about.visible != calamine.SheetVisibleEnum.Visible
-    return Sheet(about.name, frame, pd.DataFrame(types, frame.index), spans=spans, hidden=hidden)
-
-
-def _fill_down(
-    rows: list[list[str]], lines: Sequence[int], types: Any, merges: Sequence[Range]
-) -> tuple[tuple[int, int, int], ...]:
-    """Fills each merged range's first column. Sideways depends on the headers, so it waits."""
-    spans = []
-    for (first, left), (last, right) in merges:
-        top, stop = bisect_left(lines, first + 1), bisect_right(lines, last + 1)
-        if top < stop and lines[top] == first + 1 and left < len(rows[top]):
-            for row in range(top, stop):
-                rows[row][left], types[row, left] = rows[top][left], types[top, left]
-                if right > left:
-                    spans.append((lines[row], left, right))
-    return tuple(spans)
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).lower()
-    if isinstance(cell, float):
-        return number_text(cell)
-    if isinstance(cell, calamine.CellError):
-        return cell.value or "#ERROR!"
-    return str(cell)
+    return sheet_of(
+        about.name, rows, lines, replace(details, merges=merges or []), hidden, last_column + 1
+    )

@@ -12,12 +12,13 @@ from lxml import etree
 from huellitas_desktop.base import limits
 from huellitas_desktop.formats.readers import sparse
 from huellitas_desktop.formats.readers.details import Details, Inspection, Look
-from huellitas_desktop.tables.document import column_letters
+from huellitas_desktop.tables.document import column_letters, column_number
 from huellitas_desktop.values.currency import UNCLEAR, currency_of
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _FAR_CELL = re.compile(rb""" r=["']([A-Z]{2,3})\d+["'][^>]*(?<!/)>(?!</)""")
 _LAST_ROW = re.compile(rb"""(?s).*\sr=["'][A-Z]*(\d{1,9})["']""")
+_HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row\s(?=[^>]*\bhidden=["'][1t])[^>]*?\br=["'](\d{1,9})""")
 _FORMAT_TEXT = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|((?:\\.)+)|_.|\[[^\]]*\]|([€£₹₩])')
 
 
@@ -29,6 +30,8 @@ def inspect(archive: zipfile.ZipFile) -> Inspection:
     looks = _looks_by_style(archive)
     for name, path in sheet_paths(archive):
         xml, details = archive.read(path), Details()
+        if b"hidden=" in xml:
+            details.hidden_lines = list(map(int, _HIDDEN_ROW.findall(xml)))
         if _may_be_sparse(xml):
             xml = members[path] = _closed_up(name, xml, details)
         if looks or _FORMULA.search(xml):
@@ -39,7 +42,7 @@ def inspect(archive: zipfile.ZipFile) -> Inspection:
 
 def _may_be_sparse(xml: bytes) -> bool:
     """By a quick look, which takes any column up to Z for Z and any formatted row for filled."""
-    width = max((_column_number(one.decode()) for one in set(_FAR_CELL.findall(xml))), default=26)
+    width = max((column_number(one.decode()) for one in set(_FAR_CELL.findall(xml))), default=26)
     limits.COLUMNS.check(width)
     height = int(last[1]) if (last := _LAST_ROW.match(xml)) else xml.count(b"row")
     return sparse.is_sparse(height, width, (xml.count(b"v>") + xml.count(b"is>")) // 2)
@@ -52,8 +55,8 @@ def _closed_up(name: str, xml: bytes, details: Details) -> bytes:
     for element, row, cells in _rows(xml, "{*}mergeCell"):
         if corners := re.fullmatch(r"([A-Z]+)(\d+):([A-Z]+)(\d+)", element.get("ref", "")):
             left, top, right, bottom = corners.groups()
-            first = int(top) - 1, _column_number(left) - 1
-            details.merges.append((first, (int(bottom) - 1, _column_number(right) - 1)))
+            first = int(top) - 1, column_number(left) - 1
+            details.merges.append((first, (int(bottom) - 1, column_number(right) - 1)))
         elif cells := [(column, cell) for column, cell in cells if len(cell)]:
             details.lines.append(row)
             filled, right_most = filled + len(cells), max(column for column, _cell in cells)
@@ -77,7 +80,7 @@ def _rows(xml: bytes, *more_tags: str) -> Iterator[tuple[Any, int, list[tuple[in
         row, column, cells = int(line.get("r", row + 1)), 0, []
         for cell in line.iterchildren("{*}c"):
             letters = (place := cell.get("r", "")).rstrip("0123456789")
-            row, column = int(place[len(letters) :] or row), _column_number(letters) or column + 1
+            row, column = int(place[len(letters) :] or row), column_number(letters) or column + 1
             cells.append((column, cell))
         yield line, row, cells
         line.clear()
@@ -121,10 +124,6 @@ def look_of(number_format: str) -> Look | None:
         if currency and currency != UNCLEAR:
             return Look(currency=currency)
     return None
-
-
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _walk(xml: bytes, looks: dict[str, Look], details: Details) -> None:

@@ -9,8 +9,8 @@ import pandas as pd
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import Answers, Repeats
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.lexicon import is_among
-from huellitas_desktop.importing.mapping.content import counts_rows
 from huellitas_desktop.importing.parse.evidence import unmapped_columns
 from huellitas_desktop.importing.problems import (
     CONFLICT,
@@ -121,8 +121,9 @@ def _hold_unlike(batch: Batch, rows: Integers, first: Integers) -> tuple[Batch, 
     if batch.has_own_key is not None:
         doubtful = ~batch.has_own_key[rows]
     for column in unmapped_columns(batch) if doubtful.any() else ():
-        if is_among(table.headers[column], vocabulary("headers")["incidental"]) or counts_rows(
-            table, column
+        if (
+            is_among(table.headers[column], vocabulary("headers")["incidental"])
+            or contents(table)[column].counts_rows
         ):
             continue
         text = table.text(column).to_numpy()

@@ -1,156 +1,202 @@
-"""Chooses the sheet that holds the data, and questions a file that looks wrong as a whole."""
+"""Chooses the sheets and the blocks that hold the data, and makes one table of them."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.text_form import Quotes
-from huellitas_desktop.importing.answers import NO_HEADER
-from huellitas_desktop.importing.locate.layout import find_table, is_figure
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.locate.blocks import Block, Fate, Finder, drawn_areas
+from huellitas_desktop.importing.locate.cells import Line, cut, is_figure, lines_of
+from huellitas_desktop.importing.locate.headers import SEARCHED
+from huellitas_desktop.importing.locate.joining import Member, joined, pairs
+from huellitas_desktop.importing.locate.notes import described
+from huellitas_desktop.importing.locate.questions import (
+    encoding_question,
+    header_question,
+    quote_question,
+    sheet_question,
+)
+from huellitas_desktop.importing.locate.spreads import gathered
 from huellitas_desktop.importing.mapping.matching import map_columns
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.tables.document import Document, Sheet
-from huellitas_desktop.tables.question import Answer, Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.tables.places import Area
+from huellitas_desktop.tables.question import Asked, Conclusion
 from huellitas_desktop.tables.table import Table
-from huellitas_desktop.values.text import fold, shorten
+from huellitas_desktop.values.text import fold, tidy
 
-SEPARATOR_NAMES = {",": N_("comma"), ";": N_("semicolon"), "\t": N_("tab"), "|": N_("bar")}
 _TOP = 300  # lines of each sheet that are enough to tell whether it fits
 
 
-def find_tables(document: Document, recipe: Recipe, profiles: Profiles) -> tuple[Table, ...]:
-    """One for each sheet that could hold the data. Of any but the first, only its top."""
-    first, *others = _candidates(document, recipe, profiles)
-    tables = [find_table(first, recipe, profiles)]
-    for sheet in others:
-        unheaded = replace(recipe, header_row=NO_HEADER)  # in case it lacks the header's line
-        try:
-            tables.append(find_table(_top(sheet), recipe, profiles))
-        except Refusal:
-            tables.append(find_table(_top(sheet), unheaded, profiles))
-    return tuple(tables)
+@dataclass(frozen=True, eq=False)
+class Located:
+    table: Table
+    """The blocks that are read, as one. While the user is asked which sheet, the first one's."""
+    blocks: tuple[Block, ...] = ()
+    """All that were found on the sheets in question, read or not."""
+    sheets: tuple[Sheet, ...] = ()
+    """Those that could hold the data, if the user has yet to choose among them."""
+    notes: tuple[Conclusion, ...] = ()
 
 
-def _top(sheet: Sheet) -> Sheet:
-    return Sheet(sheet.name, sheet.cells.head(_TOP), keyed=sheet.keyed)
-
-
-def check_tables(
-    document: Document, tables: Sequence[Table], recipe: Recipe, profiles: Profiles
-) -> None:
-    table, judge, sheets = tables[0], profiles.header_judge(recipe), [one.sheet for one in tables]
-    if len(sheets) > 1:
-        choices = tuple(
-            Choice(Message("{name}", name=s.name), Answer("sheet", s.name), _first_lines(s))
-            for s in sheets
+def find_tables(document: Document, recipe: Recipe, profiles: Profiles) -> Located:
+    sheets = _candidates(document, recipe, profiles)
+    undecided = len(sheets) > 1 and not recipe.all_sheets
+    judge, members = profiles.header_judge(recipe), list[Member]()
+    for sheet in sheets[:1] if undecided else sheets:
+        is_section = (
+            len(sheets) > 1
+            and not undecided
+            and not re.fullmatch(vocabulary("values")["unnamed_sheet"], fold(sheet.name))
         )
-        text = Message(N_("Several sheets could hold the data. Which one should be imported?"))
-        raise Asked(Question("which-sheet", Topic.FILE, text, choices))
+        at, title = document.sheets.index(sheet), tidy(sheet.name) if is_section else ""
+        members += (
+            Member(block, at, title) for block in Finder(sheet, recipe, profiles, judge).blocks()
+        )
+    members = _with_fates(members, recipe, profiles)
+    read = [one for one in members if one.block.fate in (Fate.READ, Fate.HELD)]
+    table = joined(read, profiles)
+    if not profiles.is_own_export(table.headers):
+        table = gathered(_with_headings(table, members))
+    blocks = tuple(member.block for member in members)
+    notes = tuple(Conclusion(topic, text) for topic, text in described(document, table, blocks))
+    return Located(table, blocks, tuple(sheets) if undecided else (), notes)
+
+
+def _with_fates(members: list[Member], recipe: Recipe, profiles: Profiles) -> list[Member]:
+    """The table that is read is the one whose blocks, taken together, have most to say."""
+    unticked = {fold(corner) for corner in recipe.unticked}
+    fates, groups = {}, list[list[Member]]()
+    for member in members:
+        area, table = member.block.area, member.block.table
+        if {fold(area.corner), fold(area._replace(sheet="").corner)} & unticked:
+            fates[member] = Fate.UNTICKED
+        elif len(table):
+            alike = (group for group in groups if pairs(group[0].block.table, table, profiles))
+            if (group := next(alike, None)) is None:
+                groups.append(group := [])
+            group.append(member)
+    if not groups:
+        if not members:
+            raise _empty_sheet()
+        wanted = [member for member in members if member not in fates]
+        if not wanted:
+            raise Refusal("no-rows", Message(N_("Every table is left out. Tick at least one.")))
+        groups = [wanted[:1]]
+    is_chosen = recipe.header_row is not None or len(groups) == 1
+    main = (
+        groups[0]
+        if is_chosen
+        else max(groups, key=lambda group: _weight(group, groups[0], recipe, profiles))
+    )
+    start = members.index(main[0])
+    for at, member in enumerate(members):
+        if member in main or member in fates or len(member.block.table):
+            fate = Fate.READ if member in main else Fate.HEADING if at < start else Fate.HELD
+            fates.setdefault(member, fate)
+    return [
+        replace(one, block=replace(one.block, fate=fates[one])) for one in members if one in fates
+    ]
+
+
+def _weight(
+    group: list[Member], first: list[Member], recipe: Recipe, profiles: Profiles
+) -> tuple[bool, bool, int]:
+    """A drawn table comes first. Otherwise a later one has to be clearly larger than the first."""
+    drawn = any(
+        member.block.area.overlaps(area._replace(sheet=member.block.area.sheet))
+        for member in group
+        for area in drawn_areas(recipe)
+    )
+    table, rows = group[0].block.table, sum(len(member.block.table) for member in group)
+    return (
+        drawn,
+        _holds_data(table, recipe, profiles),
+        rows * len(table.visible_columns) * (2 if group is first else 1),
+    )
+
+
+def _with_headings(table: Table, members: list[Member]) -> Table:
+    """The smaller tables above it are among the lines above it."""
+    above: list[Line] = []
+    for block in (member.block for member in members if member.block.fate is Fate.HEADING):
+        above += (
+            *block.table.above,
+            block.table.headers,
+            *lines_of(block.table.cells.head(SEARCHED)).values(),
+        )
+    return replace(table, above=(*above, *table.above)) if above else table
+
+
+def check_tables(document: Document, located: Located, recipe: Recipe, profiles: Profiles) -> None:
+    table, judge = located.table, profiles.header_judge(recipe)
+    if located.sheets:
+        raise Asked(sheet_question(located.sheets))
     if document.quote_doubt and not profiles.is_own_export(table.headers):
-        raise Asked(_quote_question(document))
+        raise Asked(quote_question(document))
     if not len(table):
         sentence = N_("The file has headers but no rows. Export it again, with its rows.")
         raise Refusal("no-rows", Message(sentence))
+    if not recipe.encoding and (question := encoding_question(document, table)):
+        raise Asked(question)
     unknown_header = table.header_line and recipe.header_row is None and not judge(table.headers)
-    if unknown_header and recipe.columns:
-        if not any(map(is_figure, table.cells.head(20).to_numpy().ravel().tolist())):
-            raise Asked(_header_question(table))
+    if unknown_header and not any(map(is_figure, table.cells.head(20).to_numpy().ravel().tolist())):
+        if recipe.columns or recipe.kind:
+            raise Asked(header_question(table))
 
 
 def _candidates(document: Document, recipe: Recipe, profiles: Profiles) -> list[Sheet]:
-    if recipe.sheet is not None and any(sheet.name for sheet in document.sheets):
-        named = [s for s in document.sheets if s.name == recipe.sheet] or [
-            s for s in document.sheets if fold(s.name.strip()) == fold(recipe.sheet.strip())
+    wanted = [recipe.sheet] if recipe.sheet is not None else []
+    if not (wanted or recipe.all_sheets):
+        wanted = [area.sheet for area in drawn_areas(recipe) if area.sheet][:1]
+    if wanted and any(sheet.name for sheet in document.sheets):
+        named = [s for s in document.sheets if s.name == wanted[0]] or [
+            s for s in document.sheets if fold(s.name.strip()) == fold(wanted[0].strip())
         ]
         if not named:
             sentence = N_("There is no sheet called “{name}”. The file has: {names}.")
             names = ", ".join(sheet.name for sheet in document.sheets)
-            raise Refusal("no-such-sheet", Message(sentence, name=recipe.sheet, names=names))
+            raise Refusal("no-such-sheet", Message(sentence, name=wanted[0], names=names))
         sheets = [sheet for sheet in named[:1] if sheet.cells.size]
     else:
         sheets = [sheet for sheet in document.sheets if sheet.cells.size]
         sheets = [sheet for sheet in sheets if not sheet.hidden] or sheets
     if not sheets:
-        sentence = N_("The sheet is empty. Choose another sheet, or export the file again.")
-        raise Refusal("empty-file", Message(sentence))
+        raise _empty_sheet()
     if len(sheets) > 1:
         return [sheet for sheet in sheets if _fits(sheet, recipe, profiles)] or sheets
     return sheets
 
 
+def _empty_sheet() -> Refusal:
+    sentence = N_("The sheet is empty. Choose another sheet, or export the file again.")
+    return Refusal("empty-file", Message(sentence))
+
+
 def _fits(sheet: Sheet, recipe: Recipe, profiles: Profiles) -> bool:
+    lines = sheet.cells.index[:_TOP]
+    top = cut(sheet, Area(sheet.name, int(lines[0]), int(lines[-1]), 0, sheet.cells.shape[1] - 1))
     try:
-        table = find_table(_top(sheet), recipe, profiles)
-        for profile in [profiles[recipe.kind]] if recipe.kind else profiles:
+        blocks = Finder(top, recipe, profiles, profiles.header_judge(recipe)).blocks()
+    except Refusal:  # the recipe names a line that this sheet lacks
+        return False
+    return any(
+        _holds_data(gathered(block.table), recipe, profiles) for block in blocks if len(block.table)
+    )
+
+
+def _holds_data(table: Table, recipe: Recipe, profiles: Profiles) -> bool:
+    """Whether it has what a kind needs, and something more than a column of names."""
+    if recipe.all_sheets:  # its columns may be called or placed otherwise
+        recipe = replace(recipe, columns={})
+    for profile in [profiles[recipe.kind]] if recipe.kind else profiles:
+        with suppress(Refusal):  # the recipe names a header that it lacks
             found = map_columns(table, profile, recipe)
-            fields = {*found.matches, *found.ties}
+            fields = {*found.matches, *found.ties, *found.pressing}
             needs_met = all(need.met_by(fields | found.provided(recipe)) for need in profile.needs)
-            columns = len(fields) + (len(found.read_by_rules) if recipe.kind else 0)
-            if len(table) and columns > 1 and needs_met:
+            if needs_met and len(fields) + (len(found.read_by_rules) if recipe.kind else 0) > 1:
                 return True
-    except Refusal:  # the recipe names a header or a line that this sheet lacks
-        pass
     return False
-
-
-def _first_lines(sheet: Sheet) -> tuple[str, ...]:
-    rows = sheet.cells.head(_TOP).to_numpy().tolist()
-    return tuple(shorten(" · ".join(filter(None, row))) for row in rows if any(row))[:3]
-
-
-def describe(document: Document, table: Table) -> tuple[Conclusion, ...]:
-    if document.separator:
-        separator = Message(SEPARATOR_NAMES.get(document.separator, "{it}"), it=document.separator)
-        sentence = N_("Text in {encoding}, separated by {separator}.")
-        told = [Message(sentence, encoding=(document.encoding or "").upper(), separator=separator)]
-    else:
-        told = [Message(N_("Read as {format}."), format=document.format)]
-    if len(document.sheets) > 1:
-        others = ", ".join(
-            sheet.name for sheet in document.sheets if sheet.name != table.sheet.name
-        )
-        sentence = N_("Sheet “{name}” is read; not read: {others}.")
-        told.append(Message(sentence, name=table.sheet.name, others=others))
-    if table.header_line > 1:
-        sentence = N_("The header is on line {line}; what is above it is not imported.")
-        told.append(Message(sentence, line=table.header_line))
-    elif not any(table.headers):
-        told.append(Message(N_("The file has no header: its first line is a row.")))
-    return tuple(Conclusion(Topic.FILE, text) for text in told)
-
-
-def _quote_question(document: Document) -> Question:
-    doubt = document.quote_doubt
-    assert doubt is not None
-    text = Message(
-        N_(
-            "A quote that opens on line {first} runs on to line {last}, over lines that look like "
-            "rows of their own. Is it a stray quote?"
-        ),
-        first=doubt.first_line,
-        last=doubt.last_line,
-    )
-    rows = Choice(
-        Message(N_("Yes: every line is a row")),
-        Answer("quotes", Quotes.SINGLE_LINE),
-        tuple(map(shorten, doubt.lines)),
-    )
-    one_cell = Choice(
-        Message(N_("No: it is one cell of several lines")),
-        Answer("quotes", Quotes.MULTILINE),
-        (shorten(" ".join(doubt.lines)),),
-    )
-    return Question("stray-quote", Topic.FILE, text, (rows, one_cell))
-
-
-def _header_question(table: Table) -> Question:
-    text = Message(
-        N_("Is line {line} (“{cells}”) the header, or the first row?"),
-        line=table.header_line,
-        cells=shorten(", ".join(filter(None, table.headers))),
-    )
-    header = Choice(Message(N_("It is the header")), Answer("header_row", table.header_line))
-    row = Choice(Message(N_("It is a row")), Answer("header_row", NO_HEADER))
-    return Question("which-header", Topic.FILE, text, (header, row))

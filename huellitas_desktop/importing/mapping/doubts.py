@@ -1,12 +1,15 @@
 """Asks about a column map that cannot be trusted as it stands."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.answers import NO_COLUMN, OUR_CATALOGUE
 from huellitas_desktop.importing.column_map import ColumnMap
-from huellitas_desktop.importing.lexicon import Rank
-from huellitas_desktop.importing.mapping import content
+from huellitas_desktop.importing.evidence.arithmetic import Arithmetic
+from huellitas_desktop.importing.evidence.content import MOSTLY, contents
+from huellitas_desktop.importing.evidence.weights import Evidence
+from huellitas_desktop.importing.mapping.stated import terms
 from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.tables.question import (
@@ -21,8 +24,10 @@ from huellitas_desktop.tables.question import (
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import shorten
 
+_MOST_CHOICES = 12
 MAP_OPTIONS = "--map FIELD=HEADER, --map FIELD=#N, --header-row N|none"
 
 
@@ -32,7 +37,16 @@ def check_columns(table: Table, profile: ImportProfile, found: ColumnMap, recipe
 
 
 def remarks(table: Table, kind: Schema, found: ColumnMap) -> tuple[Conclusion, ...]:
-    return tuple(Conclusion(Topic.COLUMNS, text) for text in _remarks(table, kind, found))
+    about_columns = (Conclusion(Topic.COLUMNS, text) for text in _remarks(table, kind, found))
+    return (*about_columns, *_stated(table, kind, found))
+
+
+def _stated(table: Table, kind: Schema, found: ColumnMap) -> Iterator[Conclusion]:
+    for name, values in found.stated.items():
+        sentence = N_("Above the table, {field} is “{value}”.")
+        yield Conclusion(Topic.LOAD, Message(sentence, field=kind[name].label, value=values[0]))
+    for line in () if found.own_export else terms(table):
+        yield Conclusion(Topic.LOAD, Message(N_("The file says: “{text}”."), text=line))
 
 
 def _remarks(table: Table, kind: Schema, found: ColumnMap) -> Iterator[Message]:
@@ -42,10 +56,9 @@ def _remarks(table: Table, kind: Schema, found: ColumnMap) -> Iterator[Message]:
         if name not in found.pressing:
             sentence = N_("“{header}” might be {field}, but is not used unless you choose it.")
             yield Message(sentence, header=table.title(columns[0]), field=kind[name].label)
-    twice = [h for h in dict.fromkeys(table.headers) if h and table.headers.count(h) > 1]
-    if len(twice) > 1:
-        sentence = N_("The headers repeat, as of tables side by side. Import each one in turn.")
-        yield Message(sentence)
+    yield from found.reasons
+    for name, column in found.misfits.items():
+        yield _misfit(table, kind[name], column)
     if unused := found.unused(table):
         yield Message(N_("Columns not used: {names}."), names=", ".join(map(table.title, unused)))
 
@@ -58,9 +71,6 @@ def _questions(
         if field.name in found.ties:
             sentence = N_("More than one column could be {field}. Which one is it?")
             yield _pick("which-column", sentence, table, field, found.ties[field.name])
-        elif field.name in found.pressing:
-            sentence = N_("“{header}” might be {field}. Is it?")
-            yield _pick("doubtful-column", sentence, table, field, found.doubts[field.name])
         elif (neighbour := _full_neighbour(table, profile, found, field.name)) is not None:
             sentence = N_(
                 "The column “{mapped}” is empty, but the unnamed one beside it is full. "
@@ -68,7 +78,30 @@ def _questions(
             )
             mapped = table.title(found.matches[field.name].column)
             yield _pick("shifted-column", sentence, table, field, [neighbour], mapped=mapped)
-
+        elif field.name in found.pressing:
+            yield _doubt(table, profile, found, field)
+        elif field.name in found.misfits and field.type is not FieldType.QUANTITY:
+            text = Message(
+                N_("{misfit} What is to be done?"),
+                misfit=_misfit(table, field, found.misfits[field.name]),
+            )
+            yield Question(
+                "misfit-column",
+                Topic.COLUMNS,
+                text,
+                (_without(field),),
+                f"--map {field.name}=HEADER, --empty WORD",
+            )
+        elif len(values := found.stated.get(field.name, ())) > 1:
+            choices = [
+                Choice(Message("{value}", value=one), Answer("constants", one, field.name))
+                for one in values
+            ]
+            text = Message(
+                N_("Above the table there is more than one {field}. Which is it?"),
+                field=field.label,
+            )
+            yield Question("which-value", Topic.COLUMNS, text, (*choices, _without(field)))
     provided = set(found.provided(recipe))
     for name in recipe.asks:
         if name in kind.names and name not in (*recipe.constants, *recipe.columns):
@@ -81,12 +114,16 @@ def _questions(
             )
             columns = ", ".join(_example(table, at) for at in table.visible_columns[:12])
             text = Message(sentence, need=Message(need.title), columns=columns)
-            name = next(name for name in need.options[0] if name not in provided)
+            wanted = [
+                next(name for name in option if name not in provided) for option in need.options
+            ]
+            name = wanted[0]
             options = (
                 f"--map {name}=HEADER, --map {name}=#N, --set {name}=VALUE, --header-row N|none"
             )
-            yield Question("missing-column", Topic.COLUMNS, text, options=options)
-
+            choices = list(_could_be(table, profile, found, wanted))
+            blank = for_every_row(kind[name]) if kind[name].per_file else None
+            yield Question("missing-column", Topic.COLUMNS, text, tuple(choices), options, blank)
     yield from profile.questions(provided, recipe)
 
 
@@ -94,12 +131,13 @@ def _one_off(field: Field) -> Question:
     text = Message(
         N_("{field} is different for each file. What is it for this one?"), field=field.label
     )
-    none = Choice(
-        Message(N_("Import without {field}"), field=field.label),
-        Answer("columns", NO_COLUMN, field.name),
-    )
     return Question(
-        "one-off", Topic.COLUMNS, text, (none,), f"--set {field.name}=VALUE", for_every_row(field)
+        "one-off",
+        Topic.COLUMNS,
+        text,
+        (_without(field),),
+        f"--set {field.name}=VALUE",
+        for_every_row(field),
     )
 
 
@@ -110,42 +148,135 @@ def for_every_row(field: Field) -> Blank:
 
 
 def _example(table: Table, column: int) -> str:
-    return f"#{column + 1} “{shorten(table.headers[column] or table.sample(column)[0], 24)}”"
+    return f"#{column + 1} “{shorten(table.headers[column] or table.text(column).max(), 24)}”"
+
+
+def _misfit(table: Table, field: Field, column: int) -> Message:
+    sentence = N_("“{header}” holds values such as “{value}”, which cannot be {field}.")
+    value = shorten(contents(table)[column].texts.iloc[0], 30)
+    return Message(sentence, header=table.title(column), value=value, field=field.label)
+
+
+def _without(field: Field) -> Choice:
+    label = Message(N_("Import without {field}"), field=field.label)
+    return Choice(label, Answer("columns", NO_COLUMN, field.name))
+
+
+def _column_choice(table: Table, column: int, field: Field, label: str) -> Choice:
+    examples = contents(table)[column].texts.head(3).tolist()
+    text = Message(label, header=table.title(column), number=column + 1, field=field.label)
+    return Choice(
+        text, Answer("columns", table.reference(column), field.name), tuple(map(shorten, examples))
+    )
+
+
+def _doubt(table: Table, profile: ImportProfile, found: ColumnMap, field: Field) -> Question:
+    kind, columns = profile.schema, found.doubts[field.name]
+    if len(columns) > 1:
+        sentence = N_("No column was recognised as {field}. Which one is it?")
+        question = _pick("doubtful-column", sentence, table, field, columns)
+        *alone, without = question.choices
+        return replace(
+            question, choices=(*alone, *_in_two_columns(table, profile, field, columns), without)
+        )
+    others = [
+        kind[name]
+        for name in kind.loaded_names
+        if name in found.pressing and columns[0] in found.doubts[name]
+    ]
+    if len(others) == 1:
+        return _pick(
+            "doubtful-column", N_("“{header}” might be {field}. Is it?"), table, field, columns
+        )
+    choices = [_column_choice(table, columns[0], one, "{field}") for one in others]
+    neither = Choice(
+        Message(N_("None of these")),
+        _without(others[0]).answer,
+        also=tuple(_without(one).answer for one in others[1:]),
+    )
+    text = Message(
+        N_("“{header}” can mean more than one thing. What is it here?"),
+        header=table.title(columns[0]),
+    )
+    return Question("two-meanings", Topic.COLUMNS, text, (*choices, neither))
+
+
+def _in_two_columns(
+    table: Table, profile: ImportProfile, field: Field, columns: list[int]
+) -> Iterator[Choice]:
+    """Such as a brand and a name, or a name and a size."""
+    left = next(
+        (at for at in sorted(columns) if at + 1 in columns and not any(table.headers[at : at + 2])),
+        None,
+    )
+    if left is None or field.name not in profile.lexicon.beside:
+        return
+    before, after = profile.lexicon.beside[field.name]
+    first, second = (contents(table)[at].cells for at in (left, left + 1))
+    examples = col.joined([first, second], " · ")[col.filled(first) & col.filled(second)].head(3)
+    for names in ((before, field.name), (field.name, after)):
+        one, other = (
+            Answer("columns", table.reference(at), name) for at, name in enumerate(names, left)
+        )
+        label = Message(
+            N_("{first}, then {second}"),
+            first=profile.schema[names[0]].label,
+            second=profile.schema[names[1]].label,
+        )
+        yield Choice(label, one, tuple(map(shorten, examples.tolist())), (other,))
+
+
+def _could_be(
+    table: Table, profile: ImportProfile, found: ColumnMap, names: list[str]
+) -> Iterator[Choice]:
+    """Each unused column that could be one of these fields."""
+    evidence = Evidence(table, profile.schema, profile.lexicon, ())
+    for name in dict.fromkeys(names):
+        for column in [at for at in found.unused(table) if evidence.fit(at, name) >= MOSTLY][
+            :_MOST_CHOICES
+        ]:
+            yield _column_choice(table, column, profile.schema[name], N_("“{header}” is {field}"))
 
 
 def _pick(
     code: str, sentence: str, table: Table, field: Field, columns: list[int], **values: str
 ) -> Question:
+    columns = columns[:_MOST_CHOICES]
+    label = N_("“{header}” (column {number})")
     choices = [
-        Choice(
-            Message(N_("“{header}” (column {number})"), header=table.title(at), number=at + 1),
-            Answer("columns", table.reference(at), field.name),
-            tuple(map(shorten, table.text(at)[col.filled(table.text(at))].head(3).tolist())),
-        )
+        _column_choice(table, at, field, label if table.headers[at] else "{header}")
         for at in columns
     ]
-    none = Message(N_("Import without {field}"), field=field.label)
-    choices.append(Choice(none, Answer("columns", NO_COLUMN, field.name)))
     text = Message(sentence, field=field.label, header=table.title(columns[0]), **values)
-    return Question(code, Topic.COLUMNS, text, tuple(choices))
+    if field.type.is_number and (relations := _relations(table, columns)):
+        text = Message(
+            N_("{question} In the file, {relations}."), question=text, relations=relations
+        )
+    return Question(code, Topic.COLUMNS, text, (*choices, _without(field)))
+
+
+def _relations(table: Table, columns: list[int]) -> str:
+    """How each follows from one to its left."""
+    arithmetic, ordered = Arithmetic(table), sorted(columns)
+    found = (
+        next(filter(None, (arithmetic.formula(column, base) for base in ordered[:at])), "")
+        for at, column in enumerate(ordered)
+    )
+    return "; ".join(list(filter(None, found))[:4])
 
 
 def _full_neighbour(
     table: Table, profile: ImportProfile, found: ColumnMap, name: str
 ) -> int | None:
     match = found.matches.get(name)
-    if (
-        match is None
-        or match.rank is Rank.CHOSEN
-        or col.filled(table.text(match.column)).mean() > 0.1
-    ):
+    if match is None or match.is_chosen or col.filled(table.text(match.column)).mean() > 0.1:
         return None
     visible = table.visible_columns
     at = visible.index(match.column)
     for column in visible[max(at - 1, 0) : at + 2]:
         unclaimed = not table.headers[column] and column not in found.used
         if unclaimed and col.filled(table.text(column)).mean() > 0.5:
-            if content.fits(table, column, profile, name):
+            if Evidence(table, profile.schema, profile.lexicon, ()).fit(column, name) >= MOSTLY:
                 return column
     return None
 

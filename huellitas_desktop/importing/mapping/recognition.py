@@ -37,7 +37,7 @@ def recognise(
     profile = profile or _clear_winner(table, maps, recipe)
     if profile is None:
         raise Asked(_question(table, profiles, any(found.matches for found in maps.values())))
-    text = Message(N_("The headers say that these are: {kind}."), kind=profile.schema.label)
+    text = Message(N_("The columns say that these are: {kind}."), kind=profile.schema.label)
     notes.append(Conclusion(Topic.FILE, text))
     return profile
 
@@ -48,12 +48,11 @@ def _clear_winner(
     """The kind that explains a column more than any other possible one, and no fewer than any."""
     scores, possible = {}, []
     for profile, found in maps.items():
-        meanings = (profile.lexicon.meaning(header).ranks for header in table.headers)
-        ranks = [min(meaning.values(), default=Rank.DOUBTFUL) for meaning in meanings]
-        for match in found.matches.values():
-            ranks[match.column] = min(match.rank, ranks[match.column])
-        scores[profile] = sum(_WORTH.get(rank, 1) for rank in ranks)
+        scores[profile] = _explained(table, profile, found)
         fields = {*found.matches, *found.ties, *found.pressing, *recipe.constants}
+        fields |= found.stated.keys()
+        if profile.telling and fields.isdisjoint(profile.telling):
+            scores[profile] -= 1.5
         if all(need.met_by(fields) for need in profile.needs):
             possible.append(profile)
     for profile in possible:
@@ -61,6 +60,21 @@ def _clear_winner(
         if all(scores[profile] >= scores[other] + (other in possible) for other in rivals):
             return profile
     return None
+
+
+def _explained(table: Table, profile: ImportProfile, found: ColumnMap) -> float:
+    """How many columns it knows. A weak header, or none, counts for half."""
+    guessed = {*found.taken, *(found.doubts[name][0] for name in found.pressing)}
+    worth = [
+        max(
+            (_WORTH.get(rank, 1) for rank in profile.lexicon.meaning(header).ranks.values()),
+            default=0,
+        )
+        for header in table.headers
+    ]
+    return len(found.stated) + sum(
+        max(one, 0.5 if at in guessed else 0) for at, one in enumerate(worth)
+    )
 
 
 def _question(table: Table, profiles: Profiles, any_known: bool) -> Question:

@@ -45,21 +45,26 @@ MARK_NAMES = {".": N_("Decimal point"), ",": N_("Decimal comma")}
 class _Reading:
     """One column's numbers, and what they say about the decimal mark."""
 
-    def __init__(self, text: Column, title: str, of: FieldType, counts: Mask, edited: Mask) -> None:
+    def __init__(
+        self, batch: Batch, text: Column, title: str, of: FieldType, counts: Mask, edited: Mask
+    ) -> None:
         """`counts` is where a cell is text that will load; what the user typed is no evidence."""
-        self.text, self.title, self.edited = text, title, edited
+        self.text, self.title, self.edited, self.places = text, title, edited, batch.table.places
         self.numbers: Numbers = read_numbers(text, of)
         self.ambiguous = self.numbers.ambiguous & counts & ~edited
         self.mistyped = self.numbers.ambiguous & counts & edited
         settled = {mark: self.numbers.settles(mark) & counts & ~edited for mark in MARKS}
-        self.evidence = evidence_in(text, settled, title)
+        self.evidence = evidence_in(text, settled, title, self.places)
         self.settled = settled
 
 
 def read_amounts(
-    batch: Batch, recipe: Answers, notes: list[Conclusion], progress: Progress
+    batch: Batch, recipe: Answers, usual: str | None, notes: list[Conclusion], progress: Progress
 ) -> tuple[Batch, dict[str, Column]]:
-    """Also returns, for each money field, the currency written beside each amount."""
+    """Also returns, for each money field, the currency written beside each amount.
+
+    `usual` is the mark of the program that wrote the file, which holds if nothing contradicts it.
+    """
     readings = {}
     for field in batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY):
         progress.check()
@@ -68,11 +73,16 @@ def read_amounts(
             title = column_title(batch, name)
             edited = typed_by_user(batch, name, recipe)
             text = col.map_distinct(batch[name], partial(_one_way, of=field.type), edited)
-            readings[field] = _Reading(text, title, field.type, counts, edited)
+            readings[field] = _Reading(batch, text, title, field.type, counts, edited)
         else:
             batch = batch.with_values(field.name, col.no_integers(batch.values.index))
     for field, reading in readings.items():
-        mark = _decide(batch, field, readings, recipe, notes)
+        is_usual = (
+            usual
+            and not recipe.decimal
+            and pooled(one.evidence for one in readings.values()).keys() <= {usual}
+        )
+        mark = usual if is_usual else _decide(batch, field, readings, recipe, notes)
         batch = _store(batch, field, reading, mark)
         if mark and field.currency and not recipe.decimal:
             as_decimals = reading.ambiguous & col.matches(reading.text, f"[{mark}]")
@@ -144,7 +154,7 @@ def _other_columns(batch: Batch) -> Iterator[dict[str, Example]]:
         if is_among(table.headers[at], vocabulary("headers")["other_numbers"]):
             counts = ~batch.aside & ~table.is_type(at, CellType.NUMBER)
             yield _Reading(
-                table.text(at), table.title(at), FieldType.MONEY, counts, batch.nowhere()
+                batch, table.text(at), table.title(at), FieldType.MONEY, counts, batch.nowhere()
             ).evidence
 
 
@@ -167,7 +177,7 @@ def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> B
 
 
 def _question(field: Field, reading: _Reading) -> Question:
-    example = Example.first(reading.text, reading.ambiguous, reading.title)
+    example = Example.first(reading.text, reading.ambiguous, reading.title, reading.places)
     rows = np.flatnonzero(reading.ambiguous)[:200]
     rows = rows[~reading.text.iloc[rows].duplicated().to_numpy()][:3]
     choices = []

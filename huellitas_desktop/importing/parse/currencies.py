@@ -2,35 +2,50 @@
 
 import re
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
 from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.parse.evidence import column_title
 from huellitas_desktop.importing.problems import (
     SECTION_CURRENCY,
     SECTION_LINE,
     TWO_CURRENCIES,
     UNKNOWN_CURRENCY,
 )
-from huellitas_desktop.tables.question import Answer, Asked, Choice, Conclusion, Question, Topic
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.tables.question import (
+    Answer,
+    Asked,
+    Blank,
+    Choice,
+    Conclusion,
+    Question,
+    Topic,
+)
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.currency import COMMON_FOREIGN, UNCLEAR, currency_of
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import EMPTY
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.values.text import fold, shorten
 
 
 def assign_currencies(
     batch: Batch,
     symbols: dict[str, Column],
     headers: dict[str, str],
-    shop_currency: str,
+    context: Context,
     notes: list[Conclusion],
 ) -> Batch:
-    index = batch.values.index
-    columns = {f.name: _codes(batch[f.name]) for f in batch.kind.of_type(FieldType.CURRENCY)}
+    index, shop_currency = batch.values.index, context.shop_currency
+    columns = {
+        f.name: _codes(batch, f.name, context) for f in batch.kind.of_type(FieldType.CURRENCY)
+    }
+    titled = _in_title(batch, shop_currency, notes)
     any_assumed = False
     for name, stated in columns.items():
         amounts = [a for a in symbols if batch.kind[a].currency == name]
@@ -54,6 +69,7 @@ def assign_currencies(
                 col.mask(stated == UNCLEAR) & ~batch.faulty(name)
             )
             batch = batch.flag(UNKNOWN_CURRENCY, vague & col.filled(batch[amount]), amount)
+        stated = col.first_filled(stated, col.repeated(titled, index))
         assumed = priced & ~col.filled(stated)
         any_assumed |= bool(assumed.any())
         currency = col.emptied(stated.mask(assumed, shop_currency), ~priced)
@@ -65,12 +81,79 @@ def assign_currencies(
     return batch
 
 
-def _codes(text: Column) -> Column:
-    def code(spelling: str) -> str:
-        found = currency_of(spelling)
+def _codes(batch: Batch, name: str, context: Context) -> Column:
+    text, means = (
+        col.emptied(batch[name], col.matches(batch[name], EMPTY)),
+        context.recipe.meanings_in(name),
+    )
+
+    def code(written: str) -> str:
+        found = currency_of(means.get(fold(written), written))
         return UNCLEAR if found is None else found
 
-    return col.map_distinct(col.emptied(text, col.matches(text, EMPTY)), code)
+    codes = col.map_distinct(text, code)
+    unknown = col.mask(codes == UNCLEAR) & ~batch.aside
+    if name in batch.columns and unknown.sum() > max(1, 0.5 * (~batch.aside).sum()):
+        raise Asked(_which_currencies(batch, name, text[unknown], context.shop_currency))
+    return codes
+
+
+def _which_currencies(batch: Batch, name: str, text: Column, shop_currency: str) -> Question:
+    """A program's own numbers or letters for its currencies, the most used first."""
+    codes, foreign = text.value_counts().index.tolist(), "USD" if shop_currency != "USD" else "EUR"
+    choices = []
+    for meanings in permutations((shop_currency, foreign), len(codes)):
+        answers = [
+            Answer("means", one, f"{name}:{code}")
+            for code, one in zip(codes, meanings, strict=True)
+        ]
+        label = ", ".join(f"{code} = {one}" for code, one in zip(codes, meanings, strict=True))
+        choices.append(Choice(Message("{text}", text=label), answers[0], also=tuple(answers[1:])))
+    choices.append(
+        Choice(
+            Message(N_("All are in {code}"), code=shop_currency),
+            Answer("constants", shop_currency, name),
+        )
+    )
+    sentence = N_(
+        "“{column}” has {values}, which do not say what currencies they are. Which are they?"
+    )
+    values = ", ".join(f"“{shorten(code, 20)}”" for code in codes[:5])
+    question = Message(sentence, column=column_title(batch, name), values=values)
+    blank = Blank(
+        Message(N_("“{word}” is this currency"), word=shorten(codes[0], 20)),
+        Answer("means", None, f"{name}:{codes[0]}"),
+    )
+    return Question(
+        "which-currencies",
+        Topic.VALUES,
+        question,
+        tuple(choices),
+        f"--means {name}:WORD=CODE",
+        blank,
+    )
+
+
+def _in_title(batch: Batch, shop_currency: str, notes: list[Conclusion]) -> str:
+    """The currency that the lines above the table say its amounts are in, if they say just that."""
+    lines = (shorten(" ".join(cells), 300) for cells in batch.table.above)
+    titles = {title: code for title in lines if (code := _named_in(title, shop_currency))}
+    if len(titles) != 1 or batch.provides("currency"):
+        return ""
+    ((title, code),) = titles.items()
+    if not re.search(vocabulary("values")["in_currency"], fold(title)):
+        return ""
+    notes.append(
+        Conclusion(
+            Topic.LOAD,
+            Message(
+                N_("Amounts are in {code}: the title says “{title}”."),
+                code=code,
+                title=shorten(title),
+            ),
+        )
+    )
+    return code
 
 
 def _named_in(title: str, shop_currency: str) -> str:
@@ -83,7 +166,7 @@ def _heed_titles(batch: Batch, shop_currency: str) -> Batch:
     if batch.provides("currency"):
         return batch
     table, holders = batch.table, [field.name for field in batch.kind.of_type(FieldType.CURRENCY)]
-    for cells in table.sheet.cells.loc[: table.header_line - 1].to_numpy().tolist():
+    for cells in table.above:
         title = shorten(" ".join(cells), 300)
         if code := _named_in(title, shop_currency):
             sentence = N_("The title “{title}” mentions {code}. Which currency are the amounts in?")
@@ -94,9 +177,13 @@ def _heed_titles(batch: Batch, shop_currency: str) -> Batch:
             text = Message(sentence, title=shorten(title), code=code)
             raise Asked(Question("which-currency", Topic.VALUES, text, choices))
     sections = batch.rows_for(SECTION_LINE)
-    if not sections.any():
+    parts = table.places.parts
+    if not sections.any() and len(parts) == 1:
         return batch
-    titles = table.first_cell.where(sections).ffill().fillna("")
+    at = table.places.positions(batch.lines)
+    blocks = col.texts(f"{part.sheet_title} {part.title}".strip() for part in parts)
+    titles = table.first_cell.where(sections).groupby(at).ffill().fillna("")
+    titles = col.joined_filled([col.spread(blocks, at, titles.index), titles], " ")
     foreign = col.map_distinct(titles, lambda title: _named_in(title, shop_currency))
     assumed = np.any([batch.is_assumed(name) for name in holders], axis=0)
     where = col.filled(foreign) & assumed

@@ -35,8 +35,7 @@ def stated_date(
     if recipe.dated:
         return FileDate(*[datetime.date.fromisoformat(recipe.dated)] * 2)
     table = batch.table
-    above = table.sheet.cells.loc[1 : table.header_line - 1].head(100).to_numpy().tolist()
-    titles = [" ".join(filter(None, cells))[:1000] for cells in above]
+    titles = [" ".join(filter(None, cells))[:1000] for cells in table.above]
     stated = {
         N_("By its name, the file is of {day}."): _in_texts([name], recipe, today, is_name=True),
         N_("By its title, the file is of {day}."): _in_texts(titles, recipe, today),

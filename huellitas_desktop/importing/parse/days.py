@@ -42,13 +42,13 @@ class _Reading:
     """One column's dates, and what they say about the order."""
 
     def __init__(self, batch: Batch, text: Column, title: str, edited: Mask) -> None:
-        self.text, self.title, self.edited = text, title, edited
+        self.text, self.title, self.edited, self.places = text, title, edited, batch.table.places
         self.dates: Dates = read_dates(text)
         self.ambiguous = self.dates.ambiguous & ~batch.aside
         self.settled = {
             order: self.dates.settles(order) & ~batch.aside & ~edited for order in DateOrder
         }
-        self.evidence = evidence_in(text, self.settled, title)
+        self.evidence = evidence_in(text, self.settled, title, self.places)
 
 
 def read_days(batch: Batch, recipe: Answers, notes: list[Conclusion], progress: Progress) -> Batch:
@@ -158,5 +158,7 @@ def _question(reading: _Reading) -> Question:
             "In “{column}”, {value} (line {line}) can be read two ways, and nothing in the file "
             "settles it. Which is right?"
         )
-        text = Message(sentence, **vars(Example.first(reading.text, shown, reading.title)))
+        text = Message(
+            sentence, **vars(Example.first(reading.text, shown, reading.title, reading.places))
+        )
     return Question("which-date-order", Topic.VALUES, text, tuple(choices))

@@ -10,6 +10,7 @@ from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.problems import THIN_EVIDENCE
+from huellitas_desktop.tables.places import Places
 from huellitas_desktop.tables.question import Question
 from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.text import shorten
@@ -19,14 +20,14 @@ Way = TypeVar("Way")
 
 @dataclass(frozen=True)
 class Example:
-    line: int
+    line: str
     value: str
     column: str
 
     @classmethod
-    def first(cls, text: Column, where: Mask, column: str) -> "Example":
+    def first(cls, text: Column, where: Mask, column: str, places: Places) -> "Example":
         at = int(np.argmax(where))
-        return cls(int(text.index[at]), shorten(text.iloc[at]), column)
+        return cls(places.shown(int(text.index[at])), shorten(text.iloc[at]), column)
 
 
 def column_title(batch: Batch, name: str) -> str:
@@ -40,8 +41,14 @@ def typed_by_user(batch: Batch, name: str, recipe: Answers) -> Mask:
     return batch.is_edited(name) | (name in recipe.constants)
 
 
-def evidence_in(text: Column, settled: dict[Way, Mask], column: str) -> dict[Way, Example]:
-    return {way: Example.first(text, rows, column) for way, rows in settled.items() if rows.any()}
+def evidence_in(
+    text: Column, settled: dict[Way, Mask], column: str, places: Places
+) -> dict[Way, Example]:
+    return {
+        way: Example.first(text, rows, column, places)
+        for way, rows in settled.items()
+        if rows.any()
+    }
 
 
 def pooled(evidence: Iterable[dict[Way, Example]]) -> dict[Way, Example]:

@@ -99,7 +99,8 @@ def to_save(
     recipe: Recipe, name: str, kind: Schema, table: Table, document: Document
 ) -> SavedRecipe:
     lasting = replace(recipe.lasting(kind), name=name, kind=kind.name)
-    return SavedRecipe(lasting, table.headers if any(table.headers) else (), _sheet_names(document))
+    headers = table.header_cells if any(table.header_cells) else ()
+    return SavedRecipe(lasting, headers, _sheet_names(document))
 
 
 def _needs_confirming(

@@ -43,6 +43,8 @@ class Recipe(Answers):
         given = {name: value for name, value in given.items() if value != vars(blank)[name]}
         for name in (*self.columns, *self.constants):
             saved = saved.without(name)
+        if self.sheet or self.all_sheets:
+            saved = replace(saved, sheet=None, all_sheets=False)
         again = {rule.name for rule in self.rules}
         given |= {
             "name": saved.name,
@@ -52,6 +54,7 @@ class Recipe(Answers):
             ),
             "columns": {**saved.columns, **self.columns},
             "constants": {**saved.constants, **self.constants},
+            "means": {**saved.means, **self.means},
             "labels": {**saved.labels, **self.labels},
             "units": {**saved.units, **self.units},
             "empty_words": tuple(dict.fromkeys((*saved.empty_words, *self.empty_words))),

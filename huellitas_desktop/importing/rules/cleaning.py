@@ -12,6 +12,7 @@ from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.importing.rules.rows.codes import Codes
+from huellitas_desktop.importing.rules.rows.footnotes import Footnotes
 from huellitas_desktop.importing.rules.rows.hand_edits import HandEdits
 from huellitas_desktop.importing.rules.rows.section_lines import SectionLines
 from huellitas_desktop.importing.rules.rows.suspect_text import SuspectText
@@ -25,7 +26,7 @@ from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.formulas import unguard
 from huellitas_desktop.values.text import tidy
 
-FOR_EVERY_KIND = (TotalLines(), SectionLines(), Codes(), SuspectText(), SumLines())
+FOR_EVERY_KIND = (TotalLines(), SectionLines(), Footnotes(), Codes(), SuspectText(), SumLines())
 
 
 def gather(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Batch:
@@ -33,7 +34,8 @@ def gather(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Batc
     columns = {
         name: found.matches[name].column for name in kind.loaded_names if name in found.matches
     }
-    constants = {name: col.repeated(tidy(text), index) for name, text in recipe.constants.items()}
+    given = {name: values[0] for name, values in found.stated.items()} | dict(recipe.constants)
+    constants = {name: col.repeated(tidy(text), index) for name, text in given.items()}
     original = {name: table.cells[column] for name, column in columns.items()} | constants
     values = dict.fromkeys(kind.loaded_names, col.repeated("", index))
     values |= {name: table.text(column) for name, column in columns.items()} | constants

@@ -8,6 +8,7 @@ from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.problems import (
     ABOVE_HEADER,
+    HIDDEN_ROW,
     NESTED,
     OTHER_TABLE,
     SHORT_LINE,
@@ -20,11 +21,20 @@ from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.field_type import FieldType
 
+_STRAYS = 3
+"""More rows than these above the header are a first section that has none."""
+
 
 def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
     table = batch.table
     unseen = ~np.isin(batch.lines, [*(edit.line for edit in recipe.edits), *recipe.left_out])
-    foreign, above = (table.other_table > 0) & unseen, (batch.lines < table.header_line) & unseen
+    foreign, above = (
+        (table.other_table > 0) & unseen,
+        table.places.steps(batch.lines) < table.header_line,
+    )
+    above &= unseen & (above.sum() <= _STRAYS)
+    if table.sheet.hidden_lines:
+        batch = batch.flag(HIDDEN_ROW, np.isin(batch.lines, table.sheet.hidden_lines))
     starts = col.texts(table.other_table.astype(str).tolist()) if foreign.any() else ""
     batch = batch.flag(OTHER_TABLE, foreign, start=starts)
     batch = batch.flag(ABOVE_HEADER, above)

@@ -111,7 +111,7 @@ def export_held(workspace: Workspace, run_id: int, path: Path, progress: Progres
     lines = [[*run.headers, *map(_, HELD_HEADERS)]]
     for row in held:
         reasons = " ".join(problem.message(RUN_KINDS[run.kind or ""]) for problem in row.problems)
-        lines.append([*row.cells, str(row.line), reasons])
+        lines.append([*row.cells, row.shown_line, reasons])
     with writing(path) as partial, partial.open("wb") as file:
         csv_file.write_cells(file, lines)
     return len(held)

@@ -20,7 +20,8 @@ from huellitas_desktop.shop.parts.read_specs import RAW, specs_behind
 from huellitas_desktop.store.data import versions
 from huellitas_desktop.store.data.versions import Version
 from huellitas_desktop.store.records import originals, runs
-from huellitas_desktop.tables.document import CellPlace, Document, Sheet
+from huellitas_desktop.tables.document import Document, Sheet
+from huellitas_desktop.tables.places import CellPlace
 from huellitas_desktop.tables.run import NO_LINE, ByHand, Run
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
@@ -155,11 +156,16 @@ class _Tracer:
                     rules=tuple(rules.get(name, ())),
                 )
             return
-        recipe = recipe_from_json(run.recipe)
+        recipe, part = recipe_from_json(run.recipe), run.places.part_of(line)
         typed = {**recipe.constants, **{e.field: e.text for e in recipe.edits if e.line == line}}
         for name, value in changed.items():
             origin = Origin(
-                name, value, run, line, typed=typed.get(name), rules=tuple(rules.get(name, ()))
+                name,
+                value,
+                run,
+                run.places.line(line),
+                typed=typed.get(name),
+                rules=tuple(rules.get(name, ())),
             )
             if self._kind[name].is_spec and name not in run.columns:
                 now, old = (
@@ -168,25 +174,30 @@ class _Tracer:
                 specs = [spec for spec in now if spec not in old] or now
                 yield replace(origin, original="; ".join(f"{s.label}: {s.text}" for s in specs))
             else:
-                yield _with_cell(origin, self._sheet(run, recipe))
+                yield _with_cell(origin, self._document(run, recipe).sheets[part.sheet], line)
 
-    def _sheet(self, run: Run, recipe: Recipe) -> Sheet:
+    def _document(self, run: Run, recipe: Recipe) -> Document:
         if self._read is None or self._read[0] != run.id:
             data = originals.fetch(self._database, run.source_hash or "")
             self._read = (
                 run.id,
                 read_document(data, recipe, PROFILES.header_judge(recipe), self._progress),
             )
-        return self._read[1].sheets[run.sheet]
+        return self._read[1]
 
 
-def _with_cell(origin: Origin, sheet: Sheet) -> Origin:
+def _with_cell(origin: Origin, sheet: Sheet, row: int) -> Origin:
     """The field's own cell or, where a rule filled it, the one above or beside with its text."""
-    run, line, value = origin.run, origin.line, fold(origin.value)
-    at, cells = run.columns.get(origin.field), sheet.cells
+    run, line, value, cells = origin.run, origin.line, fold(origin.value), sheet.cells
+    headers = {
+        column: header or f"#{at + 1}"
+        for at, header in enumerate(run.headers)
+        if (column := run.places.column(row, at)) is not None and column in cells.columns
+    }
+    at = run.places.column(row, run.columns[origin.field]) if origin.field in run.columns else None
     places = [] if at is None else [(line, at)]
     if origin.rules and value and not (at is not None and str(cells.loc[line, at]).strip()):
-        others = [(line, column) for column in range(len(run.headers))]
+        others = [(line, column) for column in headers]
         if at is not None:
             above = cells[at].loc[:line]
             others[:0] = [(place, at) for place in above.index[col.filled(above)][-1:].tolist()]
@@ -195,11 +206,10 @@ def _with_cell(origin: Origin, sheet: Sheet) -> Origin:
     if not places:
         return origin
     line, at = places[0]
-    column = run.headers[at] or f"#{at + 1}"
     return replace(
         origin,
         line=line,
-        column=column,
+        column=headers[at],
         original=str(cells.loc[line, at]),
         place=CellPlace(sheet.name, line, at),
     )

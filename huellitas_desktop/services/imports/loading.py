@@ -186,10 +186,7 @@ def _describe(run: Run, attempt: Attempt) -> None:
     run.kind = attempt.kind.name if attempt.kind else run.kind
     run.headers = list(attempt.table.headers) if attempt.table is not None else []
     run.notes = [str(conclusion.text) for conclusion in attempt.conclusions]
-    if attempt.document and attempt.table is not None:
-        run.sheet = [sheet.name for sheet in attempt.document.sheets].index(
-            attempt.table.sheet.name
-        )
+    run.places = attempt.table.places if attempt.table is not None else run.places
     run.dated = attempt.parsed.dated.latest if attempt.parsed and attempt.parsed.dated else None
     if attempt.batch is not None:
         run.columns = dict(attempt.batch.columns)

@@ -26,8 +26,11 @@ def save_left_out(database: pw.Database, run_id: int, plan: Plan, progress: Prog
         rows = positions[part]
         problems: dict[int, list[Problem]] = {line: [] for line in batch.lines[rows].tolist()}
         for finding in reasons:
-            for problem in batch.problems(finding, np.intersect1d(finding.rows, rows)):
-                problems[problem.line].append(problem)
+            its = np.intersect1d(finding.rows, rows)
+            for line, problem in zip(
+                batch.lines[its].tolist(), batch.problems(finding, its), strict=True
+            ):
+                problems[line].append(problem)
         cells = batch.table.cells.iloc[rows].to_numpy().tolist()
         held = (plan.outcomes[rows] == Outcome.HELD).tolist()
         runs.keep_left_out(

@@ -4,6 +4,9 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.tables.problem import HELD, NOTICE, SKIPPED, declare
 
 # fmt: off
+COMPONENT = declare(
+    "component", SKIPPED, N_("Component of another product"),
+    N_("The row only lists a component of the product above it."))
 IMAGE_ONLY = declare(
     "image-only", SKIPPED, N_("Image-only row"),
     N_("The row only adds a picture to a product."))

@@ -15,6 +15,13 @@ NOT_CARRIED = declare(
     "not-carried", SKIPPED, N_("Not in our catalogue"),
     N_("The shop does not carry “{name}”. Link it to a product, or add it."),
     (N_("Add them all"), Answer("add_new", True)))
+PRICE_ELSEWHERE = declare(
+    "price-elsewhere", HELD, N_("Price in another column"),
+    N_("{field} is empty, but “{column}” has {value}, which other rows leave empty. "
+       "Type the amount where it belongs."))
+NO_BRAND = declare(
+    "no-brand", NOTICE, N_("Not a brand"),
+    N_("{field} “{value}” is what programs write for no value, and is left empty."))
 MERGED = declare(
     "merged", SKIPPED, N_("Merged into another product"),
     N_("This is now part of {sku}, which has a line of its own. Its stock is added to that."))

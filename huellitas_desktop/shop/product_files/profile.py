@@ -13,6 +13,7 @@ from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.column_map import KnownLayout
 from huellitas_desktop.importing.compare.certainty import refusal_for
+from huellitas_desktop.importing.evidence.weights import Evidence
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.profile import AnyAnswers, ImportProfile, Need
 from huellitas_desktop.importing.rule import Context
@@ -28,6 +29,7 @@ from huellitas_desktop.shop.catalogue.rules.category_path import CategoryPath
 from huellitas_desktop.shop.catalogue.rules.estimated_price import EstimatesYield
 from huellitas_desktop.shop.catalogue.rules.first_image import FirstImage
 from huellitas_desktop.shop.catalogue.storefronts import find_storefront
+from huellitas_desktop.shop.product_files import column_evidence
 from huellitas_desktop.shop.product_files.counted_rows import (
     OneProductInEachStore,
     StockCount,
@@ -36,8 +38,11 @@ from huellitas_desktop.shop.product_files.counted_rows import (
 )
 from huellitas_desktop.shop.product_files.find_product import FindProduct
 from huellitas_desktop.shop.product_files.keep_ours import KeepOurs
+from huellitas_desktop.shop.product_files.list_rules import OncePerGroup, PriceElsewhere, SizeCodes
 from huellitas_desktop.shop.product_files.problems import MERGED
+from huellitas_desktop.shop.product_files.product_text import ProductText
 from huellitas_desktop.shop.product_files.same_product import ProductNeeds, SameProduct
+from huellitas_desktop.shop.product_files.titles import TellApart, TitlesFill
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
 from huellitas_desktop.shop.suppliers import price_list
@@ -62,6 +67,9 @@ class _ProductsProfile(ImportProfile):
 
     def known_layout(self, table: Table) -> KnownLayout | None:
         return find_storefront(table)
+
+    def weigh(self, evidence: Evidence, answers: Answers, database: pw.Database | None) -> None:
+        column_evidence.weigh(evidence, answers, database)
 
     def with_stored(self, batch: Batch, context: Context) -> Batch:
         ids = batch.stored["product_id"].copy()
@@ -147,12 +155,18 @@ PRODUCTS_PROFILE = _ProductsProfile(
         HtmlText("description"),
     ),
     rules=(
+        ProductText(),
+        OncePerGroup(),
+        SizeCodes(),
         RealPrices(),
+        PriceElsewhere(),
+        TellApart(),
         KnownSpelling(SUPPLIER_NAMES),
         KnownSpelling(STORE_NAMES),
         FindProduct(),
         SameProduct(),
         ProductNeeds(),
+        TitlesFill(),
         KeepOurs(),
         EstimatesYield(),
         StoredCurrency(),

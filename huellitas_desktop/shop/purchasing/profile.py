@@ -50,6 +50,7 @@ ORDERS_PROFILE = _OrdersProfile(
         StoredCurrency(),
         KeepTotal(),
     ),
+    telling=("order_id", "delivery_note", "order_date", "shipment_date"),
     moves_on="shipment_date",
     registers=(SUPPLIER_NAMES, STORE_NAMES),
 )

@@ -43,6 +43,7 @@ SALES_PROFILE = _SalesProfile(
         StoredCurrency(),
         KeepTotal(),
     ),
+    telling=("date", "sale_id", "payment_method"),
     moves_on="date",
     registers=(STORE_NAMES,),
 )

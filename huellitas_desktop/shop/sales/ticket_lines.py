@@ -72,7 +72,12 @@ def _question(batch: Batch, row: int) -> Question:
         "{line}, whose ticket has more lines. Which is it?"
     )
     value = written(batch["total"], FieldType.MONEY).iloc[row]
-    text = Message(sentence, column=batch.table.title(column), value=value, line=batch.lines[row])
+    text = Message(
+        sentence,
+        column=batch.table.title(column),
+        value=value,
+        line=batch.table.places.shown(int(batch.lines[row])),
+    )
     ticket = Choice(
         Message(N_("The ticket's: use quantity × price")), Answer("columns", NO_COLUMN, "total")
     )

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 import peewee as pw
@@ -15,6 +16,7 @@ from huellitas_desktop.store.database import bulk
 from huellitas_desktop.store.database.bulk import table_name
 from huellitas_desktop.store.database.lock import writer_lock
 from huellitas_desktop.store.records.models import LeftOut, RunEffect, RunRecord
+from huellitas_desktop.tables.places import Places
 from huellitas_desktop.tables.problem import Problem
 from huellitas_desktop.tables.run import ByHand, Change, Counts, LeftOutRow, Run, Status
 from huellitas_desktop.tables.schema import FieldSet
@@ -44,7 +46,7 @@ def save(database: pw.Database, run: Run) -> int:
     """Inserts the run, giving it its id, or updates it."""
     details = {
         "by_hand": run.by_hand and asdict(run.by_hand),
-        "sheet": run.sheet,
+        "places": asdict(run.places),
         "headers": run.headers,
         "columns": run.columns,
         "notes": run.notes,
@@ -267,7 +269,9 @@ def _run(record: dict[str, Any]) -> Run:
         recipe=json.loads(record["recipe"]),
         sources=json.loads(record["sources"]),
         by_hand=ByHand(**details["by_hand"]) if details.get("by_hand") else None,
-        sheet=details.get("sheet", 0),
+        places=msgspec.convert(
+            details.get("places", {"parts": [{"sheet": details.get("sheet", 0)}]}), Places
+        ),
         headers=details.get("headers", []),
         columns=details.get("columns", {}),
         removals=details.get("removals", []),

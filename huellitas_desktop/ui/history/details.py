@@ -178,7 +178,7 @@ class RunDetails(QWidget):
             tone = SEVERITY_TONES[severity]
             reason = Cell(" ".join(problem.message(kind) for problem in one.problems))
             cells = (Cell(one.cells[at], tone if at in faulty else None) for at in columns)
-            return Row(str(one.line), [Cell(_(SEVERITY_TITLES[severity]), tone), reason, *cells])
+            return Row(one.shown_line, [Cell(_(SEVERITY_TITLES[severity]), tone), reason, *cells])
 
         headings = [Heading(_("Outcome")), Heading(_("Reason"), wide=True)]
         headings += [Heading(run.headers[at]) for at in columns]
@@ -197,7 +197,7 @@ class RunDetails(QWidget):
     def _show_notices(self, run: Run, kind: FieldSet) -> int:
         rows = [
             Row(
-                shorten(problem.details.get(ITEM, str(problem.line)), 30),
+                shorten(problem.details.get(ITEM, problem.shown_line), 30),
                 [Cell(problem.message(kind), SEVERITY_TONES[problem.cause.severity])],
             )
             for problem in run.problems

@@ -73,8 +73,11 @@ class _Lines(QHeaderView):
 
     def sizeHint(self) -> QSize:
         count = self._rows.rowCount()
-        last = self._rows.row_at(count - 1) if 0 < count <= PAGE else None
-        widest = last.label if last else "0" * max(7, len(str(count)))
+        rows = filter(None, map(self._rows.row_at, range(min(count, PAGE))))
+        labels = [row.label for row in rows] + [
+            "0" * max(7, len(str(count))) if count > PAGE else ""
+        ]
+        widest = max(labels, key=len)
         return QSize(self.fontMetrics().horizontalAdvance(widest) + 22, 0)
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
-from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.base.i18n import _
 from huellitas_desktop.importing.answers import NO_HEADER, NO_RECIPE
 from huellitas_desktop.importing.attempt import Attempt
-from huellitas_desktop.importing.locate.sheets import SEPARATOR_NAMES
+from huellitas_desktop.importing.locate.notes import SEPARATOR_NAMES
+from huellitas_desktop.importing.locate.questions import ENCODINGS
 from huellitas_desktop.services.imports.previews import Preview
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.tables.question import Answer, Topic
@@ -28,14 +29,6 @@ from huellitas_desktop.ui.widgets.pieces import (
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
-
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "windows-1252": N_("Windows (Western)"),
-    "utf-16le": "UTF-16",
-    "cp850": N_("DOS (Western)"),
-    "mac-roman": N_("Old Macintosh"),
-}
 
 
 class FileStep(Step):
@@ -111,7 +104,7 @@ class FileStep(Step):
         separators = [(_(name).capitalize(), mark) for mark, name in SEPARATOR_NAMES.items()]
         separator = document.separator if document else recipe.separator
         self._offer("separator", separators, separator, separator is not None)
-        encodings = [(_(title), name) for name, title in _ENCODINGS.items()]
+        encodings = [(_(title), name) for name, title in ENCODINGS.items()]
         encoding = document.encoding if document else recipe.encoding
         self._offer("encoding", encodings, encoding, document is None or encoding is not None)
 

@@ -127,8 +127,10 @@ def problems_at(plan: Plan, rows: Integers) -> dict[int, list[Problem]]:
     order = list(Severity)
     for finding in sorted(plan.batch.reported, key=lambda f: -order.index(f.cause.severity)):
         if len(finding.rows):
-            for problem in plan.batch.problems(finding, finding.rows[_among(finding.rows, rows)]):
-                found.setdefault(problem.line, []).append(problem)
+            its = finding.rows[_among(finding.rows, rows)]
+            lines, problems = plan.batch.lines[its].tolist(), plan.batch.problems(finding, its)
+            for line, problem in zip(lines, problems, strict=True):
+                found.setdefault(line, []).append(problem)
     return found
 
 
@@ -177,7 +179,7 @@ def _page(
             )
         title, tone = _OUTCOMES[Outcome(plan.outcomes[rows[at]])]
         leading = [Cell(_(title), tone, "\n".join(messages)), Cell(" ".join(messages))]
-        page.append(Row(str(line), [*leading[: 1 + reasons], *cells[at]]))
+        page.append(Row(batch.table.places.shown(line), [*leading[: 1 + reasons], *cells[at]]))
     if rule is not None:
         _show_effects(plan, rule, rows, names, page)
     return page

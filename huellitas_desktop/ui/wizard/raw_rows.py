@@ -29,7 +29,7 @@ def show_raw_rows(grid: Grid, preview: Preview) -> None:
     def fetch(rows: slice) -> list[Row]:
         part = table.cells.iloc[rows]
         return [
-            Row(str(line), [Cell(texts[at], faint=at not in used) for at in columns])
+            Row(table.places.shown(line), [Cell(texts[at], faint=at not in used) for at in columns])
             for line, texts in zip(part.index, part.to_numpy(), strict=True)
         ]
 

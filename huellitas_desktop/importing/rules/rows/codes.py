@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.importing.problems import LOST_DIGITS
+from huellitas_desktop.importing.problems import DATE_FOR_CODE, LOST_DIGITS
 from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.tables.document import CellType
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
@@ -27,6 +28,9 @@ class Codes(Rule):
                 codes = col.replaced(batch[field.name], r"""^(?:="(.*)"|'(\d.*))$""", r"\1\2")
                 if field.name != "sku":  # 12.0 and 1.250 are skus in their own right
                     codes = _as_whole_numbers(codes)
+                batch = batch.flag(
+                    DATE_FOR_CODE, batch.is_typed(field.name, CellType.DATE), field.name
+                )
                 batch = batch.change(field.name, codes)
                 batch = batch.flag(LOST_DIGITS, col.matches(codes, _LOST_DIGITS), field.name)
         return batch

@@ -9,8 +9,9 @@ from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.problems import SECTION_LINE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.importing.rules.rows.sections import after_gap, sections
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.field_type import FieldType
 
 _DECORATED = r"^[-=*#>_~•]|[:=*<_~]$|--$"
@@ -31,7 +32,7 @@ class SectionLines(Rule):
         full = ~alone & ~batch.aside
         if alone.any() and full.any():
             alone &= col.matches(table.first_cell, r"\pL\pL")
-            merged = np.isin(batch.lines, [line for line, _left, _right in table.sheet.spans])
+            merged = np.isin(batch.lines, [m.top for m in table.sheet.merges if m.right > m.left])
             certain = merged | col.matches(table.first_cell, _DECORATED)
             alone &= certain | ~self._could_be_a_row(batch, full)
         furniture = col.matches(table.first_cell, vocabulary("values")["page_furniture"])
@@ -39,7 +40,10 @@ class SectionLines(Rule):
             batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY) if furniture.any() else ()
         ):
             furniture &= ~col.matches(batch[field.name], r"^\W*\d[\d.,]*$")
-        return batch.flag(SECTION_LINE, (alone | (furniture & ~batch.was_edited)) & full.any())
+        titles = (alone | _numbered_titles(batch, full)) & ~batch.was_edited & ~batch.aside
+        batch = batch.flag(SECTION_LINE, (titles | (furniture & ~batch.was_edited)) & full.any())
+        found = sections(batch, titles & ~furniture & full.any())
+        return batch.with_fact(found) if found else batch
 
     def _could_be_a_row(self, batch: Batch, full: Mask) -> Mask:
         """Where the lone value is better held or loaded than left out."""
@@ -66,7 +70,37 @@ class SectionLines(Rule):
         """A name alone may also be a product with no price: a heading must stand out."""
         capitals = ~col.matches(names, r"\p{Ll}")
         stands_out = capitals & (capitals[full].mean() < 0.5)
-        after_gap = np.diff(batch.lines, prepend=batch.table.header_line) > 1
-        stands_out |= after_gap & (after_gap[full].mean() < 0.2)
+        gaps = after_gap(batch)
+        stands_out |= gaps & (gaps[full].mean() < 0.2)
+        digits = col.matches(names, r"\d")
+        # A table that begins with a lone name has titles, and those come before whole rows.
+        before_rows = np.append(full[1:], False)
+        is_titled = (not full[0] and (before_rows[0] or before_rows[:2].any())) or bool(
+            batch.table.places.parts[0].title
+        )
+        stands_out |= before_rows & ~digits & (is_titled | (digits[full].mean() > 0.8))
         others_have_more = (batch.table.filled_cells[full] > 2).mean() > 0.9
         return np.asarray(stands_out | (others_have_more and col.filled(batch["sku"])[full].all()))
+
+
+def _numbered_titles(batch: Batch, full: Mask) -> Mask:
+    """`01 | BIRDS`, among rows that have longer codes and more cells."""
+    two = batch.table.filled_cells == 2
+    rows = full & ~two
+    if not {"sku"} <= batch.columns.keys() or not two.any() or not rows.any():
+        return batch.nowhere()
+    names, lengths = _names(batch), batch["sku"].str.len().to_numpy()
+    is_short = (lengths > 0) & (lengths < np.percentile(lengths[rows], 5))
+    return np.asarray(
+        two
+        & is_short
+        & col.matches(names, r"^\D+$")
+        & np.append(rows[1:], False)
+        & (two.mean() < 0.4)
+    )
+
+
+def _names(batch: Batch) -> Column:
+    return col.first_filled(
+        *(batch[name] for name in ("name", "description") if name in batch.kind.names)
+    )

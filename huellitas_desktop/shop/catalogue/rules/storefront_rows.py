@@ -1,12 +1,13 @@
-"""Web-shop exports, in which one product takes several rows."""
+"""The exports of web shops and tills, in which one product takes several rows."""
 
 import re
 from dataclasses import dataclass
 
 from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.rule import Context, Rule, Stage
-from huellitas_desktop.shop.catalogue.problems import IMAGE_ONLY, PARENT_ROW
+from huellitas_desktop.shop.catalogue.problems import COMPONENT, IMAGE_ONLY, PARENT_ROW
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
@@ -29,13 +30,20 @@ class StorefrontRows(Rule):
         return [*self.roles.values(), *self.options]
 
     def apply(self, batch: Batch, context: Context) -> Batch:
+        layout = vocabulary("storefronts")[self.platform]
         options = [batch.table.text(column) for column in self.options] or [batch["variant"]]
-        variant = col.replaced(col.joined_filled(options, " / "), "^Default Title$", "")
-        if self.platform == "WooCommerce":
-            batch = self._by_parent(_without_escapes(batch), variant)
+        variant = col.joined_filled(options, " / ")
+        for name, pattern, meaning in layout.get("rewrite", ()):
+            variant = col.replaced(variant, pattern, meaning) if name == "variant" else variant
+            for one in batch.columns if name == "*" else [name]:
+                batch = batch.change(one, col.tidied(col.replaced(batch[one], pattern, meaning)))
+        if "type" in self.roles:
+            batch = self._by_parent(batch, variant)
         else:
             batch = self._by_handle(batch, variant)
-        return batch.change("category", col.map_distinct(batch["category"], self._main_category))
+        if layout.get("lists_categories"):
+            batch = batch.change("category", col.map_distinct(batch["category"], _main_category))
+        return batch
 
     def _role(self, batch: Batch, role: str) -> Column:
         if role in self.roles:
@@ -48,6 +56,12 @@ class StorefrontRows(Rule):
         for name in _OWN:
             only_image &= ~col.filled(batch[name])
         batch = batch.flag(IMAGE_ONLY, only_image & col.filled(batch["image"]))
+        batch = batch.flag(
+            COMPONENT,
+            ~col.filled(batch["name"])
+            & ~col.filled(batch["sku"])
+            & col.filled(self._role(batch, "component")),
+        )
         for name in _INHERITED:
             values = batch[name]
             products = _look_up(handle, handle, values)
@@ -73,29 +87,14 @@ class StorefrontRows(Rule):
         variant = col.emptied(col.replaced(variant, r"\\,", ","), ~is_variant)
         return batch.change("variant", col.first_filled(batch["variant"], variant))
 
-    def _main_category(self, text: str) -> str:
-        """These platforms list several categories; the first is taken, as deep as it goes."""
-        if self.platform == "Shopify":
-            return text
-        paths = [path.strip().replace("\\,", ",") for path in re.split(r"(?<!\\),", text)]
-        return max((path for path in paths if f"{path} >".startswith(f"{paths[0]} >")), key=len)
+
+def _main_category(text: str) -> str:
+    """Of several categories the first is taken, as deep as it goes."""
+    paths = [path.strip().replace("\\,", ",") for path in re.split(r"(?<!\\),", text)]
+    return max((path for path in paths if f"{path} >".startswith(f"{paths[0]} >")), key=len)
 
 
 def _look_up(wanted: Column, keys: Column, values: Column) -> Column:
     """For each wanted key, the first filled value on a row with that key."""
     usable = col.filled(keys) & col.filled(values)
     return col.aligned(values[usable].to_frame("value"), keys[usable], wanted)["value"]
-
-
-def _without_escapes(batch: Batch) -> Batch:
-    """WooCommerce guards cells with an apostrophe, and has words of its own for some values."""
-    for name in batch.columns:
-        text = col.replaced(batch[name], r"^'([-=+@])", r"\1")
-        if name == "description":
-            text = col.tidied(col.replaced(text, r"\\n", "\n"))
-        elif name == "stock":
-            text = col.replaced(text, "^parent$", "")
-        elif name == "active":
-            text = col.replaced(text, "^-1$", "0")
-        batch = batch.change(name, text)
-    return batch

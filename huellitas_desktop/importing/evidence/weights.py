@@ -1,0 +1,298 @@
+"""How much speaks for each column as each field's: its header, and what it holds."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.evidence.arithmetic import Arithmetic, in_step
+from huellitas_desktop.importing.evidence.content import MOSTLY, Content, contents
+from huellitas_desktop.importing.lexicon import (
+    Lexicon,
+    Rank,
+    has_word_of,
+    is_among,
+    is_something_else,
+)
+from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rules.text.text_rule import TextRule
+from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.currency import COMMON_FOREIGN, currency_of
+from huellitas_desktop.values.dates import read_dates, read_times
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import read_numbers
+from huellitas_desktop.values.text import fold
+
+PROVED = 11.0
+NAMED = {Rank.BEST: 10.0, Rank.GOOD: 8.0, Rank.WEAK: 6.0}
+SURE = 5.0
+"""From here up a column is taken unasked, if it has no rival."""
+LIKELY = 4.0
+"""Enough to be a rival, and to be taken if it is the only column that could be the field's."""
+POSSIBLE = 2.0
+"""It is offered."""
+
+
+class Evidence:
+    def __init__(self, table: Table, kind: Schema, lexicon: Lexicon, rules: Sequence[Rule]) -> None:
+        """`rules` rewrite text before it is read, so a column is judged as they leave it."""
+        self.table, self.kind, self.lexicon, self._rules = table, kind, lexicon, rules
+        self._is_rewritten = False
+        self.contents = contents(table)
+        self.weights: dict[str, dict[int, float]] = defaultdict(dict)
+        self.reasons: dict[tuple[str, int], Message] = {}
+        self.misfits: dict[str, int] = {}
+        """Columns that are called as a field is, and hold something else throughout."""
+        self.unnamed: list[int] = []
+        """The columns whose headers are not known to mean anything."""
+
+    @cached_property
+    def arithmetic(self) -> Arithmetic:
+        return Arithmetic(self.table)
+
+    def weigh(self, answers: Answers, has_own_rules: bool) -> None:
+        self._is_rewritten = has_own_rules or bool(answers.empty_words or answers.edits)
+        for column in self.table.visible_columns:
+            self._by_header(column)
+        self._by_company(answers)
+        for column in self.unnamed:
+            self._by_likeness(column)
+        for name, holds in self.lexicon.by_content.items():
+            for column in self.unnamed:
+                if weight := self._by_content(name, holds, column):
+                    self.raise_to(name, column, weight)
+        self._two_meanings()
+
+    def raise_to(
+        self, name: str, column: int, weight: float, reason: Message | None = None
+    ) -> None:
+        if weight > self.weights[name].get(column, 0):
+            self.weights[name][column] = weight
+            if reason:
+                self.reasons[name, column] = reason
+
+    def best(self, name: str) -> int | None:
+        """The field's likeliest column, if that is sure."""
+        weights = self.weights[name]
+        column = max(weights, key=weights.__getitem__, default=None)
+        return column if column is not None and weights[column] >= SURE else None
+
+    def fit(self, column: int, name: str) -> float:
+        """The share of the column's values that could be this field's."""
+        content, field_type = self.contents[column], self.kind[name].type
+        texts = content.texts
+        if texts.empty:
+            return 0
+        if field_type.is_number:
+            if content.figures == 1:
+                return 1
+            for rule in self._rules:
+                if isinstance(rule, TextRule) and rule.field == name:
+                    texts = col.map_distinct(texts, rule.rewrite)
+            numbers = read_numbers(texts, field_type)
+            return float((numbers.fits["."] | numbers.fits[","] | numbers.empty).mean())
+        if field_type is FieldType.DATE:
+            dates = read_dates(texts)
+            return float(
+                (col.filled(col.first_filled(*dates.values.values())) | dates.empty).mean()
+            )
+        if field_type is FieldType.YES_NO:
+            known = vocabulary("values")["yes"] + vocabulary("values")["no"]
+            return float(all(fold(text) in known for text in texts.unique()))
+        if field_type is FieldType.TIME:
+            return float(col.filled(read_times(texts)).mean())
+        if field_type is FieldType.CURRENCY:
+            return float(texts.map(lambda text: currency_of(text) is not None).mean())
+        return content.share(r"^\S+$|\d" if field_type is FieldType.CODE else r"\pL")
+
+    def _by_header(self, column: int) -> None:
+        header, content = self.table.headers[column], self.contents[column]
+        ranks = self.lexicon.meaning(header).ranks
+        if not ranks and not is_something_else(header):
+            self.unnamed.append(column)
+        for name, rank in ranks.items():
+            fit, field_type = self.fit(column, name), self.kind[name].type
+            if rank is Rank.DOUBTFUL:
+                weight = POSSIBLE if fit else 0
+            elif not content.filled:
+                weight = 0 if rank is Rank.WEAK else SURE + NAMED[rank] / 100
+            elif fit >= MOSTLY:
+                weight = NAMED[rank]
+            elif rank is Rank.WEAK:
+                weight = POSSIBLE if fit and field_type.is_number else 0
+            elif fit or len(content.texts) < 3 or not self._must_fit(name):
+                weight = NAMED[rank] - 1
+            else:
+                self.misfits[name], weight = column, 0
+            self.raise_to(name, column, weight)
+
+    def _must_fit(self, name: str) -> bool:
+        """Where a column that holds nothing of the sort would hold every row."""
+        field_type = self.kind[name].type
+        return (field_type.is_number or field_type is FieldType.DATE) and not self._is_rewritten
+
+    def _by_company(self, answers: Answers) -> None:
+        """Headers whose meaning depends on the others, or on what is under them."""
+        headers, weights, lexicon = self.table.headers, self.weights, self.lexicon
+        for name, marker, marked in lexicon.marked:
+            if any(is_among(header, [marker]) for header in headers):
+                weights[name] |= {at: PROVED for at, h in enumerate(headers) if is_among(h, marked)}
+        for name, other, paired in lexicon.paired:
+            if weights[other] or answers.columns.get(other) or other in answers.constants:
+                for column in (at for at, header in enumerate(headers) if is_among(header, paired)):
+                    # "Nombre" is the author's only where the item is named some other way.
+                    if set(weights["name"]) != {column}:
+                        weights["name"].pop(column, None)
+                        weights[name][column] = NAMED[Rank.GOOD]
+        # "Artículo" is the name, unless it holds bare numbers, or codes beside a column of names.
+        naming = {
+            *weights["name"],
+            *weights["description"],
+            *(
+                at
+                for at in self.unnamed
+                if self.contents[at].has_words and self.contents[at].distinct > MOSTLY
+            ),
+        }
+        for column in list(weights["name"]):
+            content = self.contents[column]
+            if is_among(headers[column], lexicon.coded) and content.has_codes:
+                if len(naming) > 1 or content.share(r"\pL") < MOSTLY:
+                    del weights["name"][column]
+                    if not content.counts_rows:
+                        weights["sku"][column] = NAMED[Rank.WEAK]
+        for name, holds in lexicon.by_content.items():
+            for column in weights[name] if holds in ("names", "codes") else ():
+                if self.contents[column].is_constant and len(weights[name]) > 1:
+                    weights[name][column] -= 2.5
+        if self.table.spread:
+            weights[self.table.spread.field][self.table.spread.labels] = NAMED[Rank.GOOD]
+
+    def _by_likeness(self, column: int) -> None:
+        """A header that is nearly a known one, or has one in it."""
+        header, content = self.table.headers[column], self.contents[column]
+        close = self.lexicon.close_spellings(header)
+        mentioned = self.lexicon.mentioned(header)
+        is_other = has_word_of(header, "qualifiers")
+        for name in close | mentioned:
+            holds = self.lexicon.by_content.get(name)
+            if self.fit(column, name) < MOSTLY or (holds == "amounts" and not content.has_amounts):
+                continue
+            rivals = (mentioned - {name}) & {
+                other for other in mentioned if self.kind[other].type is self.kind[name].type
+            }
+            is_plain = (
+                name in mentioned
+                and holds
+                and not is_other
+                and not (rivals - self.lexicon.settling.keys())
+            )
+            self.raise_to(
+                name,
+                column,
+                LIKELY + 0.5 if is_plain and self._suits(holds, content) else POSSIBLE + 1,
+            )
+
+    def _suits(self, holds: str | None, content: Content) -> bool:
+        if holds == "names":
+            return content.has_words and (self.kind.has_lines or content.distinct > 0.5)
+        return content.distinct > 0.5 if holds == "codes" else True
+
+    def _by_content(self, name: str, holds: str, column: int) -> float:
+        header, content = self.table.headers[column], self.contents[column]
+        mentioned = self.lexicon.mentioned(header) if header else set()
+        if content.filled < 0.3 or (mentioned and mentioned.isdisjoint((name, "description"))):
+            return 0
+        if holds == "names" and content.has_words and not content.is_constant:
+            if content.length < 3 or (not self.kind.has_lines and content.distinct < 0.3):
+                return 0
+            return LIKELY if column == self._wordiest and not self.kind.has_lines else POSSIBLE
+        if holds == "barcodes":
+            return LIKELY if content.has_barcodes and content.distinct > 0.9 else 0
+        if holds == "dates":
+            return POSSIBLE if content.has_dates else 0
+        if holds == "codes":
+            return LIKELY if self._is_code(column) else 0
+        if holds == "amounts" and content.has_amounts and not self._is_code(column):
+            if content.is_constant or has_word_of(header, "not_amounts"):
+                return 0
+            is_money = content.has_signs or (not header and content.share(r"[.,]\d\d$") > 0.9)
+            return LIKELY if is_money and not has_word_of(header, "qualifiers") else POSSIBLE
+        return 0
+
+    @cached_property
+    def _wordiest(self) -> int | None:
+        """Among the unnamed columns, one that clearly tells most about each row."""
+
+        def worth(at: int) -> float:
+            content = self.contents[at]
+            return content.filled * content.distinct * math.sqrt(min(content.length, 30))
+
+        ranked = sorted(
+            (at for at in self.unnamed if self.contents[at].has_words), key=worth, reverse=True
+        )
+        is_clear = len(ranked) == 1 or (
+            len(ranked) > 1 and worth(ranked[0]) > 1.5 * worth(ranked[1])
+        )
+        # With no headers, one next to it may be the rest of the name: its brand, or its size.
+        has_parts = any(
+            abs(at - ranked[0]) == 1
+            and not self.table.headers[at]
+            and self.contents[at].filled > 0.1
+            for at in ranked[1:]
+        )
+        return ranked[0] if is_clear and not has_parts else None
+
+    def _is_code(self, column: int) -> bool:
+        """A different one for each row, before any column of words."""
+        content = self.contents[column]
+        before = all(not one.has_words for one in self.contents[:column])
+        after = any(one.has_words for one in self.contents[column + 1 :])
+        is_plain = (
+            content.share(r"^[\pL\d][\pL\d/._-]*$") > 0.9 and content.share(r"^\d+[.,]\d+$") < 0.5
+        )
+        is_code = content.has_codes and is_plain and content.distinct > 0.9 and content.filled > 0.8
+        # Small whole numbers before a name are as likely to be how many there are.
+        is_long = content.figures < 0.5 or content.length > 2
+        return (
+            before
+            and after
+            and is_code
+            and is_long
+            and not (content.counts_rows or content.has_dates or content.has_barcodes)
+        )
+
+    def _two_meanings(self) -> None:
+        """Such as Contado: the cash price, or what was counted."""
+        for column, header in enumerate(self.table.headers):
+            if not is_among(header, vocabulary("headers")["two_meanings"]):
+                continue
+            content = self.contents[column]
+            names = [name for name, weights in self.weights.items() if column in weights]
+            money = [name for name in names if self.kind[name].type is FieldType.MONEY]
+            amounts = (self.best(field.name) for field in self.kind.of_type(FieldType.MONEY))
+            like_money = (
+                content.has_signs
+                or content.share(r"[.,]\d\d$") > 0.5
+                or any(
+                    in_step(content.values, self.contents[other].values, 2.5)
+                    for other in amounts
+                    if other not in (None, column)
+                )
+            )
+            for name in names if len(names) > 1 else ():
+                if not like_money:
+                    self.weights[name][column] = POSSIBLE + 1
+                elif name not in money:
+                    del self.weights[name][column]
+
+    def foreign_currencies(self, column: int) -> bool:
+        """Nothing but currencies, and not just bare `$` signs."""
+        texts = self.contents[column].texts.unique().tolist()
+        found = {currency_of(text) if len(text) < 20 else None for text in texts}
+        return None not in found and not found.isdisjoint(COMMON_FOREIGN)

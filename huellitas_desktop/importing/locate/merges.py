@@ -1,0 +1,52 @@
+"""What merged cells mean for a table's rows."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from huellitas_desktop.importing.locate.cells import Line, rewritten
+from huellitas_desktop.tables.document import Sheet
+from huellitas_desktop.values.columns import Mask
+
+_Cell = tuple[int, int]
+
+
+def settled(sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, Mask]:
+    """The sheet with each item on one line, and which lines are still rows.
+
+    A value merged across columns that each have a header belongs to all of them.
+    """
+    lines = sheet.cells.index
+    row_lines = set(lines[is_row].tolist())
+    merges = [
+        merge for merge in sheet.merges if not row_lines.isdisjoint((merge.top, merge.bottom))
+    ]
+    if not merges:
+        return sheet, is_row
+    filled = {
+        line: set(np.flatnonzero(row).tolist())
+        for line, row in zip(lines.tolist(), sheet.cells.to_numpy() != "", strict=True)
+    }
+    copies: dict[_Cell, _Cell | None] = {}
+    continued: dict[int, dict[int, int]] = defaultdict(dict)
+    for merge in merges:
+        for line in lines[lines.slice_indexer(merge.top, merge.bottom)].tolist():
+            if line > merge.top:
+                continued[line][merge.left] = merge.top
+            if headers[merge.left] and len(filled[line]) > 1:  # a title across stays one cell
+                across = range(merge.left + 1, merge.right + 1)
+                copies |= {(line, at): (line, merge.left) for at in across if headers[at]}
+    gone = []
+    for line, tops in continued.items():
+        top, own = max(tops.values()), filled[line] - tops.keys()
+        if top in row_lines and (not own or (len(tops) > 1 and own.isdisjoint(filled[top]))):
+            copies |= {(top, at): (line, at) for at in own}
+            filled[top] |= own
+            gone.append(line)
+    return rewritten(sheet, copies), is_row & ~lines.isin(gone)
+
+
+def without_side_titles(sheet: Sheet, line: int, headers: Line) -> Line:
+    """A title that is merged down the side of a table is no header."""
+    sides = {m.left for m in sheet.merges if m.top <= line and m.bottom > line + 2}
+    return tuple("" if at in sides else header for at, header in enumerate(headers))

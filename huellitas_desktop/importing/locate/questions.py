@@ -1,0 +1,122 @@
+"""What is asked of a document that could be laid out, or written, in more than one way."""
+
+import codecs
+import re
+from collections.abc import Sequence
+
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.formats.text_form import Quotes
+from huellitas_desktop.importing.answers import NO_HEADER
+from huellitas_desktop.tables.document import Document, Sheet
+from huellitas_desktop.tables.question import Answer, Choice, Question, Topic
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.text import shorten
+
+
+def sheet_question(sheets: Sequence[Sheet]) -> Question:
+    every = Choice(
+        Message(N_("All of them")),
+        Answer("all_sheets", True),
+        (_("{count} sheets, in one run").format(count=len(sheets)),),
+    )
+    each = (
+        Choice(Message("{name}", name=s.name), Answer("sheet", s.name), _first_lines(s))
+        for s in sheets
+    )
+    text = Message(N_("Several sheets could hold the data. Which should be imported?"))
+    return Question("which-sheet", Topic.FILE, text, (every, *each))
+
+
+def _first_lines(sheet: Sheet) -> tuple[str, ...]:
+    rows = sheet.cells.head(100).to_numpy().tolist()
+    return tuple(shorten(" · ".join(filter(None, row))) for row in rows if any(row))[:3]
+
+
+def quote_question(document: Document) -> Question:
+    doubt = document.quote_doubt
+    assert doubt is not None
+    text = Message(
+        N_(
+            "A quote that opens on line {first} runs on to line {last}, over lines that look like "
+            "rows of their own. Is it a stray quote?"
+        ),
+        first=doubt.first_line,
+        last=doubt.last_line,
+    )
+    rows = Choice(
+        Message(N_("Yes: every line is a row")),
+        Answer("quotes", Quotes.SINGLE_LINE),
+        tuple(map(shorten, doubt.lines)),
+    )
+    one_cell = Choice(
+        Message(N_("No: it is one cell of several lines")),
+        Answer("quotes", Quotes.MULTILINE),
+        (shorten(" ".join(doubt.lines)),),
+    )
+    return Question("stray-quote", Topic.FILE, text, (rows, one_cell))
+
+
+def header_question(table: Table) -> Question:
+    text = Message(
+        N_("Is line {line} (“{cells}”) the header, or the first row?"),
+        line=table.header_line,
+        cells=shorten(", ".join(filter(None, table.headers))),
+    )
+    header = Choice(Message(N_("It is the header")), Answer("header_row", table.header_line))
+    row = Choice(Message(N_("It is a row")), Answer("header_row", NO_HEADER))
+    return Question("which-header", Topic.FILE, text, (header, row))
+
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "windows-1252": N_("Windows (Western)"),
+    "utf-16le": "UTF-16",
+    "cp850": N_("DOS (Western)"),
+    "mac-roman": N_("Old Macintosh"),
+}
+_ONE_BYTE = ("windows-1252", "cp850", "mac-roman")
+_ODD_WORD = re.compile(r"[^ \t\n]*[A-Za-z][^\x00-\x7f][^ \t\n]*")
+_SOUND_WORD = re.compile(
+    r"(?!.*(?:[a-z][A-ZÀ-Ý][a-z]|[a-z][À-Ý]\b|[A-Z]{2}[à-ý]|[aeiou][–—][a-z]|[a-z][–—][ns]\b|[a-z][’\xa0][acdno]\b))"
+    r"(?:[ -~áéíóúüñàâãçèêîôõöäÁÉÍÓÚÜÑÀÂÃÇÈÊÔÕÖÄ°ºª®™½¼¾²³×€’“”´–—…\xa0]|(?<![A-Za-z])[¿¡£])+"
+)
+
+
+def encoding_question(document: Document, table: Table) -> Question | None:
+    """Where words that are nonsense as they were read would be words in another encoding."""
+    if not document.encoding or codecs.lookup(document.encoding).name not in (
+        "cp1252",
+        "iso8859-1",
+        "cp850",
+        "cp437",
+    ):
+        return None
+    texts = [" ".join(table.headers)]
+    for _at, column in table.cells.items():
+        texts += column[col.matches(column, r"[^\x00-\x7f]")].head(300).tolist()
+    odd = list(dict.fromkeys(word for text in texts for word in _ODD_WORD.findall(text[:300])))
+    garbled = [word for word in odd if not _SOUND_WORD.fullmatch(word)]
+    choices = []
+    for encoding in _ONE_BYTE if len(garbled) * 2 > len(odd) else ():
+        read = {
+            word: word.encode(document.encoding, "replace").decode(encoding, "replace")
+            for word in odd
+        }
+        if sum(bool(_SOUND_WORD.fullmatch(word)) for word in read.values()) >= 0.8 * len(odd):
+            readings = tuple(read[word] for word in garbled[:3])
+            choices.append(
+                Choice(Message(ENCODINGS[encoding]), Answer("encoding", encoding), readings)
+            )
+    if not choices:
+        return None
+    as_it_is = Choice(
+        Message(N_("It is right as it is")),
+        Answer("encoding", document.encoding),
+        tuple(garbled[:3]),
+    )
+    text = Message(
+        N_("“{word}” looks garbled, as if saved on another system. Which is right?"),
+        word=shorten(garbled[0]),
+    )
+    return Question("which-encoding", Topic.FILE, text, (*choices, as_it_is))

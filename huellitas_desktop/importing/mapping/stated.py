@@ -1,0 +1,91 @@
+"""What stands above a table: its number, its supplier, its date, its terms."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.currency import currency_of
+from huellitas_desktop.values.dates import read_dates
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import fold, shorten, tidy
+
+_LABELLED = re.compile(r"([^:]{2,40}):\s*(\S.*)", re.S)
+_NUMBERED = re.compile(r"([^\d:]{2,30}?)\s*((?:\b[A-Z]{1,3}-?)?\d[\d/ -]*)")
+_LONGEST_VALUE = 80
+
+
+def stated_values(table: Table, profile: ImportProfile) -> dict[str, list[str]]:
+    """By field, each different value that the lines above the table give it."""
+    lexicon, found = profile.lexicon, dict[str, list[str]]()
+    pairs = list(_labelled(table.above, profile))
+    named = {name for label, _value in pairs for name in lexicon.meaning(label).ranks}
+    named |= {name for header in table.headers for name in lexicon.meaning(header).ranks}
+    for label, value in pairs:
+        names = [
+            name
+            for name, other, headers in lexicon.paired
+            if other in named and is_among(label, headers)
+        ]
+        ranks = lexicon.meaning(label).ranks
+        for name in (names or sorted(ranks, key=ranks.__getitem__))[:1]:
+            if (
+                name in lexicon.stated
+                and _fits(value, profile.schema[name].type)
+                and value not in found.get(name, ())
+            ):
+                found.setdefault(name, []).append(value)
+    return found
+
+
+def _labelled(lines: Sequence[Sequence[str]], profile: ImportProfile) -> Iterator[tuple[str, str]]:
+    """Labels with the values in their own cells, to their right, or under them."""
+
+    def is_label(cell: str) -> bool:
+        return cell.endswith(":") or (profile.knows_header(cell) and not re.search(r"\d", cell))
+
+    for line, below in zip(lines, [*lines[1:], ()], strict=False):
+        cells = [(at, cell) for at, cell in enumerate(line) if cell]
+        for position, (at, cell) in enumerate(cells):
+            beside = cells[position + 1][1] if position + 1 < len(cells) else ""
+            if not is_label(cell):
+                for piece in re.split(r"\n|\s{3,}| [-–|] (?=\D+:)", cell):
+                    if found := _LABELLED.fullmatch(piece) or _NUMBERED.fullmatch(piece):
+                        yield found[1].strip(), found[2].strip()
+            elif (
+                at < len(below)
+                and below[at]
+                and not is_label(below[at])
+                and sum(map(is_label, filter(None, line))) > 1
+                and not any(re.search(r"\d", other) for other in line)
+                and not any(map(is_label, filter(None, below)))
+            ):
+                yield cell, below[at]
+            elif beside and not is_label(beside):
+                yield cell, beside
+
+
+def _fits(value: str, field_type: FieldType) -> bool:
+    if field_type is FieldType.DATE:
+        return any(col.filled(days)[0] for days in read_dates(col.texts([value])).values.values())
+    if field_type is FieldType.CURRENCY:
+        return bool(currency_of(value))
+    return len(value) <= _LONGEST_VALUE and bool(
+        re.search(r"\d" if field_type is FieldType.CODE else r"\w", value)
+    )
+
+
+def terms(table: Table) -> list[str]:
+    """The lines above the table, and the notes at its foot, that speak of tax, discounts or rates."""
+    last = table.cells.tail(8)[table.filled_cells[-8:] <= 2].to_numpy().tolist()
+    lines = (" ".join(filter(None, map(tidy, cells))) for cells in (*table.above, *last))
+    return list(
+        dict.fromkeys(
+            shorten(line, 140)
+            for line in lines
+            if re.search(vocabulary("values")["terms"], fold(line[:500]))
+        )
+    )[:5]

@@ -1,0 +1,65 @@
+"""The titles that rows stand under: of their section, their block or their sheet."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.batch import Batch, RowFacts
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.text import fold
+
+_LONGEST_TITLE = 70
+
+
+@dataclass(frozen=True, eq=False)
+class Sections(RowFacts):
+    title: Column
+    parent: Column
+    """The title above that one, where there are two levels."""
+    sheet: Column
+
+
+def sections(batch: Batch, title_lines: Mask) -> Sections | None:
+    """None where no row has any."""
+    table, index = batch.table, batch.values.index
+    parts = table.places.parts
+    if not title_lines.any() and not any(part.title or part.sheet_title for part in parts):
+        return None
+    at = table.places.positions(batch.lines)
+    own = col.map_distinct(col.emptied(table.first_cell, ~title_lines), as_title)
+    lines = col.filled(own)
+    upper = lines & np.append(lines[1:] & (at[1:] == at[:-1]), False)
+    if upper.sum() < 2:
+        upper = batch.nowhere()
+
+    def carried(where: Mask) -> Column:
+        return own.where(where).groupby(at).ffill().fillna("")
+
+    blocks, sheets = (
+        col.spread(col.texts(names), at, index)
+        for names in (
+            [as_title(part.title) for part in parts],
+            [as_title(part.sheet_title) for part in parts],
+        )
+    )
+    return Sections(col.first_filled(carried(lines & ~upper), blocks), carried(upper), sheets)
+
+
+def as_title(text: str) -> str:
+    """Without its ornaments and its label. Nothing, if it is a note or the document's own title."""
+    values = vocabulary("values")
+    text = " ".join(re.sub(r"^[\W_]+(?<![¿¡(])|[-=*<>#_~•:.\s]+$", "", text).split())
+    text = re.sub(values["title_labels"], "", text)
+    is_note = len(text) > _LONGEST_TITLE or any(
+        re.search(values[name], fold(text)) for name in ("document_titles", "terms")
+    )
+    return "" if is_note else text
+
+
+def after_gap(batch: Batch) -> Mask:
+    """Where the line before is no row: an empty one, or a header."""
+    steps = batch.table.places.steps(batch.lines)
+    return np.diff(steps, prepend=batch.table.header_line) > 1
