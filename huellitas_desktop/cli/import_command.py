@@ -99,6 +99,9 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option("--sheet", metavar="NAME", help=_("The workbook's sheet."))
 @click.option("--all-sheets", is_flag=True, help=_("Every sheet that holds such a table."))
 @click.option(
+    "--all-tables", is_flag=True, help=_("Also the lists with no header beside the table.")
+)
+@click.option(
     "--table", "drawn", metavar="[SHEET!]A1:C9", multiple=True, help=_("A range that is a table.")
 )
 @click.option(

@@ -55,6 +55,8 @@ class Layout(TextForm):
 
     sheet: str | None = None
     all_sheets: bool = False
+    all_tables: bool = False
+    """Lists with no header are read with the table that they stand beside."""
     unticked: tuple[str, ...] = ()
     """The tables that are not wanted, by their first cells."""
     header_row: int | None = None

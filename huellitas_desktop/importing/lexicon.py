@@ -16,6 +16,8 @@ from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import spelling, words
 
 LONGEST_HEADER = 80
+_DBASE_NAME = 10
+"""dBase cuts a longer name off here."""
 _remembered = lru_cache(maxsize=20_000)
 
 
@@ -35,6 +37,7 @@ class Meaning:
 
 
 def _spaced(header: str) -> str:
+    header = re.sub(vocabulary("headers")["glued"], r"\1 \2 ", header)
     return re.sub(r"(?<=[a-záéíóúñ])(?=[A-Z\d])", " ", header.replace("%", " percent "))
 
 
@@ -132,15 +135,17 @@ class Lexicon:
             return Meaning(ranks, currency)
         if is_something_else(header):
             return Meaning({}, currency)
+        if len(header) == _DBASE_NAME and header.isupper() and (whole := self._cut_short(header)):
+            return Meaning(whole, currency)
         money = {field.name for field in self.kind.of_type(FieldType.MONEY)}
-        if (whole := _without_noise(header, "cents")) != _without_noise(header):
-            meaning = self._work_out(whole)
+        if (bare := _without_noise(header, "cents")) != _without_noise(header):
+            meaning = self._work_out(bare)
             return Meaning({n: r for n, r in meaning.ranks.items() if n in money}, currency, True)
         ranks = {
             name: Rank.WEAK for name, start in self._starts if spelling(header).startswith(start)
         }
         if not rest and header.strip() in ("$", "€", "£", "U$S", "US$", "USD", "ARS"):
-            ranks = {"total" if self.kind.has_lines else "price": Rank.WEAK}
+            ranks = dict.fromkeys(money & {"total" if self.kind.has_lines else "price"}, Rank.WEAK)
         elif rest != header:
             ranks = {
                 name: r for name, r in self._exact(_without_noise(rest)).items() if name in money
@@ -152,6 +157,12 @@ class Lexicon:
             if self.kind[name].type is FieldType.QUANTITY:
                 ranks[name] = max(rank, Rank.GOOD)
         return Meaning(ranks, currency)
+
+    def _cut_short(self, header: str) -> dict[str, Rank]:
+        """Of the shortest known header that starts so, if all that do mean the same."""
+        keys = sorted((key for key in self._ranks if key.startswith(spelling(header))), key=len)
+        is_clear = len({frozenset(self._ranks[key]) for key in keys}) == 1
+        return self._ranks[keys[0]] if is_clear else {}
 
     def close_spellings(self, header: str) -> set[str]:
         key = _keys(without_currency(header)[0])[1]

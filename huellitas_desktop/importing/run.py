@@ -175,7 +175,7 @@ def _clean_text(attempt: Attempt, shop: Surroundings) -> Attempt:
         return attempt
     recipe = profile.understood(attempt.recipe)
     if attempt.attended and profile.takes_lists and recipe.supplier is None and found.may_be_a_list:
-        raise Asked(doubts.whose_list())
+        raise Asked(doubts.whose_list(table, profile))
     doubts.check_columns(table, profile, found, recipe)
     shop.progress.step(_("Cleaning"))
     batch = cleaning.gather(table, profile.schema, found, recipe)

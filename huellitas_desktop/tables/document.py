@@ -43,6 +43,8 @@ class Sheet:
     hidden_lines: tuple[int, ...] = ()
     keyed: bool = False
     """The first row holds the keys of records, so it is certainly the header."""
+    is_prose: bool = False
+    """It was a message, so a line with no price is talk or a title, and never an item."""
 
 
 @dataclass(frozen=True)

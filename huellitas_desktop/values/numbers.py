@@ -28,7 +28,7 @@ _PARTS = r"^(?P<before>[^\d]*?)(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<after>[^\d
 _EXPONENT = re.compile(r"([-+]?\d+(?:[.,]\d+)?)[eE]([-+]?\d{1,2})")
 _PER_UNIT = (
     r"(?i)(\d ?[$€]?) ?(?:c/u\.?|each|(?:[x/]|el |la |por |per )"
-    r" ?(?:kg|kilo|lb|lts?|litro|mts?|metro|m|u|un|ud|unid|unidad|unit|ea)\.?)$"
+    r" ?(?:kg|kilo|lb|lts?|litro|mts?|metro|m|u|un|ud|unid|unidad|unit|ea|pc|pza)\.?)$"
 )
 _INVALID = "!"
 

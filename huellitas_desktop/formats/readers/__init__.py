@@ -19,6 +19,7 @@ from huellitas_desktop.formats.readers import (
     excel_xml,
     html_table,
     json_records,
+    message,
     old_excel,
     workbook,
 )
@@ -57,6 +58,7 @@ TEXT_READERS = (
     TextReader(json_records.is_json, json_records.read),
     TextReader(excel_xml.is_excel_xml, excel_xml.read),
     TextReader(html_table.is_markup, html_table.read),
+    TextReader(message.is_message, message.read),
 )
 
 

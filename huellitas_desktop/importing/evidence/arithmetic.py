@@ -69,7 +69,7 @@ class Arithmetic:
 
     def _steps(self, column: int, base: int) -> Iterator[str]:
         wanted, start = self.columns[column], self.columns[base]
-        if len(ratios(wanted, start)) < 2:
+        if len(found := ratios(wanted, start)) < 2 or (found == 1).mean() > 0.5:
             return
         others = [at for at in self.columns if at not in (column, base)]
         rates = [

@@ -50,6 +50,11 @@ class Content:
         return self.values[~np.isnan(self.values)]
 
     @property
+    def priced(self) -> float:
+        """The share of rows with a figure above zero."""
+        return float((self.numbers > 0).sum() / max(len(self.cells), 1))
+
+    @property
     def figures(self) -> float:
         return len(self.numbers) / max(len(self.texts), 1)
 

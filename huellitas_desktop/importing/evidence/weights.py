@@ -26,7 +26,7 @@ from huellitas_desktop.values.currency import COMMON_FOREIGN, currency_of
 from huellitas_desktop.values.dates import read_dates, read_times
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import read_numbers
-from huellitas_desktop.values.text import fold
+from huellitas_desktop.values.text import fold, spelling
 
 PROVED = 11.0
 NAMED = {Rank.BEST: 10.0, Rank.GOOD: 8.0, Rank.WEAK: 6.0}
@@ -122,7 +122,7 @@ class Evidence:
             elif not content.filled:
                 weight = 0 if rank is Rank.WEAK else SURE + NAMED[rank] / 100
             elif fit >= MOSTLY:
-                weight = NAMED[rank]
+                weight = NAMED[rank] - self._against(name, column)
             elif rank is Rank.WEAK:
                 weight = POSSIBLE if fit and field_type.is_number else 0
             elif fit or len(content.texts) < 3 or not self._must_fit(name):
@@ -130,6 +130,26 @@ class Evidence:
             else:
                 self.misfits[name], weight = column, 0
             self.raise_to(name, column, weight)
+
+    def _against(self, name: str, column: int) -> float:
+        """What tells between columns that are equally well named."""
+        holds, content, header = (
+            self.lexicon.by_content.get(name),
+            self.contents[column],
+            self.table.headers[column],
+        )
+        if holds == "codes":
+            return (
+                0.3 * (content.distinct < 0.95)
+                + 0.3 * (content.filled < 0.9)
+                + 0.2 * content.has_barcodes
+            )
+        if name in self.lexicon.settling and spelling(header) in (
+            "p",
+            "pr",
+        ):  # it may be any initial
+            return NAMED[Rank.BEST] - LIKELY - 0.5
+        return 0
 
     def _must_fit(self, name: str) -> bool:
         """Where a column that holds nothing of the sort would hold every row."""
@@ -176,9 +196,8 @@ class Evidence:
     def _by_likeness(self, column: int) -> None:
         """A header that is nearly a known one, or has one in it."""
         header, content = self.table.headers[column], self.contents[column]
-        close = self.lexicon.close_spellings(header)
-        mentioned = self.lexicon.mentioned(header)
-        is_other = has_word_of(header, "qualifiers")
+        mentioned, is_other = self.lexicon.mentioned(header), has_word_of(header, "qualifiers")
+        close = set() if is_other else self.lexicon.close_spellings(header)
         for name in close | mentioned:
             holds = self.lexicon.by_content.get(name)
             if self.fit(column, name) < MOSTLY or (holds == "amounts" and not content.has_amounts):
@@ -219,7 +238,9 @@ class Evidence:
         if holds == "codes":
             return LIKELY if self._is_code(column) else 0
         if holds == "amounts" and content.has_amounts and not self._is_code(column):
-            if content.is_constant or has_word_of(header, "not_amounts"):
+            if content.is_constant or (
+                has_word_of(header, "not_amounts") and not has_word_of(header, "wholesale")
+            ):
                 return 0
             is_money = content.has_signs or (not header and content.share(r"[.,]\d\d$") > 0.9)
             return LIKELY if is_money and not has_word_of(header, "qualifiers") else POSSIBLE

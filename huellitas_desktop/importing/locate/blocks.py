@@ -25,6 +25,7 @@ from huellitas_desktop.importing.locate.headers import (
     SEARCHED,
     first_header,
     later_headers,
+    mostly_figures,
     named_columns,
 )
 from huellitas_desktop.importing.profiles import Profiles
@@ -244,19 +245,24 @@ class Finder:
         return Block(area, table, title or "".join(lone), has_repeats=bool(title))
 
     def _with_titles_alone(self, sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, str]:
-        """`CATS | Price`, under `DOGS | Price`, is a title and half a header. Also the first title."""
-        known = [header if self.judge([header]) else "" for header in headers]
-        unknown = [at for at, header in enumerate(headers) if header and not known[at]]
-        if len(sheet.cells) > _MOST_LINES_FOR_NEIGHBOURS or not any(known):
-            return sheet, ""
+        """Leaves just its title on a line that is half a header. Also gives the first such title.
+
+        Under `DOGS | Price`, that is `CATS | Price`; or any line with the first one's captions.
+        """
         named = [at for at, header in enumerate(headers) if header]
+        if len(sheet.cells) > _MOST_LINES_FOR_NEIGHBOURS or not named or is_row.sum() < 2:
+            return sheet, ""
+        unknown = [at for at in named if not self.judge([headers[at]])]
         column = unknown[0] if len(unknown) == 1 else named[0]
         rest = ["" if at == column else header for at, header in enumerate(headers)]
-        if not self.judge(rest):
-            return sheet, ""
-        halves = sheet.cells.index[is_row & same_as(sheet.cells, rest)].tolist()
-        blanks = {(line, at): None for line in halves for at in named if at != column}
-        return rewritten(sheet, blanks), headers[column] if halves and not known[column] else ""
+        halves = is_row & same_as(sheet.cells, rest) & bool(self.judge(rest))
+        title = headers[column] if halves.any() and column in unknown else ""
+        if not halves.any():
+            column, rest = _captions(list(lines_of(sheet.cells[is_row].head(_LOOKED_AT)).values()))
+            halves = is_row & same_as(sheet.cells, rest)
+        others = [at for at in range(len(headers)) if at != column]
+        blanks = {(line, at): None for line in sheet.cells.index[halves].tolist() for at in others}
+        return rewritten(sheet, blanks), title
 
     def _title_over(self, area: Area, rows: list[Line], lines: list[int]) -> str:
         """Of one among tables side by side."""
@@ -268,6 +274,17 @@ class Finder:
             if len(cells) == 1 and not is_figure(cells[0]):
                 return cells[0]
         return ""
+
+
+def _captions(rows: list[Line]) -> tuple[int, list[str]]:
+    """Where the first row has a title, and different words over several columns of figures."""
+    first, *others = rows
+    figures = [mostly_figures([row[at] for row in others]) for at in range(len(first))]
+    captions = [cell if is_figures else "" for cell, is_figures in zip(first, figures, strict=True)]
+    column = next((at for at, cell in enumerate(first) if cell), 0)
+    if any(map(is_figure, first)) or len(set(captions) - {""}) < 2 or figures[column]:
+        return column, []
+    return column, captions
 
 
 def drawn_areas(answers: Answers) -> Iterator[Area]:

@@ -1,6 +1,8 @@
 """Finds the lines that are headers, and what each column is called."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from statistics import median
 
 import numpy as np
@@ -22,6 +24,8 @@ from huellitas_desktop.values.text import tidy
 
 SEARCHED = 100
 """How many lines that are not empty may come before the first header."""
+_PERIOD = re.compile(r"20\d\d-\d\d(-01( 00:00:00)?)?|\d\d?/20\d\d")
+_MOST_TITLES = 15
 _LONG = 5_000  # lines
 
 
@@ -31,12 +35,15 @@ def first_header(top: Mapping[int, Line], judge: Judge) -> int:
     wide = [len(cells) for cells in filled.values() if len(cells) > 1]
     best, best_score, settled, data_lines = NO_HEADER, 0, False, 0
     for at, (line, cells) in enumerate(filled.items()):
-        known, figures = judge(cells), sum(map(is_figure, cells))
+        known, figures = (
+            judge(cells),
+            sum(is_figure(cell) and not _PERIOD.fullmatch(cell) for cell in cells),
+        )
         is_title = len(cells) == 1 and any(
             len(filled[below]) > 1 for below in filled if below > line
         )
         is_title = is_title and len(wide) * 2 >= len(filled) - at - 1
-        if known > min(figures, 1) and known > best_score and not is_title:
+        if known > min(figures, 1) and 2 * known >= figures and known > best_score and not is_title:
             labels = sum(cell.endswith(":") for cell in cells)  # "Supplier:", "Date:"
             best, best_score, data_lines = line, known, 0
             settled = known > 1 and not figures and labels in (0, len(cells))
@@ -51,11 +58,13 @@ def first_header(top: Mapping[int, Line], judge: Judge) -> int:
     has_figures = [line for line in full if any(map(is_figure, filled[line]))]
     if best and (best_score > 1 or (best in full and sum(line < best for line in has_figures) < 3)):
         return best
-    # With no known word, it is the last full line of words before the first with figures.
+    # With no known word, it is the fullest of the lines of words before the first with figures.
     if not has_figures:
-        return best or full[0]
+        return best or (full[0] if list(filled).index(full[0]) < _MOST_TITLES else NO_HEADER)
+    before = [line for line in reversed(full) if line < has_figures[0]][:3]
     return max(
-        (line for line in full if line < has_figures[0]),
+        before,
+        key=lambda line: len(filled[line]),
         default=best if best < has_figures[0] else NO_HEADER,
     )
 
@@ -89,10 +98,10 @@ def named_columns(
     """
     own, below = around[line], [other for other in around if other > line]
     rows = [around[other] for other in below[1:]]
-    figures = [_mostly_figures([row[at] for row in rows]) for at in range(len(own))]
+    figures = [mostly_figures([row[at] for row in rows]) for at in range(len(own))]
     if below and _is_second_row(_spread(sheet, line, own), around[below[0]], figures, judge):
         upper = _spread(sheet, line, own, around[below[0]])
-        return tuple(map(_joined, upper, around[below[0]])), (line, below[0])
+        return _once_each(tuple(map(_joined, upper, around[below[0]])), rows), (line, below[0])
     headers = _over_their_values(sheet, line, own, [around[other] for other in below])
     upper = around.get(line - 1, ())
     if (
@@ -108,11 +117,11 @@ def named_columns(
                 )
             )
             if upper and both != headers and judge(both) >= judge(headers):
-                return both, (line - 1, line)
+                return _once_each(both, rows), (line - 1, line)
     return headers, (line,)
 
 
-def _mostly_figures(cells: Sequence[str]) -> bool:
+def mostly_figures(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell]
     return 2 * sum(map(is_figure, filled)) > len(filled)
 
@@ -152,6 +161,14 @@ def _spread(sheet: Sheet, line: int, cells: Line, below: Line = ()) -> Line:
         if not spread[at] and below[at] and below[at - 1]:
             spread[at] = spread[at - 1]
     return tuple(spread[: len(cells)])
+
+
+def _once_each(headers: Line, rows: Sequence[Line]) -> Line:
+    """Of neighbours that have taken one header from above, the fullest keeps it."""
+    kept = set()
+    for _header, group in groupby(range(len(headers)), headers.__getitem__):
+        kept.add(max(group, key=lambda at: sum(bool(row[at]) for row in rows)))
+    return tuple(header if at in kept else "" for at, header in enumerate(headers))
 
 
 def _joined(upper: str, lower: str) -> str:

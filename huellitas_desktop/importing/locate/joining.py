@@ -29,6 +29,7 @@ class Member:
 def pairs(base: Table, other: Table, profiles: Profiles) -> dict[int, int] | None:
     """For the other's columns, the base's that mean the same. None if they are different tables."""
     ours, theirs = list(base.visible_columns), list(other.visible_columns)
+    theirs.sort(key=lambda at: not contents(other)[at].filled)
     found: dict[int, int] = {}
 
     def pair(alike: Callable[[int, int], bool]) -> None:

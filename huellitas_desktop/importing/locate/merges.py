@@ -14,7 +14,7 @@ _Cell = tuple[int, int]
 def settled(sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, Mask]:
     """The sheet with each item on one line, and which lines are still rows.
 
-    A value merged across columns that each have a header belongs to all of them.
+    A value merged across columns belongs to those of them that have a header.
     """
     lines = sheet.cells.index
     row_lines = set(lines[is_row].tolist())
@@ -33,9 +33,11 @@ def settled(sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, Mask]:
         for line in lines[lines.slice_indexer(merge.top, merge.bottom)].tolist():
             if line > merge.top:
                 continued[line][merge.left] = merge.top
-            if headers[merge.left] and len(filled[line]) > 1:  # a title across stays one cell
-                across = range(merge.left + 1, merge.right + 1)
-                copies |= {(line, at): (line, merge.left) for at in across if headers[at]}
+            across = [at for at in range(merge.left + 1, merge.right + 1) if headers[at]]
+            if across and len(filled[line]) > 1:  # a title across stays one cell
+                copies |= {(line, at): (line, merge.left) for at in across}
+                if not headers[merge.left]:
+                    copies[line, merge.left] = None
     gone = []
     for line, tops in continued.items():
         top, own = max(tops.values()), filled[line] - tops.keys()

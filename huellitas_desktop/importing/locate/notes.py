@@ -41,6 +41,8 @@ def described(
 
 
 def _format(document: Document) -> Message:
+    if document.sheets[0].is_prose:
+        return Message(N_("Read as a message, with an item and its price to a line."))
     if not document.separator:
         return Message(N_("Read as {format}."), format=document.format)
     separator = Message(SEPARATOR_NAMES.get(document.separator, "{it}"), it=document.separator)

@@ -7,11 +7,28 @@ from collections.abc import Sequence
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.formats.text_form import Quotes
 from huellitas_desktop.importing.answers import NO_HEADER
+from huellitas_desktop.importing.locate.blocks import Block
 from huellitas_desktop.tables.document import Document, Sheet
 from huellitas_desktop.tables.question import Answer, Choice, Question, Topic
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.text import shorten
+
+
+def tables_question(blocks: Sequence[Block]) -> Question:
+    """Of lists with no header beside one that has: they may be more of it, or somebody's sums."""
+    first, *others = (Answer("unticked", block.area.corner) for block in blocks)
+    rows = blocks[0].table.cells.head(3).to_numpy().tolist()
+    examples = tuple(shorten(" · ".join(filter(None, row))) for row in rows)
+    choices = (
+        Choice(Message(N_("Import them too")), Answer("all_tables", True), examples),
+        Choice(Message(N_("Leave them out")), first, also=tuple(others)),
+    )
+    sentence = N_(
+        "Beside the table there are other lists, with no header: {ranges}. Are they part of it?"
+    )
+    ranges = shorten(", ".join(str(block.area._replace(sheet="")) for block in blocks), 120)
+    return Question("which-tables", Topic.FILE, Message(sentence, ranges=ranges), choices)
 
 
 def sheet_question(sheets: Sequence[Sheet]) -> Question:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.locate.blocks import Block, Fate, Finder, drawn_areas
 from huellitas_desktop.importing.locate.cells import Line, cut, is_figure, lines_of
 from huellitas_desktop.importing.locate.headers import SEARCHED
@@ -17,6 +18,7 @@ from huellitas_desktop.importing.locate.questions import (
     header_question,
     quote_question,
     sheet_question,
+    tables_question,
 )
 from huellitas_desktop.importing.locate.spreads import gathered
 from huellitas_desktop.importing.mapping.matching import map_columns
@@ -63,7 +65,7 @@ def find_tables(document: Document, recipe: Recipe, profiles: Profiles) -> Locat
         table = gathered(_with_headings(table, members))
     blocks = tuple(member.block for member in members)
     notes = tuple(Conclusion(topic, text) for topic, text in described(document, table, blocks))
-    return Located(table, blocks, tuple(sheets) if undecided else (), notes)
+    return Located(table, blocks, tuple(sheets)) if undecided else Located(table, blocks, (), notes)
 
 
 def _with_fates(members: list[Member], recipe: Recipe, profiles: Profiles) -> list[Member]:
@@ -135,6 +137,13 @@ def check_tables(document: Document, located: Located, recipe: Recipe, profiles:
     table, judge = located.table, profiles.header_judge(recipe)
     if located.sheets:
         raise Asked(sheet_question(located.sheets))
+    read = [block for block in located.blocks if block.fate is Fate.READ]
+    headed = {block.area.sheet for block in read if judge(block.table.headers)}
+    if not (recipe.all_tables or recipe.drawn):
+        if bare := [
+            one for one in read if one.area.sheet in headed and not judge(one.table.headers)
+        ]:
+            raise Asked(tables_question(bare))
     if document.quote_doubt and not profiles.is_own_export(table.headers):
         raise Asked(quote_question(document))
     if not len(table):
@@ -197,6 +206,12 @@ def _holds_data(table: Table, recipe: Recipe, profiles: Profiles) -> bool:
             found = map_columns(table, profile, recipe)
             fields = {*found.matches, *found.ties, *found.pressing}
             needs_met = all(need.met_by(fields | found.provided(recipe)) for need in profile.needs)
+            # With no header to go by, it has to be a list of some length, with amounts throughout.
+            guessed = [contents(table)[found.doubts[name][0]] for name in found.pressing]
+            if not any(map(profiles.knows, table.headers)) and not all(
+                len(one.texts) > 2 and (one.has_words or one.priced > 0.5) for one in guessed
+            ):
+                continue
             if needs_met and len(fields) + (len(found.read_by_rules) if recipe.kind else 0) > 1:
                 return True
     return False

@@ -7,7 +7,7 @@ from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.column_map import ColumnMap, Match
 from huellitas_desktop.importing.evidence.arithmetic import in_step
 from huellitas_desktop.importing.evidence.weights import LIKELY, NAMED, PROVED, SURE, Evidence
-from huellitas_desktop.importing.lexicon import Rank, is_among
+from huellitas_desktop.importing.lexicon import Rank, has_word_of, is_among
 from huellitas_desktop.importing.options import COLUMN
 from huellitas_desktop.importing.rules.text.join_columns import JoinColumns
 from huellitas_desktop.tables.table import Table
@@ -56,17 +56,27 @@ class Assignment:
             return weights
         top = max(weights.values(), default=0)
         best = [at for at in likely if weights[at] == top]
-        # Any other column of amounts could be the price, but a column of words need not be the name.
-        others = (
-            weights
-            if holds == "amounts" and top == LIKELY
-            else likely
-            if holds == "amounts"
-            else best
-        )
-        if len(best) == 1 and len(others) == 1:
+        if holds == "amounts":
+            most = max((evidence.contents[at].priced for at in best), default=0)
+            best = [at for at in best if evidence.contents[at].priced >= most / 2]
+        if len(best) == 1 and (holds != "amounts" or self._stands_alone(best[0], weights)):
             weights[best[0]] += SURE - LIKELY
         return weights
+
+    def _stands_alone(self, column: int, weights: dict[int, float]) -> bool:
+        """No other column of amounts is as likely, or fuller, or of the same size."""
+        held, headers = self.evidence.contents, self.evidence.table.headers
+        return not any(
+            weight >= LIKELY
+            or weights[column] == LIKELY
+            or held[at].priced > held[column].priced + 0.1
+            or (
+                in_step(held[at].values, held[column].values)
+                and not has_word_of(headers[at], "qualifiers")
+            )
+            for at, weight in weights.items()
+            if at != column and held[at].priced >= held[column].priced / 2
+        )
 
     def _give(self, name: str, offers: dict[int, float]) -> None:
         found, table, lexicon = self.found, self.evidence.table, self.evidence.lexicon
@@ -78,6 +88,9 @@ class Assignment:
             found.matches[name] = Match(equals[0])
             join(found, table, name, equals, lexicon.joined[name])
             return
+        if name in lexicon.settling:  # tiers that are mostly zero are not the price
+            most = max(self.evidence.contents[at].priced for at in equals)
+            equals = [at for at in equals if self.evidence.contents[at].priced >= most / 2]
         rivals = [*equals, *self._rivals(name, equals, offers)]
         rivals = [
             at
@@ -103,15 +116,19 @@ class Assignment:
         settling = evidence.lexicon.settling.get(self.stand_ins.get(name, name))
         if settling is None or offers[first] >= PROVED or not evidence.contents[first].filled:
             return []
+        best = evidence.contents[first]
+        if best.priced < 0.5 and (
+            fuller := [at for at in offers if evidence.contents[at].priced > 0.8]
+        ):
+            return fuller
         if name not in self.stand_ins and is_among(evidence.table.headers[first], settling):
             return []
-        best = evidence.contents[first]
         return [
             at
             for at, weight in sorted(offers.items(), key=lambda pair: -pair[1])
             if at not in equals
             and weight >= LIKELY
-            and evidence.contents[at].filled >= best.filled / 2
+            and evidence.contents[at].priced >= best.priced / 2
             and in_step(evidence.contents[at].values, best.values)
         ]
 

@@ -9,7 +9,7 @@ from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.evidence.arithmetic import Arithmetic
 from huellitas_desktop.importing.evidence.content import MOSTLY, contents
 from huellitas_desktop.importing.evidence.weights import Evidence
-from huellitas_desktop.importing.mapping.stated import terms
+from huellitas_desktop.importing.mapping.stated import stated_as, terms
 from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.tables.question import (
@@ -281,7 +281,7 @@ def _full_neighbour(
     return None
 
 
-def whose_list() -> Question:
+def whose_list(table: Table, profile: ImportProfile) -> Question:
     ours = Choice(
         Message(N_("Our catalogue")),
         Answer("supplier", OUR_CATALOGUE),
@@ -293,4 +293,8 @@ def whose_list() -> Question:
         prompt=N_("The supplier's name"),
     )
     text = N_("Is this our catalogue, or a supplier's list? A supplier's prices become our costs.")
-    return Question("whose-list", Topic.FILE, Message(text), (ours,), blank=theirs)
+    named = (
+        Choice(Message(N_("A list from {name}"), name=name), Answer("supplier", name))
+        for name in stated_as(table, profile, "supplier")[:1]
+    )
+    return Question("whose-list", Topic.FILE, Message(text), (ours, *named), blank=theirs)

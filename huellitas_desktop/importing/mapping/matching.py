@@ -135,7 +135,7 @@ def _add_doubts(
         name for name in open_fields if name not in {*filled, *found.ties, *found.written_by_rules}
     ]
     has_item = not filled.isdisjoint(("sku", "name", "description", "barcode"))
-    has_name = not filled.isdisjoint(("name", "description"))
+    has_name = not {*filled, *found.ties}.isdisjoint(("name", "description"))
     taken = found.taken | found.read_by_rules
     for column in evidence.table.visible_columns if "currency" in missing else ():
         if column not in taken and evidence.foreign_currencies(column):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.column_map import ColumnMap
+from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.lexicon import Rank
 from huellitas_desktop.importing.mapping.doubts import MAP_OPTIONS
 from huellitas_desktop.importing.mapping.matching import map_columns
@@ -36,7 +37,7 @@ def recognise(
     maps = {one: found for one, found in maps.items() if one.by_headers_alone}
     profile = profile or _clear_winner(table, maps, recipe)
     if profile is None:
-        raise Asked(_question(table, profiles, any(found.matches for found in maps.values())))
+        raise Asked(_question(table, profiles, any(map(profiles.knows, table.headers))))
     text = Message(N_("The columns say that these are: {kind}."), kind=profile.schema.label)
     notes.append(Conclusion(Topic.FILE, text))
     return profile
@@ -51,7 +52,14 @@ def _clear_winner(
         scores[profile] = _explained(table, profile, found)
         fields = {*found.matches, *found.ties, *found.pressing, *recipe.constants}
         fields |= found.stated.keys()
-        if profile.telling and fields.isdisjoint(profile.telling):
+        # An unnamed column of dates speaks of sales only where the items come again and again.
+        named = fields - found.pressing if _each_item_once(table) else fields
+        if profile.telling and named.isdisjoint(profile.telling):
+            scores[profile] -= 1.5
+        units = found.matches.get(profile.schema.units) if profile.schema.has_lines else None
+        if (
+            units and contents(table)[units.column].filled < 0.5
+        ):  # an order form, yet to be filled in
             scores[profile] -= 1.5
         if all(need.met_by(fields) for need in profile.needs):
             possible.append(profile)
@@ -60,6 +68,12 @@ def _clear_winner(
         if all(scores[profile] >= scores[other] + (other in possible) for other in rivals):
             return profile
     return None
+
+
+def _each_item_once(table: Table) -> bool:
+    return len(table) >= 20 and any(
+        one.has_words and one.distinct > 0.9 < one.filled for one in contents(table)
+    )
 
 
 def _explained(table: Table, profile: ImportProfile, found: ColumnMap) -> float:

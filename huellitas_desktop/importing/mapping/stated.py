@@ -41,6 +41,12 @@ def stated_values(table: Table, profile: ImportProfile) -> dict[str, list[str]]:
     return found
 
 
+def stated_as(table: Table, profile: ImportProfile, name: str) -> list[str]:
+    """The values above the table whose labels are a field's, whether or not they may feed it."""
+    pairs = _labelled(table.above, profile)
+    return [value for label, value in pairs if name in profile.lexicon.meaning(label).ranks]
+
+
 def _labelled(lines: Sequence[Sequence[str]], profile: ImportProfile) -> Iterator[tuple[str, str]]:
     """Labels with the values in their own cells, to their right, or under them."""
 

@@ -28,6 +28,7 @@ def weigh(evidence: Evidence, answers: Answers, database: pw.Database | None) ->
     if spread := evidence.table.spread:
         _figures_by_size(evidence, spread.figures)
     _without_totals(evidence)
+    _without_unlike_costs(evidence)
     _without_tax_left_out(evidence)
     if answers.supplier:
         _as_a_list(evidence)
@@ -65,6 +66,19 @@ def _without_totals(evidence: Evidence) -> None:
             for at in factors
         ):
             del prices[column]
+
+
+def _without_unlike_costs(evidence: Evidence) -> None:
+    """Figures that have nothing to do with the cost, under no header of a price, are no price."""
+    if (cost := evidence.best("cost")) is not None and evidence.contents[cost].priced > 0.5:
+        prices, held = evidence.weights["price"], evidence.contents
+        for column in [at for at, weight in prices.items() if weight == POSSIBLE]:
+            found = ratios(held[column].values, held[cost].values)
+            # In another currency they would be far apart, but by much the same everywhere.
+            if len(found) > 4 and not in_step(
+                held[column].values, held[cost].values * np.median(found), 2
+            ):
+                del prices[column]
 
 
 def _without_tax_left_out(evidence: Evidence) -> None:

@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.importing.answers import NO_COLUMN
+from huellitas_desktop.importing.attempt import Upload
 from huellitas_desktop.importing.column_map import ColumnMap
+from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.imports.previews import Preview
 from huellitas_desktop.shop.kinds import PROFILES
 from huellitas_desktop.tables.question import Answer, Topic
@@ -52,7 +54,9 @@ class _FieldRow:
         self._value.setVisible(constant is not None)
 
         tone, hint = Tone.GOOD if match or constant else None, ""
-        if doubtful := found.ties.get(name) or found.doubts.get(name):
+        if stated := found.stated.get(name):
+            tone, hint = Tone.GOOD, _("Above the table: {value}").format(value=stated[0])
+        elif doubtful := found.ties.get(name) or found.doubts.get(name):
             names = ", ".join(f"“{table.title(at)}”" for at in doubtful)
             tone, hint = Tone.QUESTION, _("Doubtful: it might be {names}.").format(names=names)
         elif name == "date" and tone is None:
@@ -98,7 +102,7 @@ def _column_name(table: Table, column: int) -> str:
 class ColumnsStep(Step):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._kind: Schema | None = None
+        self._laid_out: tuple[Schema, Upload, tuple[str, ...]] | None = None
         self._rows: list[_FieldRow] = []
         self._fields, self._conclusions = column(), column(spacing=4)
         self._fields.setContentsMargins(0, 0, 6, 0)
@@ -114,21 +118,36 @@ class ColumnsStep(Step):
         if table is None or kind is None:
             return
         found = preview.attempt.columns or ColumnMap()
-        if kind is not self._kind:
-            layout = QGridLayout()
-            layout.setVerticalSpacing(2)
-            layout.setColumnStretch(1, 1)
-            self._kind, self._rows = (
-                kind,
-                [
-                    _FieldRow(f, kind, self.draft, layout)
-                    for f in (*kind.fields, *kind.loaded_only)
-                    if not f.is_spec
-                ],
-            )
-            refill(self._fields, layout)
+        shown = kind, preview.attempt.upload, table.headers
+        if shown != self._laid_out:  # once for a table, so that no field moves under the pointer
+            self._laid_out = shown
+            self._lay_out(kind, _wanted_fields(kind, found, self.draft.recipe))
         for field_row in self._rows:
             field_row.show(table, found)
         show_conclusions(self._conclusions, preview, Topic.COLUMNS)
 
         show_raw_rows(self.grid, preview)
+
+    def _lay_out(self, kind: Schema, first: set[str]) -> None:
+        fields = [field for field in (*kind.fields, *kind.loaded_only) if not field.is_spec]
+        layout, self._rows = QGridLayout(), []
+        layout.setVerticalSpacing(2)
+        layout.setColumnStretch(1, 1)
+        self._rows += (
+            _FieldRow(one, kind, self.draft, layout) for one in fields if one.name in first
+        )
+        if others := [field for field in fields if field.name not in first]:
+            heading = label(_("Not in this file"), "muted")
+            heading.setContentsMargins(0, 12, 0, 2)
+            layout.addWidget(heading, layout.rowCount(), 0, 1, 3)
+            self._rows += (_FieldRow(field, kind, self.draft, layout) for field in others)
+        refill(self._fields, layout)
+
+
+def _wanted_fields(kind: Schema, found: ColumnMap, recipe: Recipe) -> set[str]:
+    """Those that the file has, may have, or cannot do without."""
+    provided, profile = set(found.provided(recipe)), PROFILES[kind.name]
+    needed = {
+        name for need in profile.needs if not need.met_by(provided) for name in need.options[0]
+    }
+    return {*provided, *found.ties, *found.doubts, *needed, *profile.telling[:1], *recipe.asks}

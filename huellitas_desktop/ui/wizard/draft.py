@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
@@ -21,7 +22,7 @@ from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.shared.shop import Shop
 
 # After these the columns and lines may be other ones, so answers about them no longer hold.
-_RESHAPING = ("sheet", "separator", "header_row")
+_RESHAPING = ("sheet", "all_sheets", "separator", "header_row", "unticked", "drawn")
 
 
 class Draft(QObject):
@@ -85,22 +86,26 @@ class Draft(QObject):
         self.earlier, self.undone = [], []
         self._attempt(begin, first=True)
 
-    def answer(self, answer: Answer) -> None:
-        recipe = self.recipe.answered(answer)
+    def answer(self, answer: Answer, *more: Answer) -> None:
+        recipe = reduce(Recipe.answered, (answer, *more), self.recipe)
         kind = self.preview.attempt.kind if self.preview else None
         if answer.setting == "name":
             recipe = Recipe(answer.value)
         elif answer.setting == "kind" and kind is not None and kind.name != answer.value:
-            recipe = Recipe(
-                NO_RECIPE if recipe.name else None, kind=answer.value, **recipe.part(Layout)
-            )
+            name = NO_RECIPE if recipe.name else None
+            recipe = Recipe(name, kind=answer.value, drawn=recipe.drawn, **recipe.part(Layout))
         elif answer.setting in _RESHAPING and recipe != self.recipe:
-            recipe = replace(recipe, edits=(), left_out=())
-            if not recipe.name:
+            if answer.setting in ("sheet", "all_sheets"):
+                recipe = replace(recipe, header_row=None, drawn=())
+            if not recipe.name and answer.setting != "unticked":
                 recipe = replace(recipe, columns={})
-            if answer.setting == "sheet":
-                recipe = replace(recipe, header_row=None)
+            self.reshape(recipe)
+            return
         self.revise(recipe)
+
+    def reshape(self, recipe: Recipe) -> None:
+        """For an answer after which the rows have other numbers."""
+        self.revise(replace(recipe, edits=(), left_out=()))
 
     def edit(self, edit: CellEdit) -> None:
         others = (one for one in self.recipe.edits if one[:2] != edit[:2])

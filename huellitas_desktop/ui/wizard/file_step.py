@@ -6,29 +6,33 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.importing.answers import NO_HEADER, NO_RECIPE
+from huellitas_desktop.importing.answers import NO_HEADER, NO_RECIPE, Titles
 from huellitas_desktop.importing.attempt import Attempt
+from huellitas_desktop.importing.locate.blocks import Block
 from huellitas_desktop.importing.locate.notes import SEPARATOR_NAMES
 from huellitas_desktop.importing.locate.questions import ENCODINGS
+from huellitas_desktop.importing.rules.rows.sections import Sections
 from huellitas_desktop.services.imports.previews import Preview
 from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.tables.document import Sheet
 from huellitas_desktop.tables.question import Answer, Topic
-from huellitas_desktop.tables.table import Table
-from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.widgets.pieces import (
     Notice,
     Picker,
+    button,
     card,
     column,
     form,
     label,
+    panel,
     row,
     scrolling,
 )
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.sheet_view import SheetView
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
+from huellitas_desktop.ui.wizard.tables_panel import TablesPanel
 
 
 class FileStep(Step):
@@ -40,6 +44,7 @@ class FileStep(Step):
                 ("name", _("Recipe")),
                 ("kind", _("It holds")),
                 ("sheet", _("Sheet")),
+                ("titles", _("Section titles")),
                 ("separator", _("Separator")),
                 ("encoding", _("Encoding")),
             )
@@ -54,18 +59,33 @@ class FileStep(Step):
         self._supplier.editingFinished.connect(self._supplier_typed)
         header, supplier = (_("Header on line"), self._header), (_("Supplier"), self._supplier)
         self._form = form(*controls[:2], supplier, controls[2], header, *controls[3:])
-        self._conclusions = column(spacing=6)
+        self._conclusions, self._tables = column(spacing=6), TablesPanel(draft)
+        self._tables.chosen.connect(self._go_to)
+        self._blocks: tuple[Block, ...] = ()
+        self._sheets: dict[str, Sheet] = {}
         heading = label(_("How the file is read"), "heading")
         side = card(
-            column(scrolling(column(heading, self._form, self._conclusions, None, spacing=12)))
+            column(
+                scrolling(
+                    column(heading, self._form, self._tables, self._conclusions, None, spacing=12)
+                )
+            )
         )
         side.setFixedWidth(SIDE_WIDTH)
-        self.grid = Grid(_("The file's lines"))
-        main = column(self._offer_starter, self.grid, grow=self.grid)
+        self.grid = SheetView()
+        self.grid.selectionModel().selectionChanged.connect(self._follow_selection)
+        self._draw = button(_("Use as a table"), self._take_selection, "table-plus")
+        hint = label(
+            _("If a table was missed or cut wrongly, drag over its cells, with its header."),
+            "muted",
+        )
+        self._drawing = panel(row(hint, self._draw, grow=hint))
+        main = column(self._offer_starter, self.grid, self._drawing, grow=self.grid)
         self.setLayout(row(side, main, spacing=12, grow=main))
 
     def _chosen(self, setting: str) -> None:
-        self.draft.answer(Answer(setting, self._pickers[setting].value))
+        value = self._pickers[setting].value
+        self.draft.answer(Answer("all_sheets", True) if value is True else Answer(setting, value))
 
     def _supplier_typed(self) -> None:
         if self._supplier.text().strip() != (self.draft.recipe.supplier or ""):
@@ -98,9 +118,27 @@ class FileStep(Step):
         kinds = [(kind.label, kind.name) for kind in KINDS.values()]
         self._offer("kind", kinds, attempt.kind.name if attempt.kind else recipe.kind, True)
         sheets = [(sheet.name, sheet.name) for sheet in document.sheets] if document else []
-        undecided = table is None or (attempt.question and attempt.question.code == "which-sheet")
+        undecided = table is None or bool(attempt.located and attempt.located.sheets)
         sheet = recipe.sheet if undecided or table is None else table.sheet.name
-        self._offer("sheet", sheets, sheet, len(sheets) > 1)
+        self._offer(
+            "sheet",
+            [(_("All of them"), True), *sheets],
+            recipe.all_sheets or sheet,
+            len(sheets) > 1,
+        )
+        titles = [
+            (_("As the file shows"), None),
+            (_("Are categories"), Titles.CATEGORY),
+            (_("Are brands"), Titles.BRAND),
+            (_("Are not used"), Titles.NONE),
+        ]
+        has_titles = attempt.text is not None and attempt.text.fact(Sections) is not None
+        self._offer(
+            "titles",
+            titles,
+            recipe.titles,
+            has_titles and bool(attempt.profile and attempt.profile.takes_lists),
+        )
         separators = [(_(name).capitalize(), mark) for mark, name in SEPARATOR_NAMES.items()]
         separator = document.separator if document else recipe.separator
         self._offer("separator", separators, separator, separator is not None)
@@ -116,33 +154,35 @@ class FileStep(Step):
         self._header.blockSignals(False)
         self._form.setRowVisible(self._header, bool(document and not document.sheets[0].keyed))
         show_conclusions(self._conclusions, preview, Topic.FILE, Topic.VALUES)
-        if table is not None:
-            self._show_sheet(table)
-        else:
-            self.grid.show_rows([], [])
+        self._show_tables(attempt)
 
-    def _offer(self, setting: str, options: list[Any], current: str | None, wanted: bool) -> None:
+    def _offer(self, setting: str, options: list[Any], current: object, wanted: bool) -> None:
         if current not in [value for _title, value in options]:
             options = [(current or _("Choose…"), current), *options]
         self._form.setRowVisible(self._pickers[setting].offer(options, current), wanted)
 
-    def _show_sheet(self, table: Table) -> None:
-        cells = table.sheet.cells
+    def _show_tables(self, attempt: Attempt) -> None:
+        """The sheet in view stays, if it is still among those read."""
+        located, document = attempt.located, attempt.document
+        self._blocks = (
+            located.blocks if located else self._blocks if attempt.recipe.unticked else ()
+        )
+        self._sheets = {sheet.name: sheet for sheet in document.sheets} if document else {}
+        self._tables.show_blocks(self._blocks)
+        names = [block.area.sheet for block in self._blocks]
+        shown = self.grid.sheet.name if self.grid.sheet and self.grid.sheet.name in names else None
+        self.grid.show_sheet(self._sheets.get(shown or next(iter(names), "")), self._blocks)
+        self._follow_selection()
 
-        def fetch(rows: slice) -> list[Row]:
-            lines = cells.index[rows].to_numpy()
-            is_row = table.cells.index.get_indexer(cells.index[rows]) >= 0
-            page = []
-            for line, texts, counts in zip(lines, cells.iloc[rows].to_numpy(), is_row, strict=True):
-                tone = Tone.GOOD if line == table.header_line else None
-                shown = [
-                    Cell(text, tone if text else None, faint=not counts and not tone)
-                    for text in texts
-                ]
-                page.append(Row(str(line or ""), shown))
-            return page
+    def _go_to(self, block: Block) -> None:
+        if self.grid.sheet is not (sheet := self._sheets[block.area.sheet]):
+            self.grid.show_sheet(sheet, self._blocks)
+        self.grid.go_to_area(block.area)
 
-        headings = [
-            Heading(_("Column {number}").format(number=at + 1)) for at in range(cells.shape[1])
-        ]
-        self.grid.show_pages(headings, len(cells), fetch)
+    def _follow_selection(self) -> None:
+        self._draw.setEnabled(self.grid.selected_area() is not None)
+        self._drawing.setVisible(bool(self.grid.sheet and not self.grid.sheet.keyed))
+
+    def _take_selection(self) -> None:
+        if area := self.grid.selected_area():
+            self.draft.answer(Answer("drawn", str(area)))

@@ -46,7 +46,7 @@ class QuestionPanel(QFrame):
         # The last choice is the way out, so it is the one that a very long list must keep.
         for choice in (*question.choices[:-1][: across * 3 - 1], *question.choices[-1:]):
             text = shorten(str(choice.label), 40 if with_readings else 20)
-            take = button(text, partial(self._draft.answer, choice.answer))
+            take = button(text, partial(self._draft.answer, *choice.answers))
             readings = label("\n".join(choice.readings))
             parts.append(
                 card(column(readings, None, take, spacing=6), 10) if with_readings else take

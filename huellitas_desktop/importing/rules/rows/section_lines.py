@@ -33,7 +33,7 @@ class SectionLines(Rule):
         if alone.any() and full.any():
             alone &= col.matches(table.first_cell, r"\pL\pL")
             merged = np.isin(batch.lines, [m.top for m in table.sheet.merges if m.right > m.left])
-            certain = merged | col.matches(table.first_cell, _DECORATED)
+            certain = merged | col.matches(table.first_cell, _DECORATED) | table.sheet.is_prose
             alone &= certain | ~self._could_be_a_row(batch, full)
         furniture = col.matches(table.first_cell, vocabulary("values")["page_furniture"])
         for field in (
@@ -42,6 +42,8 @@ class SectionLines(Rule):
             furniture &= ~col.matches(batch[field.name], r"^\W*\d[\d.,]*$")
         titles = (alone | _numbered_titles(batch, full)) & ~batch.was_edited & ~batch.aside
         batch = batch.flag(SECTION_LINE, (titles | (furniture & ~batch.was_edited)) & full.any())
+        for column in range(_first_amount(batch), len(table.headers)) if titles.any() else ():
+            titles &= ~col.filled(table.text(column)) | _is_named(batch)
         found = sections(batch, titles & ~furniture & full.any())
         return batch.with_fact(found) if found else batch
 
@@ -98,6 +100,16 @@ def _numbered_titles(batch: Batch, full: Mask) -> Mask:
         & np.append(rows[1:], False)
         & (two.mean() < 0.4)
     )
+
+
+def _first_amount(batch: Batch) -> int:
+    """A lone text from this column on is a remark about amounts, and no title."""
+    columns = (at for name, at in batch.columns.items() if batch.kind[name].type.is_number)
+    return min(columns, default=len(batch.table.headers))
+
+
+def _is_named(batch: Batch) -> Mask:
+    return col.filled(_names(batch)) if "name" in batch.kind.names else batch.nowhere()
 
 
 def _names(batch: Batch) -> Column:

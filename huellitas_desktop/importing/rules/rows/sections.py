@@ -30,6 +30,12 @@ def sections(batch: Batch, title_lines: Mask) -> Sections | None:
         return None
     at = table.places.positions(batch.lines)
     own = col.map_distinct(col.emptied(table.first_cell, ~title_lines), as_title)
+    if table.sheet.is_prose:  # of greetings and titles, only the titles are short and in capitals
+        own = col.emptied(
+            own,
+            col.matches(own, r"\p{Ll}|[!?]|^(\S+ ){4}")
+            & ~col.matches(table.first_cell, r"^(\S+ ){0,2}\S+:$"),
+        )
     lines = col.filled(own)
     upper = lines & np.append(lines[1:] & (at[1:] == at[:-1]), False)
     if upper.sum() < 2:

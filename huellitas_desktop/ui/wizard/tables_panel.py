@@ -1,0 +1,90 @@
+"""The tables that were found in the file, to tick or untick."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidgetItem, QWidget
+
+from huellitas_desktop.base.i18n import _, ngettext
+from huellitas_desktop.importing.locate.blocks import Block, Fate
+from huellitas_desktop.tables.places import Area
+from huellitas_desktop.tables.question import Answer
+from huellitas_desktop.ui.widgets.pieces import column, label, wrapping_list
+from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.sheet_view import FATE_TONES
+from huellitas_desktop.values import display
+from huellitas_desktop.values.text import shorten
+
+_MOST_SHOWN = 6  # without scrolling
+
+
+class TablesPanel(QWidget):
+    chosen = Signal(object)
+    """A `Block`."""
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self._blocks: tuple[Block, ...] = ()
+        self._list = wrapping_list(_("Tables found"))
+        self._list.currentRowChanged.connect(self._choose)
+        self._list.itemChanged.connect(self._tick, Qt.ConnectionType.QueuedConnection)
+        self.setLayout(column(label(_("Tables found"), "heading"), self._list, spacing=4))
+
+    def show_blocks(self, blocks: tuple[Block, ...]) -> None:
+        current, self._blocks = self._list.currentRow(), blocks
+        self._list.blockSignals(True)
+        self._list.clear()
+        several_sheets = len({block.area.sheet for block in blocks}) > 1
+        for block in blocks:
+            item = QListWidgetItem(FATE_TONES[block.fate].icon, _about(block, several_sheets))
+            is_in = block.fate in (Fate.READ, Fate.HELD)
+            item.setCheckState(Qt.CheckState.Checked if is_in else Qt.CheckState.Unchecked)
+            self._list.addItem(item)
+        self._list.setCurrentRow(min(current, len(blocks) - 1))
+        self._list.blockSignals(False)
+        lines = 2 * min(len(blocks), _MOST_SHOWN)
+        self._list.setFixedHeight(lines * (self.fontMetrics().height() + 6) + 8)
+        self.setVisible(
+            len(blocks) > 1 or bool(self._draft.recipe.drawn or self._draft.recipe.unticked)
+        )
+
+    def _choose(self, position: int) -> None:
+        if position >= 0:
+            self.chosen.emit(self._blocks[position])
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        area, recipe = self._blocks[self._list.row(item)].area, self._draft.recipe
+        corners = {area.corner, area._replace(sheet="").corner}
+        drawn = tuple(
+            text
+            for text in recipe.drawn
+            if not area.overlaps((Area.parse(text) or area)._replace(sheet=area.sheet))
+        )
+        if item.checkState() is Qt.CheckState.Unchecked:
+            changed = (
+                replace(recipe, drawn=drawn)
+                if drawn != recipe.drawn
+                else recipe.answered(Answer("unticked", area.corner))
+            )
+        elif corners.isdisjoint(recipe.unticked):  # a smaller table, which is wanted after all
+            changed = recipe.answered(Answer("drawn", str(area)))
+        else:
+            changed = replace(
+                recipe, unticked=tuple(one for one in recipe.unticked if one not in corners)
+            )
+        self._draft.reshape(changed)
+
+
+def _about(block: Block, with_sheet: bool) -> str:
+    area = block.area if with_sheet else block.area._replace(sheet="")
+    count = len(block.table)
+    about = {
+        Fate.HELD: _("Other columns, so its rows are held"),
+        Fate.HEADING: _("Above the table, and not imported"),
+        Fate.UNTICKED: _("Left out"),
+    }.get(
+        block.fate,
+        ngettext("{count} row", "{count} rows", count).format(count=display.number(count)),
+    )
+    return " · ".join(filter(None, (str(area), shorten(block.title, 24)))) + f"\n{about}"
