@@ -16,11 +16,14 @@ from huellitas_desktop.formats.text_form import Quotes
 from huellitas_desktop.importing.answers import (
     NO_HEADER,
     NO_RECIPE,
+    ByThePack,
+    Discounts,
     Older,
     Only,
     Overlap,
     Repeats,
     Titles,
+    TotalsOf,
 )
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rule import Rule
@@ -142,6 +145,12 @@ def _choice(options: Any) -> dict[str, Any]:
     multiple=True,
     callback=_pairs,
     help=_("What a word or a code in a column stands for."),
+)
+@click.option("--discounts", **_choice(Discounts), help=_("What the column of discounts holds."))
+@click.option("--totals", **_choice(TotalsOf), help=_("Whose the column of totals is."))
+@click.option("--by-the-pack", **_choice(ByThePack), help=_("Which figures are of whole packs."))
+@click.option(
+    "--accept-difference", is_flag=True, help=_("Load lines that miss the file's own total.")
 )
 @click.option("--titles", **_choice(Titles), help=_("What the titles of sections are."))
 @click.option(

@@ -19,18 +19,28 @@ from huellitas_desktop.sources.link_addresses import is_link
 from huellitas_desktop.tables.run import Status
 
 _recipe = click.option("--recipe", metavar="NAME", help=_("The saved recipe for all its files."))
+_store = click.option(
+    "--store", default="", metavar="NAME", help=_("The store that its files are of.")
+)
 
 
 @click.command("watch", help=_("Load the files dropped in a folder, and run the schedules."))
 @click.argument("folder", required=False)
 @click.option("--once", is_flag=True, help=_("Do what is due, and end."))
 @_recipe
+@_store
 @terminal.database_option
-def watch_command(folder: str | None, once: bool, recipe: str | None, db: str | None) -> None:
+def watch_command(
+    folder: str | None, once: bool, recipe: str | None, store: str, db: str | None
+) -> None:
     with terminal.working(bar=False) as progress:
         workspace = terminal.workspace(db, progress)
         every = Every.HOUR if is_link(folder or "") else Every.ARRIVAL
-        extra = [schedules.checked(workspace, Job(folder, every, recipe=recipe))] if folder else []
+        extra = (
+            [schedules.checked(workspace, Job(folder, every, recipe=recipe, store=store))]
+            if folder
+            else []
+        )
         if not extra and not watching.has_work(workspace):
             terminal.say(_("There is nothing to watch. Name a folder, or see: huellitas schedule"))
             sys.exit(Exit.NOTHING_WRITTEN)
@@ -89,12 +99,18 @@ def schedule_command() -> None:
     "--at", type=click.DateTime(["%H:%M"]), metavar="HH:MM", help=_("Every day, at this time.")
 )
 @_recipe
+@_store
 @terminal.database_option
 def add_command(
-    target: str, every: str | None, at: datetime.datetime | None, recipe: str | None, db: str | None
+    target: str,
+    every: str | None,
+    at: datetime.datetime | None,
+    recipe: str | None,
+    store: str,
+    db: str | None,
 ) -> None:
     usual = Every.DAY if at else Every.HOUR if is_link(target) else Every.ARRIVAL
-    job = Job(target, Every(every or usual), f"{at:%H:%M}" if at else Job.at)
+    job = Job(target, Every(every or usual), f"{at:%H:%M}" if at else Job.at, store=store)
     if at and job.every is not Every.DAY:
         raise click.UsageError(_("--at goes with --every day."))
     with terminal.working() as progress:

@@ -43,6 +43,31 @@ class Titles(StrEnum):
     NONE = "none"
 
 
+class Discounts(StrEnum):
+    """What a column of discounts holds."""
+
+    LINE = "line"
+    PERCENT = "percent"
+    UNIT = "unit"
+    TICKET = "ticket"
+    INCLUDED = "included"
+    """The prices or the totals are after it already."""
+    DIFFERENCE = "difference"
+    """Whatever a ticket's total falls short of its lines by."""
+
+
+class TotalsOf(StrEnum):
+    LINE = "line"
+    TICKET = "ticket"
+
+
+class ByThePack(StrEnum):
+    QUANTITY = "quantity"
+    PRICE = "price"
+    BOTH = "both"
+    NEITHER = "neither"
+
+
 class CellEdit(NamedTuple):
     line: int
     field: str
@@ -83,6 +108,9 @@ class Meanings:
     """`FIELD:WORD` to what that word stands for in the field's column."""
     titles: Titles | None = None
     """What the titles of sections are."""
+    discounts: Discounts | None = None
+    totals: TotalsOf | None = None
+    by_the_pack: ByThePack | None = None
     labels: Mapping[str, str] = field(default_factory=dict)
     """A spec's label to what it means, or to nothing."""
     units: Mapping[str, str] = field(default_factory=dict)
@@ -127,6 +155,10 @@ class Decisions(StoredRowDecisions):
     """The file's date, as ISO, whatever it states."""
     drawn: tuple[str, ...] = ()
     """The ranges that the user has marked as tables. The next file's would end elsewhere."""
+    fallbacks: Mapping[str, str] = field(default_factory=dict)
+    """Field to its value if the file gives none, as a store's drop folder does for the store."""
+    accept_difference: bool = False
+    """Its lines load though they do not add up to its own totals."""
     rates: Mapping[str, str] = field(default_factory=dict)
     edits: tuple[CellEdit, ...] = ()
     left_out: tuple[int, ...] = ()

@@ -11,6 +11,7 @@ import pandas as pd
 from huellitas_desktop.base.i18n import Message
 from huellitas_desktop.tables.document import CellType
 from huellitas_desktop.tables.problem import Cause, Problem, Severity
+from huellitas_desktop.tables.question import Conclusion, Topic
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values.columns import (
@@ -96,6 +97,8 @@ class Batch:
     """Where a stored value no longer holds, even if the file has no other."""
     facts: Mapping[type, object] = field(default_factory=dict)
     """What rules found out, by its type."""
+    notes: tuple[Conclusion, ...] = ()
+    """What rules concluded about the file as a whole."""
     unreadable: Mask | None = None
     """Rows whose cells cannot be trusted to be in their columns."""
     stored: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -127,6 +130,9 @@ class Batch:
 
     def with_fact(self, fact: object) -> "Batch":
         return replace(self, facts={**self.facts, type(fact): fact})
+
+    def with_note(self, text: Message) -> "Batch":
+        return replace(self, notes=(*self.notes, Conclusion(Topic.LOAD, text)))
 
     def provides(self, name: str) -> bool:
         """Whether a column, a value for every row or a rule supplies the field."""

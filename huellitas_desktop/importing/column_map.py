@@ -7,6 +7,7 @@ from huellitas_desktop.base.i18n import Message
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.dates import DateOrder
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class ColumnMap:
     """The values that stand above the table for a field that has no column."""
     decimal: str | None = None
     """The decimal mark that the program which wrote the file always uses."""
+    date_order: DateOrder | None = None
     rules: tuple[Rule, ...] = ()
     """Those that this layout needs, before the kind's own."""
     own_export: bool = False
@@ -73,3 +75,4 @@ class KnownLayout:
     ties: Mapping[str, list[int]] = field(default_factory=dict)
     """Where it has a column for each store, and they differ."""
     decimal: str | None = None
+    date_order: DateOrder | None = None

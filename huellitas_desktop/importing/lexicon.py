@@ -38,6 +38,7 @@ class Meaning:
 
 def _spaced(header: str) -> str:
     header = re.sub(vocabulary("headers")["glued"], r"\1 \2 ", header)
+    header = header if header == "#" else header.replace("#", " numero ")
     return re.sub(r"(?<=[a-záéíóúñ])(?=[A-Z\d])", " ", header.replace("%", " percent "))
 
 

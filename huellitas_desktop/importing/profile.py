@@ -1,6 +1,6 @@
 """How documents become rows of one schema. Shared code asks the profile, not which kind it has."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -90,6 +90,15 @@ class ImportProfile:
 
     def weigh(self, evidence: Evidence, answers: Answers, database: pw.Database | None) -> None:
         """Adds what this kind knows of its columns: their arithmetic, and what is stored."""
+
+    def rules_for_columns(
+        self, table: Table, found: ColumnMap, answers: Answers, own: Collection[str]
+    ) -> Sequence[Rule]:
+        """Those that read columns which feed no field. They run before the user's.
+
+        `own` names the user's rules, which may do the same.
+        """
+        return ()
 
     def rule_for_the_rest(self, table: Table, found: ColumnMap, answers: Answers) -> Rule | None:
         """One that takes the columns that feed no field. Only vital fields then raise doubts."""

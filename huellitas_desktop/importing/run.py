@@ -163,7 +163,9 @@ def _map(attempt: Attempt, shop: Surroundings) -> Attempt:
     recipe = profile.understood(attempt.recipe)
     check_rules(recipe, profile.schema)
     found = matching.map_columns(table, profile, recipe, shop.database)
-    return replace(attempt, mapped=Mapped(found, doubts.remarks(table, profile.schema, found)))
+    return replace(
+        attempt, mapped=Mapped(found, doubts.remarks(table, profile.schema, found, recipe))
+    )
 
 
 def _clean_text(attempt: Attempt, shop: Surroundings) -> Attempt:
@@ -192,7 +194,7 @@ def _parse(attempt: Attempt, shop: Surroundings) -> Attempt:
     batch = _apply(Stage.VALUES, batch, attempt, shop)
     dated = dating.stated_date(attempt.upload.name, batch, context.recipe, context.today, notes)
     batch = batch.with_fact(dated) if dated else batch
-    return replace(attempt, parsed=Parsed(batch, dated, tuple(notes)))
+    return replace(attempt, parsed=Parsed(batch, dated, (*batch.notes, *notes)))
 
 
 def _compare(attempt: Attempt, shop: Surroundings) -> Attempt:

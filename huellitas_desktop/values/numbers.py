@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.columns import Column, Integers, Mask
 from huellitas_desktop.values.currency import UNSTATED, currency_of
 from huellitas_desktop.values.field_type import QUANTITY_DIGITS, FieldType
 
@@ -50,6 +50,13 @@ class Numbers:
     ambiguous: Mask
     currency: Column
     empty: Mask
+    _digits: Column
+    _positions: Integers
+
+    @property
+    def digits(self) -> Column:
+        """Each number without its sign or its currency."""
+        return col.spread(self._digits, self._positions, self.currency.index)
 
     def settles(self, mark: str) -> Mask:
         """Where the value can only be read with this mark."""
@@ -95,6 +102,8 @@ def read_numbers(text: Column, field_type: FieldType) -> Numbers:
         ambiguous=fits["."] & fits[","] & col.matches(digits, "[.,]")[positions],
         currency=col.spread(currency, positions, text.index),
         empty=col.matches(values, EMPTY)[positions],
+        _digits=digits,
+        _positions=positions,
     )
 
 

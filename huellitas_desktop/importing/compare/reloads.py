@@ -36,7 +36,15 @@ def loaded_before(
 def _same_rows(one: Recipe, other: Recipe) -> bool:
     """With another answer to one of these, the same bytes are other rows."""
     first, second = (
-        (r.sheet, r.all_sheets, r.unticked, r.drawn, r.constants, r.supplier or None, r.repeats)
+        (
+            r.sheet,
+            r.all_sheets,
+            r.unticked,
+            r.drawn,
+            {**r.fallbacks, **r.constants},
+            r.supplier or None,
+            r.repeats,
+        )
         for r in (one, other)
     )
     return first == second

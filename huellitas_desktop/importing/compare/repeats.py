@@ -49,7 +49,10 @@ def assign_keys(batch: Batch, recipe: Answers) -> Batch:
         batch = _one_for_each_key(batch, same_key, numbered, recipe.repeats)
     elif recipe.repeats is None and not batch.own_export:
         with_item = numbered & col.filled(items)
-        if len(col.each_once(same_key[with_item])) > len(col.each_once(tickets[with_item])):
+        count = len(col.each_once(tickets[with_item]))
+        if len(col.each_once(same_key[with_item])) > count or _differ_in_sort(
+            batch, same_key, numbered
+        ):
             batch = _repeated_tickets(batch, tickets, same_key, numbered)
         else:
             batch = _one_for_each_key(batch, same_key, numbered, None)
@@ -66,6 +69,14 @@ def assign_keys(batch: Batch, recipe: Answers) -> Batch:
     counted[twins] = pd.Series(twins).groupby(same_key[twins]).cumcount() + 1
     line_keys = keys.numbered([documents, items], counted)
     return replace(batch, keys=keys.bounded(col.emptied(line_keys, batch.aside)))
+
+
+def _differ_in_sort(batch: Batch, key: Integers, among: Mask) -> bool:
+    """Whether one item of one ticket comes in two variants, or both sold and given back."""
+    rows = np.flatnonzero(_shared(key, among))
+    values = batch.values.iloc[rows]
+    sorts = [pd.Series(key[rows]), values["variant"], pd.Series(col.mask(values["total"] < 0))]
+    return len(set(col.group_numbers(sorts).tolist())) > len(set(key[rows].tolist()))
 
 
 def _shared(groups: Integers, among: Mask) -> Mask:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from huellitas_desktop.base.i18n import Message
@@ -17,8 +17,6 @@ from huellitas_desktop.importing.lexicon import (
     is_among,
     is_something_else,
 )
-from huellitas_desktop.importing.rule import Rule
-from huellitas_desktop.importing.rules.text.text_rule import TextRule
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
@@ -38,10 +36,13 @@ POSSIBLE = 2.0
 """It is offered."""
 
 
+Rewrites = Mapping[str, Sequence[Callable[[str], str]]]
+"""By field, what rules do to its text before it is read. A column is judged as they leave it."""
+
+
 class Evidence:
-    def __init__(self, table: Table, kind: Schema, lexicon: Lexicon, rules: Sequence[Rule]) -> None:
-        """`rules` rewrite text before it is read, so a column is judged as they leave it."""
-        self.table, self.kind, self.lexicon, self._rules = table, kind, lexicon, rules
+    def __init__(self, table: Table, kind: Schema, lexicon: Lexicon, rewrites: Rewrites) -> None:
+        self.table, self.kind, self.lexicon, self._rewrites = table, kind, lexicon, rewrites
         self._is_rewritten = False
         self.contents = contents(table)
         self.weights: dict[str, dict[int, float]] = defaultdict(dict)
@@ -91,9 +92,8 @@ class Evidence:
         if field_type.is_number:
             if content.figures == 1:
                 return 1
-            for rule in self._rules:
-                if isinstance(rule, TextRule) and rule.field == name:
-                    texts = col.map_distinct(texts, rule.rewrite)
+            for rewrite in self._rewrites.get(name, ()):
+                texts = col.map_distinct(texts, rewrite)
             numbers = read_numbers(texts, field_type)
             return float((numbers.fits["."] | numbers.fits[","] | numbers.empty).mean())
         if field_type is FieldType.DATE:
@@ -186,12 +186,22 @@ class Evidence:
                     del weights["name"][column]
                     if not content.counts_rows:
                         weights["sku"][column] = NAMED[Rank.WEAK]
+        for column in list(weights["sku"]) if naming else ():
+            content = self.contents[column]
+            if (
+                content.counts_rows
+                and len(content.texts) > 1
+                and not has_word_of(headers[column], "code_words")
+            ):
+                del weights["sku"][column]
         for name, holds in lexicon.by_content.items():
             for column in weights[name] if holds in ("names", "codes") else ():
                 if self.contents[column].is_constant and len(weights[name]) > 1:
                     weights[name][column] -= 2.5
         if self.table.spread:
-            weights[self.table.spread.field][self.table.spread.labels] = NAMED[Rank.GOOD]
+            name, column = self.table.spread.field, self.table.spread.labels
+            weights[name][column] = NAMED[Rank.GOOD] if name in lexicon.joined else PROVED
+            self.misfits.pop(name, None)
 
     def _by_likeness(self, column: int) -> None:
         """A header that is nearly a known one, or has one in it."""
@@ -230,7 +240,9 @@ class Evidence:
         if holds == "names" and content.has_words and not content.is_constant:
             if content.length < 3 or (not self.kind.has_lines and content.distinct < 0.3):
                 return 0
-            return LIKELY if column == self._wordiest and not self.kind.has_lines else POSSIBLE
+            # A file of lines names customers and sellers too, but not right after the item's code.
+            is_item = not self.kind.has_lines or (not header and self.best("sku") == column - 1)
+            return LIKELY if column == self._wordiest and is_item else POSSIBLE
         if holds == "barcodes":
             return LIKELY if content.has_barcodes and content.distinct > 0.9 else 0
         if holds == "dates":

@@ -180,7 +180,8 @@ def _with_upper(upper: str, header: str, headers: Line, judge: Judge) -> str:
     both = _joined(upper, header)
     if not upper or not judge([upper]):
         return header
-    return both if judge([both]) or not judge([header]) or headers.count(header) > 1 else header
+    is_whole = judge([header]) or len(header.split()) > 2
+    return both if judge([both]) or not is_whole or headers.count(header) > 1 else header
 
 
 def _over_their_values(sheet: Sheet, line: int, cells: Line, rows: Sequence[Line]) -> Line:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from huellitas_desktop.importing.locate.cells import Line, rewritten
+from huellitas_desktop.importing.locate.cells import Line, is_figure, rewritten
 from huellitas_desktop.tables.document import Sheet
 from huellitas_desktop.values.columns import Mask
 
@@ -14,7 +14,8 @@ _Cell = tuple[int, int]
 def settled(sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, Mask]:
     """The sheet with each item on one line, and which lines are still rows.
 
-    A value merged across columns belongs to those of them that have a header.
+    A value merged across columns belongs to those of them that have a header. A figure that
+    begins under none stays where it is, to be asked about.
     """
     lines = sheet.cells.index
     row_lines = set(lines[is_row].tolist())
@@ -34,7 +35,8 @@ def settled(sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, Mask]:
             if line > merge.top:
                 continued[line][merge.left] = merge.top
             across = [at for at in range(merge.left + 1, merge.right + 1) if headers[at]]
-            if across and len(filled[line]) > 1:  # a title across stays one cell
+            is_astray = not headers[merge.left] and is_figure(sheet.cells[merge.left][line])
+            if across and len(filled[line]) > 1 and not is_astray:  # a title stays one cell
                 copies |= {(line, at): (line, merge.left) for at in across}
                 if not headers[merge.left]:
                     copies[line, merge.left] = None

@@ -27,6 +27,7 @@ from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.tables.document import Document, Sheet
 from huellitas_desktop.tables.places import Area
 from huellitas_desktop.tables.question import Asked, Conclusion
+from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values.text import fold, tidy
 
@@ -62,7 +63,7 @@ def find_tables(document: Document, recipe: Recipe, profiles: Profiles) -> Locat
     read = [one for one in members if one.block.fate in (Fate.READ, Fate.HELD)]
     table = joined(read, profiles)
     if not profiles.is_own_export(table.headers):
-        table = gathered(_with_headings(table, members))
+        table = gathered(_with_headings(table, members), _kind(recipe, profiles))
     blocks = tuple(member.block for member in members)
     notes = tuple(Conclusion(topic, text) for topic, text in described(document, table, blocks))
     return Located(table, blocks, tuple(sheets)) if undecided else Located(table, blocks, (), notes)
@@ -180,6 +181,10 @@ def _candidates(document: Document, recipe: Recipe, profiles: Profiles) -> list[
     return sheets
 
 
+def _kind(recipe: Recipe, profiles: Profiles) -> Schema | None:
+    return profiles[recipe.kind].schema if recipe.kind else None
+
+
 def _empty_sheet() -> Refusal:
     sentence = N_("The sheet is empty. Choose another sheet, or export the file again.")
     return Refusal("empty-file", Message(sentence))
@@ -193,7 +198,9 @@ def _fits(sheet: Sheet, recipe: Recipe, profiles: Profiles) -> bool:
     except Refusal:  # the recipe names a line that this sheet lacks
         return False
     return any(
-        _holds_data(gathered(block.table), recipe, profiles) for block in blocks if len(block.table)
+        _holds_data(gathered(block.table, _kind(recipe, profiles)), recipe, profiles)
+        for block in blocks
+        if len(block.table)
     )
 
 

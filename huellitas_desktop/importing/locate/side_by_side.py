@@ -98,6 +98,9 @@ def _are_two(sheet: Sheet, left: _Side, right: _Side, judge: Judge) -> bool:
         {spelling(cell) for cell in top.get(line, ()) if judge([cell])}
         for _span, top, line in (left, right)
     ]
+    between = sheet.cells.loc[left[2] : left[2], left[0][1] + 1 : right[0][0] - 1]
+    if between.size and all(between.to_numpy().ravel()):  # headed columns that happen to be empty
+        return False
     if headers[0] & headers[1]:
         return True
     if left[2] and left[2] == right[2]:

@@ -10,6 +10,7 @@ from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.lexicon import LONGEST_HEADER, is_among
+from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.table import Gathered, Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.dates import date_words
@@ -19,11 +20,11 @@ from huellitas_desktop.values.text import words
 _FIELDS = {"variant": N_("Size"), "date": N_("Month")}
 
 
-def gathered(table: Table) -> Table:
+def gathered(table: Table, kind: Schema | None) -> Table:
     """Their headers go in the first of those columns, and their figures in the second."""
     for name, read in (("variant", _size), ("date", _month)):
         labels = {at: found for at, header in enumerate(table.headers) if (found := read(header))}
-        if len(labels) > 1 and not table.sheet.keyed:
+        if len(labels) > 1 and not table.sheet.keyed and (kind is None or name in kind.names):
             labels = {
                 at: found
                 for at, found in labels.items()
@@ -72,7 +73,8 @@ def _as_rows(table: Table, name: str, labels: dict[int, tuple[str, str]]) -> Tab
     columns = list(labels)
     label_at, figure_at = columns[:2]
     over = labels[label_at][0]
-    figures = np.column_stack([~col.matches(table.text(at), EMPTY) for at in columns])
+    none = f"{EMPTY}|^\\D?0([.,]0+)?$" if name == "date" else EMPTY
+    figures = np.column_stack([~col.matches(table.text(at), none) for at in columns])
     bare = np.asarray(~figures.any(axis=1))
     figures[bare, 0] = True  # a title, or an item with no figure, stays one row
     rows, which = np.nonzero(figures)

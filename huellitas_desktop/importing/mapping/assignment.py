@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.column_map import ColumnMap, Match
 from huellitas_desktop.importing.evidence.arithmetic import in_step
-from huellitas_desktop.importing.evidence.weights import LIKELY, NAMED, PROVED, SURE, Evidence
+from huellitas_desktop.importing.evidence.weights import LIKELY, NAMED, SURE, Evidence
 from huellitas_desktop.importing.lexicon import Rank, has_word_of, is_among
 from huellitas_desktop.importing.options import COLUMN
 from huellitas_desktop.importing.rules.text.join_columns import JoinColumns
@@ -114,7 +114,11 @@ class Assignment:
         """Less likely columns that a person might still mean: other prices of the same things."""
         evidence, first = self.evidence, equals[0]
         settling = evidence.lexicon.settling.get(self.stand_ins.get(name, name))
-        if settling is None or offers[first] >= PROVED or not evidence.contents[first].filled:
+        if (
+            settling is None
+            or offers[first] > NAMED[Rank.BEST]
+            or not evidence.contents[first].filled
+        ):
             return []
         best = evidence.contents[first]
         if best.priced < 0.5 and (

@@ -36,14 +36,16 @@ def check_columns(table: Table, profile: ImportProfile, found: ColumnMap, recipe
         raise Asked(question)
 
 
-def remarks(table: Table, kind: Schema, found: ColumnMap) -> tuple[Conclusion, ...]:
+def remarks(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> tuple[Conclusion, ...]:
     about_columns = (Conclusion(Topic.COLUMNS, text) for text in _remarks(table, kind, found))
-    return (*about_columns, *_stated(table, kind, found))
+    return (*about_columns, *_stated(table, kind, found, recipe))
 
 
-def _stated(table: Table, kind: Schema, found: ColumnMap) -> Iterator[Conclusion]:
+def _stated(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Iterator[Conclusion]:
     for name, values in found.stated.items():
         sentence = N_("Above the table, {field} is “{value}”.")
+        if [recipe.fallbacks.get(name)] == values:
+            sentence = N_("By where the file came from, {field} is “{value}”.")
         yield Conclusion(Topic.LOAD, Message(sentence, field=kind[name].label, value=values[0]))
     for line in () if found.own_export else terms(table):
         yield Conclusion(Topic.LOAD, Message(N_("The file says: “{text}”."), text=line))
@@ -230,7 +232,7 @@ def _could_be(
     table: Table, profile: ImportProfile, found: ColumnMap, names: list[str]
 ) -> Iterator[Choice]:
     """Each unused column that could be one of these fields."""
-    evidence = Evidence(table, profile.schema, profile.lexicon, ())
+    evidence = Evidence(table, profile.schema, profile.lexicon, {})
     for name in dict.fromkeys(names):
         for column in [at for at in found.unused(table) if evidence.fit(at, name) >= MOSTLY][
             :_MOST_CHOICES
@@ -276,7 +278,7 @@ def _full_neighbour(
     for column in visible[max(at - 1, 0) : at + 2]:
         unclaimed = not table.headers[column] and column not in found.used
         if unclaimed and col.filled(table.text(column)).mean() > 0.5:
-            if Evidence(table, profile.schema, profile.lexicon, ()).fit(column, name) >= MOSTLY:
+            if Evidence(table, profile.schema, profile.lexicon, {}).fit(column, name) >= MOSTLY:
                 return column
     return None
 

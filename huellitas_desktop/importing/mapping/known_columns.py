@@ -1,25 +1,31 @@
 """Finds the columns of another program's export, by the headers that a vocabulary lists for it."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.text import spelling
 
-ANY_STORE = "{store}"
+_ANY_ENDING = "{any}"
 
 
 def columns_called(table: Table, headers: Sequence[str]) -> list[int]:
-    """In the order of the list. A header that ends in `{store}` stands for each store's."""
-    plain, found = list(map(spelling, table.headers)), []
+    """In the order of the list. A header that ends in `{any}` may go on, as with a store's name."""
+    # The header's own line, without any titles of groups that stand over it.
+    own_line = zip_longest(table.header_cells, table.headers, fillvalue="")
+    plain, found = [spelling(cell or header) for cell, header in own_line][: len(table.headers)], []
     for header in headers:
-        wanted = spelling(header.removesuffix(ANY_STORE))
-        if header.endswith(ANY_STORE):
+        wanted = spelling(header.removesuffix(_ANY_ENDING))
+        if header.endswith(_ANY_ENDING):
             found += [
                 at for at, own in enumerate(plain) if own.startswith(wanted) and own != wanted
             ]
         elif wanted in plain:
             found.append(plain.index(wanted))
+        elif not header.isascii() and (bare := spelling(re.sub(r"[^ -~]", "", header))) in plain:
+            found.append(plain.index(bare))  # saved again by a program that lost its accents
     return found
 
 

@@ -1,5 +1,6 @@
 """Decides which column feeds each field."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rule import Stage
 from huellitas_desktop.importing.rules.amounts.in_cents import InCents
+from huellitas_desktop.importing.rules.text.text_rule import TextRule
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values.field_type import FieldType
 
@@ -63,9 +65,14 @@ def _match(
         layout = KnownLayout({header: at for at, header in enumerate(table.headers)})
     if layout:
         _take_layout(found, layout, profile, recipe, open_fields)
+        _take_stated(found, table, {}, recipe, open_fields)
         return found
     stated = stated_values(table, profile)
-    evidence = Evidence(table, kind, profile.lexicon, profile.usual_rules)
+    rewrites = defaultdict(list)
+    for rule in profile.usual_rules:
+        if isinstance(rule, TextRule):
+            rewrites[rule.field].append(rule.rewrite)
+    evidence = Evidence(table, kind, profile.lexicon, rewrites)
     given = replace(recipe, constants={**dict.fromkeys(stated, ""), **recipe.constants})
     evidence.weigh(given, any(rule.stage is Stage.TEXT for rule in recipe.rules))
     profile.weigh(evidence, recipe, database)
@@ -73,15 +80,12 @@ def _match(
     for name, headers in profile.lexicon.continued.items():
         if headers and name in open_fields and name in found.matches:
             _join_continued(found, table, name, headers)
-    found.stated = {
-        name: values
-        for name, values in stated.items()
-        if name in open_fields
-        and name not in found.ties
-        and not (name in found.matches and contents(table)[found.matches[name].column].filled)
-    }
-    for name in found.stated:
-        found.matches.pop(name, None)
+    _take_stated(found, table, stated, recipe, open_fields)
+    own = {rule.name for rule in recipe.rules if rule.enabled}
+    for rule in profile.rules_for_columns(table, found, recipe, own):
+        found.rules += (rule,)
+        found.read_by_rules.update(rule.reads(table))
+        found.written_by_rules.update(rule.writes)
     if rest := profile.rule_for_the_rest(table, found, recipe):
         found.rules += (rest,)
         open_fields = [name for name in open_fields if kind[name].vital]
@@ -96,6 +100,27 @@ def _match(
     return found
 
 
+def _take_stated(
+    found: ColumnMap,
+    table: Table,
+    stated: dict[str, list[str]],
+    recipe: Recipe,
+    open_fields: list[str],
+) -> None:
+    """One value for every row, where a field has no column or an empty one."""
+    for name, values in (
+        {name: [value] for name, value in recipe.fallbacks.items()} | stated
+    ).items():
+        match = found.matches.get(name)
+        if (
+            name in open_fields
+            and name not in found.ties
+            and not (match and contents(table)[match.column].filled)
+        ):
+            found.stated[name] = values
+            found.matches.pop(name, None)
+
+
 def _take_layout(
     found: ColumnMap,
     layout: KnownLayout,
@@ -105,7 +130,7 @@ def _take_layout(
 ) -> None:
     kind, known = profile.schema, dict(layout.columns)
     found.read_by_rules.update(known[one.name] for one in kind.derived if one.name in known)
-    found.decimal = layout.decimal
+    found.decimal, found.date_order = layout.decimal, layout.date_order
     for name, other in profile.stand_ins(recipe).items():
         if other in known:
             known[name] = known[other]
@@ -152,7 +177,11 @@ def _add_doubts(
         if name == "name":
             pressing = not has_name and (not has_item or is_hinted or not kind.has_lines)
         elif name == "sku":  # "Promo code" is no reason to stop when the item is known
-            pressing = is_hinted and (kind.key == (name,) or not has_item)
+            is_named = any(
+                held[found.matches[one].column].filled > 0.9
+                for one in filled & {"name", "description"}
+            )
+            pressing = is_hinted and (kind.key == (name,) or not is_named)
         else:
             is_needed = stand_ins.get(name, name) in evidence.lexicon.settling or (
                 name == "total" and not {"quantity", "price"} <= filled

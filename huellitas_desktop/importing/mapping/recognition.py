@@ -1,8 +1,10 @@
 """Tells a file's kind from its headers, where they settle it."""
 
+import re
 from dataclasses import replace
 
 from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.lexicon import Rank
@@ -13,7 +15,8 @@ from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Conclusion, Question, Topic
 from huellitas_desktop.tables.table import Table
-from huellitas_desktop.values.text import shorten
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import shorten, words
 
 _WORTH = {Rank.WEAK: 0.5, Rank.DOUBTFUL: 0}
 
@@ -35,7 +38,11 @@ def recognise(
     if len(possible) == 1 and not possible[0].by_headers_alone:
         profile = possible[0]
     maps = {one: found for one, found in maps.items() if one.by_headers_alone}
-    profile = profile or _clear_winner(table, maps, recipe)
+    # Figures under bare months may as well be the prices of those months.
+    if not (
+        table.spread and table.spread.field == "date" and not table.headers[table.spread.figures]
+    ):
+        profile = profile or _clear_winner(table, maps, recipe)
     if profile is None:
         raise Asked(_question(table, profiles, any(map(profiles.knows, table.headers))))
     text = Message(N_("The columns say that these are: {kind}."), kind=profile.schema.label)
@@ -51,23 +58,39 @@ def _clear_winner(
     for profile, found in maps.items():
         scores[profile] = _explained(table, profile, found)
         fields = {*found.matches, *found.ties, *found.pressing, *recipe.constants}
-        fields |= found.stated.keys()
+        fields |= _telling_facts(profile, found)
         # An unnamed column of dates speaks of sales only where the items come again and again.
         named = fields - found.pressing if _each_item_once(table) else fields
         if profile.telling and named.isdisjoint(profile.telling):
-            scores[profile] -= 1.5
+            scores[profile] -= 1.5 if profile.schema.units in fields else 3
         units = found.matches.get(profile.schema.units) if profile.schema.has_lines else None
-        if (
-            units and contents(table)[units.column].filled < 0.5
-        ):  # an order form, yet to be filled in
+        is_blank_form = units and contents(table)[units.column].filled < 0.5
+        if is_blank_form:
             scores[profile] -= 1.5
         if all(need.met_by(fields) for need in profile.needs):
             possible.append(profile)
     for profile in possible:
         rivals = (other for other in maps if other is not profile)
         if all(scores[profile] >= scores[other] + (other in possible) for other in rivals):
-            return profile
+            others = (other for other in maps if other is not profile)
+            is_belied = not _spoken_of(table, profile) and any(_spoken_of(table, o) for o in others)
+            return None if is_belied else profile
     return None
+
+
+def _telling_facts(profile: ImportProfile, found: ColumnMap) -> set[str]:
+    """The fields that stand above the table. Any document has a date there."""
+    return {name for name in found.stated if profile.schema[name].type is not FieldType.DATE}
+
+
+def _spoken_of(table: Table, profile: ImportProfile) -> bool:
+    """Whether the titles, or the headers over words, say that the file is of this kind."""
+    held = contents(table)
+    headers = (header for at, header in enumerate(table.headers) if held[at].has_words)
+    titles = (table.sheet.name, *(cell for line in table.above for cell in line))
+    said = " | ".join(" ".join(words(text[:100])) for text in (*titles, *headers))
+    pattern = vocabulary("values")["kinds"].get(profile.schema.name)
+    return bool(pattern and re.search(pattern, said))
 
 
 def _each_item_once(table: Table) -> bool:
@@ -86,7 +109,7 @@ def _explained(table: Table, profile: ImportProfile, found: ColumnMap) -> float:
         )
         for header in table.headers
     ]
-    return len(found.stated) + sum(
+    return len(_telling_facts(profile, found)) + sum(
         max(one, 0.5 if at in guessed else 0) for at, one in enumerate(worth)
     )
 

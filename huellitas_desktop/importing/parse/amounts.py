@@ -1,16 +1,18 @@
 """Reads money and quantities, deciding the decimal mark from the whole file's evidence."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import Answers
-from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.batch import Batch, RowFacts
 from huellitas_desktop.importing.lexicon import is_among
 from huellitas_desktop.importing.parse.evidence import (
     Example,
@@ -42,6 +44,19 @@ from huellitas_desktop.values.typed_numbers import unmistakable
 MARK_NAMES = {".": N_("Decimal point"), ",": N_("Decimal comma")}
 
 
+@dataclass(frozen=True, eq=False)
+class Unrounded(RowFacts):
+    """Money as it is written, where that has more than two decimals."""
+
+    amounts: pd.DataFrame
+    """By field, as digits and a point; empty where nothing was rounded."""
+
+
+@dataclass(frozen=True)
+class DecimalMark:
+    mark: str
+
+
 class _Reading:
     """One column's numbers, and what they say about the decimal mark."""
 
@@ -65,7 +80,7 @@ def read_amounts(
 
     `usual` is the mark of the program that wrote the file, which holds if nothing contradicts it.
     """
-    readings = {}
+    readings, none = {}, col.no_integers(batch.values.index)
     for field in batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY):
         progress.check()
         if batch.has_text(name := field.name):
@@ -75,7 +90,7 @@ def read_amounts(
             text = col.map_distinct(batch[name], partial(_one_way, of=field.type), edited)
             readings[field] = _Reading(batch, text, title, field.type, counts, edited)
         else:
-            batch = batch.with_values(field.name, col.no_integers(batch.values.index))
+            batch = batch.with_values(field.name, none)
     for field, reading in readings.items():
         is_usual = (
             usual
@@ -84,6 +99,7 @@ def read_amounts(
         )
         mark = usual if is_usual else _decide(batch, field, readings, recipe, notes)
         batch = _store(batch, field, reading, mark)
+        batch = batch.with_fact(DecimalMark(mark)) if mark else batch
         if mark and field.currency and not recipe.decimal:
             as_decimals = reading.ambiguous & col.matches(reading.text, f"[{mark}]")
             batch = point_out_thin(batch, field.name, reading.settled[mark], as_decimals)
@@ -160,7 +176,8 @@ def _other_columns(batch: Batch) -> Iterator[dict[str, Example]]:
 
 def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> Batch:
     numbers = reading.numbers
-    by_comma = ~numbers.fits["."] | (reading.ambiguous & (mark == ","))
+    written_so = numbers.ambiguous & ~reading.edited & ~batch.is_typed(field.name, CellType.NUMBER)
+    by_comma = ~numbers.fits["."] | (written_so & (mark == ","))
     mixed = reading.ambiguous & (mark is None)
     mistyped = reading.mistyped
     unclear = mixed | mistyped
@@ -173,6 +190,12 @@ def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> B
     too_large = is_number & ~unclear & ~col.filled(values)
     batch = batch.flag(NUMBER_TOO_LARGE, too_large, field.name)
     batch = batch.flag(ROUNDED, rounded, field.name)
+    if field.currency and batch.kind.has_lines and (rounded := rounded & col.filled(values)).any():
+        digits = col.replaced(col.emptied(numbers.digits, ~rounded), "[ ']", "")
+        comma = col.replaced(col.replaced(digits, r"\.", ""), ",", ".")
+        exact = col.replaced(digits, ",", "").mask(by_comma, comma)
+        known = batch.fact(Unrounded) or Unrounded(pd.DataFrame(index=exact.index))
+        batch = batch.with_fact(Unrounded(known.amounts.assign(**{field.name: exact})))
     return batch.with_values(field.name, values)
 
 
@@ -196,3 +219,14 @@ def _question(field: Field, reading: _Reading) -> Question:
     return Question(
         "which-decimal", Topic.VALUES, Message(sentence, **vars(example)), tuple(choices)
     )
+
+
+def amounts_in(batch: Batch, column: int) -> Column:
+    """The money in a column that feeds no field, by the file's decimal mark. The rest is empty."""
+    table, known = batch.table, batch.fact(DecimalMark)
+    numbers = read_numbers(table.text(column), FieldType.MONEY)
+    point, comma = (numbers.values[mark] for mark in MARKS)
+    # With no evidence, a mark before three digits groups them.
+    by_comma = col.mask(comma.abs() > point.abs()) if known is None else known.mark == ","
+    by_comma &= numbers.ambiguous & ~table.is_type(column, CellType.NUMBER)
+    return point.mask(by_comma | ~numbers.fits["."], comma)

@@ -51,7 +51,13 @@ class _Reading:
         self.evidence = evidence_in(text, self.settled, title, self.places)
 
 
-def read_days(batch: Batch, recipe: Answers, notes: list[Conclusion], progress: Progress) -> Batch:
+def read_days(
+    batch: Batch,
+    recipe: Answers,
+    usual: DateOrder | None,
+    notes: list[Conclusion],
+    progress: Progress,
+) -> Batch:
     readings = {}
     for field in batch.kind.of_type(FieldType.DATE):
         progress.check()
@@ -64,7 +70,7 @@ def read_days(batch: Batch, recipe: Answers, notes: list[Conclusion], progress: 
         ]
         if contrary and "date_order" in recipe.remembered:
             raise Asked(contradiction(_question(reading), contrary[0]))
-        order = recipe.date_order or _decide(batch, reading, list(readings.values()), notes)
+        order = recipe.date_order or _decide(batch, reading, list(readings.values()), usual, notes)
         batch = _store(batch, name, reading, order)
         if not recipe.date_order:
             batch = point_out_thin(batch, name, reading.settled[order], reading.ambiguous)
@@ -73,13 +79,19 @@ def read_days(batch: Batch, recipe: Answers, notes: list[Conclusion], progress: 
 
 
 def _decide(
-    batch: Batch, reading: _Reading, readings: list[_Reading], notes: list[Conclusion]
+    batch: Batch,
+    reading: _Reading,
+    readings: list[_Reading],
+    usual: DateOrder | None,
+    notes: list[Conclusion],
 ) -> DateOrder:
     evidence = reading.evidence
     if not evidence:
         if not reading.ambiguous.any():
             return DateOrder.DAY_FIRST  # both orders read every value alike
         evidence = pooled(other.evidence for other in readings) or pooled(_other_columns(batch))
+        if usual and not evidence:  # that of the program which wrote the file
+            return usual
     if len(evidence) != 1:
         raise Asked(_question(reading))
     ((order, example),) = evidence.items()

@@ -66,6 +66,7 @@ def recipe_for(
     """The one named, or the one that the file's headers and name settle. A doubt is a question."""
     if given.name:
         return named(given.name, recipes)
+    place = [*place, *words(" ".join(given.fallbacks.values()))]
     candidates = [s for s in fitting if not s.is_starter and given.kind in (None, s.recipe.kind)]
     if owner := loose_name(owner_of(given, False)):
         candidates = [s for s in candidates if loose_name(owner_of(s.recipe, False)) == owner]

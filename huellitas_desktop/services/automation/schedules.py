@@ -19,6 +19,7 @@ from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.sources.link import LinkSource
 from huellitas_desktop.sources.link_addresses import download_address, is_link
+from huellitas_desktop.values.text import tidy
 
 AUTOMATION_VERSION = 1
 RETRY = datetime.timedelta(minutes=5)
@@ -43,6 +44,8 @@ class Job:
     failed: str = ""
     """When it last failed, if it has not worked since."""
     result: str = ""
+    store: str = ""
+    """Whose its files are, unless they say."""
 
     @property
     def is_link(self) -> bool:
@@ -132,7 +135,7 @@ def editing(workspace: Workspace) -> Iterator[Automation]:
 
 
 def checked(workspace: Workspace, job: Job) -> Job:
-    job.target = job.target.strip()
+    job.target, job.store = job.target.strip(), tidy(job.store)
     if job.is_link:
         if urlsplit(download_address(job.target)).password:
             sentence = N_(

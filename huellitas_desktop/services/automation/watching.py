@@ -132,7 +132,8 @@ def _import(
 ) -> bool:
     """Raises only where the file is not at fault, and should be tried again."""
     try:
-        run = import_source(workspace, source, Recipe(job.recipe), progress, unwatched=True)
+        recipe = Recipe(job.recipe, fallbacks={"store": job.store} if job.store else {})
+        run = import_source(workspace, source, recipe, progress, unwatched=True)
     except Exception as error:  # a fault of ours on one file must not stop the others
         found.failures.append(told_of(error))
         return False

@@ -208,7 +208,7 @@ class Matcher:
         by_name = not item.sku or bool(supplier)
         way, some = self.certain(item, by_name=by_name)
         if not some and by_name:
-            way, some = Way.NAME, self.namesakes(item)
+            way, some = Way.NAME, self.namesakes(item) or self._with_no_variant(item)
         return one_of(way, some) if some else by_code or Match(Way.NONE)
 
     def by_code(self, item: Item, supplier: str, chosen: Mapping[str, str]) -> Match | None:
@@ -283,6 +283,13 @@ class Matcher:
             if (not item.brand or product.item.brand in ("", item.brand))
             and (not barcode or gtin(product.item.barcode) in ("", barcode))
         ]
+
+    def _with_no_variant(self, item: Item) -> list[Product]:
+        """For a line that has one: the product with it in its name, or the one that has none."""
+        names = (f"{item.name}{gap}{item.variant}" for gap in (" ", " - ")) if item.variant else ()
+        found = [one for name in names for one in self._by_name.get(_closed_up(name), ())]
+        plain = (one for one in self.namesakes(item._replace(variant="")) if not one.item.variant)
+        return found or [one for one in plain if not contradict(item.full_name, one.item.name)]
 
     def could_be(self, item: Item, supplier: str, product: Product) -> bool:
         """Whether anything that the item says leads to this product, among others or not."""

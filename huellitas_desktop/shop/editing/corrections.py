@@ -23,7 +23,7 @@ from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 
 # When the first is typed and the others are not, they are worked out again.
-_FOLLOWERS = {"quantity": ("total",), "price": ("total", "price_estimated")}
+_FOLLOWERS = {"quantity": ("total",), "price": ("total", "price_estimated"), "discount": ("total",)}
 _WITH_OTHER_TABLES = {PRODUCTS: rewriting_products}
 
 
@@ -68,7 +68,9 @@ def delete(kind: Schema, keys: Sequence[str], desk: Desk) -> Edit:
 def _without_followers(stored: pd.DataFrame, typed: Mapping[str, str]) -> pd.DataFrame:
     followers = {follower for name in typed for follower in _FOLLOWERS.get(name, ())}
     if not all(
-        typed.get(name, col.filled(stored[name])[0]) for name in _FOLLOWERS if name in stored
+        typed.get(name, col.filled(stored[name])[0])
+        for name in ("quantity", "price")
+        if name in stored
     ):
         followers.discard("total")
     blank = followers.intersection(stored.columns) - typed.keys()

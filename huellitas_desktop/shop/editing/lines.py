@@ -11,7 +11,7 @@ import pandas as pd
 from huellitas_desktop.shop.catalogue.matcher import Matcher, items_of
 from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.lines.profile import LinesProfile
-from huellitas_desktop.shop.lines.tie_lines import suppliers_of
+from huellitas_desktop.shop.lines.tie_lines import SAID, suppliers_of
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
@@ -55,7 +55,7 @@ def _products(desk: Desk, old: pd.DataFrame, new: pd.DataFrame) -> Column:
     """A line is matched again only if what it says of its product has changed."""
     ids, said = (
         old["product_id"].copy(),
-        [name for name in ("supplier", "sku", "name") if name in new],
+        [name for name in ("supplier", *SAID) if name in new],
     )
     changed = new[np.any([col.differs(old[name], new[name]) for name in said], axis=0)]
     if len(changed):

@@ -18,6 +18,11 @@ AMOUNTS = (
     Field("currency", N_("Currency"), FieldType.CURRENCY, vital=True),
 )
 
+DETAILS = (
+    Field("variant", N_("Variant")),
+    Field("discount", N_("Discount"), FieldType.MONEY, currency="currency", vital=True),
+)
+"""The discount is the whole line's, as an amount, and is already off its total."""
 SINCE_RUN = Field("since_run", type=FieldType.ID)
 """The run from which the line has moved stock, where that is not the one that last changed it."""
 INNER = (PRODUCT_ID, SINCE_RUN)

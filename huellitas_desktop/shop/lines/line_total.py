@@ -6,27 +6,53 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.lines.money.line_money import Settled
 from huellitas_desktop.shop.lines.problems import TOTAL_DIFFERS
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import multiply, written
+from huellitas_desktop.values.field_type import QUANTITY_DIGITS, FieldType
+from huellitas_desktop.values.numbers import WHOLE_DIGITS, multiply, written
 
 
 @dataclass(frozen=True)
 class FillTotal(Rule):
     name = "fill-total"
     stage = Stage.VALUES
-    template = N_("Fill a missing total with quantity × price")
+    template = N_("Fill a missing total with quantity × price, less the discount")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         given, product = batch["total"], multiply(batch["quantity"], batch["price"])
         possible = col.filled(batch["quantity"]) & col.filled(batch["price"])
         batch = batch.flag(NUMBER_TOO_LARGE, possible & ~col.filled(product), "price")
+        if col.filled(batch["discount"]).any():
+            product = product - batch["discount"].fillna(0)
         differs = col.mask(given != product) & batch.has_text("total")
+        if settled := batch.fact(Settled):
+            differs &= ~col.mask(settled.lines)
         expected = written(product, FieldType.MONEY) if differs.any() else ""
         batch = batch.flag(TOTAL_DIFFERS, differs, "total", expected=expected)
         product = col.emptied(product, batch.faulty("total"))
         return batch.change("total", col.first_filled(given, product), assumed=True)
+
+
+@dataclass(frozen=True)
+class FillQuantity(Rule):
+    name = "fill-quantity"
+    stage = Stage.VALUES
+    for_own_exports = False
+    template = N_("Fill a missing quantity with total ÷ price, where that is whole")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        lacking = (
+            batch.lacks("quantity") & col.mask(batch["price"] > 0) & col.mask(batch["total"] != 0)
+        )
+        if not lacking.any():
+            return batch
+        worth, price = batch["total"] + batch["discount"].fillna(0), batch["price"].where(lacking)
+        whole = col.mask(
+            (worth % price == 0) & (worth.abs() // price < 10 ** WHOLE_DIGITS[FieldType.QUANTITY])
+        )
+        units = (worth // price).where(whole) * 10**QUANTITY_DIGITS
+        return batch.change("quantity", col.first_filled(batch["quantity"], units), assumed=True)
 
 
 @dataclass(frozen=True)
@@ -44,5 +70,8 @@ class KeepTotal(Rule):
         quantity, price, stored = batch.merged("quantity"), batch.merged("price"), batch.stored
         # Learning a price that was unknown is no change to a line.
         changed = col.mask(quantity != stored["quantity"]) | col.mask(price != stored["price"])
-        total = col.first_filled(col.emptied(stored["total"], changed), multiply(quantity, price))
+        discount = batch.merged("discount").fillna(0)
+        changed |= col.mask(discount != stored["discount"].fillna(0))
+        worked_out = multiply(quantity, price) - discount
+        total = col.first_filled(col.emptied(stored["total"], changed), worked_out)
         return batch.change("total", batch["total"].mask(not_given, total))

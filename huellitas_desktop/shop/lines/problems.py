@@ -1,12 +1,29 @@
 """What can be wrong with an order line or a sale line."""
 
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.tables.problem import NOTICE, declare
+from huellitas_desktop.importing.problems import KEEP_LINES
+from huellitas_desktop.tables.problem import HELD, NOTICE, SKIPPED, declare
 
 # fmt: off
 TOTAL_DIFFERS = declare(
     "total-differs", NOTICE, N_("Total is not quantity × price"),
-    N_("The total “{value}” is kept, though quantity × price is {expected}."))
+    N_("The total “{value}” is kept, though quantity × price, less any discount, is {expected}."))
+CANCELLED = declare(
+    "cancelled", SKIPPED, N_("Cancelled"),
+    N_("It is marked “{status}”, so it does not count."))
+NOT_GOODS = declare(
+    "not-goods", SKIPPED, N_("Not goods"),
+    N_("The line is “{status}”, which is not goods sold or bought."))
+SUMMARY = declare(
+    "summary-line", SKIPPED, N_("Sums the lines under it"),
+    N_("The line has no item, and its amount is that of the lines that follow it."), KEEP_LINES)
+DISCOUNT_TOO_LARGE = declare(
+    "discount-too-large", HELD, N_("Discount larger than the line"),
+    N_("{field} “{value}” is more than the line is worth."))
+TICKET_DIFFERS = declare(
+    "ticket-differs", NOTICE, N_("Lines do not add up to their total"),
+    N_("The lines of this ticket or order add up to {ours}, but the file gives its total as "
+       "{theirs}."))
 NOT_THAT_PRODUCT = declare(
     "not-that-product", NOTICE, N_("Code of another product"),
     N_("The code is that of “{stored}”, which “{name}” is not, so the line moves no stock. "

@@ -1,16 +1,34 @@
 """What importing orders and importing sales have in common."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+import peewee as pw
+
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.column_map import ColumnMap
+from huellitas_desktop.importing.evidence.content import contents
+from huellitas_desktop.importing.evidence.weights import Evidence
+from huellitas_desktop.importing.lexicon import is_among
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.profile import ImportProfile
-from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Context, Rule
 from huellitas_desktop.shop.catalogue.identities import links_left_by
+from huellitas_desktop.shop.lines import column_evidence
+from huellitas_desktop.shop.lines.money.file_total import FileTotal
+from huellitas_desktop.shop.lines.money.line_money import LineMoney
+from huellitas_desktop.shop.lines.money.summaries import Summaries
+from huellitas_desktop.shop.lines.money.ticket_totals import CHARGES
+from huellitas_desktop.shop.lines.rules.flip_sign import FlipSign
+from huellitas_desktop.shop.lines.statuses import Statuses, cancelled_since, status_columns
 from huellitas_desktop.shop.lines.tie_lines import suppliers_of, with_stored_ties
 from huellitas_desktop.shop.registers import Register
 from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -18,6 +36,41 @@ class LinesProfile(ImportProfile):
     moves_on: str
     """The date on which a line moves stock."""
     registers: tuple[Register, ...]
+
+    def weigh(self, evidence: Evidence, answers: Answers, database: pw.Database | None) -> None:
+        column_evidence.weigh(evidence, answers)
+
+    def rules_for_columns(
+        self, table: Table, found: ColumnMap, answers: Answers, own: Collection[str]
+    ) -> Sequence[Rule]:
+        free, lists = (
+            [at for at in table.visible_columns if at not in found.taken],
+            vocabulary("headers"),
+        )
+        amounts = [at for at in free if contents(table)[at].has_amounts]
+        whole = (at for at in amounts if is_among(table.headers[at], lists["ticket_totals"]))
+        charges = tuple(
+            (sort, at)
+            for sort in CHARGES
+            for at in amounts
+            if is_among(table.headers[at], lists["charges"][sort])
+        )
+        rules = [
+            Summaries(),
+            *(() if "units-per-pack" in own else self.packs(table, found)),
+            LineMoney(next(whole, None), charges),
+            FileTotal(),
+        ]
+        statuses = Statuses(
+            *status_columns(table, found.taken), turns_returns=FlipSign.name not in own
+        )
+        return [statuses, *rules] if statuses.reads(table) else rules
+
+    def packs(self, table: Table, found: ColumnMap) -> Sequence[Rule]:
+        return ()
+
+    def removals(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
+        return batch, cancelled_since(batch, context)
 
     def with_stored(self, batch: Batch, context: Context) -> Batch:
         return with_stored_ties(batch, self.moves_on)

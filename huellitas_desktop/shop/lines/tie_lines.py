@@ -17,6 +17,9 @@ from huellitas_desktop.shop.lines.problems import BARE_CODE, NOT_THAT_PRODUCT, W
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers
 
+SAID = ["sku", "name", "variant"]
+"""What a line says of its product."""
+
 
 def suppliers_of(lines: pd.DataFrame) -> Column:
     return lines["supplier"] if "supplier" in lines else col.repeated("", lines.index)
@@ -25,10 +28,10 @@ def suppliers_of(lines: pd.DataFrame) -> Column:
 def distinct_items(lines: pd.DataFrame) -> tuple[Integers, list[str], list[Item]]:
     """For each line a place in the two lists, which have each different supplier and item once."""
     suppliers = suppliers_of(lines)
-    at = pd.factorize(col.group_numbers([suppliers, lines["sku"], lines["name"]]))[0]
+    at = pd.factorize(col.group_numbers([suppliers, *(lines[name] for name in SAID)]))[0]
     first = np.zeros(at.max(initial=-1) + 1, dtype=np.int64)
     first[at[::-1]] = np.arange(len(at))[::-1]
-    return at, suppliers.iloc[first].tolist(), items_of(lines[["sku", "name"]].iloc[first])
+    return at, suppliers.iloc[first].tolist(), items_of(lines[SAID].iloc[first])
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,7 @@ def with_stored_ties(batch: Batch, moves_on: str) -> Batch:
     inner = dict(batch.inner)
     if found:
         renamed = col.differs(stored["name"], batch.merged("name"))
+        renamed |= col.differs(stored["variant"], batch.merged("variant"))
         anew = ~col.filled(stored["product_id"]) | renamed | col.mask(found.to_link)
         inner["product_id"] = stored["product_id"].mask(anew, inner["product_id"])
     redated = col.differs(stored[moves_on], batch.merged(moves_on))

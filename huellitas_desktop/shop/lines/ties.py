@@ -12,6 +12,7 @@ import peewee as pw
 from huellitas_desktop.shop.catalogue.aliases import LINKS, MERGES
 from huellitas_desktop.shop.catalogue.matcher import ITEM_FIELDS, Item, Matcher
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.lines.tie_lines import SAID
 from huellitas_desktop.store.data import journal
 from huellitas_desktop.store.data.writing import update_where
 from huellitas_desktop.store.database import bulk
@@ -56,7 +57,7 @@ def retie(
     where = f"WHERE product_id IS NULL OR product_id NOT IN ({alive}) OR {condition}"
     matcher = cache(partial(Matcher, database))
     for schema in schemas:
-        names = [name for name in ("supplier", "sku", "name") if name in schema.names]
+        names = [name for name in ("supplier", *SAID) if name in schema.names]
         parts = [
             *(f"COALESCE(\"{name}\", '')" for name in names),
             "COALESCE(CAST(product_id AS TEXT), '')",
@@ -67,9 +68,11 @@ def retie(
         for text in bulk.fetch(database, {"tie": (tie, True)}, f"FROM ({listed}) AS lines", values)[
             "tie"
         ].tolist():
-            *supplier, sku, name, old = text.split(SEPARATOR)
+            *supplier, sku, name, variant, old = text.split(SEPARATOR)
             old_id = int(old) if old else None
-            new_id = _new_tie(matcher(), Item.of(sku, "", name), "".join(supplier), old_id, undoing)
+            new_id = _new_tie(
+                matcher(), Item.of(sku, "", name, variant), "".join(supplier), old_id, undoing
+            )
             if new_id != old_id:
                 moves[text] = new_id
         if moves:

@@ -10,11 +10,17 @@ from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.problems import MISSING_ITEM, NEW_SKU, UNRELATED_NAME
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.parts.problems import OTHER_RETAILER
+from huellitas_desktop.shop.parts.read_specs import RAW
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.names import related
+from huellitas_desktop.values.numbers import written
+
+_TELLING = ("rated_voltage_v", "gear_ratio")
+"""Any other spec may be corrected, but with another of these it is another part."""
 
 
 def _identities(parts: pd.DataFrame) -> col.Column:
@@ -53,15 +59,41 @@ class FindPart(Rule):
         uncoded &= col.filled(batch["name"])
         if not uncoded.any():
             return batch
-        stored, wanted = (
-            rows.everything(context.database, batch.kind, ("source", "sku", "name")),
-            _identities(batch.values),
+        stored = rows.everything(
+            context.database, batch.kind, ("source", "sku", "name", RAW, *_TELLING)
         )
-        stored = stored[~_identities(stored).duplicated(keep=False)]
-        known = col.aligned(stored[["sku"]], _identities(stored), wanted)["sku"]
-        made = col.map_distinct(wanted, keys.stable_sku, uncoded)
+        known, made = _found(batch.values, stored, uncoded & ~batch.aside)
         batch = batch.with_change("sku", batch["sku"].mask(uncoded, col.first_filled(known, made)))
         return batch.flag(NEW_SKU, uncoded & ~col.filled(known), "sku", sku=batch["sku"])
+
+
+def _found(
+    parts: pd.DataFrame, stored: pd.DataFrame, live: col.Mask
+) -> tuple[col.Column, col.Column]:
+    """For parts with no code, the stored one's and a new one. One name with other specs is another part."""
+    names, ours = _identities(parts), _identities(stored)
+    wholes = [
+        col.joined([name, side[RAW]], keys.SEPARATOR)
+        for name, side in ((names, parts), (ours, stored))
+    ]
+    sorts = [
+        col.joined(
+            [name, *(written(side[one], FieldType.QUANTITY) for one in _TELLING)], keys.SEPARATOR
+        )
+        for name, side in ((names, parts), (ours, stored))
+    ]
+
+    def is_alone(keys_of_file: col.Column) -> col.Mask:
+        return col.mask(wholes[0].where(live).groupby(keys_of_file).transform("nunique") <= 1)
+
+    known = col.aligned(stored[["sku"]], wholes[1], wholes[0])["sku"]
+    for wanted, among in (sorts, (names, ours)):
+        once = ~among.duplicated(keep=False).to_numpy() & ~col.among(stored["sku"], known)
+        match = col.aligned(stored[["sku", *_TELLING]][once], among[once], wanted)
+        differs = np.any([col.mask(match[one] != parts[one]) for one in _TELLING], axis=0)
+        known = col.first_filled(known, col.emptied(match["sku"], differs | ~is_alone(wanted)))
+    plain = is_alone(names) & ~col.among(names, ours)
+    return known, col.map_distinct(names.where(plain, wholes[0]), keys.stable_sku)
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,9 @@ SPEC_CONFLICT = declare(
 SPEC_OTHER_VOLTAGE = declare(
     "spec-other-voltage", NOTICE, N_("Spec at another voltage"),
     N_("“{label}: {value}” is not known to be at the part's voltage, so {field} stays empty."))
+SPEC_INNER_SPEED = declare(
+    "spec-inner-speed", NOTICE, N_("Speed before the gears"),
+    N_("“{label}: {value}” is the motor's own speed and not its output's, so it stays raw."))
 SPEC_RANGE = declare(
     "spec-range", NOTICE, N_("Spec given as a range"),
     N_("“{label}: {value}” is a range, so {field} is its middle."))

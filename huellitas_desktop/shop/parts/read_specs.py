@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from huellitas_desktop.base.errors import Refusal
@@ -182,18 +184,37 @@ def _uses(
 class KeepOneVoltage(Rule):
     name = "keep-one-voltage"
     stage = Stage.STORED
-    template = N_("Drop a stored part's figures when its voltage changes, and count its specs")
+    template = N_(
+        "Drop a stored part's figures when their specs or its voltage change, and count its specs"
+    )
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        other = col.mask(batch["rated_voltage_v"] != batch.stored["rated_voltage_v"])
-        batch = replace(batch, erased=dict.fromkeys(BY_VOLTAGE, other))
-        texts = batch[RAW].tolist()
-        if RAW not in batch.columns:  # columns that a flat file lacks leave their specs alone
-            pairs = zip(batch.stored[RAW].tolist(), texts, strict=True)
-            texts = [
-                raw.dump((raw.parse(old) or {}) | (raw.parse(new) or {})) if old and new else new
-                for old, new in pairs
-            ]
+        stored, texts = batch.stored, batch[RAW].tolist()
+        other = col.mask(batch["rated_voltage_v"] != stored["rated_voltage_v"])
+        typed = [one.name for one in batch.kind.fields if one.is_spec]
+        erased = {name: other & (name in BY_VOLTAGE) for name in typed}
+        for row in np.flatnonzero(
+            col.filled(stored[RAW]) & col.filled(batch[RAW]) & col.differs(stored[RAW], batch[RAW])
+        ).tolist():
+            old, new = (raw.parse(text) or {} for text in (stored[RAW].iloc[row], texts[row]))
+            behind = partial(
+                _fields_behind, part_name=batch.merged("name").iloc[row], recipe=context.recipe
+            )
+            gone = behind(old)
+            if RAW not in batch.columns:  # columns that a flat file lacks leave their specs alone
+                gone = behind(
+                    {label: value for label, value in new.items() if old.get(label) != value}
+                )
+                gone |= set(BY_VOLTAGE if other[row] else ())
+                kept = {
+                    label: value
+                    for label, value in old.items()
+                    if label in new or gone.isdisjoint(behind({label: value}))
+                }
+                texts[row] = raw.dump(kept | new)
+            for name in gone.intersection(typed):
+                erased[name][row] = True
+        batch = replace(batch, erased=erased)
         counts = [
             len(list(flattened(raw.parse(text) or {}))) * _SCALE if text else None for text in texts
         ]
@@ -204,7 +225,14 @@ class KeepOneVoltage(Rule):
 
 def specs_behind(name: str, raw_specs: str, part_name: str, recipe: Answers) -> list[Spec]:
     """Those of a stored part's specs whose labels lead to a field."""
+    specs = flattened(raw.parse(raw_specs) or {})
+    return [
+        spec for spec in specs if name in _fields_behind({spec.label: spec.text}, part_name, recipe)
+    ]
+
+
+def _fields_behind(specs: dict[str, Any], part_name: str, recipe: Answers) -> set[str]:
     targets = {read_label(label).key: target for label, target in recipe.labels.items()}
     reader = Reader(targets, {}, frozenset())
-    specs = flattened(raw.parse(raw_specs) or {})
-    return [s for s in specs if name in fields_of(reader.label(s.label, part_name).target or "")]
+    labels = (reader.label(spec.label, part_name) for spec in flattened(specs))
+    return {name for label in labels if label.target for name in fields_of(label.target)}

@@ -21,8 +21,6 @@ from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.values import columns as col
 
-_TAX_RATES = (5, 10, 10.5, 12, 13, 15, 16, 18, 19, 20, 21, 22, 23, 27)
-
 
 def weigh(evidence: Evidence, answers: Answers, database: pw.Database | None) -> None:
     if spread := evidence.table.spread:
@@ -91,7 +89,10 @@ def _without_tax_left_out(evidence: Evidence) -> None:
             if (
                 net in prices
                 and not is_list
-                and any(abs(ratio - 1 - rate / 100) < 0.002 for rate in _TAX_RATES)
+                and any(
+                    abs(ratio - 1 - rate / 100) < 0.002
+                    for rate in vocabulary("values")["tax_rates"]
+                )
             ):
                 del prices[net]
                 evidence.reasons["price", final] = _because(

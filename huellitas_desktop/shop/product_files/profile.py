@@ -1,6 +1,6 @@
 """How a file becomes products, with their offers, counts and links."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,12 +11,12 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.importing.column_map import KnownLayout
+from huellitas_desktop.importing.column_map import ColumnMap, KnownLayout
 from huellitas_desktop.importing.compare.certainty import refusal_for
 from huellitas_desktop.importing.evidence.weights import Evidence
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.profile import AnyAnswers, ImportProfile, Need
-from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Context, Rule
 from huellitas_desktop.importing.rules.amounts.price_jumps import PriceJumps
 from huellitas_desktop.importing.rules.amounts.real_prices import RealPrices
 from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
@@ -47,6 +47,7 @@ from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
 from huellitas_desktop.shop.suppliers import price_list
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES, offering, states_an_offer
+from huellitas_desktop.shop.suppliers.packs import pack_rules
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY
@@ -70,6 +71,15 @@ class _ProductsProfile(ImportProfile):
 
     def weigh(self, evidence: Evidence, answers: Answers, database: pw.Database | None) -> None:
         column_evidence.weigh(evidence, answers, database)
+
+    def rules_for_columns(
+        self, table: Table, found: ColumnMap, answers: Answers, own: Collection[str]
+    ) -> Sequence[Rule]:
+        return (
+            pack_rules(table, found.taken, "cost")
+            if answers.supplier and "units-per-pack" not in own
+            else ()
+        )
 
     def with_stored(self, batch: Batch, context: Context) -> Batch:
         ids = batch.stored["product_id"].copy()

@@ -1,7 +1,7 @@
 """What the shop orders and receives."""
 
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.shop.lines.fields import AMOUNTS, INNER, ITEM
+from huellitas_desktop.shop.lines.fields import AMOUNTS, DETAILS, INNER, ITEM
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values.field_type import FieldType
 
@@ -22,12 +22,13 @@ ORDERS = Schema(
         Field("category", N_("Category")),
         Field("publication", N_("Publication")),
         *AMOUNTS,
+        *DETAILS,
         Field("store", N_("Store")),
     ),
-    newer_fields=1,
+    newer_fields=3,
     inner=INNER,
     key=("supplier", "order_id", "delivery_note"),
     units="quantity",
-    together=(tuple(field.name for field in AMOUNTS),),
+    together=((*(field.name for field in AMOUNTS), "discount"),),
     has_lines=True,
 )

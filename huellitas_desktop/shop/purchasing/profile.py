@@ -1,24 +1,33 @@
 """How a file becomes order lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.answers import NO_COLUMN, Answers
+from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.mapping.doubts import for_every_row
 from huellitas_desktop.importing.profile import Need
+from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
 from huellitas_desktop.importing.rules.text.proper_names import ProperNames
-from huellitas_desktop.shop.lines.line_total import FillTotal, KeepTotal
+from huellitas_desktop.shop.lines.line_total import FillQuantity, FillTotal, KeepTotal
+from huellitas_desktop.shop.lines.money.discounts import PercentSigns
 from huellitas_desktop.shop.lines.profile import LinesProfile
+from huellitas_desktop.shop.lines.tickets import TicketHeading
 from huellitas_desktop.shop.purchasing.order_rules import OrderNeeds, TieOrderLines
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.shipment_order import ShipmentOrder
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
+from huellitas_desktop.shop.suppliers.packs import pack_rules
 from huellitas_desktop.tables.question import Answer, Choice, Question, Topic
+from huellitas_desktop.tables.table import Table
 
 
 class _OrdersProfile(LinesProfile):
+    def packs(self, table: Table, found: ColumnMap) -> Sequence[Rule]:
+        return pack_rules(table, found.taken, "price")
+
     def questions(self, provided: set[str], answers: Answers) -> Iterator[Question]:
         if "delivery_note" in provided and "shipment_date" not in {*provided, *answers.columns}:
             text = Message(N_("The delivery note has no date. On what day did the goods arrive?"))
@@ -41,6 +50,9 @@ ORDERS_PROFILE = _OrdersProfile(
     ),
     usual_rules=(ProperNames("last_name"), ProperNames("first_name")),
     rules=(
+        TicketHeading(("supplier", "order_date", "currency", "store"), ("shipment_date",)),
+        PercentSigns(),
+        FillQuantity(),
         OrderNeeds(),
         FillTotal(),
         KnownSpelling(SUPPLIER_NAMES),

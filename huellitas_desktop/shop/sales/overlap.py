@@ -1,6 +1,7 @@
 """Sales files that cover days already stored."""
 
 import datetime
+from collections import defaultdict
 
 import numpy as np
 import pandas as pd
@@ -19,40 +20,84 @@ from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.display import long_date
 
+_MOST_DAYS = 1_000
 
-def lines_to_remove(batch: Batch, context: Context) -> tuple[Batch, Column]:
-    """The keys of the stored lines that the file replaces. Where that is unclear, it asks."""
-    recipe, database, progress, none = (
-        context.recipe,
-        context.database,
-        context.progress,
-        batch.keys[:0],
-    )
+
+def lines_to_remove(batch: Batch, cancelled: Column, context: Context) -> tuple[Batch, Column]:
+    """The keys of the stored lines that the file cancels or replaces. Where unclear, it asks."""
+    recipe, database, progress = context.recipe, context.database, context.progress
     dated = batch.sound & col.filled(batch["date"])
     day_of, days = col.distinct(store_days(batch.values))
     if recipe.only_lines is not None:  # the earlier run settled the days of its other lines
         dated &= ~np.isin(day_of, day_of[dated & ~np.isin(batch.lines, recipe.only_lines)])
     unnumbered, new = dated & ~col.filled(batch["sale_id"]), dated & batch.is_new
+    if rows.count(database, batch.kind) == (~batch.is_new).sum() + len(cancelled):
+        return batch, cancelled
+
+    def lacking_under(prefixes: list[str]) -> Column:
+        stored = rows.keys_under(database, batch.kind, prefixes, progress)
+        return stored[~col.among(stored, batch.keys) & ~col.among(stored, cancelled)]
 
     def lacking_on(whole: Mask, partly: Mask) -> Column:
         """Of the days of some rows every stored line, and of others only those with no number."""
         every = col.each_once(day_of[whole])
         some = np.setdiff1d(col.each_once(day_of[partly]), every)
-        prefixes = [*days.iloc[every].tolist(), *(days.iloc[some] + keys.SEPARATOR).tolist()]
-        stored = rows.keys_under(database, batch.kind, prefixes, progress)
-        return stored[~col.among(stored, batch.keys)]
+        return lacking_under(
+            [*days.iloc[every].tolist(), *(days.iloc[some] + keys.SEPARATOR).tolist()]
+        )
+
+    def from_its_midst() -> Column:
+        """Tickets of the days between the file's own, with numbers between its own."""
+        if recipe.only_lines is not None or not (dated & ~new & ~unnumbered).any():
+            return cancelled[:0]
+        stored = lacking_under(_days_between(days.tolist()))
+        own = [
+            _in_order(number) for number in batch["sale_id"][dated & ~unnumbered].unique().tolist()
+        ]
+        first, last = min(own), max(own)
+        return stored[
+            [first < _in_order(key.split(keys.SEPARATOR)[2]) < last for key in stored.tolist()]
+        ]
 
     if recipe.overlap is Overlap.REPLACE:
-        return batch, lacking_on(dated, dated)
-    # Numbered lines can be mistaken for stored ones with no number, or of the same ticket.
-    lacking = lacking_on(unnumbered, dated)
+        return batch, pd.concat(
+            [cancelled, lacking_on(dated, dated), from_its_midst()], ignore_index=True
+        )
     if recipe.overlap is Overlap.ADD:
-        return batch.flag(SAME_SALE, unnumbered & ~batch.is_new & bool(len(lacking))), none
+        has_more = len(lacking_on(unnumbered, dated)) > 0
+        return batch.flag(SAME_SALE, unnumbered & ~batch.is_new & has_more), cancelled
+    # Numbered lines can be mistaken for stored ones with no number, or of the same ticket.
+    lacking = lacking_on(unnumbered | (dated & ~new), dated)
     if lacking.empty and len(others := lacking_on(new & ~unnumbered, batch.nowhere())):
         lacking = others[col.among(_tickets(others), _tickets(batch.keys[new]))]
+    lacking = from_its_midst() if lacking.empty else lacking
+    if batch.held.any():  # a line that is here, and only held, is not lacking
+        lacking = lacking[
+            ~col.among(
+                _tickets(lacking), _tickets(batch.keys[batch.held & col.filled(batch["sale_id"])])
+            )
+        ]
     if len(lacking) and (new.any() or not runs.loads_of(database, context.source_hash, batch.kind)):
         raise Asked(_question(lacking))
-    return batch, none
+    return batch, cancelled
+
+
+def _days_between(own: list[str]) -> list[str]:
+    """For each store, those from its first day to its last that are not among these."""
+    by_store: dict[str, list[str]] = defaultdict(list)
+    for store, day in (one.split(keys.SEPARATOR) for one in own):
+        by_store[store] += [day] if day else []
+    every = (
+        f"{store}{keys.SEPARATOR}{day:%Y-%m-%d}"
+        for store, days in by_store.items()
+        for day in (pd.date_range(min(days), max(days))[-_MOST_DAYS:] if days else ())
+    )
+    return sorted(set(every) - set(own))
+
+
+def _in_order(number: str) -> tuple[int, str]:
+    """So that ticket 99 comes before ticket 100."""
+    return len(number), number
 
 
 def store_days(lines: pd.DataFrame) -> Column:

@@ -4,9 +4,6 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.tables.problem import HELD, NOTICE, declare
 
 # fmt: off
-VOID_SALE = declare(
-    "void-sale", NOTICE, N_("Marked as cancelled"),
-    N_("The sale is marked “{status}”, and is loaded. A filter rule can leave such rows out."))
 MISSING_AMOUNT = declare(
     "missing-amount", HELD, N_("No amount"),
     N_("The row has neither a total, nor a quantity and a price."))

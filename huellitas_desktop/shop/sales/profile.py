@@ -1,26 +1,46 @@
 """How a file becomes sale lines."""
 
+from collections.abc import Collection, Sequence
+
 from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.column_map import ColumnMap, KnownLayout
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.profile import Need
-from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.importing.rule import Context, Rule
 from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
-from huellitas_desktop.shop.lines.line_total import FillTotal, KeepTotal
+from huellitas_desktop.shop.lines.line_total import FillQuantity, FillTotal, KeepTotal
+from huellitas_desktop.shop.lines.money.discounts import PercentSigns
 from huellitas_desktop.shop.lines.profile import LinesProfile
+from huellitas_desktop.shop.lines.statuses import cancelled_since
+from huellitas_desktop.shop.lines.tickets import TicketHeading
 from huellitas_desktop.shop.lines.tie_lines import TieLines
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.sales import overlap
+from huellitas_desktop.shop.sales.exports import find_export
+from huellitas_desktop.shop.sales.months import month_rules
 from huellitas_desktop.shop.sales.sale_rules import SaleNeeds, SaleTimes
 from huellitas_desktop.shop.sales.sales import SALES
-from huellitas_desktop.shop.sales.ticket_lines import TicketHeading, TicketTotals, VoidSales
 from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values.columns import Column
 
 
 class _SalesProfile(LinesProfile):
+    def known_layout(self, table: Table) -> KnownLayout | None:
+        return find_export(table)
+
+    def rules_for_columns(
+        self, table: Table, found: ColumnMap, answers: Answers, own: Collection[str]
+    ) -> Sequence[Rule]:
+        return [
+            *month_rules(table, found, answers),
+            *super().rules_for_columns(table, found, answers, own),
+        ]
+
     def removals(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
-        return overlap.lines_to_remove(batch, context)
+        return overlap.lines_to_remove(batch, cancelled_since(batch, context), context)
 
     def change_set(self, plan: Plan, context: Context) -> ChangeSet:
         earlier = overlap.who_cleared_its_days(plan, context)
@@ -32,10 +52,12 @@ SALES_PROFILE = _SalesProfile(
     vocabularies=("lines", "sales"),
     needs=(Need(N_("a total, or a quantity and a price"), (("total",), ("quantity", "price"))),),
     rules=(
-        TicketHeading(),
+        TicketHeading(
+            ("store", "date", "time", "customer_id", "currency", "payment_method", "customer_type")
+        ),
         SaleTimes(),
-        TicketTotals(),
-        VoidSales(),
+        PercentSigns(),
+        FillQuantity(),
         SaleNeeds(),
         FillTotal(),
         KnownSpelling(STORE_NAMES),

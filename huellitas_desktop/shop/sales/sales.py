@@ -1,7 +1,7 @@
 """What the shop sells."""
 
 from huellitas_desktop.base.i18n import N_
-from huellitas_desktop.shop.lines.fields import AMOUNTS, INNER, ITEM
+from huellitas_desktop.shop.lines.fields import AMOUNTS, DETAILS, INNER, ITEM
 from huellitas_desktop.tables.schema import ContentKey, Field, Schema
 from huellitas_desktop.values.field_type import FieldType
 
@@ -19,13 +19,14 @@ SALES = Schema(
         *AMOUNTS,
         Field("payment_method", N_("Payment method")),
         Field("customer_type", N_("Customer type")),
+        *DETAILS,
         Field("time", N_("Time"), FieldType.TIME, per_file=True),
     ),
-    newer_fields=1,
+    newer_fields=3,
     inner=INNER,
     key=("store", "date", "sale_id"),
     units="quantity",
-    together=(tuple(field.name for field in AMOUNTS),),
+    together=((*(field.name for field in AMOUNTS), "discount"),),
     has_lines=True,
     content_key=ContentKey(
         "sale_id",

@@ -14,6 +14,7 @@ from huellitas_desktop.store.migrations import (
     m0001_first_tables,
     m0002_what_came_when,
     m0003_the_shop,
+    m0004_line_details,
 )
 from huellitas_desktop.store.records.models import SchemaVersion
 
@@ -21,6 +22,7 @@ STEPS: list[Callable[[pw.Database], None]] = [
     m0001_first_tables.up,
     m0002_what_came_when.up,
     m0003_the_shop.up,
+    m0004_line_details.up,
 ]
 
 

@@ -30,11 +30,14 @@ class JobDialog(WorkDialog):
         self._at = QTimeEdit(QTime.fromString(job.at, _CLOCK))
         self._at.setDisplayFormat(_CLOCK)
         self._recipe = Picker(_("Recipe")).offer([(_("Whichever fits"), None)])
+        self._store = QLineEdit(job.store)
+        self._store.setPlaceholderText(_("Only if its files are one store's, and do not say so"))
         self._form = form(
             (_("Link") if is_link else _("Folder"), self._target),
             (_("When"), self._every),
             (_("Time"), self._at),
             (_("Recipe"), self._recipe),
+            (_("Store"), self._store),
         )
         about = _(
             "Each file is moved to the subfolder “loaded” or “set aside”, and never deleted. "
@@ -66,5 +69,5 @@ class JobDialog(WorkDialog):
             self._at.time().toString(_CLOCK),
         )
         job = replace(self._job, target=self._target.text(), every=self._every.value, at=at)
-        job.recipe, job.failed = self._recipe.value, ""
+        job.recipe, job.store, job.failed = self._recipe.value, self._store.text(), ""
         self.write(_("Saving"), lambda _progress: schedules.save_job(workspace, job, before))

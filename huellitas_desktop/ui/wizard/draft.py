@@ -90,7 +90,7 @@ class Draft(QObject):
         recipe = reduce(Recipe.answered, (answer, *more), self.recipe)
         kind = self.preview.attempt.kind if self.preview else None
         if answer.setting == "name":
-            recipe = Recipe(answer.value)
+            recipe = Recipe(answer.value, fallbacks=recipe.fallbacks)
         elif answer.setting == "kind" and kind is not None and kind.name != answer.value:
             name = NO_RECIPE if recipe.name else None
             recipe = Recipe(name, kind=answer.value, drawn=recipe.drawn, **recipe.part(Layout))

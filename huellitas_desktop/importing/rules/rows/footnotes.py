@@ -53,7 +53,12 @@ def _at_the_foot(batch: Batch, rows: slice) -> Mask:
     if live.sum() < 2:
         return np.zeros(len(values), bool)
     is_label = col.matches(first, ":$") | col.matches(names, ":$")
-    is_remark = col.matches(col.map_distinct(first, fold), vocabulary("values")["remarks"]) & ~coded
+    remarks = vocabulary("values")["remarks"]
+    is_remark = col.matches(col.map_distinct(first, fold), remarks) & ~coded
+    if batch.kind.has_lines:  # a charge that is rung up as an item has a quantity
+        for _at, cells in table.cells.iloc[rows].items():
+            is_remark |= col.matches(col.map_distinct(cells, fold), remarks) & ~coded & ~named
+        is_remark &= ~col.matches(values["quantity"], r"\d") & batch.provides("quantity")
     no_item = (
         ~named & ~coded & ~col.filled(values.get("barcode", names)) & (not batch.kind.has_lines)
     )
@@ -72,4 +77,6 @@ def _at_the_foot(batch: Batch, rows: slice) -> Mask:
         found[start:] = (certain[start:] & (apart | ~priced[start:])) | (
             apart & (is_remark[start:] | others_are_priced)
         )
+        # Under an invoice's lines, its discount and its tax come before the totals line.
+        found[start:] |= is_remark[start:] & (apart.any() and batch.kind.has_lines)
     return found

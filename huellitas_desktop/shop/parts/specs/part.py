@@ -6,7 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from huellitas_desktop.shop.parts.problems import SPEC_CONFLICT, SPEC_OTHER_VOLTAGE, SPEC_RANGE
+from huellitas_desktop.shop.parts.problems import (
+    SPEC_CONFLICT,
+    SPEC_INNER_SPEED,
+    SPEC_OTHER_VOLTAGE,
+    SPEC_RANGE,
+)
 from huellitas_desktop.shop.parts.specs.labels import Label, read_label, under_heading
 from huellitas_desktop.shop.parts.specs.values import (
     BY_VOLTAGE,
@@ -17,6 +22,9 @@ from huellitas_desktop.shop.parts.specs.values import (
     read_value,
 )
 from huellitas_desktop.tables.problem import Cause
+
+_GEARED = r"(?i)gear ?(motor|box)|geared|motorreductor|reductora"
+_OF_THE_MOTOR = r"(?i)(?<!gear)(?<!gear )motor(?!red)(?!.*(output|salida))"
 
 
 class Spec(NamedTuple):
@@ -116,6 +124,12 @@ def read_part(specs: list[Spec], name: str, reader: Reader, voltage: float | Non
     for name in by_field.keys() - set(BY_VOLTAGE):
         settle(name, by_field[name])
 
+    if part.values.get("gear_ratio", 1) > 1 or re.search(_GEARED, name):
+        for figure, spec in by_field.pop("no_load_speed_rpm", ()):
+            if re.search(_OF_THE_MOTOR, spec.label):
+                part.remarks.append(Remark(SPEC_INNER_SPEED, figure.field, spec))
+            else:
+                by_field.setdefault(figure.field, []).append((figure, spec))
     tally = Counter(
         volts for _field, volts in {(f.field, f.voltage) for f, _spec in found} if volts
     )

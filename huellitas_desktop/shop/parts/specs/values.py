@@ -53,6 +53,11 @@ BY_VOLTAGE = (
     "stall_torque_ozin",
     "holding_torque_ozin",
 )
+_BOUND = r"\s*([<>≤≥＜＞]|(under|over|less than|more than|up to|hasta|menos de|mas de)\b)"
+_LIMIT_BESIDE = (
+    r"(?i)\s*\((?=[^()]*\d)[^()]*\b(max|maximum|min|minimum|peak|m[aá]x(im[oa])?)\b[^()]*\)"
+)
+_PARTS_OF = {"pound": "ounce", "foot": "inch"}
 _AGREEMENT = 0.08  # an imperial figure beside a metric one is rounded hard
 
 
@@ -109,13 +114,16 @@ def _read(target: str, text: str, label: Label, mark: str | None) -> list[Figure
         raise ValueError(text)  # more often millimetres
     if target not in UNITS:
         return [Figure(target, _unitless(target, plain(text), mark))]
+    if re.match(_BOUND, fold(text)) and len(measures(text, mark)) == 1:
+        raise ValueError(text)
+    text = re.sub(_LIMIT_BESIDE, "", text) if re.match(r"[^(]*\d", text) else text
     geared = re.fullmatch(r"(.*?)/\s*(\d+)", text.strip()) if target == "step_angle" else None
     found = [
         replace(m, unit=m.unit or label.unit) for m in measures(geared[1] if geared else text, mark)
     ]
     if target == "dimensions":
         return _dimensions(found, label)
-    values = _distinct(_usable(found, UNITS[target]), UNITS[target])
+    values = _distinct(_added_up(_usable(found, UNITS[target])), UNITS[target])
     if target in BY_VOLTAGE:
         stated = [math.nan if m.is_range else m.amount for m in found if m.unit == "volt"]
         voltages: list[float | None] = [*(stated or label.voltages)] or [None]
@@ -162,6 +170,21 @@ def _usable(found: list[Measure], unit: str) -> list[Measure]:
         bare = any(measure.unit is None for measure in found)
         raise Unusable(SPEC_NO_UNIT if bare else SPEC_WRONG_UNIT if found else SPEC_UNREADABLE)
     return usable
+
+
+def _added_up(found: list[Measure]) -> list[Measure]:
+    """1 lb 4 oz is one weight."""
+    kept: list[Measure] = []
+    for measure in found:
+        if (
+            kept
+            and not measure.before.strip(" .,")
+            and _PARTS_OF.get(kept[-1].unit or "") == measure.unit
+        ):
+            kept[-1] = replace(kept[-1], amount=kept[-1].amount + measure.amount)
+        else:
+            kept.append(measure)
+    return kept
 
 
 def _distinct(found: list[Measure], unit: str) -> list[Measure]:

@@ -1,6 +1,5 @@
 """Suppliers' packs as our units."""
 
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,18 +9,16 @@ from huellitas_desktop.importing.options import NUMBERS, Input, option
 from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
 from huellitas_desktop.importing.rule import Context, Rule, Stage, source_text
 from huellitas_desktop.shop.catalogue.matcher import Item, Matcher
+from huellitas_desktop.shop.suppliers.packs import size_in
 from huellitas_desktop.shop.suppliers.problems import BAD_PACK
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import EMPTY, multiply, plain_number, scaled
+from huellitas_desktop.values.numbers import EMPTY, multiply, scaled
 from huellitas_desktop.values.text import fold, tidy
 
 _SIZES = ((N_("Item's code or name"), Input.TEXT), (N_("Units"), Input.NUMBER))
-_WRITTEN_SIZE = re.compile(
-    r"(?:caja|pack|box|bulto|case)?\s*(?:x|de|of)?\s*([\d.,]+)\s*(?:u|un|unid|unidades|units)?\.?"
-)
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ class UnitsPerPack(Rule):
             )
             batch = batch.change("total", col.first_filled(batch["total"], totals))
         for field in batch.kind.of_type(*NUMBERS):
-            if field.name != "total":
+            if field.name not in ("total", "discount"):
                 values = batch[field.name].copy()
                 for size in sizes[packed].unique():
                     factor = Fraction(size) ** (1 if field.type is FieldType.QUANTITY else -1)
@@ -80,7 +77,7 @@ class UnitsPerPack(Rule):
         )
         if self.source:
             text = source_text(batch, self.source)
-            found = col.map_distinct(text, _size_in)
+            found = col.map_distinct(text, size_in)
             unclear = ~col.filled(sizes) & ~col.filled(found) & ~col.matches(text, EMPTY)
             batch, sizes = (
                 batch.flag(BAD_PACK, unclear, size=text),
@@ -101,9 +98,3 @@ def _our_codes(batch: Batch, context: Context) -> Column:
     )
     skus = (match.product.item.sku if match and match.product else "" for match in matches)
     return col.texts(skus, codes.index)
-
-
-def _size_in(text: str) -> str:
-    found = _WRITTEN_SIZE.fullmatch(fold(text))
-    size = plain_number(found[1]) if found else None
-    return size if size and Fraction(size) > 0 else ""

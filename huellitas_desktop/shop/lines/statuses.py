@@ -1,0 +1,191 @@
+"""What a column of statuses, or of types, says of each line."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.lines.problems import CANCELLED, NOT_GOODS
+from huellitas_desktop.shop.lines.tickets import continues, from_the_first, numbers_of
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.numbers import EMPTY
+from huellitas_desktop.values.text import fold, shorten, words
+
+STATUS = "status"
+ANY_OTHER = "*"
+_MOST_NAMED = 12
+_MOST_CODES = 6
+"""A column with more values than these, and none that is known, holds something else."""
+
+
+class Sort(StrEnum):
+    SALE = "sale"
+    CANCELLED = "cancelled"
+    RETURN = "return"
+    OTHER = "other"
+
+
+_LABELS = {
+    Sort.SALE: N_("They count"),
+    Sort.CANCELLED: N_("They were cancelled"),
+    Sort.RETURN: N_("They are returns or credit notes"),
+    Sort.OTHER: N_("They are not goods: leave them out"),
+}
+
+
+def status_columns(table: Table, taken: set[int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Those of statuses or types, and those that are filled only for what was cancelled."""
+    lists, statuses, marks = vocabulary("statuses"), [], []
+    for at, header in enumerate(table.headers):
+        if at in taken or not header:
+            continue
+        if is_among(header, lists["cancelled_headers"]):
+            marks.append(at)
+        elif re.search(lists["headers"], " ".join(words(header))) and _has_statuses(table, at):
+            statuses.append(at)
+    return tuple(statuses), tuple(marks)
+
+
+def _has_statuses(table: Table, column: int) -> bool:
+    lists, header = vocabulary("statuses"), table.headers[column]
+    values = [fold(one) for one in col.distinct(table.text(column))[1].head(500).tolist() if one]
+    sorts = list(map(_known, values))
+    if set(sorts) - {None, Sort.SALE}:
+        return True
+    neighbours = table.headers[max(column - 1, 0) : column + 2]
+    if any(is_among(other, lists["address_headers"]) for other in neighbours):
+        return False
+    if is_among(header, lists["plain_headers"]) and 1 < len(values) <= _MOST_CODES:
+        return True
+    is_called_so = is_among(header, lists["plain_headers"] + lists["type_headers"])
+    return is_called_so and 5 * sorts.count(Sort.SALE) > len(sorts)
+
+
+def _known(value: str) -> Sort | None:
+    patterns = vocabulary("statuses")["words"]
+    return next(
+        (Sort(name) for name, pattern in patterns.items() if re.search(pattern, value)), None
+    )
+
+
+@dataclass(frozen=True)
+class Statuses(Rule):
+    name = "statuses"
+    stage = Stage.VALUES
+    template = N_("Leave out what was cancelled or is no goods, and make returns negative")
+    columns: tuple[int, ...]
+    marks: tuple[int, ...] = ()
+    """Columns in which any value but “no” says that it was cancelled."""
+    platform: Mapping[str, str] = field(default_factory=dict)
+    """Patterns of one platform's own, for the sorts that they name."""
+    is_known: bool = False
+    """The file is a known platform's, in whose words “cancelado” never means paid."""
+    turns_returns: bool = True
+
+    def reads(self, table: Table) -> list[int]:
+        return [*self.columns, *self.marks]
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        later, returns = continues(batch), batch.nowhere()
+        for column in self.marks:
+            text = from_the_first(batch.table.text(column), later)
+            is_no = col.mask(col.map_distinct(text, fold).isin(vocabulary("values")["no"]))
+            marked = ~is_no & ~col.matches(text, EMPTY) & ~col.matches(text, "^[0/: -]*$")
+            batch = batch.flag(CANCELLED, marked, status=batch.table.title(column))
+        for column in self.columns:
+            text = from_the_first(batch.table.text(column), later)
+            sorts = self._sorts(batch, text, column, context.recipe)
+            batch = batch.flag(CANCELLED, col.mask(sorts == Sort.CANCELLED), status=text)
+            batch = batch.flag(NOT_GOODS, col.mask(sorts == Sort.OTHER), status=text)
+            returns |= col.mask(sorts == Sort.RETURN)
+        return _negative(batch, returns & ~batch.aside & self.turns_returns)
+
+    def _sorts(self, batch: Batch, text: Column, column: int, recipe: Answers) -> Column:
+        lists, given = vocabulary("statuses"), recipe.meanings_in(STATUS)
+        if wrong := set(given.values()) - set(Sort):
+            sentence = N_("A status cannot mean “{name}”. It can mean: {names}.")
+            raise Refusal("bad-status", Message(sentence, name=min(wrong), names=", ".join(Sort)))
+        folded = col.emptied(col.map_distinct(text, fold), batch.aside | col.matches(text, EMPTY))
+        counts = folded[col.filled(folded)].value_counts()
+        negative = col.mask(batch["total"] < 0) | col.mask(batch["quantity"] < 0)
+        sorts: dict[str, str | None] = {"": Sort.SALE}
+        for value, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
+            own = (name for name, pattern in self.platform.items() if re.search(pattern, value))
+            sort = next(own, None) or _known(value)
+            if re.search(lists["refunded"], value):
+                # Where the file has the refund as a line too, the sale stays and that takes it back.
+                sort = Sort.SALE if (negative & col.mask(folded == value)).any() else Sort.CANCELLED
+            if re.fullmatch(lists["may_mean_paid"], value) and not self.is_known:
+                has_rival = any(other.startswith("anulad") for other in counts.index.tolist())
+                sort = (
+                    None if has_rival or (count * 2 > counts.sum() and counts.sum() > 3) else sort
+                )
+            sorts[value] = given.get(value) or sort or given.get(ANY_OTHER)
+        if unknown := [value for value, sort in sorts.items() if sort is None]:
+            spelt = text.groupby(folded).first()[unknown].tolist()
+            raise Asked(_question(batch, column, spelt, col.mask(folded == unknown[0])))
+        return col.map_distinct(folded, lambda value: str(sorts[value]))
+
+
+def _negative(batch: Batch, returns: Mask) -> Batch:
+    if not returns.any():
+        return batch
+    batch = batch.change("price", batch["price"].mask(returns, batch["price"].abs()))
+    for name in ("quantity", "total"):
+        batch = batch.change(name, batch[name].mask(returns, -batch[name].abs()))
+    return batch
+
+
+def _question(batch: Batch, column: int, unknown: list[str], where: Mask) -> Question:
+    """About the first of the unknown values."""
+
+    def meaning(value: str, sort: Sort) -> Answer:
+        return Answer("means", sort.value, f"{STATUS}:{value}")
+
+    value, *others = unknown
+    choices = [Choice(Message(label), meaning(value, sort)) for sort, label in _LABELS.items()]
+    if others:
+        named = unknown if len(unknown) <= _MOST_NAMED else [ANY_OTHER]
+        first, *also = (meaning(one, Sort.SALE) for one in named)
+        label = Message(N_("They count, and so do these"))
+        choices.insert(1, Choice(label, first, (shorten(", ".join(others), 200),), tuple(also)))
+    sentence = N_(
+        "“{column}” is “{value}” on line {line}, and on {count} in all. What are those lines?"
+    )
+    line = batch.table.places.shown(int(batch.lines[np.argmax(where)]))
+    question = Message(
+        sentence,
+        column=batch.table.title(column),
+        value=shorten(value),
+        line=line,
+        count=display.number(int(where.sum())),
+    )
+    return Question("which-status", Topic.VALUES, question, tuple(choices))
+
+
+def cancelled_since(batch: Batch, context: Context) -> Column:
+    """The keys of the stored lines that the file says were cancelled."""
+    cancelled = batch.rows_for(CANCELLED) & col.filled(numbers_of(batch))
+    if context.recipe.only_lines is not None or not cancelled.any():
+        return batch.keys[:0]
+    tickets = keys.document_keys(batch.kind, batch.values)
+    whole = cancelled & ~col.among(tickets, tickets[~batch.aside])
+    items = col.joined([tickets, keys.item_keys(batch.kind, batch.values)], keys.SEPARATOR)
+    prefixes = {*tickets[whole].tolist(), *items[cancelled & ~whole].tolist()}
+    stored = rows.keys_under(context.database, batch.kind, sorted(prefixes), context.progress)
+    return stored[~col.among(stored, batch.keys)]

@@ -1,0 +1,211 @@
+"""Boxes, dozens and columns such as `U x B`, as our units."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import ByThePack
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.evidence.arithmetic import agree
+from huellitas_desktop.importing.evidence.content import Floats, contents
+from huellitas_desktop.importing.lexicon import has_word_of, is_among
+from huellitas_desktop.importing.locate.cells import is_figure
+from huellitas_desktop.importing.parse.amounts import Unrounded, amounts_in
+from huellitas_desktop.importing.parse.evidence import unmapped_columns
+from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.suppliers.problems import BAD_PACK
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
+from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import QUANTITY_DIGITS, FieldType
+from huellitas_desktop.values.numbers import EMPTY, plain_number, scaled, written
+from huellitas_desktop.values.text import fold
+
+_WRITTEN_SIZE = re.compile(
+    r"(?:caja|cja|cj|pack|box|bulto|case|caixa|cx|fardo|display)?\.?\s*(?:x|de|of|c/|com)?\s*([\d.,]+)"
+    r"\s*(?:u|un|ud|uds|unid|unidades|units|pcs)?\.?"
+)
+_LABELS = {
+    ByThePack.BOTH: N_("Quantities and prices are by the pack"),
+    ByThePack.QUANTITY: N_("Quantities are packs, prices are by the unit"),
+    ByThePack.PRICE: N_("The price is a whole pack's"),
+    ByThePack.NEITHER: N_("All is by the unit"),
+}
+
+
+def size_in(text: str) -> str:
+    """How many units a pack has, as digits; or nothing."""
+    if size := vocabulary("values")["packs"].get(fold(text).strip(". ")):
+        return str(size)
+    found = _WRITTEN_SIZE.fullmatch(fold(text))
+    size = plain_number(found[1]) if found else None
+    return size if size and Fraction(size) > 0 else ""
+
+
+def pack_rules(table: Table, taken: set[int], price: str) -> list[Rule]:
+    """The first column that says how many units a pack has, if any pack has more than one."""
+    lists = vocabulary("headers")
+    for at, header in enumerate(table.headers):
+        is_unit = is_among(header, lists["sold_by"])
+        if at not in taken and (is_unit or is_among(header, lists["pack_sizes"])):
+            texts = [
+                text
+                for text in contents(table)[at].texts.unique().tolist()
+                if not (is_unit and is_figure(text))
+            ]
+            if any(size not in ("", "1") for size in map(size_in, texts)):
+                return [Packs(at, price, is_unit)]
+    return []
+
+
+@dataclass(frozen=True)
+class Packs(Rule):
+    name = "packs"
+    stage = Stage.VALUES
+    template = N_("Turn packs into units: quantities multiplied, unit prices divided")
+    column: int
+    price: str
+    is_unit: bool
+    """The column says what a line is sold by, so its figures are all of that."""
+
+    def reads(self, table: Table) -> list[int]:
+        return [self.column]
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        text = batch.table.text(self.column)
+        sizes = col.map_distinct(text, size_in)
+        way = context.recipe.by_the_pack or self._work_out(batch, sizes)
+        if way is ByThePack.NEITHER:
+            return batch
+        if not self.is_unit:
+            batch = batch.flag(
+                BAD_PACK, ~col.filled(sizes) & ~col.matches(text, f"{EMPTY}|^0$"), size=text
+            )
+        return in_units(batch, sizes, self.price, way)
+
+    def _work_out(self, batch: Batch, sizes: Column) -> ByThePack:
+        has_quantity, lists = "quantity" in batch.columns, vocabulary("headers")
+        size = np.asarray(sizes.where(col.filled(sizes), "1").astype(float), dtype=np.float64)
+        packed = (size != 1) & ~batch.aside
+
+        def header(name: str) -> str:
+            return batch.table.headers[batch.columns[name]] if name in batch.columns else ""
+
+        def figures(values: Column, scale: int) -> Floats:
+            return np.where(packed, values.to_numpy(float, na_value=np.nan) / scale, np.nan)
+
+        quantities, prices = [True, False], [True, False]
+        if has_word_of(header(self.price), "pack_words"):
+            prices = [True]
+        elif self.price not in batch.columns or (
+            has_word_of(header(self.price), "each_words") and not has_quantity
+        ):
+            prices = [False]
+        others = [
+            figures(amounts_in(batch, at), 100)
+            for at in unmapped_columns(batch)
+            if at != self.column
+        ]
+        price = figures(batch[self.price], 100)
+        if any(agree(other, price * size) for other in others) and not has_quantity:
+            prices = [False]
+        elif any(agree(price, other * size, 0.01) for other in others):
+            prices = [True]
+        if not has_quantity:
+            return _way([(False, by_pack) for by_pack in prices], self, batch, size)
+        quantity = figures(batch["quantity"], 10**QUANTITY_DIGITS)
+        if has_word_of(header("quantity"), "pack_words") or self.is_unit:
+            quantities = [True]
+        elif is_among(header("quantity"), lists["unit_words"]) or any(
+            agree(quantity, other * size) for other in others
+        ):
+            quantities = [False]
+        elif any(agree(other, quantity * size) for other in others):
+            quantities = [True]
+        ways = [(packs, by_pack) for packs in quantities for by_pack in prices]
+        total = figures(batch["total"], 100)
+        proved = [way for way in ways if agree(total, quantity * price * size ** (way[0] - way[1]))]
+        if self.is_unit and not proved and self.price in batch.columns:
+            proved = [(True, True)]
+        return _way(proved or ways, self, batch, size)
+
+
+def _way(ways: list[tuple[bool, bool]], rule: Packs, batch: Batch, sizes: Floats) -> ByThePack:
+    named = {
+        (True, True): ByThePack.BOTH,
+        (True, False): ByThePack.QUANTITY,
+        (False, True): ByThePack.PRICE,
+        (False, False): ByThePack.NEITHER,
+    }
+    if len(ways) == 1:
+        return named[ways[0]]
+    row = int(np.argmax((sizes != 1) & ~batch.aside))
+    one = batch.take(np.arange(len(batch)) == row)
+    size = col.texts([f"{sizes[row]:g}"], one.values.index)
+    choices = [
+        Choice(
+            Message(_LABELS[named[way]]),
+            Answer("by_the_pack", named[way]),
+            (_example(in_units(one, size, rule.price, named[way]), rule.price),),
+        )
+        for way in ways
+    ]
+    sentence = N_(
+        "“{column}” says that a pack has {size} units (line {line}). Which figures are by the pack?"
+    )
+    line = batch.table.places.shown(int(batch.lines[row]))
+    text = Message(sentence, column=batch.table.title(rule.column), size=size.iloc[0], line=line)
+    raise Asked(Question("by-the-pack", Topic.VALUES, text, tuple(choices)))
+
+
+def _example(one: Batch, price: str) -> str:
+    each = display.shown(one[price].iloc[0], FieldType.MONEY)
+    if "quantity" not in one.kind.names:
+        return _("{price} a unit").format(price=each)
+    return _("{count} units at {price}").format(
+        count=display.shown(one["quantity"].iloc[0], FieldType.QUANTITY), price=each or "?"
+    )
+
+
+def in_units(batch: Batch, sizes: Column, price: str, way: ByThePack) -> Batch:
+    """`sizes` are as digits, and empty for what is not packed."""
+    factors = {
+        "quantity": 1
+        if way in (ByThePack.QUANTITY, ByThePack.BOTH) and batch.kind.has_lines
+        else 0,
+        price: -1 if way in (ByThePack.PRICE, ByThePack.BOTH) else 0,
+    }
+    if batch.kind.has_lines and factors[price]:
+        batch = _with_unrounded(batch, sizes, price)
+    for name in (name for name, power in factors.items() if power):
+        values = batch[name].copy()
+        for size in sizes[col.filled(sizes)].unique():
+            rows = col.mask(sizes == size)
+            values[rows] = scaled(values[rows], Fraction(size) ** factors[name])
+        batch = batch.flag(NUMBER_TOO_LARGE, col.filled(batch[name]) & ~col.filled(values), name)
+        batch = batch.change(name, values)
+    return batch
+
+
+def _with_unrounded(batch: Batch, sizes: Column, price: str) -> Batch:
+    """A unit's share of its pack's price keeps its decimals, so that the line's total stays."""
+    known = batch.fact(Unrounded) or Unrounded(pd.DataFrame(index=sizes.index))
+    texts = known.amounts.get(price, col.repeated("", sizes.index))
+    whole = col.first_filled(texts, written(batch[price].abs(), FieldType.MONEY))
+
+    def each(both: str) -> str:
+        amount, size = both.split()
+        return f"{Decimal(amount) / Decimal(size):.12f}"
+
+    packed = col.filled(sizes) & col.filled(whole)
+    shares = col.map_distinct(col.joined([whole, sizes], " "), each, packed)
+    return batch.with_fact(Unrounded(known.amounts.assign(**{price: texts.mask(packed, shares)})))

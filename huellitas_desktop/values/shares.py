@@ -1,0 +1,32 @@
+"""Divides amounts so that no cent is lost."""
+
+import numpy as np
+
+from huellitas_desktop.values.columns import Integers
+
+
+def share_out(amounts: Integers, weights: Integers, groups: Integers) -> Integers:
+    """Each row's share of its group's amount, which all its rows give.
+
+    Rows count by their weights above zero, or else alike. The spare cents go to the largest
+    remainders.
+    """
+    size = groups.max(initial=-1) + 1
+    weights = np.where(amounts < 0, -1, 1) * weights
+    weights = np.maximum(weights, 0)
+    weights = np.where(np.bincount(groups, weights > 0, size)[groups] > 0, weights, 1).astype(
+        object
+    )
+    whole = np.zeros(size, dtype=object)
+    np.add.at(whole, groups, weights)
+    scaled = np.abs(amounts).astype(object) * weights  # as Python's integers, which cannot overflow
+    shares, remainders = (
+        (scaled // whole[groups]).astype(np.int64),
+        (scaled % whole[groups]).astype(float),
+    )
+    given = np.zeros(size, dtype=np.int64)
+    np.add.at(given, groups, shares)
+    order = np.lexsort((-remainders, groups))
+    rank = np.empty(len(groups), dtype=np.int64)
+    rank[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return np.asarray((shares + (rank < np.abs(amounts) - given[groups])) * np.sign(amounts))
