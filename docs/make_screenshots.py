@@ -39,7 +39,7 @@ with tempfile.TemporaryDirectory() as home:
     os.environ["HUELLITAS_HOME"] = home
     with at_the_window(open_workspace(), "en", "light") as clerk:
         save(clerk, "home")
-        for text in ("Try the products sample", "Our catalogue", "3  Clean"):
+        for text in ("Try the products sample", "Our catalogue", "3 Clean"):
             clerk.click(text)
         save(clerk, "clean")
         clerk.next()

@@ -263,6 +263,16 @@ class Batch:
         finding = Finding(cause, field, rows, details if len(rows) else {}, self.applying)
         return replace(self, findings=(*self.findings, finding))
 
+    def without(self, cause: Cause, where: Mask, field: str | None = None) -> "Batch":
+        """Takes back a finding on some rows, of which a later rule knows better."""
+        findings = tuple(
+            replace(one, rows=one.rows[~where[one.rows]])
+            if (one.cause, one.field) == (cause, field)
+            else one
+            for one in self.findings
+        )
+        return replace(self, findings=findings)
+
     def take(self, rows: Mask) -> "Batch":
         """Only some of the rows, with all that is known about them."""
         position = np.cumsum(rows) - 1

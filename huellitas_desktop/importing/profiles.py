@@ -28,6 +28,10 @@ class Profiles:
     def knows(self, header: str) -> bool:
         return any(profile.knows_header(header) for profile in self)
 
+    def names_an_item(self, header: str) -> bool:
+        meanings = (profile.lexicon.meaning(header).ranks for profile in self)
+        return any("name" in ranks or "description" in ranks for ranks in meanings)
+
     def names_an_amount(self, header: str) -> bool:
         return any(
             profile.schema[name].type is FieldType.MONEY and rank <= Rank.GOOD

@@ -8,15 +8,14 @@ from huellitas_desktop.values.columns import Integers
 def share_out(amounts: Integers, weights: Integers, groups: Integers) -> Integers:
     """Each row's share of its group's amount, which all its rows give.
 
-    Rows count by their weights above zero, or else alike. The spare cents go to the largest
-    remainders.
+    Rows count by their weights of the amount's sign, or else by any, or else alike. The spare
+    cents go to the largest remainders.
     """
     size = groups.max(initial=-1) + 1
-    weights = np.where(amounts < 0, -1, 1) * weights
-    weights = np.maximum(weights, 0)
-    weights = np.where(np.bincount(groups, weights > 0, size)[groups] > 0, weights, 1).astype(
-        object
-    )
+    chosen = np.ones(len(groups), dtype=np.int64)
+    for better in (np.abs(weights), np.maximum(np.where(amounts < 0, -weights, weights), 0)):
+        chosen = np.where(np.bincount(groups, better > 0, size)[groups] > 0, better, chosen)
+    weights = chosen.astype(object)
     whole = np.zeros(size, dtype=object)
     np.add.at(whole, groups, weights)
     scaled = np.abs(amounts).astype(object) * weights  # as Python's integers, which cannot overflow

@@ -123,7 +123,7 @@ def in_the_wizard(watch, clerk, file):
     first = watch.time(lambda: clerk.drop(file, settle=False), has_rows)[0]
     watch.found["First preview"] = first, 1
     watch.found["Whole-file counts"] = first + watch.time(lambda: None)[0], None
-    clerk.click("3  Clean")
+    clerk.click("3 Clean")
     watch.scroll("Wizard, scrolling")
     clerk.tab("Rules")
     watch.stall("Wizard, adding a rule", lambda: clerk.add_rule("Change case", Column="Name"))

@@ -70,6 +70,7 @@ def as_text(draw, rows):
         "decimal": LOCALES[locale],
         "date_order": DATES[dates],
         "quotes": Quotes.MULTILINE,
+        "encoding": "windows-1252",
     }
 
 

@@ -63,7 +63,11 @@ def test_merged_ranges(shop):
         ["C", "c"],
     ]
     shop.load("products", workbook(rows, merge), {"added": 3, "skipped": 1})
-    assert shop.table("products", "category", "brand") == [("Sol", "Sol"), ("Sol", "Sol"), ("", "")]
+    assert shop.table("products", "category", "brand") == [
+        ("Sol", "Sol"),
+        ("Sol", "Sol"),
+        ("Gatos", ""),
+    ]
 
 
 def test_formulas_and_errors(shop):

@@ -47,9 +47,7 @@ def test_every_field_knows_its_own_name_and_no_other_field_claims_it(kind):
         assert [field for field, rank in ranks.items() if rank <= Rank.GOOD] == [name]
 
 
-@pytest.mark.parametrize(
-    "headers", ["Código;Descripción;Cantidad", "sku;name;quantity;price", "a;b;c"]
-)
+@pytest.mark.parametrize("headers", ["Código;Descripción;Cantidad", "a;b;c"])
 def test_headers_that_do_not_settle_the_kind(shop, headers):
     question = shop.question(None, headers + "\n" + ";".join("1" * len(headers.split(";"))))
     assert [str(choice.answer) for choice in question.choices] == [

@@ -155,6 +155,7 @@ def test_the_sheet_that_holds_the_data(shop):
 def test_several_sheets_that_fit_are_a_question(shop):
     book = with_sheets(Mayo=[["sku", "name"], ["A", "Cama"]], Junio=[["sku", "name"], ["B", "Bol"]])
     assert [str(c.answer) for c in shop.question("products", book).choices] == [
+        "--all-sheets",
         "--sheet Mayo",
         "--sheet Junio",
     ]

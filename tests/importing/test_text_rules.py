@@ -94,7 +94,7 @@ def test_a_number_cell_keeps_its_digits_unless_the_spreadsheet_lost_them(shop):
 
 
 def test_suspect_text_loads_with_a_notice(shop):
-    run = shop.load("products", "sku,name,brand\nA,PiÃ±a,Sol\nB,Bol,nan\n", {"added": 2})
+    run = shop.load("products", "sku,name,category\nA,PiÃ±a,Sol\nB,Bol,nan\n", {"added": 2})
     assert codes(run) == [(2, "garbled"), (3, "placeholder")]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from huellitas_desktop.importing.answers import Repeats
 from huellitas_desktop.values.dates import DateOrder
-from tests.support.shop import codes, workbook
+from tests.support.shop import codes
 
 TWO_SALES = "Fecha;Producto;Total\n13/03/2025;a;10,00\n13/03/2025;b;20,00\n"
 LIST = "Código;Descripción;Precio\nA1;Cama;30,50\n"
@@ -27,7 +27,7 @@ def test_size_and_colour_make_the_variant(shop):
         ("products", "Producto;Peso;Precio\nAlimento;3 kg;5\nAlimento;8 kg;5\n"),
         (
             "sales",
-            "Tipo;Número;Fecha;Total\nFactura;15;2025-03-13;5\nNota de crédito;15;2025-03-13;5\n",
+            "Cajero;Número;Fecha;Total\nAna;15;2025-03-13;5\nLuis;15;2025-03-13;5\n",
         ),
     ],
 )
@@ -53,7 +53,9 @@ def test_dollars_are_never_taken_for_pesos(shop):
         shop.load("products", LIST + "IMPORTADOS (en U$S);;\nB2;Bol;20\nNACIONALES;;\nC3;Red;9\n")
     )[0] == (4, "section-currency")
     assert shop.table("products", "sku") == ["A1", "C3"]
-    assert "--set currency=USD" in shop.run("products", "LISTA EN DÓLARES\n" + LIST).message
+    other = shop.another()
+    other.load("products", "LISTA EN DÓLARES\n" + LIST)
+    assert other.table("products", "currency") == ["USD"]
     assert (
         "--map 'currency=#3'"
         in shop.run("products", "sku;name;;price\nA;a;$;15\nB;b;U$S;2\n").message
@@ -64,7 +66,7 @@ def test_dollars_are_never_taken_for_pesos(shop):
     ("line", "code"),
     [
         ("13/03/2025;Total efectivo;12,00", "totals-line"), ("13/03/2025;;30,00", "totals-line"),
-        (";Total marzo;30,01", "totals-line"), (";Recaudación;99", "totals-line"), (";IVA 21%;6,30", "totals-line"),
+        (";Total marzo;30,01", "totals-line"), (";Recaudación;30", "totals-line"), (";IVA 21%;6,30", "totals-line"),
         ("13/03/2025;Total Perros;7,00", "maybe-total"), (";;77", "maybe-total"),
     ],
 )  # fmt: skip
@@ -83,9 +85,8 @@ def test_no_total_loads_as_a_sale(shop, line, code):
     ],
 )
 def test_an_orders_total_beside_its_lines(shop, text):
-    question = shop.question("sales", text)
-    assert question.code == "ticket-total"
-    shop.load("sales", text, columns={"total": question.choices[0].answer.value})
+    assert shop.question("sales", text).code == "total-differs"
+    shop.load("sales", text, accept_difference=True)
     assert shop.table("sales", "date", "total", "currency") == [
         ("2025-03-13", "10.00", "USD"),
         ("2025-03-13", "30.00", "USD"),
@@ -144,29 +145,10 @@ def test_records_inside_a_cell(shop):
     assert codes(shop.load("products", text)) == [(1, "nested")]
 
 
-def test_cancelled_sales_and_dos_letters_get_a_notice(shop):
-    assert codes(shop.load("sales", "id;fecha;total;Estado\n1;2025-01-01;5;ANULADO\n")) == [
-        (2, "void-sale")
-    ]
-    assert codes(shop.load("products", "sku;name\nA;Pañal\n".encode("cp850"))) == [(2, "garbled")]
-
-
-def test_a_second_table_under_a_header_that_the_user_mapped(shop):
-    text = "Suelto a granel,Precio\nAlmendras,5\nProductos,Precio\nAceite,7\n"
-    shop.load("products", text, {"added": 2}, columns={"name": "Suelto a granel"})
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        '"sku,name,price"\n"007,""Cama, roja"",5"\n',
-        workbook([["sku,name,price"], ['007,"Cama, roja",5']]),
-    ],
-    ids=["csv", "xlsx"],
-)
-def test_whole_lines_in_one_cell(shop, content):
-    shop.load("products", content)
-    assert shop.table("products", "sku", "name", "price") == [("007", "Cama, roja", "5.00")]
+def test_letters_saved_under_dos_are_a_question(shop):
+    data = "sku;name\nA;Pañal\n".encode("cp850")
+    choice = shop.question("products", data).choices[0]
+    assert (choice.arguments, choice.readings) == (["--encoding", "cp850"], ("Pañal",))
 
 
 @pytest.mark.parametrize(

@@ -126,16 +126,17 @@ def test_sheet_and_header_line_can_be_overridden(clerk, shop):
     clerk.choose("Sheet", "Junio")
     clerk.type("Header on line", "3")
     clerk.ours()
-    clerk.click("4  Review")
+    clerk.click("4 Review")
     clerk.click("Add 1")
     assert shop.table("products", "name", "price") == [("Bol", "7.00")]
 
 
 def test_separator_and_encoding_can_be_overridden(clerk, shop):
     clerk.drop(shop.file("name;price\nPiña;6354,65\n".encode("cp850")))
+    assert "“Pi¤a” looks garbled" in clerk.text()
+    clerk.choose("Encoding", "DOS (Western)")
     clerk.ours()
     assert "Decimal comma in “price”: line 2 has 6354,65." in clerk.text()
-    clerk.choose("Encoding", "DOS (Western)")
     assert list(clerk.rows()[1].values()) == ["Piña", "6354,65"]
     clerk.choose("Separator", "Comma")
     assert list(clerk.rows()[1].values()) == ["Piña;6354", "65"]
@@ -204,7 +205,7 @@ def test_several_dropped_files_are_taken_in_turn(clerk, shop):
     clerk.drop(shop.file(LIST), shop.file("id,total\n1,5\n"))
     for effect, then in (("Add 2", "Next file (1 left)"), ("Add 1", "Import another file")):
         clerk.ours()
-        clerk.click("4  Review")
+        clerk.click("4 Review")
         clerk.click(effect)
         clerk.click(then)
     assert [run.kind for run in shop.history()] == ["sales", "products"]

@@ -52,7 +52,7 @@ def fragile(shop, *arguments, dies_at=("", 1), room=1 << 40):
 @pytest.mark.parametrize("step", ["Saving the backup", "Updating rows", "Keeping held rows"])
 def test_a_kill_leaves_nothing_and_the_run_is_interrupted(shop_on_both, step):
     shop = shop_on_both
-    shop.load("sales", sales(0, 50, 1))
+    shop.load("sales", sales(25, 50, 1))
     before, path = shop.tables(), shop.file(sales(25, 75, 2) + "99,x,A,1,1\n")
     assert fragile(shop, "import", path, dies_at=(step, 1)).returncode == -9
     assert shop.tables() == before
@@ -85,7 +85,7 @@ def test_a_full_disk_loads_nothing_and_says_so(shop, room, rows_fit):
 @pytest.mark.parametrize("step", ["Comparing with the database", "Updating rows"])
 def test_the_server_stops_in_mid_load_and_the_same_review_loads_later(tmp_path, postgres, step):
     shop = Shop(tmp_path, postgres.url(postgres.new_database()))
-    shop.load("sales", sales(0, 50, 1))
+    shop.load("sales", sales(25, 50, 1))
     before, attempt, stopped = shop.tables(), shop.attempt("sales", sales(25, 75, 2)), []
 
     def stop(label, _done):

@@ -51,9 +51,8 @@ def test_an_edited_line_is_not_added_beside_itself(shop):
 
 def test_a_ticket_that_loses_one_item_and_gains_another_is_a_question(shop):
     shop.load("sales", SALE + "2,2025-01-01,Cama,5\n")
-    shop.load(
-        "sales", SALE + "1,2025-01-01,Bol,3\n3,2025-01-01,Bol,3\n", {"added": 2, "unchanged": 1}
-    )
+    more = SALE + "1,2025-01-01,Bol,3\n2,2025-01-01,Cama,5\n3,2025-01-01,Bol,3\n"
+    shop.load("sales", more, {"added": 2, "unchanged": 2})
     corrected = SALE.replace("Colar", "Collar")
     assert shop.question("sales", corrected).code == "overlap"
     shop.load("sales", corrected, {"added": 1}, constants={"store": "Norte"})

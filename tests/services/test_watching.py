@@ -269,3 +269,16 @@ def test_an_older_list_is_set_aside_and_so_is_one_that_waited_too_long(shop, inb
         "first came as run 3"
         in shop.carry_out(past_runs.reopen(shop.workspace, big.id, Progress())).message
     )
+
+
+def test_a_folder_can_be_a_stores(shop, inbox):
+    drop(inbox, "a.csv", "ticket,date,name,total\n1,2025-03-14,Cama,9\n")
+    drop(inbox, "b.csv", "ticket,date,name,total,store\n2,2025-03-14,Bol,3,Sur\n")
+    watch(shop, inbox, store="Norte")
+    assert shop.table("sales", "name", "store") == [("Cama", "Norte"), ("Bol", "Sur")]
+
+
+def test_a_file_that_misses_its_own_total_is_set_aside(shop, inbox):
+    drop(inbox, "a.csv", "date,name,total\n2025-03-14,Cama,9\n2025-03-14,Bol,3\nTOTAL,,20\n")
+    watch(shop, inbox)
+    assert (files(inbox), shop.rows("sales")) == (["set aside/a.csv"], [])

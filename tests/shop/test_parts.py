@@ -87,7 +87,7 @@ def test_an_update_never_leaves_figures_of_the_old_voltage(shop):
     shop.load("parts", listing({"Speed @ 12V": "90 rpm"}))
     assert shop.table(
         "parts", "weight_g", "rated_voltage_v", "no_load_speed_rpm", "stall_torque_ozin"
-    ) == [("32", "12", "90", "")]
+    ) == [("", "12", "90", "")]
 
 
 def test_a_typed_voltage_picks_its_figures(shop):
@@ -204,3 +204,29 @@ def test_a_file_given_spec_labels_is_of_parts(shop):
     labels = {"Max twist": "stall_torque_ozin"}
     shop.load(None, "source,sku,name,Max twist\nA,1,Motor,5 oz-in\n", labels=labels)
     assert shop.table("parts", "stall_torque_ozin") == ["5"]
+
+
+def test_one_name_with_other_specs_is_another_part(shop):
+    text = "Source,Name,Voltage (V),Price\nx,Motor,6,10\nx,Motor,12,10\n"
+    shop.load("parts", text, {"added": 2})
+    shop.load("parts", text.replace("12,10", "12,11"), {"unchanged": 1, "updated": 1})
+
+
+@pytest.mark.parametrize(
+    ("specs", "field", "wanted"),
+    [
+        ({"Weight": "<3 kg"}, "weight_g", ""),
+        ({"Weight": "1 lb 4 oz"}, "weight_g", "566.99"),
+        ({"No-load current": "70 mA (250 mA max)"}, "no_load_current_ma", "70"),
+        ({"Gear ratio": "100:1", "Motor RPM": "6000 rpm"}, "no_load_speed_rpm", ""),
+    ],
+)
+def test_figures_that_are_not_what_they_seem(shop, specs, field, wanted):
+    shop.load("parts", listing(specs))
+    assert shop.table("parts", field) == [wanted]
+
+
+def test_a_spec_that_becomes_unreadable_takes_its_figure_along(shop):
+    shop.load("parts", "source,sku,name,Weight\nx,A,Motor,30 g\n")
+    shop.load("parts", "source,sku,name,Weight\nx,A,Motor,heavy\n", {"updated": 1})
+    assert shop.table("parts", "weight_g") == [""]

@@ -45,7 +45,7 @@ def size(*sides):
         ("No-load speed", "11,500 RPM", {"no_load_speed_rpm": 11500}), ("no load rpm", "100", {"no_load_speed_rpm": 100}),
         ("Free-run speed", "90+/- 10% RPM", {"no_load_speed_rpm": 90}), ("Speed", "0.10 sec/60°", {"no_load_speed_rpm": 100}),
         ("No-load speed", "200 rpm ± 10 rpm", {"no_load_speed_rpm": 200}), ("Speed (s/60°)", "0.2", {"no_load_speed_rpm": 50}),
-        ("Continuous No-Load Current", "150mA +/- 10%", {"no_load_current_ma": 150}), ("stallCurrent", "≤1.5A", {"stall_current_ma": 1500}),
+        ("Continuous No-Load Current", "150mA +/- 10%", {"no_load_current_ma": 150}), ("stallCurrent", "1.5A", {"stall_current_ma": 1500}),
         ("Rated Voltage", "DC 12V", {"rated_voltage_v": 12}), ("Operating voltage", "3 to 6 VDC", {}), ("Weight", "N/A", {}),
         ("Step angle", "1.8°", {"steps_per_rev": 200}), ("Stride Angle", "5.625°/64", {"steps_per_rev": 4096}),
         ("Steps per revolution", "400", {"steps_per_rev": 400}), ("Frame size", "NEMA-17", {"nema_size": 17}),

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.shop import codes
 
 
@@ -62,3 +64,41 @@ def test_woocommerce(shop):
         "Uno\nDos",
         "http://x.example/a.jpg",
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "fields", "wanted"),
+    [
+        (
+            "Handle,SKU,Name,Sold by weight,Option 1 value,Cost,Price [Centro],In stock [Centro]\n"
+            "cama,1,Cama,N,S,5.00,9.000,3.000\ncama,2,,N,L,6.00,variable,\n",
+            ("name", "variant", "price", "stock"),
+            [("Cama", "S", "9.00", "3"), ("Cama", "L", "", "")],
+        ),
+        (
+            "Token,Item Name,Variation Name,SKU,Price,Archived,Current Quantity Main\n"
+            "T1,Bed,Regular,1,9.00,N,3\nT2,Bowl,Large,2,4.00,Y,0\n",
+            ("variant", "stock", "active"),
+            [("", "3", "true"), ("Large", "0", "false")],
+        ),
+        (
+            "Handle,Title,Variant SKU,Variant Barcodes\nbed,Bed,1,ean:4006381333931; upc:036000291452\n",
+            ("barcode",),
+            ["4006381333931"],
+        ),
+        (
+            "Identificador de URL;Nombre;Precio;SKU;Mostrar en mi tienda en línea\na;Cama;9;1;NO\n",
+            ("active",),
+            ["false"],
+        ),
+        (
+            "Tipo,SKU,Nombre,Publicado,Precio normal,Cantidad de bajo stock\nsimple,1,Cama,2,9,4\n",
+            ("active", "min_stock"),
+            [("false", "4")],
+        ),
+    ],
+    ids=["Loyverse", "Square", "Shopify", "Tiendanube", "WooCommerce"],
+)
+def test_each_platforms_own_words(shop, text, fields, wanted):
+    assert not shop.load(None, text).counts.held
+    assert shop.table("products", *fields) == wanted

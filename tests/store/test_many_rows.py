@@ -7,6 +7,7 @@ import pytest
 
 from huellitas_desktop.base.errors import Cancelled
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.answers import Overlap
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.imports import loading
 from huellitas_desktop.shop.database import open_database
@@ -42,7 +43,11 @@ def test_every_check_and_every_value_survives_size(shop_on_both):
         {"added": 3, "updated": COUNT // 10 - 1, "unchanged": COUNT * 9 // 10 - 2},
     )
     shop.load(
-        "sales", sales(range(1, COUNT, 10)), {"unchanged": COUNT // 10}, dry_run=True
+        "sales",
+        sales(range(1, COUNT, 10)),
+        {"unchanged": COUNT // 10},
+        dry_run=True,
+        overlap=Overlap.ADD,
     )  # sparse
     shop.undo(changed)
     assert shop.exported("sales") == before

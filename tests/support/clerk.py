@@ -49,7 +49,9 @@ class Clerk:
 
     def buttons(self):
         buttons = self.visible(QAbstractButton)
-        return {b.text().replace("&&", "&").strip() or b.accessibleName(): b for b in buttons}
+        return {
+            " ".join(b.text().replace("&&", "&").split()) or b.accessibleName(): b for b in buttons
+        }
 
     def click(self, text, settle=True):
         buttons = self.buttons()
@@ -175,7 +177,7 @@ class Clerk:
         """Drops a file, says that it is ours if asked, and goes to Review."""
         self.drop(path)
         self.ours()
-        self.click("4  Review")
+        self.click("4 Review")
 
     def ours(self):
         if "Our catalogue" in self.buttons():

@@ -70,7 +70,7 @@ def read(
 
 
 def _with_doubled_quotes(text: str, separator: str) -> str:
-    """Databases write a quote inside a cell as `\\"`. In sound CSV that is a backslash and a quote."""
+    """Databases write a quote inside a cell as `\\"`. In sound CSV those are two signs."""
     if (start := text.find('\\"')) < 0:
         return text
 

@@ -9,7 +9,7 @@ from huellitas_desktop.tables.document import Document, Sheet
 _SIGN = r"(?:U\$[SD]|US\$|R\$|USD|[$€£₹])"
 _AMOUNT = r"\d(?:[\d.,]*\d)?"
 _SIGNED = re.compile(rf"{_SIGN} ?{_AMOUNT}|(?<![\w.,]){_AMOUNT} ?(?:[$€](?! ?\d)|pesos\b)")
-_AT_THE_END = re.compile(rf"(?:[:=→]|\s[-–]|\.{{2,}})\s*({_AMOUNT})\s*$")
+_AT_THE_END = re.compile(rf"(?:(?<!\d):|:(?= )|[=→]|\s[-–]|\.{{2,}})\s*({_AMOUNT})\s*$")
 _STAMP = re.compile(r"^\[[\d/:, ]+(?:[ap]\.? ?m\.?)?[\d/:, ]*\] [^:]{1,40}: ")
 _MARKS = re.compile(r"(?<!\w)[*_~]+|[*_~]+(?!\w)")
 _SAMPLE = 50_000  # characters
@@ -18,11 +18,13 @@ _SAMPLE = 50_000  # characters
 def is_message(text: str) -> bool:
     """Most lines that have a figure have a price amid their words, and no cells."""
     lines = [line for line in text[:_SAMPLE].splitlines() if re.search(r"\d", line)]
-    priced = [line for line in map(_plain, lines) if _price_in(line)]
+    priced = [line for line in lines if _price_in(_plain(line))]
     in_cells = sum(
         bool(re.search(rf'[\t;|"]|,\s*{_SIGN}|\D,\d[\d.]*\s*$', line)) for line in priced
     )
-    return len(priced) * 2 > len(lines) and in_cells * 4 <= len(priced)
+    commas = {len(re.findall(r",(?! )", line)) for line in text[:_SAMPLE].splitlines()[:-1] if line}
+    is_table = len(commas) == 1 and commas != {0} and not re.search(r"\d", text.partition("\n")[0])
+    return len(priced) * 2 > len(lines) and in_cells * 4 <= len(priced) and not is_table
 
 
 def read(text: str) -> Document:

@@ -27,7 +27,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _COMPOUND_FILE))
 
 
-def read(data: bytes, encoding: str | None) -> Document:
+def read(data: bytes, encoding: str | None = None) -> Document:
     """These formats state their own encoding."""
     try:
         form, details, data = _inspect(data)

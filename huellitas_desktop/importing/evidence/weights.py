@@ -108,6 +108,8 @@ class Evidence:
             return float(col.filled(read_times(texts)).mean())
         if field_type is FieldType.CURRENCY:
             return float(texts.map(lambda text: currency_of(text) is not None).mean())
+        if name in self.lexicon.joined:  # a size may be a bare figure
+            return 1
         return content.share(r"^\S+$|\d" if field_type is FieldType.CODE else r"\pL")
 
     def _by_header(self, column: int) -> None:
@@ -250,7 +252,7 @@ class Evidence:
         if holds == "codes":
             return LIKELY if self._is_code(column) else 0
         if holds == "amounts" and content.has_amounts and not self._is_code(column):
-            if content.is_constant or (
+            if (content.is_constant and header) or (
                 has_word_of(header, "not_amounts") and not has_word_of(header, "wholesale")
             ):
                 return 0
@@ -309,8 +311,10 @@ class Evidence:
             names = [name for name, weights in self.weights.items() if column in weights]
             money = [name for name in names if self.kind[name].type is FieldType.MONEY]
             amounts = (self.best(field.name) for field in self.kind.of_type(FieldType.MONEY))
+            rivals = (self.weights[name] for name in names if name not in money)
             like_money = (
                 content.has_signs
+                or any(w >= SURE for one in rivals for at, w in one.items() if at != column)
                 or content.share(r"[.,]\d\d$") > 0.5
                 or any(
                     in_step(content.values, self.contents[other].values, 2.5)

@@ -131,7 +131,7 @@ class Finder:
     def _stretches(
         self, first: int, own: Line, later: Mapping[int, Line]
     ) -> tuple[list[int], list[int]]:
-        """The lines of the headers that begin a block, and of those that only say the same again."""
+        """The lines of the headers that begin a block, and of those that only repeat one."""
         starts, repeats, current = [first], [], own
         for line, row in later.items():
             if line == starts[-1] + 1 and row != current:

@@ -15,7 +15,10 @@ from huellitas_desktop.values.text import tidy
 
 Line = tuple[str, ...]
 
-FIGURE = r"^\s*[^\pL\pN]{0,4}(?:R\$|U\$[SD] ?|US\$|S/\.?|Q) ?\d[\d\s.,]*$|^\s*[^\pL\pN]{0,4}\d[\d\s.,/:-]*[^\pL\pN]{0,3}\s*$"
+FIGURE = (
+    r"^\s*[^\pL\pN]{0,4}(?:R\$|U\$[SD] ?|US\$|S/\.?|Q) ?\d[\d\s.,]*$"
+    r"|^\s*[^\pL\pN]{0,4}\d[\d\s.,/:-]*[^\pL\pN]{0,3}\s*$"
+)
 _FIGURE = re.compile(FIGURE.replace(r"[^\pL\pN]", r"[\W_]"))
 
 

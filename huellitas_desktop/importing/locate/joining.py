@@ -52,6 +52,10 @@ def pairs(base: Table, other: Table, profiles: Profiles) -> dict[int, int] | Non
             bool(other.headers[at]) and profiles.mean_the_same(base.headers[one], other.headers[at])
         )
     )
+    if not any(profiles.names_an_item(other.headers[at]) for at in found):
+        pair(
+            lambda one, at: all(map(profiles.names_an_item, (base.headers[one], other.headers[at])))
+        )
     if theirs and ours:
         # The rest go by what they hold: the names nearest to the amounts, and those in their order.
         mine, its = contents(base), contents(other)

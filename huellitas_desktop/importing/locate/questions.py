@@ -113,7 +113,7 @@ def encoding_question(document: Document, table: Table) -> Question | None:
     for _at, column in table.cells.items():
         texts += column[col.matches(column, r"[^\x00-\x7f]")].head(300).tolist()
     odd = list(dict.fromkeys(word for text in texts for word in _ODD_WORD.findall(text[:300])))
-    garbled = [word for word in odd if not _SOUND_WORD.fullmatch(word)]
+    garbled = [word for word in odd if len(word) > 2 and not _SOUND_WORD.fullmatch(word)]
     choices = []
     for encoding in _ONE_BYTE if len(garbled) * 2 > len(odd) else ():
         read = {

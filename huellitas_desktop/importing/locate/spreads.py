@@ -1,4 +1,4 @@
-"""A column for each size is a row for each size, and a column for each month a row for each month."""
+"""Turns a column for each size, or for each month, into a row for each."""
 
 import re
 from dataclasses import replace

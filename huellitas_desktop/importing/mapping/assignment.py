@@ -32,7 +32,7 @@ class Assignment:
             self._give(name, offers[name])
 
     def _offers(self, name: str) -> dict[int, float]:
-        """The free columns. One that is the only likely one is sure, unless the field has an empty one."""
+        """The free columns. The only likely one is sure, unless the field has an empty one."""
         found, evidence = self.found, self.evidence
         taken = found.taken
         weights = {at: weight for at, weight in evidence.weights[name].items() if at not in taken}

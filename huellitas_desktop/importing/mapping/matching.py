@@ -1,7 +1,7 @@
 """Decides which column feeds each field."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import peewee as pw
@@ -15,7 +15,7 @@ from huellitas_desktop.importing.evidence.weights import POSSIBLE, Evidence
 from huellitas_desktop.importing.lexicon import is_among
 from huellitas_desktop.importing.mapping.assignment import Assignment, join
 from huellitas_desktop.importing.mapping.stated import stated_values
-from huellitas_desktop.importing.profile import ImportProfile
+from huellitas_desktop.importing.profile import ImportProfile, Need
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rule import Stage
 from huellitas_desktop.importing.rules.amounts.in_cents import InCents
@@ -94,6 +94,7 @@ def _match(
         evidence,
         [name for name in open_fields if name not in found.stated],
         profile.stand_ins(recipe),
+        profile.needs,
     )
     if rest:  # after the doubts: a column that might be the price is not just one of the rest
         found.read_by_rules.update(rest.reads(table))
@@ -151,7 +152,11 @@ def _join_continued(found: ColumnMap, table: Table, name: str, headers: list[str
 
 
 def _add_doubts(
-    found: ColumnMap, evidence: Evidence, open_fields: list[str], stand_ins: Mapping[str, str]
+    found: ColumnMap,
+    evidence: Evidence,
+    open_fields: list[str],
+    stand_ins: Mapping[str, str],
+    needs: Sequence[Need],
 ) -> None:
     """The columns that are left, for the fields that have none or an empty one."""
     kind, held = evidence.kind, evidence.contents
@@ -184,7 +189,9 @@ def _add_doubts(
             pressing = is_hinted and (kind.key == (name,) or not is_named)
         else:
             is_needed = stand_ins.get(name, name) in evidence.lexicon.settling or (
-                name == "total" and not {"quantity", "price"} <= filled
+                name == "total"
+                and not {"quantity", "price"} <= filled
+                and any("total" in need.options[0] for need in needs)
             )
             pressing = kind[name].vital and (
                 is_hinted

@@ -7,7 +7,7 @@ from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.evidence.content import contents
-from huellitas_desktop.importing.lexicon import Rank
+from huellitas_desktop.importing.lexicon import Rank, is_among
 from huellitas_desktop.importing.mapping.doubts import MAP_OPTIONS
 from huellitas_desktop.importing.mapping.matching import map_columns
 from huellitas_desktop.importing.profile import ImportProfile
@@ -62,8 +62,10 @@ def _clear_winner(
         # An unnamed column of dates speaks of sales only where the items come again and again.
         named = fields - found.pressing if _each_item_once(table) else fields
         if profile.telling and named.isdisjoint(profile.telling):
-            scores[profile] -= 1.5 if profile.schema.units in fields else 3
+            scores[profile] -= 1.5
         units = found.matches.get(profile.schema.units) if profile.schema.has_lines else None
+        if profile.schema.has_lines and fields.isdisjoint((profile.schema.units, *_dates(profile))):
+            scores[profile] -= 1.5
         is_blank_form = units and contents(table)[units.column].filled < 0.5
         if is_blank_form:
             scores[profile] -= 1.5
@@ -74,13 +76,26 @@ def _clear_winner(
         if all(scores[profile] >= scores[other] + (other in possible) for other in rivals):
             others = (other for other in maps if other is not profile)
             is_belied = not _spoken_of(table, profile) and any(_spoken_of(table, o) for o in others)
-            return None if is_belied else profile
+            # Names and quantities alone may be a count as well as a delivery.
+            return None if is_belied or _only_quantities(table, maps[profile]) else profile
     return None
+
+
+def _only_quantities(table: Table, found: ColumnMap) -> bool:
+    counted = found.matches.get("stock")
+    is_plain = counted and is_among(
+        table.headers[counted.column], vocabulary("headers")["how_many"]
+    )
+    return bool(is_plain) and found.matches.keys() <= {"sku", "name", "description", "stock"}
+
+
+def _dates(profile: ImportProfile) -> set[str]:
+    return {field.name for field in profile.schema.of_type(FieldType.DATE)}
 
 
 def _telling_facts(profile: ImportProfile, found: ColumnMap) -> set[str]:
     """The fields that stand above the table. Any document has a date there."""
-    return {name for name in found.stated if profile.schema[name].type is not FieldType.DATE}
+    return found.stated.keys() - _dates(profile)
 
 
 def _spoken_of(table: Table, profile: ImportProfile) -> bool:

@@ -85,7 +85,7 @@ def _fits(value: str, field_type: FieldType) -> bool:
 
 
 def terms(table: Table) -> list[str]:
-    """The lines above the table, and the notes at its foot, that speak of tax, discounts or rates."""
+    """The lines above the table, or at its foot, that speak of tax, discounts or rates."""
     last = table.cells.tail(8)[table.filled_cells[-8:] <= 2].to_numpy().tolist()
     lines = (" ".join(filter(None, map(tidy, cells))) for cells in (*table.above, *last))
     return list(

@@ -128,7 +128,7 @@ class Statuses(Rule):
             own = (name for name, pattern in self.platform.items() if re.search(pattern, value))
             sort = next(own, None) or _known(value)
             if re.search(lists["refunded"], value):
-                # Where the file has the refund as a line too, the sale stays and that takes it back.
+                # Where the file has the refund as a line too, that takes the sale back.
                 sort = Sort.SALE if (negative & col.mask(folded == value)).any() else Sort.CANCELLED
             if re.fullmatch(lists["may_mean_paid"], value) and not self.is_known:
                 has_rival = any(other.startswith("anulad") for other in counts.index.tolist())

@@ -70,7 +70,7 @@ class FindPart(Rule):
 def _found(
     parts: pd.DataFrame, stored: pd.DataFrame, live: col.Mask
 ) -> tuple[col.Column, col.Column]:
-    """For parts with no code, the stored one's and a new one. One name with other specs is another part."""
+    """For parts with no code, the stored one's and a new one. Other specs make another part."""
     names, ours = _identities(parts), _identities(stored)
     wholes = [
         col.joined([name, side[RAW]], keys.SEPARATOR)

@@ -122,7 +122,7 @@ def _other_prices(evidence: Evidence) -> None:
 
 
 def _as_a_list(evidence: Evidence) -> None:
-    """With no column of costs, the supplier's price is the cost: the net one, and not ours to charge."""
+    """With no column of costs, the supplier's price is the cost: the net one, not the public's."""
     weights, headers = evidence.weights, evidence.table.headers
     if any(weight >= LIKELY for weight in weights["cost"].values()):
         return

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.problems import PLACEHOLDER
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.product_files.problems import NO_BRAND
 from huellitas_desktop.values import columns as col
@@ -28,9 +29,8 @@ class ProductText(Rule):
                 name, col.map_distinct(text, _unescaped, col.matches(text, _ENTITY))
             )
         nothing = col.matches(batch["brand"], "^(nan|NaN)$")
-        return batch.flag(NO_BRAND, nothing, "brand").change(
-            "brand", col.emptied(batch["brand"], nothing)
-        )
+        batch = batch.without(PLACEHOLDER, nothing, "brand").flag(NO_BRAND, nothing, "brand")
+        return batch.change("brand", col.emptied(batch["brand"], nothing))
 
 
 def _unescaped(text: str) -> str:

@@ -37,7 +37,7 @@ COUNTS = Schema(
 )
 """The latest of each product in each place. With no time, it is as at the opening of its day.
 
-A count of the shared place that names a store is no stock: that store's count took in what had none.
+A count of the shared place that names a store is no stock: that store's count took it in.
 """
 
 MOVEMENTS = Schema(

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.formats.text_form import Quotes
 from huellitas_desktop.importing.answers import Older
 from huellitas_desktop.importing.recipe.recipe import Recipe
@@ -26,6 +26,13 @@ from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.step import show_conclusions
 from huellitas_desktop.values.dates import DateOrder
 from huellitas_desktop.values.text import shorten
+
+_ASKED_AGAIN = {
+    "discounts": N_("Ask about the discounts again"),
+    "totals": N_("Ask whose the totals are again"),
+    "by_the_pack": N_("Ask about the packs again"),
+    "accept_difference": N_("Check the file's total again"),
+}
 
 
 class AnswersPanel(QWidget):
@@ -79,6 +86,15 @@ def _answers(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
     for code, rate in recipe.rates.items():
         rest_rates = {other: value for other, value in recipe.rates.items() if other != code}
         yield f"1 {code} = {rate or '?'}", replace(recipe, rates=rest_rates)
+    for key in recipe.means:
+        others = {other: value for other, value in recipe.means.items() if other != key}
+        yield (
+            _("Ask about “{word}” again").format(word=shorten(key.partition(":")[2], 20)),
+            replace(recipe, means=others),
+        )
+    for setting, title in _ASKED_AGAIN.items():
+        if vars(recipe)[setting]:
+            yield _(title), recipe.answered(Answer(setting, vars(Recipe())[setting]))
     if recipe.older:
         keeps = recipe.older is Older.KEEP
         yield (

@@ -1,5 +1,6 @@
 """One plain question, with its readings side by side."""
 
+import textwrap
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -14,10 +15,10 @@ from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.values.numbers import plain_number
-from huellitas_desktop.values.text import shorten
 from huellitas_desktop.values.typed_numbers import unmistakable
 
-_SIDE_BY_SIDE = 4
+_SIDE_BY_SIDE = 6
+_LETTERS = 120  # that fit across the narrowest window
 
 
 class QuestionPanel(QFrame):
@@ -41,11 +42,13 @@ class QuestionPanel(QFrame):
         self.text.setText(str(question.text))
         # A long list, such as a year of sheets, leaves no room for readings.
         with_readings = len(question.choices) <= _SIDE_BY_SIDE
-        across = _SIDE_BY_SIDE + 1 if with_readings else 6
+        across = min(len(question.choices) + bool(question.blank), _SIDE_BY_SIDE) or 1
         parts: list[QWidget] = []
         # The last choice is the way out, so it is the one that a very long list must keep.
         for choice in (*question.choices[:-1][: across * 3 - 1], *question.choices[-1:]):
-            text = shorten(str(choice.label), 40 if with_readings else 20)
+            text = textwrap.fill(
+                str(choice.label), _LETTERS // across, max_lines=3, placeholder="…"
+            )
             take = button(text, partial(self._draft.answer, *choice.answers))
             readings = label("\n".join(choice.readings))
             parts.append(

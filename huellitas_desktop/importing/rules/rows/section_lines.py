@@ -64,7 +64,8 @@ class SectionLines(Rule):
     def _like_the_other_codes(self, text: col.Column, full: Mask) -> Mask:
         digits, spaces = col.matches(text, r"\d"), col.matches(text, " ")
         lengths = text.str.len().to_numpy()
-        codes = full & col.filled(text)
+        codes = full & col.filled(text) & ~col.matches(text, ":$")
+        codes = codes if codes.any() else full
         unlike = (~digits & (digits[codes].mean() > 0.9)) | (spaces & (spaces[codes].mean() < 0.1))
         return np.asarray(~unlike & (digits | (lengths <= lengths[codes].max() + 2)))
 
@@ -77,9 +78,8 @@ class SectionLines(Rule):
         digits = col.matches(names, r"\d")
         # A table that begins with a lone name has titles, and those come before whole rows.
         before_rows = np.append(full[1:], False)
-        is_titled = (not full[0] and (before_rows[0] or before_rows[:2].any())) or bool(
-            batch.table.places.parts[0].title
-        )
+        is_titled = not full[0] and before_rows[:2].any() and (~full & ~batch.aside).sum() > 1
+        is_titled = is_titled or bool(batch.table.places.parts[0].title)
         stands_out |= before_rows & ~digits & (is_titled | (digits[full].mean() > 0.8))
         others_have_more = (batch.table.filled_cells[full] > 2).mean() > 0.9
         return np.asarray(stands_out | (others_have_more and col.filled(batch["sku"])[full].all()))

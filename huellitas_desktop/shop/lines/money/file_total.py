@@ -127,7 +127,8 @@ def _disagreement(
     }
     text = Message(
         N_(
-            "The lines add up to {ours}, but the file's total is {theirs}: a difference of {difference}."
+            "The lines add up to {ours}, but the file's total is {theirs}: a "
+            "difference of {difference}."
         ),
         **values,
     )

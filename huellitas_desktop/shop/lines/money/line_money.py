@@ -162,7 +162,7 @@ def _work_out(
 
     proved = [one for one, values in results.items() if bears_out(values)]
     if has_totals and proved[:1] == [Discounts.INCLUDED]:
-        # The totals ignore the discounts: only the ticket's own can say whether those are still to come off.
+        # The totals ignore the discounts: only the ticket's can say if those still come off.
         after = [
             one
             for one in open_ones
@@ -210,7 +210,7 @@ def _apply(
     batch = batch.flag(
         DISCOUNT_TOO_LARGE, too_large & (~col.filled(given) | col.mask(given == before)), "discount"
     )
-    # A total that is given stays, unless it is the line's worth before a discount that is still to come off.
+    # A total that is given stays, unless a discount is still to come off it.
     ours = live & (
         ~col.filled(given) | (col.mask((given - before).abs() <= 1) & col.mask(off != 0))
     )

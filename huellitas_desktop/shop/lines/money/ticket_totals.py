@@ -128,7 +128,8 @@ def _question(
     row = int(np.argmax(wrong))
     ours, theirs = (display.shown(side.iloc[row], FieldType.MONEY) for side in (lines, stated))
     sentence = N_(
-        "The lines of ticket {ticket} add up to {ours}, but the file gives its total as {theirs}, and "
+        "The lines of ticket {ticket} add up to {ours}, but the file gives its "
+        "total as {theirs}, and "
         "nothing explains it. Tickets like this: {count}. What is to be done?"
     )
     text = Message(

@@ -1,0 +1,155 @@
+"""What a ticket's or an order's lines are: cancelled, returned, of which month and which store."""
+
+import pytest
+
+from tests.importing.test_tables import sheets
+from tests.shop.test_line_money import DAY, sales, totals
+from tests.support.shop import codes
+
+
+@pytest.mark.parametrize(
+    ("header", "kept", "dropped"),
+    [
+        ("Estado", "Pagada", "ANULADO"),
+        ("Financial Status", "partially_refunded", "voided"),
+        ("Tipo", "Venta", "Presupuesto"),
+        ("Cancelado", "NÃO CANCELADO", "CANCELADO TOTAL"),
+        ("Anulada", "No", "Sí"),
+    ],
+)
+def test_what_was_cancelled_or_is_no_goods_is_skipped_whole(shop, header, kept, dropped):
+    text = sales(f"Total;{header}", f"1;Cama;9;{dropped}", "1;Bol;3;", f"2;Red;5;{kept}")
+    shop.load("sales", text, {"added": 1, "skipped": 2})
+    assert totals(shop) == {"Red": "5.00"}
+
+
+def test_a_ticket_cancelled_since_is_removed_and_undo_brings_it_back(shop):
+    text = sales("Total;Estado", "1;Cama;9;{}", "2;Red;5;Pagada")
+    shop.load("sales", text.format("Pagada"))
+    run = shop.load("sales", text.format("Anulada"), {"unchanged": 1, "skipped": 1, "removed": 1})
+    shop.undo(run)
+    assert sorted(totals(shop)) == ["Cama", "Red"]
+
+
+def test_a_credit_note_is_negative(shop):
+    shop.load(
+        "sales", sales("Cantidad;Total;Tipo", "1;Cama;1;9;Factura", "2;Red;2;5;Nota de crédito")
+    )
+    assert shop.table("sales", "quantity", "total") == [("1", "9.00"), ("-2", "-5.00")]
+
+
+def test_unknown_statuses_are_asked_about_and_the_recipe_remembers(shop):
+    text = sales("Total;Estado", "1;Cama;9;Z1", "2;Red;5;Z2", "3;Aro;4;Z2")
+    together = shop.question("sales", text).choices[1]
+    assert together.arguments == ["--means", "status:Z2=sale", "--means", "status:Z1=sale"]
+    means = {"status:Z1": "cancelled", "status:Z2": "sale"}
+    shop.load("sales", text, {"added": 2, "skipped": 1}, means=means, save_as="Till")
+    shop.load(None, text.replace(DAY, "2025-03-15"), {"added": 2, "skipped": 1})
+
+
+def test_cancelado_may_mean_paid(shop):
+    text = sales("Total;Estado", *(f"{n};Cama;9;Cancelado" for n in range(4)), "9;Red;5;Pendiente")
+    assert shop.question("sales", text).code == "which-status"
+
+
+def test_a_state_in_an_address_is_no_status(shop):
+    text = sales("Total;Ciudad;Estado", "1;Cama;9;Monterrey;Nuevo León", "2;Red;5;Mérida;Yucatán")
+    shop.load("sales", text, {"added": 2})
+
+
+def test_an_orders_later_lines_take_what_its_first_states(shop):
+    text = "Order,Supplier,Order date,Currency,Code,Quantity,Price\n"
+    shop.load("orders", f"{text}P1,Sur,{DAY},COP,A,2,10\nP1,,,,B,1,4\n")
+    assert shop.table("orders", "supplier", "order_date", "currency") == [("Sur", DAY, "COP")] * 2
+
+
+def test_a_lines_number_is_not_its_code(shop):
+    shop.load("orders", "Order,Item,Description,Quantity\nP1,1,Lead,5\nP1,2,Ball,9\nP2,1,Comb,3\n")
+    assert shop.table("orders", "sku") == [""] * 3
+
+
+def test_what_stands_above_a_delivery_note_is_every_lines(shop):
+    text = "Remito N°;R-42\nProveedor;Sur\nFecha;14/03/2025\n\nCódigo;Cantidad\nA;5\nB;9\n"
+    shop.load(None, text)
+    assert (
+        shop.table("orders", "delivery_note", "supplier", "shipment_date")
+        == [("R-42", "Sur", DAY)] * 2
+    )
+
+
+def test_a_column_for_each_month(shop):
+    shop.load(
+        "sales", "Producto;Ventas nov 2024;Ventas dic 2024\nCama;900;\nBol;30;40\n", {"added": 3}
+    )
+    assert shop.table("sales", "date", "name", "total")[-1] == ("2024-12-01", "Bol", "40.00")
+
+
+def test_a_sheet_for_each_month(shop):
+    rows = [["Día", "Producto", "Total"], [3, "Cama", 9], [14, "Bol", 4]]
+    book = sheets(Diciembre=rows, Enero=rows)
+    assert shop.question("sales", book, all_sheets=True).code == "which-year"
+    shop.load("sales", book, {"added": 4}, all_sheets=True, dated="2024-01-01")
+    assert shop.table("sales", "date") == ["2024-12-03", "2024-12-14", "2025-01-03", "2025-01-14"]
+
+
+EXPORTS = {
+    "Shopify": (
+        "Name,Financial Status,Currency,Subtotal,Shipping,Total,Discount Amount,Created at,"
+        "Lineitem quantity,Lineitem name,Lineitem price,Lineitem sku,Cancelled at",
+        "#1,paid,USD,90.00,5.00,95.00,10.00,2025-03-14 10:00:00 -0300,1,Bed,60.00,,",
+        "#1,,,,,,,2025-03-14 10:00:00 -0300,2,Bowl,20.00,,",
+        "#2,paid,USD,7.00,0,7.00,0,2025-03-14 11:00:00 -0300,1,Net,7.00,,2025-03-15",
+    ),
+    "Tiendanube": (
+        "Número de orden;Fecha;Estado de la orden;Moneda;Descuento;Costo de envío;Total;"
+        "Nombre del producto;Precio del producto;Cantidad del producto",
+        "1;04/03/2025;Abierta;ARS;10.00;5.00;95.00;Bed;60.00;1",
+        "1;;;;;;;Bowl;20.00;2",
+        "2;04/03/2025;Cancelada;ARS;0;0;7.00;Net;7.00;1",
+    ),
+    "MercadoLibre": (
+        "# de venta;Fecha de venta;Estado;Unidades;Ingresos por productos (ARS);Total (ARS);"
+        "Título de la publicación;Precio unitario de venta de la publicación (ARS);Estado",
+        "1;14 de marzo de 2025 10:00 hs.;Paquete de 2 productos;;90;70;;;Salta",
+        "2;14 de marzo de 2025 10:00 hs.;Entregado;1;;;Bed;54;Salta",
+        "3;14 de marzo de 2025 10:00 hs.;Entregado;2;;;Bowl;18;Salta",
+        "4;14 de marzo de 2025 11:00 hs.;Cancelada por el comprador;1;7;0;Net;7;Jujuy",
+    ),
+    "WooCommerce (Advanced Order Export)": (
+        "Order Number,Order Status,Order Date,Order Total Amount,Item Name,Quantity (- Refund),Item Cost",
+        "1,Completed,2025-03-14 10:00,95,Bed,1,54",
+        "1,Completed,2025-03-14 10:00,95,Bowl,2,18",
+        "2,Failed,2025-03-14 11:00,7,Net,1,7",
+    ),
+    "Square": (
+        "Date,Time,Time Zone,Item,Qty,Price Point Name,Gross Sales,Discounts,Net Sales,Tax,Transaction ID",
+        "2025-03-14,10:00:00,Eastern,Bed,1.0,Regular,$60.00,-$6.00,$54.00,$4.00,a1",
+        "2025-03-14,10:00:00,Eastern,Bowl,2.0,Regular,$40.00,-$4.00,$36.00,$3.00,a1",
+    ),
+    "Loyverse": (
+        "Date,Receipt number,Receipt type,Item,Quantity,Gross sales,Discounts,Net sales,Status",
+        "14/03/2025 10:00,1-1001,Sale,Bed,1.000,60.00,6.00,54.00,Closed",
+        "14/03/2025 10:00,1-1001,Sale,Bowl,2.000,40.00,4.00,36.00,Closed",
+        "14/03/2025 11:00,1-1002,Sale,Net,1.000,7.00,0.00,7.00,Cancelled",
+    ),
+    "Etsy": (
+        "Sale Date,Item Name,Quantity,Price,Discount Amount,Order Shipping,Item Total,Transaction ID,Order ID",
+        "03/04/25,Bed,1,60.00,10.00,5.00,60,11,1",
+        "03/04/25,Bowl,2,20.00,0.00,0,40,12,1",
+    ),
+    "eBay": (
+        "Sales Record Number,Item Title,Quantity,Sold For,Total Price,Sale Date",
+        "1,,3,$90.00,$95.00,Mar-14-25",
+        "1,Bed,1,$54.00,,Mar-14-25",
+        "1,Bowl,2,$18.00,,Mar-14-25",
+        "3,record(s) downloaded,,,,",
+    ),
+}
+
+
+@pytest.mark.parametrize("platform", EXPORTS)
+def test_a_platforms_export_needs_no_question(shop, platform):
+    run = shop.load(None, "\n".join(EXPORTS[platform]))
+    assert f"This is an export of {platform}." in run.notes
+    assert (totals(shop), run.counts.held) == ({"Bed": "54.00", "Bowl": "36.00"}, 0), codes(run)
+    shop.another().load(None, shop.exported("sales"), {"added": 2})
