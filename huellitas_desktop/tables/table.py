@@ -46,6 +46,8 @@ class Table:
     """The header's line as the sheet has it, by which a recipe knows the next file."""
     above: tuple[tuple[str, ...], ...] = ()
     """The lines above it that are not empty."""
+    above_parts: tuple[tuple[tuple[str, ...], ...], ...] = ()
+    """The same for each of its blocks, where it has several."""
     captions: Mapping[int, str] = field(default_factory=dict)
     """What to call the columns that stand for several of the sheet's."""
     spread: Gathered | None = None

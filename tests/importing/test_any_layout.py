@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from hypothesis import given
+from hypothesis import given, note
 from hypothesis import strategies as st
 
 from tests.importing.test_tables import merging, sheets
@@ -92,5 +92,6 @@ def test_it_reads_back_the_same_or_asks(shop, groups, data):
         return
     rows = attempt.plan.rows[attempt.plan.accepted]
     wanted = [(name, int(Decimal(str(price)) * 100)) for one in groups for _sku, name, price in one]
+    note(attempt.document.sheets[0].cells.to_string())
     assert sorted(zip(rows["name"], rows["price"], strict=True)) == sorted(wanted)
     assert not attempt.plan.counts.held

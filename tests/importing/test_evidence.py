@@ -101,3 +101,10 @@ def test_a_file_that_speaks_of_purchases_is_not_taken_for_sales(shop):
     text = "Fecha,Folio,{},SKU,Cantidad,Total,Forma de pago\n2025-03-14,7,Del giro,A,1,5,Efectivo\n"
     assert shop.attempt(None, text.format("Glosa")).kind.name == "sales"
     assert shop.question(None, text.format("Tipo Compra")).code == "which-kind"
+
+
+def test_contado_beside_a_difference_is_a_count(shop):
+    shop.load(
+        "products", "Código;Producto;Sistema;Contado;Diferencia\nA;Cama;5;4;-1\nB;Bol;10;12;2\n"
+    )
+    assert shop.table("products", "price", "stock") == [("", "4"), ("", "12")]

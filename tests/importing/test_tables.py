@@ -175,3 +175,14 @@ def test_a_message_has_an_item_to_a_line(shop):
         ("Adulto 7,5kg", "12500.50", "PERROS"),
         ("Mini 3kg", "8000.00", "PERROS"),
     ]
+
+
+def test_a_currency_and_a_phone_under_the_table(shop):
+    text = "Producto;Precio\nCama;45\nBol;30\nRed;9\n\nPedidos al WhatsApp;1155667788\nPrecios en dólares;\n"
+    shop.load("products", text, {"added": 3, "skipped": 2})
+    assert set(shop.table("products", "currency")) == {"USD"}
+
+
+def test_a_column_of_sizes_tells_namesakes_apart(shop):
+    shop.load("products", "Producto;Kg;Precio\nMini;3;25\nMini;7,5;52\nMaxi;15;88\n", {"added": 3})
+    assert stored(shop, "variant") == ["15", "3", "7,5"]

@@ -24,7 +24,7 @@ def test_size_and_colour_make_the_variant(shop):
 @pytest.mark.parametrize(
     ("kind", "text"),
     [
-        ("products", "Producto;Peso;Precio\nAlimento;3 kg;5\nAlimento;8 kg;5\n"),
+        ("products", "Producto;Lote;Precio\nAlimento;viejo;5\nAlimento;nuevo;5\n"),
         (
             "sales",
             "Cajero;Número;Fecha;Total\nAna;15;2025-03-13;5\nLuis;15;2025-03-13;5\n",

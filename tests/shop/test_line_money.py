@@ -111,6 +111,11 @@ INVOICE = f"Remito;7\nFecha;{DAY}\nProducto;Cantidad;Precio;Importe\nCama;1;60;6
 @pytest.mark.parametrize(
     ("foot", "said", "cama"),
     [
+        (
+            "Subtotal;;;100\nDescuento;;;10\nNeto;;;90\nVAT 20%;;;18\nTotal;;;108\n",
+            "108.00",
+            "54.00",
+        ),
         ("TOTAL;;;100\n", "agrees with the file's total, 100.00.", "60.00"),
         (";;Subtotal;100\n;;IVA 21%;21\n;;Total;121\n", "given IVA 21% 21.00", "60.00"),
         (
@@ -127,9 +132,9 @@ def test_an_invoice_agrees_with_its_foot(shop, foot, said, cama):
 
 
 def test_a_difference_that_nothing_explains_is_a_question(shop):
-    text = INVOICE + "TOTAL;;;137\n"
+    text = INVOICE + "Subtotal;;;100\nTOTAL;;;137\n"
     assert "a difference of 37.00" in str(shop.question("orders", text).text)
-    shop.load("orders", text, {"added": 2, "skipped": 1}, accept_difference=True)
+    shop.load("orders", text, {"added": 2, "skipped": 2}, accept_difference=True)
 
 
 def test_a_held_row_explains_a_difference(shop):

@@ -153,3 +153,67 @@ def test_a_platforms_export_needs_no_question(shop, platform):
     assert f"This is an export of {platform}." in run.notes
     assert (totals(shop), run.counts.held) == ({"Bed": "54.00", "Bowl": "36.00"}, 0), codes(run)
     shop.another().load(None, shop.exported("sales"), {"added": 2})
+
+
+NOTE = "Código;Descripción;Cantidad;Precio;Importe\nA;Cama;2;10;20\nB;Bol;1;5;5\n"
+
+
+@pytest.mark.parametrize(
+    ("title", "quantities"),
+    [("FACTURA A N° 0003-89", ["2", "1"]), ("NOTA DE CRÉDITO N° 0003-89", ["-2", "-1"])],
+)
+def test_a_documents_title_says_what_it_is(shop, title, quantities):
+    shop.load(None, f"Proveedor: Sur\n{title}\nFecha: 14/03/2025\n\n{NOTE}")
+    assert shop.table("orders", "delivery_note", "quantity") == [
+        ("0003-89", one) for one in quantities
+    ]
+
+
+def test_with_no_title_such_lines_are_not_taken_for_the_catalogue(shop):
+    assert shop.question(None, NOTE).code == "which-kind"
+
+
+def test_each_of_several_notes_has_its_own_heading(shop):
+    one = "Proveedor: {}\nRemito: {}\nFecha: {}/03/2025\n" + NOTE + "\n"
+    shop.load("orders", one.format("Sur", 88, 14) + one.format("Norte", 3, 20))
+    assert set(shop.table("orders", "supplier", "delivery_note", "shipment_date")) == {
+        ("Sur", "88", DAY),
+        ("Norte", "3", "2025-03-20"),
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fecha;Producto;Cantidad;Total\n14/03/2025;Cama;1;9\n;Bol;1;3\n15/03/2025;Red;1;5\n;Aro;1;2\n",
+        "Producto;Cantidad;Total\nViernes 14/03/2025;;\nCama;1;9\nBol;1;3\nSábado 15/03/2025;;\nRed;1;5\nAro;1;2\n",
+    ],
+)
+def test_a_day_that_is_written_once(shop, text):
+    shop.load("sales", text)
+    assert shop.table("sales", "date") == [DAY, DAY, "2025-03-15", "2025-03-15"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cama", "bol", "wanted"),
+    [
+        ("Comprobante;Número;Total", "Factura B;1;9", "Nota de Crédito B;2;3", ["9.00", "-3.00"]),
+        ("Comprobante;Total", "FC B 0001-1;9", "NC B 0001-2;3", ["9.00", "-3.00"]),
+        ("Movimiento;Total", "Venta;9", "Compra;3", ["9.00"]),
+        ("Total;Observaciones", "9;no anular", "3;ANULADA", ["9.00"]),
+        ("Cantidad;Precio;Envío;Total", "1;9;5;14", "1;3;2;5", ["9.00", "3.00"]),
+        ("Qty Sold;Qty Returned;Price", "5;4;9", "1;0;3", ["9.00", "3.00"]),
+        ("Efectivo;Tarjeta", "9;", ";3", ["9.00", "3.00"]),
+        ("Cantidad;Precio x kg", "500 g;18", "1,5 kg;2", ["9.00", "3.00"]),
+    ],
+)
+def test_revenue_is_what_was_paid_for_goods(shop, header, cama, bol, wanted):
+    shop.load("sales", f"Fecha;Producto;{header}\n{DAY};Cama;{cama}\n2025-03-15;Bol;{bol}\n")
+    assert shop.table("sales", "total") == wanted
+
+
+def test_a_running_total_is_no_lines(shop):
+    shop.load(
+        "sales", sales("Cantidad;Precio;Total", "1;Cama;1;9;9", "2;Bol;1;3;12", "3;Red;2;1;14")
+    )
+    assert shop.table("sales", "total") == ["9.00", "3.00", "2.00"]

@@ -196,6 +196,11 @@ class Evidence:
                 and not has_word_of(headers[column], "code_words")
             ):
                 del weights["sku"][column]
+        for name in (name for name in self.kind.key if self.kind.has_lines):
+            for column in list(weights[name]) if self.kind[name].type is FieldType.CODE else ():
+                content = self.contents[column]
+                if content.has_words and content.share(r"\d") < 0.1 and content.share(" ") > 0.3:
+                    del weights[name][column]  # "Comprobante" may say what sort it is, not which
         for name, holds in lexicon.by_content.items():
             for column in weights[name] if holds in ("names", "codes") else ():
                 if self.contents[column].is_constant and len(weights[name]) > 1:

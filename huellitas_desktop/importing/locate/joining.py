@@ -156,6 +156,7 @@ def joined(members: Sequence[Member], profiles: Profiles) -> Table:
         cells=sheet.cells,
         other_table=np.concatenate(other),
         places=Places(tuple(parts)),
+        above_parts=tuple(table.above for table in tables),
     )
 
 

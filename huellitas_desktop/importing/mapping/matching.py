@@ -13,6 +13,7 @@ from huellitas_desktop.importing.column_map import ColumnMap, KnownLayout, Match
 from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.evidence.weights import POSSIBLE, Evidence
 from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.mapping import restated
 from huellitas_desktop.importing.mapping.assignment import Assignment, join
 from huellitas_desktop.importing.mapping.stated import stated_values
 from huellitas_desktop.importing.profile import ImportProfile, Need
@@ -69,7 +70,7 @@ def _match(
         return found
     stated = stated_values(table, profile)
     rewrites = defaultdict(list)
-    for rule in profile.usual_rules:
+    for rule in (*profile.usual_rules, *profile.rules):
         if isinstance(rule, TextRule):
             rewrites[rule.field].append(rule.rewrite)
     evidence = Evidence(table, kind, profile.lexicon, rewrites)
@@ -82,7 +83,8 @@ def _match(
             _join_continued(found, table, name, headers)
     _take_stated(found, table, stated, recipe, open_fields)
     own = {rule.name for rule in recipe.rules if rule.enabled}
-    for rule in profile.rules_for_columns(table, found, recipe, own):
+    again = restated.rule_for(table, profile, set(open_fields) - {*found.matches, *found.ties})
+    for rule in (*filter(None, [again]), *profile.rules_for_columns(table, found, recipe, own)):
         found.rules += (rule,)
         found.read_by_rules.update(rule.reads(table))
         found.written_by_rules.update(rule.writes)

@@ -58,6 +58,7 @@ def _clear_winner(
     for profile, found in maps.items():
         scores[profile] = _explained(table, profile, found)
         fields = {*found.matches, *found.ties, *found.pressing, *recipe.constants}
+        fields |= found.written_by_rules
         fields |= _telling_facts(profile, found)
         # An unnamed column of dates speaks of sales only where the items come again and again.
         named = fields - found.pressing if _each_item_once(table) else fields
@@ -78,6 +79,14 @@ def _clear_winner(
             is_belied = not _spoken_of(table, profile) and any(_spoken_of(table, o) for o in others)
             # Names and quantities alone may be a count as well as a delivery.
             return None if is_belied or _only_quantities(table, maps[profile]) else profile
+    # Where the columns leave it open, titles that speak of just one of them settle it.
+    titled = [one for one in maps if _spoken_of(table, one, by_headers=False)]
+    if (
+        len(titled) == 1
+        and titled[0] in possible
+        and scores[titled[0]] + 1.5 >= max(scores.values())
+    ):
+        return titled[0]
     return None
 
 
@@ -86,7 +95,11 @@ def _only_quantities(table: Table, found: ColumnMap) -> bool:
     is_plain = counted and is_among(
         table.headers[counted.column], vocabulary("headers")["how_many"]
     )
-    return bool(is_plain) and found.matches.keys() <= {"sku", "name", "description", "stock"}
+    has_totals = any(
+        is_among(header, ["importe", "subtotal", "amount"]) for header in table.headers
+    )
+    usual = {"sku", "name", "description", "stock", *(["price"] if has_totals else [])}
+    return bool(is_plain) and found.matches.keys() <= usual
 
 
 def _dates(profile: ImportProfile) -> set[str]:
@@ -98,10 +111,12 @@ def _telling_facts(profile: ImportProfile, found: ColumnMap) -> set[str]:
     return found.stated.keys() - _dates(profile)
 
 
-def _spoken_of(table: Table, profile: ImportProfile) -> bool:
+def _spoken_of(table: Table, profile: ImportProfile, *, by_headers: bool = True) -> bool:
     """Whether the titles, or the headers over words, say that the file is of this kind."""
     held = contents(table)
-    headers = (header for at, header in enumerate(table.headers) if held[at].has_words)
+    headers = (
+        header for at, header in enumerate(table.headers) if by_headers and held[at].has_words
+    )
     titles = (table.sheet.name, *(cell for line in table.above for cell in line))
     said = " | ".join(" ".join(words(text[:100])) for text in (*titles, *headers))
     pattern = vocabulary("values")["kinds"].get(profile.schema.name)

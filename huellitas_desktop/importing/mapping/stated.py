@@ -15,30 +15,37 @@ from huellitas_desktop.values.text import fold, shorten, tidy
 
 _LABELLED = re.compile(r"([^:]{2,40}):\s*(\S.*)", re.S)
 _NUMBERED = re.compile(r"([^\d:]{2,30}?)\s*((?:\b[A-Z]{1,3}-?)?\d[\d/ -]*)")
+_AFTER_A_TITLE = re.compile(
+    r"(?i)(\s+(electr\w+|\W?[ABCEMRX]\W?))*(\s*(\bn(ro|um|[oº°])?\W*|#))?\W*$"
+)
 _LONGEST_VALUE = 80
 
 
 def stated_values(table: Table, profile: ImportProfile) -> dict[str, list[str]]:
     """By field, each different value that the lines above the table give it."""
+    return values_in(table.above, profile, table.headers)
+
+
+def values_in(
+    lines: Sequence[Sequence[str]], profile: ImportProfile, headers: Sequence[str]
+) -> dict[str, list[str]]:
     lexicon, found = profile.lexicon, dict[str, list[str]]()
-    pairs = list(_labelled(table.above, profile))
-    named = {name for label, _value in pairs for name in lexicon.meaning(label).ranks}
-    named |= {name for header in table.headers for name in lexicon.meaning(header).ranks}
+    pairs = [(_bare(label, profile), value) for label, value in _labelled(lines, profile)]
+    labels = (*(label for label, _value in pairs), *headers)
+    named = {name for label in labels for name in lexicon.meaning(label).ranks}
     for label, value in pairs:
-        names = [
-            name
-            for name, other, headers in lexicon.paired
-            if other in named and is_among(label, headers)
-        ]
+        names = [n for n, other, own in lexicon.paired if other in named and is_among(label, own)]
         ranks = lexicon.meaning(label).ranks
         for name in (names or sorted(ranks, key=ranks.__getitem__))[:1]:
-            if (
-                name in lexicon.stated
-                and _fits(value, profile.schema[name].type)
-                and value not in found.get(name, ())
-            ):
+            is_new = value not in found.get(name, ())
+            if name in lexicon.stated and is_new and _fits(value, profile.schema[name].type):
                 found.setdefault(name, []).append(value)
     return found
+
+
+def _bare(label: str, profile: ImportProfile) -> str:
+    """`Factura A N°` is Factura."""
+    return label if profile.knows_header(label) else _AFTER_A_TITLE.sub("", label)
 
 
 def stated_as(table: Table, profile: ImportProfile, name: str) -> list[str]:
@@ -51,7 +58,9 @@ def _labelled(lines: Sequence[Sequence[str]], profile: ImportProfile) -> Iterato
     """Labels with the values in their own cells, to their right, or under them."""
 
     def is_label(cell: str) -> bool:
-        return cell.endswith(":") or (profile.knows_header(cell) and not re.search(r"\d", cell))
+        return cell.endswith(":") or (
+            profile.knows_header(_bare(cell, profile)) and not re.search(r"\d", cell)
+        )
 
     for line, below in zip(lines, [*lines[1:], ()], strict=False):
         cells = [(at, cell) for at, cell in enumerate(line) if cell]

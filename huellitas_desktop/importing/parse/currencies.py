@@ -135,8 +135,10 @@ def _which_currencies(batch: Batch, name: str, text: Column, shop_currency: str)
 
 
 def _in_title(batch: Batch, shop_currency: str, notes: list[Conclusion]) -> str:
-    """The currency that the lines above the table say its amounts are in, if they say just that."""
-    lines = (shorten(" ".join(cells), 300) for cells in batch.table.above)
+    """The currency that the lines around the table say its amounts are in, if they say just that."""
+    last = int(np.flatnonzero(~batch.aside).max(initial=-1))
+    under = batch.table.cells.iloc[last + 1 :].head(12).to_numpy().tolist()
+    lines = (shorten(" ".join(cells), 300) for cells in (*batch.table.above, *under))
     titles = {title: code for title in lines if (code := _named_in(title, shop_currency))}
     if len(titles) != 1 or batch.provides("currency"):
         return ""

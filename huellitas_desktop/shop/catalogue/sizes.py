@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from huellitas_desktop.base.resources import vocabulary
@@ -38,22 +39,22 @@ def contradict(one: str, other: str) -> bool:
     return False
 
 
-def _same(readings: tuple[float, ...], others: tuple[float, ...]) -> bool:
-    return any(math.isclose(a, b, rel_tol=_TOLERANCE) for a in readings for b in others)
+def _same(some: tuple[float, ...], others: tuple[float, ...]) -> bool:
+    return any(math.isclose(a, b, rel_tol=_TOLERANCE) for a in some for b in others)
 
 
 @lru_cache(maxsize=100_000)
 def _stated(name: str) -> tuple[dict[str, list[tuple[float, ...]]], dict[str, set[str]]]:
     """By measure, each size with its possible readings; by group, the flavours and the like."""
-    text, units = fold(name).replace("×", "x"), _units()
+    text, known = fold(name).replace("×", "x"), units()
     text = _BONUS.sub(lambda both: str(int(both[1]) + int(both[2])), text)
     sizes: dict[str, list[tuple[float, ...]]] = {}
     for figure, unit in _MEASURE.findall(re.sub(r"x(?=\d)", "x ", text)):
-        if unit in units:
-            measure, factor = units[unit]
-            sizes.setdefault(measure, []).append(tuple(n * factor for n in _readings(figure)))
+        if unit in known:
+            measure, factor = known[unit]
+            sizes.setdefault(measure, []).append(tuple(n * factor for n in readings(figure)))
     for count, unit, leading in _PACK.findall(text):
-        if leading or (unit not in units and "pack" not in sizes):
+        if leading or (unit not in known and "pack" not in sizes):
             sizes.setdefault("pack", []).append((float(leading or count),))
     traits: dict[str, set[str]] = {}
     for label, number in _NUMBERED.findall(text):
@@ -65,7 +66,7 @@ def _stated(name: str) -> tuple[dict[str, list[tuple[float, ...]]], dict[str, se
     return sizes, traits
 
 
-def _readings(figure: str) -> tuple[float, ...]:
+def readings(figure: str) -> tuple[float, ...]:
     """1.500 may be one and a half, or fifteen hundred."""
     whole, mark, rest = figure.replace(",", ".").partition("/" if "/" in figure else ".")
     if mark == "/":
@@ -76,9 +77,9 @@ def _readings(figure: str) -> tuple[float, ...]:
 
 
 @cache
-def _units() -> dict[str, tuple[str, float]]:
+def units() -> dict[str, tuple[str, float]]:
     measures = vocabulary("values")["size_units"]
-    return {unit: (name, size) for name, units in measures.items() for unit, size in units.items()}
+    return {unit: (name, size) for name, own in measures.items() for unit, size in own.items()}
 
 
 @cache
@@ -87,3 +88,13 @@ def _traits() -> dict[str, tuple[str, str]]:
     return {
         word: (name, same[0]) for name, group in groups.items() for same in group for word in same
     }
+
+
+def traits_of(terms: Sequence[str]) -> tuple[list[int], list[int]]:
+    """For each word its group's number and, if it states a trait, a bit that stands for that."""
+    groups, traits = ([*dict.fromkeys(side)] for side in zip(*_traits().values(), strict=True))
+    stated = [_traits().get(term) for term in terms]
+    return (
+        [groups.index(one[0]) if one else len(groups) - 1 for one in stated],
+        [1 << traits.index(one[1]) if one else 0 for one in stated],
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import peewee as pw
 
 from huellitas_desktop.base.resources import vocabulary
@@ -21,6 +22,7 @@ from huellitas_desktop.shop.lines.money.file_total import FileTotal
 from huellitas_desktop.shop.lines.money.line_money import LineMoney
 from huellitas_desktop.shop.lines.money.summaries import Summaries
 from huellitas_desktop.shop.lines.money.ticket_totals import CHARGES
+from huellitas_desktop.shop.lines.quantities import Returned
 from huellitas_desktop.shop.lines.rules.flip_sign import FlipSign
 from huellitas_desktop.shop.lines.statuses import Statuses, cancelled_since, status_columns
 from huellitas_desktop.shop.lines.tie_lines import suppliers_of, with_stored_ties
@@ -48,23 +50,24 @@ class LinesProfile(ImportProfile):
             vocabulary("headers"),
         )
         amounts = [at for at in free if contents(table)[at].has_amounts]
-        whole = (at for at in amounts if is_among(table.headers[at], lists["ticket_totals"]))
+        whole = [at for at in amounts if is_among(table.headers[at], lists["ticket_totals"])]
         charges = tuple(
             (sort, at)
             for sort in CHARGES
             for at in amounts
             if is_among(table.headers[at], lists["charges"][sort])
         )
+        whole = [] if table.spread else whole  # it then sums the months or the sizes
         rules = [
             Summaries(),
+            *(Returned(at) for at in amounts if _is_returned(table, at)),
             *(() if "units-per-pack" in own else self.packs(table, found)),
-            LineMoney(next(whole, None), charges),
+            LineMoney(next(iter(whole), None), charges),
             FileTotal(),
         ]
-        statuses = Statuses(
-            *status_columns(table, found.taken), turns_returns=FlipSign.name not in own
-        )
-        return [statuses, *rules] if statuses.reads(table) else rules
+        columns, marks = status_columns(table, found.taken)
+        statuses = Statuses(columns, marks, turns_returns=FlipSign.name not in own)
+        return [statuses, *rules]
 
     def packs(self, table: Table, found: ColumnMap) -> Sequence[Rule]:
         return ()
@@ -84,3 +87,9 @@ class LinesProfile(ImportProfile):
                 context.database, names.iloc[col.each_once(at[plan.accepted])].tolist()
             )
         return changes
+
+
+def _is_returned(table: Table, column: int) -> bool:
+    """A count of units, as a column of refunded money is not."""
+    is_count = contents(table)[column].is_whole and np.nanmax(contents(table)[column].values) < 1000
+    return bool(is_count) and is_among(table.headers[column], vocabulary("headers")["returned"])

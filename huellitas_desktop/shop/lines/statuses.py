@@ -101,7 +101,8 @@ class Statuses(Rule):
         return [*self.columns, *self.marks]
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        later, returns = continues(batch), batch.nowhere()
+        has_columns = self.reads(batch.table) or self._remarks(batch)
+        later, returns = continues(batch) if has_columns else batch.nowhere(), batch.nowhere()
         for column in self.marks:
             text = from_the_first(batch.table.text(column), later)
             is_no = col.mask(col.map_distinct(text, fold).isin(vocabulary("values")["no"]))
@@ -113,7 +114,18 @@ class Statuses(Rule):
             batch = batch.flag(CANCELLED, col.mask(sorts == Sort.CANCELLED), status=text)
             batch = batch.flag(NOT_GOODS, col.mask(sorts == Sort.OTHER), status=text)
             returns |= col.mask(sorts == Sort.RETURN)
+        lists = vocabulary("statuses")
+        for column in self._remarks(batch):
+            text = from_the_first(batch.table.text(column), later)
+            batch = batch.flag(CANCELLED, col.matches(text, lists["cancelled_remark"]), status=text)
+        titles = (fold(cell) for line in batch.table.above for cell in line)
+        is_credit = any(re.match(lists["credit_title"], title) for title in titles)
+        returns |= col.matches(numbers_of(batch), lists["credit_number"]) | is_credit
         return _negative(batch, returns & ~batch.aside & self.turns_returns)
+
+    def _remarks(self, batch: Batch) -> list[int]:
+        headers = vocabulary("statuses")["remark_headers"]
+        return [at for at, header in enumerate(batch.table.headers) if is_among(header, headers)]
 
     def _sorts(self, batch: Batch, text: Column, column: int, recipe: Answers) -> Column:
         lists, given = vocabulary("statuses"), recipe.meanings_in(STATUS)
@@ -124,9 +136,20 @@ class Statuses(Rule):
         counts = folded[col.filled(folded)].value_counts()
         negative = col.mask(batch["total"] < 0) | col.mask(batch["quantity"] < 0)
         sorts: dict[str, str | None] = {"": Sort.SALE}
+        kinds = {
+            value: kind
+            for value in counts.index.tolist()
+            for kind, pattern in lists["kinds"].items()
+            if re.match(pattern, value)
+        }
         for value, count in zip(counts.index.tolist(), counts.tolist(), strict=True):
             own = (name for name, pattern in self.platform.items() if re.search(pattern, value))
             sort = next(own, None) or _known(value)
+            if (
+                batch.kind.name in kinds.values()
+                and kinds.get(value, batch.kind.name) != batch.kind.name
+            ):
+                sort = Sort.OTHER  # a purchase among sales
             if re.search(lists["refunded"], value):
                 # Where the file has the refund as a line too, that takes the sale back.
                 sort = Sort.SALE if (negative & col.mask(folded == value)).any() else Sort.CANCELLED

@@ -1,12 +1,14 @@
 """What arithmetic, and the stored catalogue, say of the columns of a file of products."""
 
+from itertools import permutations
+
 import numpy as np
 import peewee as pw
 
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import Answers
-from huellitas_desktop.importing.evidence.arithmetic import in_step, ratios
+from huellitas_desktop.importing.evidence.arithmetic import agree, in_step, ratios
 from huellitas_desktop.importing.evidence.content import MOSTLY, Floats
 from huellitas_desktop.importing.evidence.weights import (
     LIKELY,
@@ -25,6 +27,8 @@ from huellitas_desktop.values import columns as col
 def weigh(evidence: Evidence, answers: Answers, database: pw.Database | None) -> None:
     if spread := evidence.table.spread:
         _figures_by_size(evidence, spread.figures)
+    _sizes_of_namesakes(evidence)
+    _a_count_sheet(evidence)
     _without_totals(evidence)
     _without_unlike_costs(evidence)
     _without_tax_left_out(evidence)
@@ -50,6 +54,37 @@ def _figures_by_size(evidence: Evidence, column: int) -> None:
         else:
             for name in ("price", "stock"):
                 evidence.raise_to(name, column, POSSIBLE + 1)
+
+
+def _sizes_of_namesakes(evidence: Evidence) -> None:
+    """Where names repeat and nothing else tells them apart, a column of sizes is the variant."""
+    named = evidence.best("name") if evidence.weights["name"] else evidence.best("description")
+    if named is None or evidence.best("sku") is not None or evidence.best("variant") is not None:
+        return
+    names = evidence.contents[named].cells
+    for column, content in enumerate(evidence.contents) if not names.is_unique else ():
+        is_size = is_among(evidence.table.headers[column], vocabulary("headers")["sizes"])
+        is_size |= content.share(r"(?i)^[\d.,]+ ?(kgs?|gr?|lts?|l|ml|cc|cm)\.?$") > 0.8
+        if is_size and col.joined([names, content.cells], "|").nunique() > names.nunique():
+            evidence.raise_to("variant", column, PROVED)
+            return
+
+
+def _a_count_sheet(evidence: Evidence) -> None:
+    """Beside what the system had and the difference, Contado is what was counted."""
+    columns, headers = evidence.arithmetic.columns, evidence.table.headers
+    for column in (
+        at for at in columns if is_among(headers[at], vocabulary("headers")["two_meanings"])
+    ):
+        others = [at for at in columns if at != column and evidence.contents[at].is_whole]
+        for expected, difference in permutations(others, 2):
+            is_named = is_among(headers[difference], ["diferencia", "dif", "difference"])
+            if is_named and agree(
+                np.abs(columns[difference]), np.abs(columns[column] - columns[expected])
+            ):
+                evidence.raise_to("stock", column, PROVED)
+                for at in (column, expected):
+                    evidence.weights["price"].pop(at, None)
 
 
 def _without_totals(evidence: Evidence) -> None:

@@ -13,6 +13,7 @@ from huellitas_desktop.importing.rules.text.proper_names import ProperNames
 from huellitas_desktop.shop.lines.line_total import FillQuantity, FillTotal, KeepTotal
 from huellitas_desktop.shop.lines.money.discounts import PercentSigns
 from huellitas_desktop.shop.lines.profile import LinesProfile
+from huellitas_desktop.shop.lines.quantities import QuantityUnits
 from huellitas_desktop.shop.lines.tickets import TicketHeading
 from huellitas_desktop.shop.purchasing.order_rules import OrderNeeds, TieOrderLines
 from huellitas_desktop.shop.purchasing.orders import ORDERS
@@ -26,7 +27,8 @@ from huellitas_desktop.tables.table import Table
 
 class _OrdersProfile(LinesProfile):
     def packs(self, table: Table, found: ColumnMap) -> Sequence[Rule]:
-        return pack_rules(table, found.taken, "price")
+        quantity = found.matches.get("quantity")
+        return pack_rules(table, found.taken, "price", quantity.column if quantity else None)
 
     def questions(self, provided: set[str], answers: Answers) -> Iterator[Question]:
         if "delivery_note" in provided and "shipment_date" not in {*provided, *answers.columns}:
@@ -51,6 +53,7 @@ ORDERS_PROFILE = _OrdersProfile(
     usual_rules=(ProperNames("last_name"), ProperNames("first_name")),
     rules=(
         TicketHeading(("supplier", "order_date", "currency", "store"), ("shipment_date",)),
+        QuantityUnits("quantity"),
         PercentSigns(),
         FillQuantity(),
         OrderNeeds(),

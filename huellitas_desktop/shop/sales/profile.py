@@ -13,6 +13,7 @@ from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurr
 from huellitas_desktop.shop.lines.line_total import FillQuantity, FillTotal, KeepTotal
 from huellitas_desktop.shop.lines.money.discounts import PercentSigns
 from huellitas_desktop.shop.lines.profile import LinesProfile
+from huellitas_desktop.shop.lines.quantities import QuantityUnits
 from huellitas_desktop.shop.lines.statuses import cancelled_since
 from huellitas_desktop.shop.lines.tickets import TicketHeading
 from huellitas_desktop.shop.lines.tie_lines import TieLines
@@ -20,7 +21,7 @@ from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.sales import overlap
 from huellitas_desktop.shop.sales.exports import find_export
 from huellitas_desktop.shop.sales.months import month_rules
-from huellitas_desktop.shop.sales.sale_rules import SaleNeeds, SaleTimes
+from huellitas_desktop.shop.sales.sale_rules import DayOnce, SaleNeeds, SaleTimes, payment_rules
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.table import Table
@@ -36,6 +37,7 @@ class _SalesProfile(LinesProfile):
     ) -> Sequence[Rule]:
         return [
             *month_rules(table, found, answers),
+            *payment_rules(table, found, answers),
             *super().rules_for_columns(table, found, answers, own),
         ]
 
@@ -55,7 +57,9 @@ SALES_PROFILE = _SalesProfile(
         TicketHeading(
             ("store", "date", "time", "customer_id", "currency", "payment_method", "customer_type")
         ),
+        DayOnce(),
         SaleTimes(),
+        QuantityUnits("quantity"),
         PercentSigns(),
         FillQuantity(),
         SaleNeeds(),

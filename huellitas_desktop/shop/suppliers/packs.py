@@ -34,6 +34,7 @@ _WRITTEN_SIZE = re.compile(
     r"(?:caja|cja|cj|pack|box|bulto|case|caixa|cx|fardo|display)?\.?\s*(?:x|de|of|c/|com)?\s*([\d.,]+)"
     r"\s*(?:u|un|ud|uds|unid|unidades|units|pcs)?\.?"
 )
+_FIGURE_AND_PACK = re.compile(r"^([\d.,]+) ?([^\W\d]{3}.*)")
 _LABELS = {
     ByThePack.BOTH: N_("Quantities and prices are by the pack"),
     ByThePack.QUANTITY: N_("Quantities are packs, prices are by the unit"),
@@ -51,7 +52,9 @@ def size_in(text: str) -> str:
     return size if size and Fraction(size) > 0 else ""
 
 
-def pack_rules(table: Table, taken: set[int], price: str) -> list[Rule]:
+def pack_rules(
+    table: Table, taken: set[int], price: str, quantity: int | None = None
+) -> list[Rule]:
     """The first column that says how many units a pack has, if any pack has more than one."""
     lists = vocabulary("headers")
     for at, header in enumerate(table.headers):
@@ -64,7 +67,28 @@ def pack_rules(table: Table, taken: set[int], price: str) -> list[Rule]:
             ]
             if any(size not in ("", "1") for size in map(size_in, texts)):
                 return [Packs(at, price, is_unit)]
+    if quantity is not None and any(map(_pack_after, contents(table)[quantity].texts.tolist())):
+        return [_PacksAfterFigures(), Packs(quantity, price, is_unit=True)]
     return []
+
+
+def _pack_after(text: str) -> str:
+    """The size in `2 cajas x 12` or `1 docena`."""
+    found = _FIGURE_AND_PACK.fullmatch(text)
+    return size_in(re.sub(r"(?i)(?<=[aeo])s\b", "", found[2])) if found else ""
+
+
+@dataclass(frozen=True)
+class _PacksAfterFigures(Rule):
+    name = "packs-after-figures"
+    stage = Stage.TEXT
+    template = N_("Read quantities such as “2 boxes x 12”")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        def figure(text: str) -> str:
+            return _FIGURE_AND_PACK.sub(r"\1", text) if _pack_after(text) else text
+
+        return batch.change("quantity", col.map_distinct(batch["quantity"], figure))
 
 
 @dataclass(frozen=True)
@@ -82,7 +106,8 @@ class Packs(Rule):
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         text = batch.table.text(self.column)
-        sizes = col.map_distinct(text, size_in)
+        is_quantity = self.column == batch.columns.get("quantity")
+        sizes = col.map_distinct(text, _pack_after if is_quantity else size_in)
         way = context.recipe.by_the_pack or self._work_out(batch, sizes)
         if way is ByThePack.NEITHER:
             return batch

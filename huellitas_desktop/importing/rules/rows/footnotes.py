@@ -32,6 +32,9 @@ class Footnotes(Rule):
             for start, end in zip(starts.tolist(), [*starts[1:].tolist(), len(batch)], strict=True):
                 rows = slice(max(start, end - 300), end)
                 notes[rows] = _at_the_foot(batch, rows)
+        if batch.table.sheet.is_prose and not context.recipe.keep_all_lines:
+            names = col.map_distinct(batch.table.first_cell, fold)
+            notes |= col.matches(names, vocabulary("values")["remarks"])
         return batch.flag(FOOTNOTE, notes & ~batch.was_edited)
 
 
@@ -54,10 +57,12 @@ def _at_the_foot(batch: Batch, rows: slice) -> Mask:
         return np.zeros(len(values), bool)
     is_label = col.matches(first, ":$") | col.matches(names, ":$")
     remarks = vocabulary("values")["remarks"]
-    is_remark = col.matches(col.map_distinct(first, fold), remarks) & ~coded
+    is_remark = col.matches(col.map_distinct(first, fold), remarks)
+    is_remark &= ~coded | (batch.kind.has_lines & ~named)
     if batch.kind.has_lines:  # a charge that is rung up as an item has a quantity
         for _at, cells in table.cells.iloc[rows].items():
             is_remark |= col.matches(col.map_distinct(cells, fold), remarks) & ~coded & ~named
+        is_remark |= ~coded & ~named & col.matches(values["price"], r"^\D*\pL\pL\pL")
         is_remark &= ~col.matches(values["quantity"], r"\d") & batch.provides("quantity")
     no_item = (
         ~named & ~coded & ~col.filled(values.get("barcode", names)) & (not batch.kind.has_lines)
@@ -78,5 +83,7 @@ def _at_the_foot(batch: Batch, rows: slice) -> Mask:
             apart & (is_remark[start:] | others_are_priced)
         )
         # Under an invoice's lines, its discount and its tax come before the totals line.
-        found[start:] |= is_remark[start:] & (apart.any() and batch.kind.has_lines)
+        is_foot = batch.kind.has_lines and (apart.any() or not named[start:].any())
+        others_are_coded = start > 1 and coded[:start][live[:start]].all()
+        found[start:] |= is_remark[start:] & (is_foot or others_are_coded)
     return found

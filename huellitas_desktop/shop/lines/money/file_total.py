@@ -72,7 +72,8 @@ def _check(batch: Batch, part: Mask, feet: Mask, recipe: Answers) -> tuple[Batch
         for row in np.flatnonzero(part & feet)[-200:].tolist()
         if row > last and (one := _figure(batch, row))
     ][:_MOST_FOOT_LINES]
-    stated = [one for one in foot if one.sort == "total"]
+    sums = ([one for one in foot if one.sort == sort] for sort in ("total", "subtotal"))
+    stated = next(filter(None, sums), [])
     if not stated or not totals[lines].any():
         return batch, None
     live = lines & ~batch.aside
@@ -89,7 +90,7 @@ def _check(batch: Batch, part: Mask, feet: Mask, recipe: Answers) -> tuple[Batch
     others = {
         one.label: -abs(one.readings[0]) if one.sort == "discount" else one.readings[0]
         for one in foot
-        if one.sort != "total"
+        if not one.sort.endswith("total")
     }
     discount = sum(others[one.label] for one in foot if one.sort == "discount")
     others |= {
@@ -99,6 +100,7 @@ def _check(batch: Batch, part: Mask, feet: Mask, recipe: Answers) -> tuple[Batch
     }
     others = {label: cents for label, cents in others.items() if cents}
     ways = [dict(some) for count in range(4) for some in combinations(others.items(), count)]
+    ways.append({label: others[label] for label in others if label in {one.label for one in foot}})
     ways += [{"tax": round(ours * rate / 100)} for rate in vocabulary("values")["tax_rates"]]
     for figure in reversed(stated):
         for way in ways:

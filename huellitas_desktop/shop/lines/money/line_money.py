@@ -12,6 +12,7 @@ from huellitas_desktop.importing.parse.amounts import Unrounded, amounts_in
 from huellitas_desktop.importing.parse.evidence import column_title
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.lines.money import discounts, exact
+from huellitas_desktop.shop.lines.money.goods import only_goods
 from huellitas_desktop.shop.lines.money.ticket_totals import Charges, check_tickets, explained
 from huellitas_desktop.shop.lines.problems import DISCOUNT_TOO_LARGE
 from huellitas_desktop.shop.lines.tickets import Tickets
@@ -52,6 +53,8 @@ class LineMoney(Rule):
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         recipe, gross = context.recipe, exact.gross(batch)
+        if "total" in batch.columns and not (self.reading or recipe.totals):
+            batch = only_goods(batch, gross, self.charges)
         has_discounts = bool(col.mask(batch["discount"] != 0)[~batch.aside].any())
         is_plain = batch.fact(Unrounded) is None and not has_discounts and self.ticket_total is None
         if (

@@ -1,0 +1,1 @@
+"""Proposes products for lines that find none. Start at `ranking.py`."""
