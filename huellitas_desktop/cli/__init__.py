@@ -14,6 +14,7 @@ from huellitas_desktop.cli.publish_commands import publish_command
 from huellitas_desktop.cli.recipes_command import recipes_command
 from huellitas_desktop.cli.report_command import report_command
 from huellitas_desktop.cli.settings_command import settings_command
+from huellitas_desktop.cli.supplier_commands import links_command, match_command, reprice_command
 from huellitas_desktop.cli.undo_command import undo_command
 from huellitas_desktop.cli.watch_commands import schedule_command, watch_command
 
@@ -24,6 +25,7 @@ translate_click()
     help=_("Gets a shop's files into its database. With no command, opens the window."),
     commands=[
         *(import_command, export_command, history_command, undo_command, explain_command),
+        *(match_command, links_command, reprice_command),
         *(report_command, backup_command, restore_command, recipes_command),
         *(publish_command, generate_command, watch_command, schedule_command, settings_command),
     ],

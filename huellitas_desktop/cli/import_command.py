@@ -3,6 +3,7 @@
 import codecs
 import re
 import sys
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from huellitas_desktop.importing.answers import (
     NO_RECIPE,
     ByThePack,
     Discounts,
+    Layout,
+    Meanings,
     Older,
     Only,
     Overlap,
@@ -203,6 +206,18 @@ def _choice(options: Any) -> dict[str, Any]:
     callback=_pairs,
     help=_("Which of our products a code is, from now on."),
 )
+@click.option("--accept-matches", is_flag=True, help=_("Link every item whose product is sure."))
+@click.option("--discount", metavar="10+5", help=_("The supplier's discounts, from now on."))
+@click.option(
+    "--tax", metavar="P", help=_("The tax that the supplier's lists leave out, from now on.")
+)
+@click.option("--markup", metavar="P", help=_("The markup on the supplier's costs, from now on."))
+@click.option(
+    "--round", "step", metavar="STEP", help=_("Round new prices up to a multiple of this.")
+)
+@click.option(
+    "--reprice", is_flag=True, default=None, help=_("Set shelf prices by the saved markups.")
+)
 @click.option("--fill-prices", type=click.Choice(list(METHODS)), help=_("Estimate missing prices."))
 @click.option("--convert-to", metavar="CUR", help=_("Convert amounts to this currency."))
 @click.option(
@@ -226,6 +241,11 @@ def import_command(
     recipe, source = _recipe(**answers), _source(file)
     if recipe.sheet and recipe.all_sheets:
         raise click.UsageError(_("Give one sheet, or all of them."))
+    has_terms = any((recipe.discount, recipe.tax, recipe.markup))
+    if (has_terms and not (recipe.supplier or recipe.name)) or (recipe.step and not recipe.markup):
+        raise click.UsageError(
+            _("--discount, --tax and --markup need --supplier, and --round needs --markup.")
+        )
     if save_recipe is not None and tidy(save_recipe) in ("", "none"):
         raise click.UsageError(_("Give the recipe another name."))
 
@@ -257,3 +277,17 @@ def _source(file: str) -> Source:
     if file == "-":
         return PastedSource(sys.stdin.buffer.read(limits.FILE_BYTES.most + 1))
     return LinkSource(file) if is_link(file) else FileSource(Path(file))
+
+
+def reading_options(command: click.Command) -> click.Command:
+    """Gives another command those of import's options that say how a file is read."""
+    names = {field.name for part in (Layout, Meanings) for field in fields(part)} - {
+        "kind",
+        "supplier",
+        "labels",
+        "units",
+        "totals",
+        "titles",
+    }
+    command.params += [one for one in import_command.params if one.name in names]
+    return command

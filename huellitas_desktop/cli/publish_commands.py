@@ -8,8 +8,16 @@ import click
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.cli.import_command import reading_options
+from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.publishing.webshop.publication import MOST_IN_STOCK, Choices
-from huellitas_desktop.services.automation import destinations, mirroring, publishing, schedules
+from huellitas_desktop.services.automation import (
+    destinations,
+    mirroring,
+    publishing,
+    schedules,
+    their_files,
+)
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.kinds import KINDS, MONGO, WEB_SHOP
 from huellitas_desktop.tables.run import Run
@@ -113,3 +121,36 @@ def mongo_command(
         return mirroring.mirror(workspace, address, chosen, progress, dry_run=dry_run)
 
     runs.carry_out(work, str(MONGO.label), db, as_json)
+
+
+@publish_command.command(
+    "file", help=_("Write our prices into a copy of a till's or web shop's own export.")
+)
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="NEW", help=_("The copy to write.")
+)
+@click.option("--with-stock", is_flag=True, help=_("Write the stock on hand too"))
+@terminal.dry_run_option
+@terminal.json_option
+@terminal.database_option
+def file_command(
+    file: Path,
+    output: Path | None,
+    with_stock: bool,
+    dry_run: bool,
+    as_json: bool,
+    db: str | None,
+    **answers: Any,
+) -> None:
+    if output is None and not dry_run:
+        raise click.UsageError(_("Name the copy with -o."))
+
+    def work(workspace: Workspace, progress: Progress) -> Run:
+        target = None if dry_run else output
+        return their_files.publish(workspace, file, target, Recipe(**answers), with_stock, progress)
+
+    runs.carry_out(work, file.name, db, as_json)
+
+
+reading_options(file_command)

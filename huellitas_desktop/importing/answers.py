@@ -134,6 +134,16 @@ class StoredRowDecisions:
     """The supplier's items to start carrying."""
     links: Mapping[str, str] = field(default_factory=dict)
     """An item's code, or else its name, to the sku that it is."""
+    not_carried: tuple[str, ...] = ()
+    """The items for which no product is to be proposed again."""
+    accept_matches: bool = False
+    """Every proposal that is sure becomes a link."""
+    markup: str | None = None
+    """In percent, from now on, for this supplier's products."""
+    step: str | None = None
+    """What the prices from that markup are rounded up to."""
+    reprice: bool | None = None
+    """Whether saved markups set the shelf prices. With no answer, they do where someone reviews."""
     overlap: Overlap | None = None
     older: Older | None = None
     """What becomes of stored values that are newer than the file."""
@@ -153,6 +163,9 @@ class Decisions(StoredRowDecisions):
 
     dated: str | None = None
     """The file's date, as ISO, whatever it states."""
+    discount: str | None = None
+    tax: str | None = None
+    """The supplier's terms, which are then remembered with the supplier."""
     drawn: tuple[str, ...] = ()
     """The ranges that the user has marked as tables. The next file's would end elsewhere."""
     fallbacks: Mapping[str, str] = field(default_factory=dict)

@@ -160,6 +160,8 @@ class Attempt:
             notes.append(Conclusion(Topic.FILE, text))
         for result in (self.located, self.recognised, self.mapped, self.parsed):
             notes += result.notes if result else ()
+        if self.plan and self.parsed:
+            notes += self.plan.batch.notes[len(self.parsed.batch.notes) :]
         return notes
 
     @property

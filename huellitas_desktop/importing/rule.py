@@ -109,6 +109,11 @@ class Rule(ABC):
         return next(filter(None, found), None)
 
     @property
+    def derives(self) -> bool:
+        """It works one amount out from another, so it waits for the rules that change that."""
+        return False
+
+    @property
     def writes(self) -> tuple[str, ...]:
         """The fields that it supplies as a column would."""
         return ()

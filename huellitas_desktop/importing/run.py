@@ -80,6 +80,14 @@ def read_cells(attempt: Attempt, shop: Surroundings) -> Attempt:
     return _through(attempt, shop, _map, _clean_text, _parse)
 
 
+def identified(attempt: Attempt, shop: Surroundings) -> tuple[Attempt, Batch]:
+    """Its rows once each has looked for its product, and no further. An obstacle is raised."""
+    attempt = attempt if attempt.parsed else clean(replace(attempt, obstacle=None), shop)
+    if attempt.parsed is None:
+        raise attempt.obstacle or AssertionError
+    return attempt, _apply(Stage.IDENTITY, attempt.parsed.batch, attempt, shop)
+
+
 def compare(attempt: Attempt, shop: Surroundings) -> Attempt:
     """Reads the database, and writes nothing."""
     return _through(replace(attempt, plan=None), shop, _compare)

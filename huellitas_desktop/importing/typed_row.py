@@ -17,6 +17,8 @@ from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rules import cleaning
 from huellitas_desktop.importing.run import Surroundings
 from huellitas_desktop.tables.document import Sheet
+from huellitas_desktop.tables.keys import called
+from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values.numbers import written
 
@@ -53,3 +55,11 @@ def checked_row(
                 batch = batch.flag(MISSING, batch.lacks(one.name), one.name)
     guards = [rule for rule in profile.rules if rule.for_corrections]
     return cleaning.apply_rules(batch, guards, shop.context(attempt))
+
+
+def stored_batch(kind: Schema, stored: pd.DataFrame) -> Batch:
+    """Stored rows, as if a file had brought just what they hold."""
+    cells = pd.DataFrame({0: called(kind, stored)})
+    table = Table(Sheet("", cells), NO_HEADER, ("",), cells, np.zeros(len(cells), dtype=np.int64))
+    values, nothing = stored[kind.names], pd.DataFrame(index=stored.index)
+    return Batch(kind, table, {}, nothing, values, frozenset(kind.names), stored=stored)

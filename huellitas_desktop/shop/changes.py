@@ -36,7 +36,8 @@ def commit(database: pw.Database, changes: ChangeSet, run_id: int, progress: Pro
     if _has_lines(database) and identities_touched(database, written, [run_id]):
         progress.step(_("Matching stored lines"))
         relinked = journal.touched_by(database, LINKS, ["product_id"], [run_id])[0]
-        retie(database, LINE_KINDS, set(relinked["product_id"].tolist()))
+        unlinking = (links := changes.of(LINKS)) is not None and bool(len(links.removed))
+        retie(database, LINE_KINDS, set(relinked["product_id"].tolist()), undoing=unlinking)
 
 
 def reverse(

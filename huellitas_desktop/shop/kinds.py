@@ -9,12 +9,13 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing import rules
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.shop.catalogue import rules as catalogue_rules
-from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, MERGES
+from huellitas_desktop.shop.catalogue.aliases import DECLINED, FORMER_NAMES, LINKS, MERGES
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.customers.customers import CUSTOMERS
 from huellitas_desktop.shop.customers.profile import CUSTOMERS_PROFILE
 from huellitas_desktop.shop.lines import rules as line_rules
 from huellitas_desktop.shop.parts.profile import PARTS_PROFILE
+from huellitas_desktop.shop.pricing.markups import MARKUPS, PINS
 from huellitas_desktop.shop.product_files.profile import PRODUCTS_PROFILE
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.profile import ORDERS_PROFILE
@@ -25,7 +26,9 @@ from huellitas_desktop.shop.settings import SETTINGS
 from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS
 from huellitas_desktop.shop.stock.named_store import NamedStore
 from huellitas_desktop.shop.suppliers import rules as supplier_rules
+from huellitas_desktop.shop.suppliers.items import ITEMS
 from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES
+from huellitas_desktop.shop.suppliers.terms import TERMS
 from huellitas_desktop.tables.schema import FieldSet, Schema
 
 _MOVING_STOCK = (
@@ -46,16 +49,22 @@ _BESIDE_ITS_OWN: dict[Schema, tuple[Schema, ...]] = {
         SUPPLIER_NAMES.schema,
         STORE_NAMES.schema,
         SETTINGS,
+        *(DECLINED, TERMS, ITEMS, MARKUPS, PINS),
     ),
-    ORDERS: (LINKS, SUPPLIER_NAMES.schema, STORE_NAMES.schema),
-    SALES: (LINKS, STORE_NAMES.schema),
+    TERMS: (MARKUPS,),
+    ORDERS: (LINKS, DECLINED, SUPPLIER_NAMES.schema, STORE_NAMES.schema),
+    SALES: (LINKS, DECLINED, STORE_NAMES.schema),
 }
-WRITING_KINDS = KINDS | {kind.name: kind for kind in (MOVEMENTS, SETTINGS)}
+WRITING_KINDS = KINDS | {kind.name: kind for kind in (MOVEMENTS, SETTINGS, TERMS, MARKUPS)}
 """Those of the runs that can be undone."""
 
 WEB_SHOP = FieldSet("webshop", N_("Web shop"), (*PRODUCTS.fields, *CUSTOMERS.fields))
 MONGO = FieldSet("mongo", N_("MongoDB"), ())
-RUN_KINDS: dict[str, FieldSet] = {**WRITING_KINDS, WEB_SHOP.name: WEB_SHOP, MONGO.name: MONGO}
+THEIR_FILE = FieldSet("file", N_("Prices written to a file"), PRODUCTS.fields)
+RUN_KINDS: dict[str, FieldSet] = {
+    **WRITING_KINDS,
+    **{one.name: one for one in (WEB_SHOP, MONGO, THEIR_FILE)},
+}
 
 
 def tables_of(kinds: Iterable[Schema]) -> list[Schema]:

@@ -36,6 +36,7 @@ REPORTS = {entry.name: entry for entry in (
     Entry("prices", _PRICES, N_("Statistics"), price_reports.statistics, ("kind",)),
     Entry("price-history", _PRICES, N_("Over time"), price_reports.over_time, ("product",)),
     Entry("offers", _PRICES, N_("Suppliers' offers"), offer_reports.offers),
+    Entry("cost-changes", _PRICES, N_("Cost changes"), offer_reports.cost_changes, _DATES),
     Entry("outliers", _PRICES, N_("Outliers"), outliers.outliers, ("kind", "with_fine")),
     Entry("coverage", _COVERAGE, N_("Filled fields"), coverage.coverage, ("kind", "split"), ""),
     Entry("revenue", _SALES, N_("Revenue"), sales_reports.revenue, ("period", *_DATES)),

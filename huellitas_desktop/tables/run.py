@@ -176,13 +176,13 @@ class Run:
 
     @property
     def publishes(self) -> bool:
-        return self.kind in ("webshop", "mongo")
+        return self.kind in ("webshop", "mongo", "file")
 
     @property
     def outcome(self) -> str:
         """Its status, in words."""
         if self.publishes and self.status is Status.LOADED:
-            return _("Written") if self.backup else _("Published")
+            return _("Written") if self.backup or self.kind == "file" else _("Published")
         return _("Set aside") if self.set_aside else self.status.label
 
     def stop_clock(self) -> None:

@@ -1,13 +1,14 @@
 """Numbers typed into a box, where there is no column to say what 1.500 means."""
 
 import re
+from decimal import Decimal
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import read_numbers
+from huellitas_desktop.values.numbers import plain_number, read_numbers
 
 _MARK = re.compile(r"(?<=\d)([.,])(\d{3})")
 
@@ -36,3 +37,11 @@ def unmistakable(text: str, of: FieldType) -> str:
             ),
         )
     return whole if is_money else fraction
+
+
+def above_zero(text: str, of: FieldType) -> str:
+    """As digits and a point."""
+    number = plain_number(unmistakable(text.strip(), of))
+    if number is None or Decimal(number) <= 0:
+        raise Refusal("not-a-number", Message(N_("Type a number above zero.")))
+    return number

@@ -100,30 +100,6 @@ def test_a_failed_check_has_remedies_and_a_row_can_be_left_out(clerk, shop):
     assert column(clerk, "Outcome") == ["New", "New"]
 
 
-def test_a_suppliers_list_is_linked_once_and_confirmed_next_time(clerk, shop):
-    shop.load("products", CATALOGUE)
-    text = "Cod;Descripción;Precio;Stock\n55;COLLAR RJO;4100;9\n57;BOZAL;3000;2\n58;HENO;1;1\n"
-    clerk.drop(shop.file(text))
-    clerk.type("Your answer", "Kira")
-    clerk.next(2)
-    clerk.tab("Unmatched")
-    clerk.pick("Suggestions", "A · Collar rojo")
-    clerk.click("It is this one")
-    clerk.settle()
-    clerk.click("Add as new")
-    clerk.next()
-    clerk.click("Add 1, update 1")
-    clerk.drop(shop.file(text.replace("4100", "4500")))
-    clerk.click("Kira")
-    clerk.click("Update 1")
-    assert shop.table("products", "name", "price", "cost", "stock")[0] == (
-        "Collar rojo",
-        "14000.00",
-        "4500.00",
-        "3",
-    )
-
-
 def test_a_starter_is_offered_and_a_rate_asked_for(clerk, shop):
     clerk.drop(
         shop.file(

@@ -1,7 +1,6 @@
 import pytest
 
 from huellitas_desktop.importing.rules.amounts.markup import Markup
-from huellitas_desktop.services.data.catalogue import Listed, suggestions
 from huellitas_desktop.shop.suppliers.rules.units_per_pack import UnitsPerPack
 from tests.support.shop import codes
 
@@ -102,15 +101,6 @@ def test_a_supplier_on_other_kinds(shop):
     shop.load(None, "pedido;codigo;cantidad\n1;55;2\n", supplier="Kira")
     assert shop.table("orders", "supplier", "sku") == [("Kira", "55")]
     assert "have no supplier" in shop.run("sales", "id,total\n1,5\n", supplier="Kira").message
-
-
-def test_suggestions_are_ranked():
-    names = ["Alpiste", "Collar regulable grande", "Collar regulable chico"]
-    catalogue = [Listed(str(at), "", name, "", "", "") for at, name in enumerate(names)]
-    assert [item.name for item, _score in suggestions(catalogue, "COLLAR REG. CHICO")] == [
-        names[2],
-        names[1],
-    ]
 
 
 def test_a_pack_size_follows_the_suppliers_linked_code(shop):

@@ -47,15 +47,31 @@ def pairs(base: Table, other: Table, profiles: Profiles) -> dict[int, int] | Non
             bool(other.headers[at]) and spelling(base.headers[one]) == spelling(other.headers[at])
         )
     )
+
+    def hold_alike(one: int, at: int) -> bool:
+        """`Artículo` may head the codes of one block, and the names of another."""
+        mine, its = contents(base)[one], contents(other)[at]
+        return not (mine.has_codes and its.has_words) and not (mine.has_words and its.has_codes)
+
+    def name_items(one: int, at: int) -> list[bool]:
+        return list(map(profiles.names_an_item, (base.headers[one], other.headers[at])))
+
     pair(
         lambda one, at: (
-            bool(other.headers[at]) and profiles.mean_the_same(base.headers[one], other.headers[at])
+            bool(other.headers[at])
+            and profiles.mean_the_same(base.headers[one], other.headers[at])
+            and hold_alike(one, at)
         )
     )
     if not any(profiles.names_an_item(other.headers[at]) for at in found):
-        pair(
-            lambda one, at: all(map(profiles.names_an_item, (base.headers[one], other.headers[at])))
+        pair(lambda one, at: all(name_items(one, at)) and hold_alike(one, at))
+    pair(
+        lambda one, at: (
+            any(name_items(one, at))
+            and contents(base)[one].has_codes
+            and contents(other)[at].has_codes
         )
+    )
     if theirs and ours:
         # The rest go by what they hold: the names nearest to the amounts, and those in their order.
         mine, its = contents(base), contents(other)

@@ -67,6 +67,9 @@ def _match(
     if layout:
         _take_layout(found, layout, profile, recipe, open_fields)
         _take_stated(found, table, {}, recipe, open_fields)
+        if recipe.supplier:  # whatever program wrote it, its prices are on the supplier's terms
+            own = {rule.name for rule in recipe.rules if rule.enabled}
+            found.rules += tuple(profile.rules_for_columns(table, found, recipe, own))
         return found
     stated = stated_values(table, profile)
     rewrites = defaultdict(list)

@@ -9,7 +9,6 @@ import numpy as np
 
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.importing.locate.cells import lines_of
 from huellitas_desktop.importing.mapping.stated import values_in
 from huellitas_desktop.importing.problems import SECTION_LINE
 from huellitas_desktop.importing.profile import ImportProfile
@@ -17,6 +16,7 @@ from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import tidy
 
 _A_DAY = re.compile(
     r"(?:[^\W\d]+:?,? )?(\d{4}-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.](?:20)?\d\d)(?: 00:00:00)?"
@@ -59,10 +59,9 @@ def _headings(
     ):
         yield start, False, read(((part.sheet_title,), *above))
     short = np.flatnonzero((table.filled_cells <= 2) & (len(table.visible_columns) > 2))
-    for row, cells in zip(
-        short, lines_of(table.cells.iloc[short[:_MOST_LINES]]).values(), strict=False
-    ):
-        filled = tuple(filter(None, cells))
+    short = short[:_MOST_LINES]
+    for row, cells in zip(short, table.cells.iloc[short].to_numpy().tolist(), strict=True):
+        filled = tuple(filter(None, map(tidy, cells)))
         is_labelled = len(filled) == 1 or (filled and profile.knows_header(filled[0].rstrip(":")))
         if is_labelled and re.search(r"[\d:]|.\|.", "|".join(filled)):
             yield int(row), True, read((filled,))

@@ -190,7 +190,7 @@ def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> B
     too_large = is_number & ~unclear & ~col.filled(values)
     batch = batch.flag(NUMBER_TOO_LARGE, too_large, field.name)
     batch = batch.flag(ROUNDED, rounded, field.name)
-    if field.currency and batch.kind.has_lines and (rounded := rounded & col.filled(values)).any():
+    if field.currency and (rounded := rounded & col.filled(values)).any():
         digits = col.replaced(col.emptied(numbers.digits, ~rounded), "[ ']", "")
         comma = col.replaced(col.replaced(digits, r"\.", ""), ",", ".")
         exact = col.replaced(digits, ",", "").mask(by_comma, comma)

@@ -22,7 +22,7 @@ class Recipe(Answers):
     def rules_for(self, profile: ImportProfile, own_export: bool = False) -> list[Rule]:
         """The rules that the user may change, in the order in which they run."""
         usual = profile.usual_rules if self.default_rules and not own_export else ()
-        return sorted((*usual, *self.rules), key=lambda rule: rule.stage)
+        return sorted((*usual, *self.rules), key=lambda rule: (rule.stage, rule.derives))
 
     def with_rules(self, rules: list[Rule]) -> "Recipe":
         return replace(self, rules=tuple(rules), default_rules=False)

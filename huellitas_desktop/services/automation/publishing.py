@@ -39,7 +39,6 @@ from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.tables.run import MOST_LISTED, LeftOutRow, Outcome, Run, Status
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.numbers import python_values
 
 
@@ -208,12 +207,7 @@ def _stored(figures: Figures, kind: Schema) -> list[dict[str, Any]]:
     """A product's stock is what is on hand today, where anything is known of it."""
     found, database = figures.rows(kind.name, kind.columns), figures.database
     if kind is PRODUCTS and len(found):
-        ledger = ledger_of(figures)
-        known = ledger.levels[
-            col.filled(ledger.levels["counted"]) | col.mask(ledger.levels["received"] > 0)
-        ]
-        unknown = ~col.among(found["product_id"], known["product_id"])
-        found["stock"] = col.emptied(ledger.on_hand(found["product_id"]), unknown)
+        found["stock"] = ledger_of(figures).known_on_hand(found["product_id"])
     records = _records(kind, found)
     if kind is PRODUCTS:
         said = versions.keys_emptied_by(database, kind, StockPhrases.name, "stock")

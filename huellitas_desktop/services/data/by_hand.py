@@ -12,7 +12,7 @@ from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.editing.edit import Edit, Editor
 from huellitas_desktop.shop.stock.effects import StockEffect, stock_effect
 from huellitas_desktop.shop.stock.ledger import ledger_reader
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.records import runs, translations
 from huellitas_desktop.tables.keys import describe
 from huellitas_desktop.tables.run import MOST_LISTED, Run, Status
 
@@ -42,12 +42,24 @@ def apply(workspace: Workspace, reviewed: Reviewed, progress: Progress) -> Run |
             runs.forget(database, run)
             return _review(reviewed.editor, desk)
         with committing(workspace, run, edit.changes, database, progress):
-            run.status, run.counts, run.by_hand = Status.LOADED, edit.counts, edit.by_hand
-            run.problems, run.changes = list(edit.notices), edit.listed[:MOST_LISTED]
-            run.removals = describe(edit.kind, edit.removals.head(MOST_LISTED)).tolist()
+            if edit.translator:
+                translations.keep(database, edit.translator.learned, edit.translator.service)
+            _describe(run, edit, Status.LOADED)
             run.stop_clock()
             run_files.write_log(workspace, run, None)
     return run
+
+
+def dry_run(workspace: Workspace, editor: Editor, progress: Progress) -> Run:
+    edit = review(workspace, editor, progress).edit
+    _describe(run := new_run(edit.title, edit.kind.name), edit, Status.DRY_RUN)
+    return run
+
+
+def _describe(run: Run, edit: Edit, status: Status) -> None:
+    run.status, run.counts, run.by_hand = status, edit.counts, edit.by_hand
+    run.problems, run.changes = list(edit.notices[:MOST_LISTED]), edit.listed[:MOST_LISTED]
+    run.removals = describe(edit.kind, edit.removals.head(MOST_LISTED)).tolist()
 
 
 def edit_now(workspace: Workspace, editor: Editor, progress: Progress) -> Run:

@@ -1,9 +1,12 @@
 """The catalogue as people search it: to complete what they type, and to link what did not match."""
 
+import heapq
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import peewee as pw
-from rapidfuzz import fuzz, process
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
@@ -12,7 +15,8 @@ from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.values.text import words
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.text import fold
 
 
 class Listed(NamedTuple):
@@ -22,6 +26,8 @@ class Listed(NamedTuple):
     variant: str
     brand: str
     supplier: str
+    price: int = 0
+    """In cents; or 0."""
 
     @property
     def full_name(self) -> str:
@@ -33,13 +39,12 @@ class Listed(NamedTuple):
 
 def items(workspace: Workspace, progress: Progress) -> list[Listed]:
     with open_snapshot(workspace.address, progress) as database:
-        return _listed(database)
+        return listed_in(database)
 
 
-def _listed(database: pw.Database) -> list[Listed]:
-    return sorted(
-        map(Listed._make, rows.everything(database, PRODUCTS, Listed._fields).to_numpy().tolist())
-    )
+def listed_in(database: pw.Database) -> list[Listed]:
+    stored = rows.everything(database, PRODUCTS, Listed._fields).fillna({"price": 0})
+    return sorted(map(Listed._make, stored.to_numpy().tolist()))
 
 
 class Finder:
@@ -47,7 +52,7 @@ class Finder:
 
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         with open_snapshot(workspace.address, progress) as database:
-            self._matcher, listed = Matcher(database), _listed(database)
+            self._matcher, listed = Matcher(database), listed_in(database)
             self.suppliers = sorted(SUPPLIER_NAMES.names(database))
             self.today = settings_in(workspace, database).now.date()
         self._by_sku = {one.sku: one for one in listed}
@@ -66,21 +71,23 @@ class Finder:
         return None
 
 
-def suggestions(
-    catalogue: list[Listed], text: str, code: str = "", most: int = 8
-) -> list[tuple[Listed, int]]:
-    """The likeliest first, each with a likeness from 0 to 100."""
-    wanted = " ".join(words(text))
-    names = [" ".join(words(f"{item.name} {item.variant} {item.brand}")) for item in catalogue]
-    close = process.extract(wanted, names, scorer=fuzz.WRatio, limit=most * 10, score_cutoff=45)
-    scores = {
-        at: round((fuzz.token_set_ratio(wanted, name) + fuzz.token_sort_ratio(wanted, name)) / 2)
-        for name, _score, at in close
-    }
-    for at, item in enumerate(catalogue):
-        if text.strip() in (item.sku, item.barcode or None):
-            scores[at] = 100
-        elif code == item.sku:  # the same code counts for something, but proves nothing
-            scores[at] = min(99, scores.get(at, 30) + 15)
-    ranked = sorted(scores.items(), key=lambda pair: -pair[1])
-    return [(catalogue[at], score) for at, score in ranked[:most] if score >= 35]
+class Search:
+    """By a code, or by the starts of words in any order, as in `royal mini 7,5`."""
+
+    def __init__(self, catalogue: Sequence[Listed]) -> None:
+        self._catalogue = catalogue
+        texts = (f"{one.full_name} {one.brand} {one.sku} {one.barcode}" for one in catalogue)
+        self._texts = col.texts(f" {' '.join(_pieces(text))}" for text in texts)
+
+    def find(self, text: str, most: int) -> list[Listed]:
+        fits = np.ones(len(self._texts), dtype=bool)
+        for piece in _pieces(text):
+            fits &= col.matches(self._texts, " " + re.escape(piece))
+        found = (self._catalogue[at] for at in np.flatnonzero(fits).tolist())
+        return heapq.nsmallest(
+            most, found, key=lambda one: (one.sku != text.strip(), len(one.full_name))
+        )
+
+
+def _pieces(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", fold(text).replace(",", "."))

@@ -139,6 +139,7 @@ def _finish(
             raise attempt.obstacle or AssertionError
         if attempt.unwatched:
             certainty.check(attempt, desk.surroundings.context(attempt))
+        _describe(run, attempt)
         _note_idle_lines(run, attempt.plan, desk)
         if dry_run:
             _take_plan(run, attempt.plan, Status.DRY_RUN)

@@ -13,12 +13,13 @@ from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.importing.run import change_set
 from huellitas_desktop.services.data.on_hand import latest_ledger
+from huellitas_desktop.services.imports.list_changes import ListChanges, list_changes
 from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.catalogue.identities import Identities
+from huellitas_desktop.shop.catalogue.problems import NOT_CARRIED
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.lines.totals import Totals, totals
 from huellitas_desktop.shop.parts.read_specs import LabelUse, LabelUses
-from huellitas_desktop.shop.product_files.problems import NOT_CARRIED
 from huellitas_desktop.shop.reporting.prices import Spread, spreads
 from huellitas_desktop.shop.stock.effects import StockEffect, stock_effect
 from huellitas_desktop.tables.problem import Cause, Severity
@@ -58,6 +59,7 @@ class Preview:
     labels: list[LabelUse] = field(default_factory=list)
     unmatched: Integers = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
     """A row for each item that found no stored product, and might be linked to one."""
+    list_changes: ListChanges | None = None
     spreads: list[Spread] = field(default_factory=list)
     totals: Totals | None = None
     stock: StockEffect | None = None
@@ -82,6 +84,8 @@ def preview_of(workspace: Workspace, attempt: Attempt, progress: Progress) -> Pr
             ledger = partial(latest_ledger, workspace, database)
             preview.stock = stock_effect(changes, ledger, database, plan)
             preview.today = desk.today
+            if supplier := attempt.recipe.supplier:
+                preview.list_changes = list_changes(plan, supplier, database)
     return preview
 
 

@@ -84,3 +84,20 @@ def remembering_names(database: pw.Database, products: pd.DataFrame) -> TableCha
     names = with_keys(FORMER_NAMES, products[FORMER_NAMES.names]).drop_duplicates(KEY)
     stored = rows.where(database, FORMER_NAMES, KEY, names[KEY].tolist())
     return TableChange.between(FORMER_NAMES, stored[:0], names[~col.among(names[KEY], stored[KEY])])
+
+
+DECLINED = Schema(
+    name="declined",
+    title="",
+    table="hd_declined",
+    fields=(Field("supplier_key"), Field("code", type=FieldType.CODE), Field("name"), PRODUCT_ID),
+    key=("supplier_key", "code"),
+)
+"""An item that the shop does not carry or, with a product, that is not that one."""
+
+
+def declined(database: pw.Database) -> dict[tuple[str, str], int | None]:
+    found = rows.everything(database, DECLINED, ["supplier_key", "code", "product_id"])
+    return {
+        (key, code): None if pd.isna(one) else one for key, code, one in found.to_numpy().tolist()
+    }

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-import peewee as pw
 
 from huellitas_desktop.importing.batch import RowFacts
 from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.shop.catalogue.aliases import linking
+from huellitas_desktop.importing.rule import Context
+from huellitas_desktop.shop.catalogue.aliases import DECLINED, linking
 from huellitas_desktop.shop.catalogue.matcher import Item, Match, Way
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers, Mask
 
@@ -29,13 +31,14 @@ class Identities(RowFacts):
     """The run that made the remembered link which found it."""
     unmatched: Column
     """Whether it found no stored product, and might be linked to one."""
+    sku: Column
+    """Of the stored product that it found."""
 
     @classmethod
     def by_sku(cls, skus: Column, names: Column, unmatched: Mask) -> "Identities":
         no = pd.Series(False, skus.index)
-        return cls(
-            skus, names, no, no, col.no_integers(skus.index), pd.Series(unmatched, skus.index)
-        )
+        lacking, found = pd.Series(unmatched, skus.index), col.emptied(skus, unmatched)
+        return cls(skus, names, no, no, col.no_integers(skus.index), lacking, found)
 
     @classmethod
     def of(
@@ -45,7 +48,7 @@ class Identities(RowFacts):
         at: Integers,
         names: Column,
         to_link: Sequence[bool],
-        has_catalogue: bool,
+        linkable: Sequence[bool],
     ) -> "Identities":
         """`at` gives, for each row, the place of its item and its match."""
 
@@ -58,11 +61,14 @@ class Identities(RowFacts):
             spread((match.way in (Way.LINK, Way.FORMER_CODE) for match in matches), "bool"),
             spread(to_link, "bool"),
             spread((match.link and match.link.run_id for match in matches), "Int64"),
-            spread((has_catalogue and match.product is None for match in matches), "bool"),
+            spread(
+                (can and not m.product for can, m in zip(linkable, matches, strict=True)), "bool"
+            ),
+            spread((match.product.item.sku if match.product else "" for match in matches), "str"),
         )
 
 
-def links_left_by(plan: Plan, suppliers: Column, database: pw.Database) -> ChangeSet:
+def links_left_by(plan: Plan, suppliers: Column, context: Context) -> ChangeSet:
     """Those that the user made and, in a supplier's list, the code of every product found."""
     found, product_ids = plan.batch.fact(Identities), plan.rows["product_id"]
     if found is None:
@@ -77,4 +83,11 @@ def links_left_by(plan: Plan, suppliers: Column, database: pw.Database) -> Chang
         "product_id": product_ids,
     }
     links = pd.DataFrame({name: values[wanted] for name, values in columns.items()})
-    return ChangeSet((linking(database, links),))
+    unwanted = col.mask(found.alias.isin(context.recipe.not_carried)) & ~col.filled(found.sku)
+    refused = pd.DataFrame({name: values[unwanted] for name, values in columns.items()})
+    refused = refused.assign(
+        supplier_key=col.map_distinct(refused["supplier"], loose_name),
+        product_id=col.no_integers(refused.index),
+    )
+    database = context.database
+    return ChangeSet((linking(database, links), rows.putting(database, DECLINED, refused)))

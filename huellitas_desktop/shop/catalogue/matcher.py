@@ -10,7 +10,7 @@ import pandas as pd
 import peewee as pw
 from rapidfuzz import fuzz
 
-from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, heirs
+from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, declined, heirs
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.catalogue.sizes import contradict
 from huellitas_desktop.store.data import rows
@@ -172,6 +172,17 @@ class Matcher:
         gone = former[~former["product_id"].isin(self._by_id)]
         self._deleted_names = {_closed_up(item.name) for item in items_of(gone)}
         self._linked: dict[str, set[int]] = {}
+        self.declined = declined(database)
+
+    def unless_refused(self, match: Match, item: Item, supplier: str) -> Match:
+        """A link that the user removed does not come back by its name or its barcode."""
+        if not self.declined or match.product is None or match.way is Way.LINK:
+            return match
+        refused = self.product(self.declined.get((loose_name(supplier), item.alias)))
+        return Match(Way.NONE) if refused == match.product and (supplier or not item.sku) else match
+
+    def is_not_carried(self, item: Item, supplier: str) -> bool:
+        return self.declined.get((loose_name(supplier), item.alias), 0) is None
 
     def product(self, product_id: int | None) -> Product | None:
         """The one that an id now stands for, after any merges."""
@@ -199,7 +210,10 @@ class Matcher:
         self, item: Item, supplier: str = "", chosen: Mapping[str, str] | None = None
     ) -> Match:
         """For a line, which stands by itself. `chosen` are links that the user has just made."""
-        by_code = self.by_code(item, supplier, chosen or {})
+        return self.unless_refused(self._find(item, supplier, chosen or {}), item, supplier)
+
+    def _find(self, item: Item, supplier: str, chosen: Mapping[str, str]) -> Match:
+        by_code = self.by_code(item, supplier, chosen)
         if by_code and (by_code.product or by_code.way is not Way.OTHER_NAME or not supplier):
             return by_code
         stored = self.by_sku.get(item.sku)
@@ -301,7 +315,7 @@ class Matcher:
             *self._by_former_name.get(_closed_up(item.name), ()),
         )
         if product in named and (not item.sku or supplier):
-            return True
+            return self.unless_refused(Match(Way.NAME, product), item, supplier).product == product
         return self.find(item, supplier).product == product
 
 

@@ -2,6 +2,7 @@
 
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.tables.problem import HELD, NOTICE, SKIPPED, declare
+from huellitas_desktop.tables.question import Answer
 
 # fmt: off
 COMPONENT = declare(
@@ -16,6 +17,10 @@ PARENT_ROW = declare(
 UNKNOWN_LINK = declare(
     "unknown-link", HELD, N_("Linked to no product"),
     N_("The row is linked to {sku}, which is not in the catalogue."))
+NOT_CARRIED = declare(
+    "not-carried", SKIPPED, N_("Not in our catalogue"),
+    N_("The shop does not carry “{name}”. Link it to a product, or add it."),
+    (N_("Add them all"), Answer("add_new", True)))
 ESTIMATED = declare(
     "estimated", NOTICE, N_("Estimated price"),
     N_("The product has no price, and gets an estimate of {price}, marked as such."))

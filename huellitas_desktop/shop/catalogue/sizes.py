@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from huellitas_desktop.base.resources import vocabulary
@@ -25,18 +25,20 @@ _WHOLLY_STATED = ("flavour",)
 
 def contradict(one: str, other: str) -> bool:
     """What only one of the names states is no difference."""
-    if one == other:
-        return False
+    return one != other and any(differences(one, other))
+
+
+def differences(one: str, other: str) -> Iterator[str]:
+    """In what they contradict each other: `size`, `pack`, or a group such as `flavour`."""
     (sizes, traits), (other_sizes, other_traits) = _stated(one), _stated(other)
-    for measure in sizes.keys() & other_sizes.keys():
+    for measure in sorted(sizes.keys() & other_sizes.keys()):
         fewer, more = sorted((sizes[measure], other_sizes[measure]), key=len)
         if not all(any(_same(a, b) for b in more) for a in fewer):
-            return True
-    for group in traits.keys() & other_traits.keys():
+            yield "pack" if measure == "pack" else "size"
+    for group in sorted(traits.keys() & other_traits.keys()):
         few, many = sorted((traits[group], other_traits[group]), key=len)
         if few != many and (group in _WHOLLY_STATED or not few < many):
-            return True
-    return False
+            yield group.removeprefix("numbered ")
 
 
 def _same(some: tuple[float, ...], others: tuple[float, ...]) -> bool:

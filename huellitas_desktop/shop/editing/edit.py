@@ -10,6 +10,8 @@ from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import Message
 from huellitas_desktop.importing.problems import EMAIL_TAKEN, SKU_TAKEN
 from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.pricing.markups import MARKUPS
+from huellitas_desktop.sources.translator import Translator
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, with_keys
@@ -30,6 +32,8 @@ class Edit:
     changes: ChangeSet
     typed: Mapping[str, str] = field(default_factory=dict)
     notices: Sequence[Problem] = ()
+    translator: Translator | None = None
+    """What it has learnt is kept with the run."""
 
     @cached_property
     def listed(self) -> list[Change]:
@@ -44,7 +48,9 @@ class Edit:
     def counts(self) -> Counts:
         both = len(self.before) - len(self.removals)
         updated = len({change.key for change in self.listed})
-        if not updated and any(map(len, self.changes.tables)):
+        if not updated and any(
+            len(one) for one in self.changes.tables if one.schema is not MARKUPS
+        ):
             updated = both  # in another table, as a count does
         return Counts(len(self.after) - both, updated, both - updated, removed=len(self.removals))
 

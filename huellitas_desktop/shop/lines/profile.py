@@ -80,7 +80,7 @@ class LinesProfile(ImportProfile):
 
     def change_set(self, plan: Plan, context: Context) -> ChangeSet:
         changes = super().change_set(plan, context)
-        changes += links_left_by(plan, suppliers_of(plan.rows), context.database)
+        changes += links_left_by(plan, suppliers_of(plan.rows), context)
         for one in self.registers:
             at, names = col.distinct(plan.rows[one.field])
             changes += one.adding(

@@ -13,6 +13,7 @@ from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.catalogue.identities import Identities
 from huellitas_desktop.shop.catalogue.matcher import Item, Match, Matcher, Way, items_of
 from huellitas_desktop.shop.catalogue.problems import UNKNOWN_LINK
+from huellitas_desktop.shop.catalogue.proposals.for_rows import is_open, with_sure_links
 from huellitas_desktop.shop.lines.problems import BARE_CODE, NOT_THAT_PRODUCT, WHICH_PRODUCT
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers
@@ -43,6 +44,9 @@ class TieLines(Rule):
     )
 
     def apply(self, batch: Batch, context: Context) -> Batch:
+        return with_sure_links(self._tie, batch, context)
+
+    def _tie(self, batch: Batch, context: Context) -> Batch:
         matcher, chosen, index = Matcher(context.database), context.recipe.links, batch.values.index
         if not matcher.by_sku and not chosen:
             return batch
@@ -50,7 +54,10 @@ class TieLines(Rule):
         matches = list(map(partial(matcher.find, chosen=chosen), items, suppliers))
         self.check(batch, context, matcher, items, matches)
         to_link = [item.alias in chosen for item in items]
-        identities = Identities.of(items, matches, at, batch["name"], to_link, has_catalogue=True)
+        linkable = [
+            is_open(matcher, *pair, context.recipe) for pair in zip(items, suppliers, strict=True)
+        ]
+        identities = Identities.of(items, matches, at, batch["name"], to_link, linkable)
         ids = col.integers(pa.array([match.carried_id for match in matches], pa.int64()))
         batch = replace(
             batch.with_fact(identities), inner={"product_id": col.spread(ids, at, index)}

@@ -22,12 +22,12 @@ from huellitas_desktop.shop.catalogue.matcher import (
     one_of,
     settled_by_sku,
 )
-from huellitas_desktop.shop.catalogue.problems import UNKNOWN_LINK
+from huellitas_desktop.shop.catalogue.problems import NOT_CARRIED, UNKNOWN_LINK
+from huellitas_desktop.shop.catalogue.proposals.for_rows import is_open, with_sure_links
 from huellitas_desktop.shop.product_files.problems import (
     COUNTED_IN_PART,
     FOUND_BY_BARCODE,
     MERGED,
-    NOT_CARRIED,
     SEVERAL_PRODUCTS,
 )
 from huellitas_desktop.store.data import rows
@@ -49,6 +49,9 @@ class FindProduct(Rule):
     template = N_("Find each product by its code, a remembered code, its barcode or its name")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
+        return with_sure_links(self._find, batch, context)
+
+    def _find(self, batch: Batch, context: Context) -> Batch:
         names, index, recipe = batch["name"], batch.values.index, context.recipe
         if not batch.provides("name"):
             names = col.first_filled(names, batch["description"])
@@ -66,7 +69,14 @@ class FindProduct(Rule):
 
         to_link = [bool(recipe.supplier) or item.alias in recipe.links for item in items]
         at = np.arange(len(items))
-        identities = Identities.of(items, matches, at, names, to_link, bool(matcher.by_sku))
+        supplier = recipe.supplier or ""
+        matches = [
+            matcher.unless_refused(*pair, supplier) for pair in zip(matches, items, strict=True)
+        ]
+        linkable = [
+            bool(matcher.by_sku) and is_open(matcher, item, supplier, recipe) for item in items
+        ]
+        identities = Identities.of(items, matches, at, names, to_link, linkable)
         skus = col.texts(map(partial(_sku, recipe), items, matches), index)
         batch = replace(batch.with_fact(identities), has_own_key=col.among(skus, identities.alias))
         details = col.texts((match.detail for match in matches), index)

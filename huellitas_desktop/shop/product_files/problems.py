@@ -11,10 +11,6 @@ FOUND_BY_BARCODE = declare(
 SEVERAL_PRODUCTS = declare(
     "several-products", HELD, N_("Fits several products"),
     N_("The row fits several stored products ({sku}). Add its code, or link it."))
-NOT_CARRIED = declare(
-    "not-carried", SKIPPED, N_("Not in our catalogue"),
-    N_("The shop does not carry “{name}”. Link it to a product, or add it."),
-    (N_("Add them all"), Answer("add_new", True)))
 PRICE_ELSEWHERE = declare(
     "price-elsewhere", HELD, N_("Price in another column"),
     N_("{field} is empty, but “{column}” has {value}, which other rows leave empty. "

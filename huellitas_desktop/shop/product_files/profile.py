@@ -17,6 +17,8 @@ from huellitas_desktop.importing.evidence.weights import Evidence
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.profile import AnyAnswers, ImportProfile, Need
 from huellitas_desktop.importing.rule import Context, Rule
+from huellitas_desktop.importing.rules.amounts.convert_currency import ConvertCurrency
+from huellitas_desktop.importing.rules.amounts.markup import Markup
 from huellitas_desktop.importing.rules.amounts.price_jumps import PriceJumps
 from huellitas_desktop.importing.rules.amounts.real_prices import RealPrices
 from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
@@ -29,6 +31,8 @@ from huellitas_desktop.shop.catalogue.rules.category_path import CategoryPath
 from huellitas_desktop.shop.catalogue.rules.estimated_price import EstimatesYield
 from huellitas_desktop.shop.catalogue.rules.first_image import FirstImage
 from huellitas_desktop.shop.catalogue.storefronts import find_storefront
+from huellitas_desktop.shop.pricing.markups import saving
+from huellitas_desktop.shop.pricing.rules import BelowCost, ProposePrices, given_markup
 from huellitas_desktop.shop.product_files import column_evidence
 from huellitas_desktop.shop.product_files.counted_rows import (
     OneProductInEachStore,
@@ -46,8 +50,11 @@ from huellitas_desktop.shop.product_files.titles import TellApart, TitlesFill
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
 from huellitas_desktop.shop.suppliers import price_list
+from huellitas_desktop.shop.suppliers.costs import KnownPacks, ListTerms, discount_column
+from huellitas_desktop.shop.suppliers.list_news import ListNews, listing
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES, offering, states_an_offer
 from huellitas_desktop.shop.suppliers.packs import pack_rules
+from huellitas_desktop.shop.suppliers.terms import agreeing, terms_of
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY
@@ -75,11 +82,20 @@ class _ProductsProfile(ImportProfile):
     def rules_for_columns(
         self, table: Table, found: ColumnMap, answers: Answers, own: Collection[str]
     ) -> Sequence[Rule]:
-        return (
-            pack_rules(table, found.taken, "cost")
-            if answers.supplier and "units-per-pack" not in own
-            else ()
+        if not answers.supplier:
+            return ()
+        packs = (
+            []
+            if "units-per-pack" in own
+            else pack_rules(table, found.taken, "cost") or [KnownPacks("cost")]
         )
+        cost, has_terms = found.matches.get("cost"), Markup.name in own
+        column = (
+            None
+            if has_terms
+            else discount_column(table, found.taken, cost.column if cost else None)
+        )
+        return [*packs, ListTerms(column, ConvertCurrency.name not in own, not has_terms)]
 
     def with_stored(self, batch: Batch, context: Context) -> Batch:
         ids = batch.stored["product_id"].copy()
@@ -108,7 +124,14 @@ class _ProductsProfile(ImportProfile):
         used = found.link_run[plan.accepted | plan.batch.rows_for(MERGED)].dropna().tolist()
         changes = ChangeSet((products, names), frozenset((*plan.matched_runs, *used)))
         supplier = SUPPLIER_NAMES.spelling(database, context.recipe.supplier or "")
-        changes += links_left_by(plan, col.repeated(supplier, plan.rows.index), database)
+        changes += links_left_by(plan, col.repeated(supplier, plan.rows.index), context)
+        if supplier:
+            terms = terms_of(database, supplier).given(context.recipe)
+            changes += ChangeSet(
+                (agreeing(database, supplier, terms), listing(plan.batch, supplier, database))
+            )
+            if markup := given_markup(context.recipe):
+                changes += ChangeSet((saving(database, "supplier", supplier, markup),))
         return (
             changes
             + _offers_left_by(plan, supplier, found, context)
@@ -149,7 +172,7 @@ def _offers_left_by(plan: Plan, supplier: str, found: Identities, context: Conte
     ]
     change = offering(context.database, offers, plan.dated or context.today)
     return ChangeSet((change,)) + SUPPLIER_NAMES.adding(
-        context.database, offers["supplier"].unique().tolist()
+        context.database, [supplier, *offers["supplier"].unique().tolist()]
     )
 
 
@@ -178,12 +201,15 @@ PRODUCTS_PROFILE = _ProductsProfile(
         ProductNeeds(),
         TitlesFill(),
         KeepOurs(),
+        ProposePrices(),
         EstimatesYield(),
         StoredCurrency(),
         StockCount(),
         price_list.OwnSupplierOnly(),
         OneProductInEachStore(),
         PriceJumps(),
+        BelowCost(),
+        ListNews(),
     ),
     takes_lists=True,
 )

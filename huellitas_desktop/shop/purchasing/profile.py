@@ -19,6 +19,7 @@ from huellitas_desktop.shop.purchasing.order_rules import OrderNeeds, TieOrderLi
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.shipment_order import ShipmentOrder
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
+from huellitas_desktop.shop.suppliers.costs import KnownPacks
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.shop.suppliers.packs import pack_rules
 from huellitas_desktop.tables.question import Answer, Choice, Question, Topic
@@ -28,7 +29,9 @@ from huellitas_desktop.tables.table import Table
 class _OrdersProfile(LinesProfile):
     def packs(self, table: Table, found: ColumnMap) -> Sequence[Rule]:
         quantity = found.matches.get("quantity")
-        return pack_rules(table, found.taken, "price", quantity.column if quantity else None)
+        return pack_rules(table, found.taken, "price", quantity.column if quantity else None) or [
+            KnownPacks("price")
+        ]
 
     def questions(self, provided: set[str], answers: Answers) -> Iterator[Question]:
         if "delivery_note" in provided and "shipment_date" not in {*provided, *answers.columns}:

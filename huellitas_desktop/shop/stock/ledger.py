@@ -186,6 +186,13 @@ class Ledger:
         levels = levels.assign(on_hand=on_hand).astype("Int64").reset_index()
         return levels.astype({"product_id": "Int64", "place": "str"})
 
+    def known_on_hand(self, product_ids: Column) -> Column:
+        """Empty for a product that was never counted or received."""
+        known = self.levels[
+            col.filled(self.levels["counted"]) | col.mask(self.levels["received"] > 0)
+        ]
+        return col.emptied(self.on_hand(product_ids), ~col.among(product_ids, known["product_id"]))
+
     def on_hand(self, product_ids: Column, place: str | None = None) -> Column:
         return on_hand_in(self.levels, product_ids, place)
 

@@ -1,20 +1,24 @@
 """What each supplier asks."""
 
-from huellitas_desktop.base.i18n import _
+from datetime import date
+
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.reporting import tables
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.suppliers.offers import OFFERS
 from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.data.row_models import journal_of
+from huellitas_desktop.store.database import bulk
+from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.query import Rows
 from huellitas_desktop.tables.report import Ask, Record, Report
+from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import FieldType
 
 
 def offers(figures: Figures, ask: Ask) -> Report:
-    def behind(one: Record) -> Rows:
-        return Rows(PRODUCTS.name, (tables.same("sku", one["item"]),))
-
     products = figures.rows(PRODUCTS.name, ("product_id", "sku", "name", "variant"))
     found = rows.whole_table(figures.database, OFFERS)
     found = found[col.among(found["product_id"], products["product_id"])]
@@ -26,6 +30,8 @@ def offers(figures: Figures, ask: Ask) -> Report:
         name=col.joined_filled([ours["name"], ours["variant"]], " · "),
         currency=found["cost_currency"],
     )
+    least = found.groupby(["item", "currency"])["cost"].transform("min")
+    found = found.assign(cheapest=(found["cost"] == least).astype("Int64"))
     fields = (
         tables.ITEM,
         tables.NAME,
@@ -34,9 +40,63 @@ def offers(figures: Figures, ask: Ask) -> Report:
         tables.CURRENCY,
         OFFERS["cost"],
         OFFERS["dated"],
+        Field("cheapest", N_("Cheapest"), FieldType.YES_NO),
     )
     note = _(
         "A product's cost is the offer of its own supplier. To choose another, correct the "
         "product's supplier in Data."
     )
-    return Report(fields, col.sorted_by(found, ["item", "currency", "cost"]), behind, note=note)
+    return Report(fields, col.sorted_by(found, ["item", "currency", "cost"]), _behind, note=note)
+
+
+def _behind(one: Record) -> Rows:
+    return Rows(PRODUCTS.name, (tables.same("sku", one["item"]),))
+
+
+def cost_changes(figures: Figures, ask: Ask) -> Report:
+    """Each offer beside the last one that differed from it, the largest rise first."""
+    products = figures.rows(PRODUCTS.name, ("product_id", "sku", "name", "variant"))
+    names = [KEY, "run_id", "cost", "cost_currency"]
+    now = rows.whole_table(figures.database, OFFERS)
+    earlier = bulk.select(figures.database, journal_of(OFFERS), names).sort_values(
+        "run_id", ascending=False
+    )
+    current = col.aligned(now[names[2:]], now[KEY], earlier[KEY])
+    same_currency = ~col.differs(earlier["cost_currency"], current["cost_currency"])
+    earlier = earlier[
+        same_currency
+        & col.differs(earlier["cost"], current["cost"])
+        & col.mask(earlier["cost"] > 0)
+    ]
+    ours = col.aligned(
+        products[["sku", "name", "variant"]], products["product_id"], now["product_id"]
+    )
+    found = now.assign(
+        item=ours["sku"],
+        name=col.joined_filled([ours["name"], ours["variant"]], " · "),
+        currency=now["cost_currency"],
+        old=col.aligned(earlier[["cost"]], earlier[KEY], now[KEY])["cost"],
+        new=now["cost"],
+    )
+    first, last = (
+        (day or end).isoformat() for day, end in ((ask.since, date.min), (ask.until, date.max))
+    )
+    found = found[
+        col.filled(found["old"])
+        & col.filled(found["item"])
+        & col.mask(found["dated"].between(first, last))
+    ]
+    percent = ((found["new"] / found["old"] - 1) * 100).round(1)
+    found = found.assign(percent=(percent * tables.UNIT).round().astype("Int64"))
+    fields = (
+        *(tables.ITEM, tables.NAME, OFFERS["supplier"], tables.CURRENCY),
+        tables.money("old", N_("Old cost")),
+        tables.money("new", N_("New cost")),
+        tables.number("percent", N_("Change (%)")),
+        OFFERS["dated"],
+    )
+    return Report(
+        fields,
+        found.sort_values(["percent", "item"], ascending=[False, True], ignore_index=True),
+        _behind,
+    )

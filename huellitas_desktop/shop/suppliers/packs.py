@@ -120,7 +120,7 @@ class Packs(Rule):
     def _work_out(self, batch: Batch, sizes: Column) -> ByThePack:
         has_quantity, lists = "quantity" in batch.columns, vocabulary("headers")
         size = np.asarray(sizes.where(col.filled(sizes), "1").astype(float), dtype=np.float64)
-        packed = (size != 1) & ~batch.aside
+        packed, title = (size != 1) & ~batch.aside, batch.table.title(self.column)
 
         def header(name: str) -> str:
             return batch.table.headers[batch.columns[name]] if name in batch.columns else ""
@@ -146,7 +146,9 @@ class Packs(Rule):
         elif any(agree(price, other * size, 0.01) for other in others):
             prices = [True]
         if not has_quantity:
-            return _way([(False, by_pack) for by_pack in prices], self, batch, size)
+            return settled_way(
+                [(False, by_pack) for by_pack in prices], title, self.price, batch, size
+            )
         quantity = figures(batch["quantity"], 10**QUANTITY_DIGITS)
         if has_word_of(header("quantity"), "pack_words") or self.is_unit:
             quantities = [True]
@@ -161,10 +163,13 @@ class Packs(Rule):
         proved = [way for way in ways if agree(total, quantity * price * size ** (way[0] - way[1]))]
         if self.is_unit and not proved and self.price in batch.columns:
             proved = [(True, True)]
-        return _way(proved or ways, self, batch, size)
+        return settled_way(proved or ways, title, self.price, batch, size)
 
 
-def _way(ways: list[tuple[bool, bool]], rule: Packs, batch: Batch, sizes: Floats) -> ByThePack:
+def settled_way(
+    ways: list[tuple[bool, bool]], title: str, price: str, batch: Batch, sizes: Floats
+) -> ByThePack:
+    """The only one, or a question. Each says whether quantities, and prices, are by the pack."""
     named = {
         (True, True): ByThePack.BOTH,
         (True, False): ByThePack.QUANTITY,
@@ -180,7 +185,7 @@ def _way(ways: list[tuple[bool, bool]], rule: Packs, batch: Batch, sizes: Floats
         Choice(
             Message(_LABELS[named[way]]),
             Answer("by_the_pack", named[way]),
-            (_example(in_units(one, size, rule.price, named[way]), rule.price),),
+            (_example(in_units(one, size, price, named[way]), price),),
         )
         for way in ways
     ]
@@ -188,7 +193,7 @@ def _way(ways: list[tuple[bool, bool]], rule: Packs, batch: Batch, sizes: Floats
         "“{column}” says that a pack has {size} units (line {line}). Which figures are by the pack?"
     )
     line = batch.table.places.shown(int(batch.lines[row]))
-    text = Message(sentence, column=batch.table.title(rule.column), size=size.iloc[0], line=line)
+    text = Message(sentence, column=title, size=size.iloc[0], line=line)
     raise Asked(Question("by-the-pack", Topic.VALUES, text, tuple(choices)))
 
 
@@ -209,7 +214,7 @@ def in_units(batch: Batch, sizes: Column, price: str, way: ByThePack) -> Batch:
         else 0,
         price: -1 if way in (ByThePack.PRICE, ByThePack.BOTH) else 0,
     }
-    if batch.kind.has_lines and factors[price]:
+    if factors[price]:
         batch = _with_unrounded(batch, sizes, price)
     for name in (name for name, power in factors.items() if power):
         values = batch[name].copy()
@@ -222,7 +227,7 @@ def in_units(batch: Batch, sizes: Column, price: str, way: ByThePack) -> Batch:
 
 
 def _with_unrounded(batch: Batch, sizes: Column, price: str) -> Batch:
-    """A unit's share of its pack's price keeps its decimals, so that the line's total stays."""
+    """A unit's share of its pack's price keeps its decimals, so that what follows is rounded once."""
     known = batch.fact(Unrounded) or Unrounded(pd.DataFrame(index=sizes.index))
     texts = known.amounts.get(price, col.repeated("", sizes.index))
     whole = col.first_filled(texts, written(batch[price].abs(), FieldType.MONEY))

@@ -7,6 +7,12 @@ from huellitas_desktop.tables.problem import HELD, NOTICE, declare
 OTHER_SUPPLIER = declare(
     "other-supplier", NOTICE, N_("Bought from another supplier"),
     N_("This offer is kept, but the product's cost stays that of its own supplier, {supplier}."))
+BAD_DISCOUNT = declare(
+    "bad-discount", HELD, N_("Unclear discount"),
+    N_("“{discount}” is not a percentage below 100."))
+UNUSUAL_CHANGE = declare(
+    "unusual-change", NOTICE, N_("Far from the usual change"),
+    N_("The cost changes by {change}, where the usual change in this list is {usual}."))
 BAD_PACK = declare(
     "bad-pack", HELD, N_("Unclear pack size"),
     N_("“{size}” is not a number of units per pack."))

@@ -1,6 +1,6 @@
 """Reads and writes a kind's rows, a set at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,8 @@ from huellitas_desktop.base.progress import CHUNK_ROWS, Progress
 from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.store.database.bulk import table_name
-from huellitas_desktop.tables.keys import KEY, bounds_under
+from huellitas_desktop.tables.change_set import TableChange
+from huellitas_desktop.tables.keys import KEY, bounds_under, with_keys
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers
@@ -122,3 +123,24 @@ def in_key_order(database: pw.Database, kind: Schema, progress: Progress) -> Ite
         progress.check()
         yield (rows := bulk.by_key(rows))
         last = rows[KEY].iloc[-1]
+
+
+def putting(
+    database: pw.Database, kind: Schema, new: pd.DataFrame, gone: Sequence[str] = ()
+) -> TableChange:
+    """The change that stores these rows, given without their keys, and removes some others."""
+    new = with_keys(kind, new).drop_duplicates(KEY, keep="last")
+    return TableChange.between(kind, where(database, kind, KEY, [*new[KEY].tolist(), *gone]), new)
+
+
+def from_values(kind: Schema, values: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+    """Rows on lines from 1. What is not given is empty."""
+    lines = range(1, len(values) + 1)
+    return pd.DataFrame(
+        {
+            name: pd.Series([one.get(name) for one in values], lines, dtype="Int64")
+            if kind[name].type.is_integer
+            else col.texts((one.get(name, "") for one in values), lines)
+            for name in kind.columns
+        }
+    )

@@ -15,6 +15,7 @@ from huellitas_desktop.store.migrations import (
     m0002_what_came_when,
     m0003_the_shop,
     m0004_line_details,
+    m0005_terms_and_prices,
 )
 from huellitas_desktop.store.records.models import SchemaVersion
 
@@ -23,6 +24,7 @@ STEPS: list[Callable[[pw.Database], None]] = [
     m0002_what_came_when.up,
     m0003_the_shop.up,
     m0004_line_details.up,
+    m0005_terms_and_prices.up,
 ]
 
 

@@ -356,3 +356,14 @@ def sources_of(database: pw.Database, kind: FieldSet) -> dict[int, str]:
     """What each load in force came as, oldest first."""
     query = RunRecord.select(RunRecord.id, RunRecord.source).where(_of(kind)).order_by(RunRecord.id)
     return dict(query.tuples().execute(database))
+
+
+def latest_lists(database: pw.Database, kind: FieldSet) -> dict[str, Run]:
+    """By supplier, as each run spelled it, oldest first."""
+    query = RunRecord.select(RunRecord.id, RunRecord.recipe).where(_of(kind)).order_by(RunRecord.id)
+    latest: dict[str, int] = {}
+    for run_id, text in query.tuples().execute(database):
+        if supplier := json.loads(text).get("supplier"):
+            latest[supplier] = run_id
+    ordered = sorted(latest.items(), key=lambda pair: pair[1])
+    return {supplier: find(database, run_id, whole=False)[0] for supplier, run_id in ordered}

@@ -14,6 +14,8 @@ from huellitas_desktop.shop.editing.products import discontinue
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.ui.data.edit_dialogs import CorrectDialog, MergeDialog
 from huellitas_desktop.ui.data.edit_review import EditReview
+from huellitas_desktop.ui.data.many import ManyButton
+from huellitas_desktop.ui.data.offers_dialog import OffersDialog
 from huellitas_desktop.ui.data.stock_dialog import StockDialog
 from huellitas_desktop.ui.data.trace import TraceDialog
 from huellitas_desktop.ui.shared.shop import Shop
@@ -38,9 +40,12 @@ class RowActions(QWidget):
         self._retire = button(_("Discontinue"), self._discontinue, "archive-outline")
         self._delete = button(_("Delete"), self._remove, "delete-outline")
         self._trace = button(_("Trace…"), self._open_trace, "source-branch")
+        self._offers = button(_("Offers…"), self._open_offers, "truck-outline")
+        self.many = ManyButton(shop, self._many_keys)
         self.setLayout(
             row(
                 self._trace,
+                self._offers,
                 self._correct,
                 self._stock,
                 self._merge,
@@ -59,13 +64,14 @@ class RowActions(QWidget):
 
     def _enable(self) -> None:
         count = len(self._grid.selected_rows()) if self._listing else 0
-        for one in (self._trace, self._correct, self._stock):
+        self.many.setEnabled(bool(self._listing and len(self._listing.keys)))
+        for one in (self._trace, self._correct, self._stock, self._offers):
             one.setEnabled(count == 1)
         self._merge.setEnabled(1 < count <= _MOST_MERGED)
         for one in (self._retire, self._delete):
             one.setEnabled(count > 0)
         if self._listing:
-            for one in (self._stock, self._merge, self._retire):
+            for one in (self._stock, self._merge, self._retire, self._offers, self.many):
                 one.setVisible(self._listing.is_catalogue)
 
     def _keys(self) -> list[str]:
@@ -74,6 +80,12 @@ class RowActions(QWidget):
             if self._listing
             else []
         )
+
+    def _many_keys(self) -> list[str]:
+        return self._keys() or (self._listing.keys.tolist() if self._listing else [])
+
+    def _open_offers(self) -> None:
+        OffersDialog(self, self._shop, self._keys()[0]).open()
 
     def _with_rows(self, then: Callable[[list[str], pd.DataFrame], None]) -> None:
         """Fetched afresh, since another counter may have changed them."""

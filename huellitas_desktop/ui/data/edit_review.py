@@ -1,5 +1,6 @@
 """What an edit would do, before it is done."""
 
+from collections import Counter
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -19,6 +20,7 @@ from huellitas_desktop.ui.widgets.dialogs import FormDialog
 from huellitas_desktop.ui.widgets.grid import Grid, show_counted
 from huellitas_desktop.ui.widgets.pieces import Notice, caption, column
 from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.values import display
 
 
 class EditReview(WorkDialog):
@@ -54,10 +56,18 @@ class EditReview(WorkDialog):
                 show_moves(self.stock, reviewed.stock),
             ),
         )
-        notices = " ".join(problem.message(edit.kind) for problem in edit.notices)
+        counts = Counter(problem.cause for problem in edit.notices)
+        first = {problem.cause: problem.message(edit.kind) for problem in reversed(edit.notices)}
+        more = _("{text} Like it: {count} more.")
+        notices = " ".join(
+            more.format(text=first[cause], count=display.number(count - 1))
+            if count > 1
+            else first[cause]
+            for cause, count in counts.items()
+        )
         self._remarks.say(Tone.WARNING, notices).setVisible(bool(notices))
-        is_rows = edit.kind.name in KINDS
-        if not is_rows:
+        is_rows = edit.kind.name in KINDS and bool(len(edit.before) or len(edit.after))
+        if edit.kind.name not in KINDS:
             self._tabs.setCurrentWidget(self.stock)
         self.action.setText(caption(effect_sentence(edit.counts)) if is_rows else _("Apply"))
 

@@ -92,7 +92,13 @@ class DataPage(Page):
         tools = row(self._search, add_filter, self._count, None, self._actions)
         tools.setStretchFactor(self._search, 3)
         title = label(_("Data"), "title", wrap=False)
-        top = row(title, self._kinds, None, row(self._all_columns, self._export), spacing=24)
+        top = row(
+            title,
+            self._kinds,
+            None,
+            row(self._all_columns, self._actions.many, self._export),
+            spacing=24,
+        )
         self.lay_out(
             column(top, tools, self._filters, self._notice, self._states, grow=self._states)
         )

@@ -40,7 +40,8 @@ def control_for(option: Option, value: Any, kind: Schema, table: Table) -> Contr
         return Control(box, box.isChecked)
     if option.input in (Input.TEXT, Input.NUMBER):
         line = QLineEdit(_shown(value, option.input))
-        return Control(line, lambda: _stored(line.text(), option.input))
+        sign = "% " if "%" in title else ""  # elsewhere 40% must not pass for 40
+        return Control(line, lambda: _stored(line.text().rstrip(sign), option.input))
     if option.input is Input.LIST:
         lines = QPlainTextEdit()
         lines.setPlainText("\n".join(value))
@@ -80,11 +81,9 @@ def _shown(value: str, of: Input) -> str:
 
 def _stored(text: str, of: Input) -> str:
     """What is no number is passed on as typed, for the rule to complain of."""
-    return (
-        plain_number(unmistakable(text.rstrip("% "), FieldType.QUANTITY)) or text.strip()
-        if of is Input.NUMBER
-        else text
-    )
+    if of is not Input.NUMBER or "%" in text:
+        return text
+    return plain_number(unmistakable(text, FieldType.QUANTITY)) or text.strip()
 
 
 class RowsEditor(QTableWidget):

@@ -14,6 +14,7 @@ class Place(Enum):
     HOME = N_("Home"), "home-variant"
     IMPORT = N_("Import"), "tray-arrow-down"
     DATA = N_("Data"), "table"
+    SUPPLIERS = N_("Suppliers"), "truck-outline"
     CHARTS = N_("Charts"), "chart-bar"
     HISTORY = N_("History"), "history"
     AUTOMATION = N_("Automation"), "robot-outline"

@@ -38,6 +38,7 @@ _PAGES = {
     Place.HOME: "home.page:HomePage",
     Place.IMPORT: "wizard.page:WizardPage",
     Place.DATA: "data.page:DataPage",
+    Place.SUPPLIERS: "suppliers.page:SuppliersPage",
     Place.CHARTS: "charts.page:ChartsPage",
     Place.HISTORY: "history.page:HistoryPage",
     Place.AUTOMATION: "automation.page:AutomationPage",

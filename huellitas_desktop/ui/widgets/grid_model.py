@@ -69,6 +69,11 @@ class GridModel(QAbstractTableModel):
         self.headings, self._count, self._fetch, self._pages = headings, count, fetch, {}
         self.endResetModel()
 
+    def forget_pages(self) -> None:
+        """The same rows, whose cells have changed."""
+        self._pages = {}
+        self.dataChanged.emit(self.index(0, 0), self.index(self._count - 1, len(self.headings) - 1))
+
     def deliver(self, rows: slice, page: Sequence[Row] | None) -> None:
         """With no page, the rows will be asked for again when next they are painted."""
         if page is None:

@@ -29,6 +29,8 @@ from huellitas_desktop.values.text import shorten
 
 _ASKED_AGAIN = {
     "discounts": N_("Ask about the discounts again"),
+    "discount": N_("Ask about the supplier's discount again"),
+    "tax": N_("Ask about the supplier's tax again"),
     "totals": N_("Ask whose the totals are again"),
     "by_the_pack": N_("Ask about the packs again"),
     "accept_difference": N_("Check the file's total again"),
@@ -91,6 +93,11 @@ def _answers(recipe: Recipe) -> Iterator[tuple[str, Recipe]]:
         yield (
             _("Ask about “{word}” again").format(word=shorten(key.partition(":")[2], 20)),
             replace(recipe, means=others),
+        )
+    if recipe.links or recipe.not_carried or recipe.picked:
+        yield (
+            _("Take back this file's new links"),
+            replace(recipe, links={}, not_carried=(), picked=()),
         )
     for setting, title in _ASKED_AGAIN.items():
         if vars(recipe)[setting]:

@@ -14,7 +14,6 @@ from huellitas_desktop.ui.widgets.pieces import button, card, column, label, pan
 from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from huellitas_desktop.ui.wizard.answers_panel import AnswersPanel
 from huellitas_desktop.ui.wizard.draft import Draft
-from huellitas_desktop.ui.wizard.matching_panel import MatchingPanel
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid, problems_at
 from huellitas_desktop.ui.wizard.problems_panel import ProblemsPanel
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
@@ -28,22 +27,19 @@ from huellitas_desktop.values.columns import Integers
 class CleanStep(Step):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._subject: ProblemGroup | Rule | MatchingPanel | None = None
+        self._subject: ProblemGroup | Rule | None = None
         """Whose rows the grid shows, which outlasts a new preview. None is all of them."""
         self._upload: object = None
         self._had_plan = False
         self._problems, self.rules = ProblemsPanel(draft), RulesPanel(draft)
-        self._matching, self._answers = MatchingPanel(draft), AnswersPanel(draft)
+        self._answers = AnswersPanel(draft)
         self._problems.selected.connect(self._show)
         self.rules.selected.connect(self._show)
         self._tabs = QTabWidget()
         self._tabs.tabBar().setUsesScrollButtons(False)
-        titles = _("Problems"), _("Rules"), _("Unmatched"), _("Reading")
-        for page, title in zip(
-            (self._problems, self.rules, self._matching, self._answers), titles, strict=True
-        ):
+        titles = _("Problems"), _("Rules"), _("Reading")
+        for page, title in zip((self._problems, self.rules, self._answers), titles, strict=True):
             self._tabs.addTab(page, title)
-        self._tabs.currentChanged.connect(self._tab_chosen)
         side = card(column(self._tabs), 10)
         side.setFixedWidth(SIDE_WIDTH + 30)
 
@@ -79,7 +75,6 @@ class CleanStep(Step):
         self.chart.show_spreads(preview.spreads)
         counted = f" ({len(preview.groups)})" if preview.attempt.plan else ""
         self._tabs.setTabText(0, _("Problems") + counted)
-        self._tabs.setTabVisible(2, bool(len(preview.unmatched)))
         self._views.tabBar().setVisible(bool(preview.labels))
         if preview.labels:
             self._specs.show_preview(preview)
@@ -100,24 +95,18 @@ class CleanStep(Step):
         else:
             kept = isinstance(subject, Rule) and self.rules.show_rule(subject)
         if not kept:
-            self._show(self._matching if self._tabs.currentWidget() is self._matching else None)
+            self._show(None)
         if place and not isinstance(subject, Rule):
             self.grid.return_to(place)
 
-    def _tab_chosen(self) -> None:
-        if self._tabs.currentWidget() is self._matching:
-            self._show(self._matching)
-        elif self._subject is self._matching:
-            self._show(None)
-
-    def _show(self, subject: ProblemGroup | Rule | MatchingPanel | None) -> None:
+    def _show(self, subject: ProblemGroup | Rule | None) -> None:
         preview, self._subject = self._shown, subject
         assert preview is not None
         if not isinstance(subject, ProblemGroup):
             self._problems.list.setCurrentRow(-1)
         if not isinstance(subject, Rule):
             self.rules.list.setCurrentRow(-1)
-        self._all.setVisible(subject is not None and subject is not self._matching)
+        self._all.setVisible(subject is not None)
         if self._plan is None:
             self.grid.forget()
             show_raw_rows(self.grid, preview)
@@ -125,7 +114,7 @@ class CleanStep(Step):
             self._leave.setEnabled(False)
             self._leave.setText(_("Leave the row out"))
             return
-        rows: Integers | None = preview.unmatched if subject is self._matching else None
+        rows: Integers | None = None
         field, rule = None, None
         if isinstance(subject, ProblemGroup):
             rows, field = subject.rows, subject.field
@@ -165,8 +154,6 @@ class CleanStep(Step):
         is_out = position is not None and plan.batch.lines[position] in self.draft.recipe.left_out
         self._leave.setText(_("Put the row back") if is_out else _("Leave the row out"))
         self._leave.setEnabled(position is not None)
-        if self._subject is self._matching:
-            self._matching.show_row(plan.batch, position)
 
     def _leave_out(self) -> None:
         lines, recipe = set(self.grid.selected_lines()), self.draft.recipe

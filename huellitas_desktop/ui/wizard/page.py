@@ -11,6 +11,7 @@ from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.ui.home.drop_zone import DELIVERY, drop_zone, samples
 from huellitas_desktop.ui.shared.page import Page
+from huellitas_desktop.ui.shared.question_panel import QuestionPanel
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import States, in_words
 from huellitas_desktop.ui.widgets.pieces import Action, Notice, button, column, label, panel, row
@@ -22,7 +23,6 @@ from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.file_step import FileStep
 from huellitas_desktop.ui.wizard.first_rows import FirstRows
 from huellitas_desktop.ui.wizard.footer import Footer
-from huellitas_desktop.ui.wizard.question_panel import QuestionPanel
 from huellitas_desktop.ui.wizard.result_step import ResultStep
 from huellitas_desktop.ui.wizard.review_step import ReviewStep
 from huellitas_desktop.ui.wizard.step import At
@@ -66,7 +66,7 @@ class WizardPage(Page):
         for tab in self._tabs:
             tab.setCheckable(True)
         self._title = label(look="title", wrap=False)
-        self.question, self.notice = QuestionPanel(self.draft), Notice()
+        self.question, self.notice = QuestionPanel(self.draft.answer), Notice()
         self._footer = Footer(
             self.draft, self._go, self._next_file, partial(self._show_delivery, True)
         )

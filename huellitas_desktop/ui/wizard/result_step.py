@@ -4,7 +4,9 @@ from collections import Counter
 from functools import partial
 
 from huellitas_desktop.base.i18n import _, ngettext
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.tables.run import Run, Status
+from huellitas_desktop.ui.data.their_file import choose_their_file
 from huellitas_desktop.ui.history.undo import UndoDialog
 from huellitas_desktop.ui.shared.counts import (
     STATUS_TONES,
@@ -70,6 +72,9 @@ class ResultStep(Step):
         )
         if run.id:
             places.append(button(_("See it in History"), see_run, "history"))
+        if any(change.field == "price" for change in run.changes) and kind is PRODUCTS:
+            write = partial(choose_their_file, self, self.draft.shop)
+            places.append(button(_("Prices to the till's file…"), write, "file-replace-outline"))
         if changed and run.id:
             places.append(button(_("Undo…"), partial(self._undo, run), "undo"))
         refill(self._buttons, *places, *file_buttons(self, self.draft.shop, run), None)

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.imports.loading import Request
+from huellitas_desktop.ui.shared.question_panel import QuestionPanel
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
 from huellitas_desktop.ui.widgets.dialogs import FormDialog
 from huellitas_desktop.ui.widgets.pieces import caption, column
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
-from huellitas_desktop.ui.wizard.question_panel import QuestionPanel
 from huellitas_desktop.ui.wizard.review_step import ReviewStep, effect_of
 
 Prepare = Callable[[Progress], Request]
@@ -24,7 +24,7 @@ class ReviewDialog(FormDialog):
         super().__init__(parent, title, content := column(), _("Checking…"), on_enter=False)
         self._draft = Draft(shop, self)
         self._question, self._review = (
-            QuestionPanel(self._draft),
+            QuestionPanel(self._draft.answer),
             ReviewStep(self._draft, with_options=False),
         )
         content.addWidget(self._question)

@@ -20,6 +20,7 @@ from huellitas_desktop.shop.stock.effects import Idle, idle_sentence
 from huellitas_desktop.tables.problem import Severity
 from huellitas_desktop.tables.question import Answer, Topic
 from huellitas_desktop.tables.run import Outcome
+from huellitas_desktop.ui.linking.dialog import LinkingDialog
 from huellitas_desktop.ui.shared.cells import change_headings, change_row, show_stored
 from huellitas_desktop.ui.shared.counts import (
     CountTiles,
@@ -29,9 +30,10 @@ from huellitas_desktop.ui.shared.counts import (
 )
 from huellitas_desktop.ui.shared.stock_effect import show_idle, show_moves
 from huellitas_desktop.ui.widgets.grid import Grid, show_counted
-from huellitas_desktop.ui.widgets.pieces import Notice, Picker, column, label, panel, row
+from huellitas_desktop.ui.widgets.pieces import Notice, Picker, button, column, label, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.list_review import ListGrids, MarkupBar
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid
 from huellitas_desktop.ui.wizard.step import Step
 from huellitas_desktop.values import display
@@ -47,6 +49,10 @@ class ReviewStep(Step):
         self.changes = Grid(_("Changes"), whole_rows=True)
         self._tabs = QTabWidget()
         self._removed = Grid(_("Removed rows"))
+        self._list, self._markup, self._unlinked = ListGrids(), MarkupBar(draft), Notice()
+        self._link = button(_("Link…"), self._open_linking, "link-variant")
+        for grid in (self._list.prices, self._list.new, self._list.dropped):
+            self._tabs.addTab(grid, "")
         self._tabs.addTab(self.changes, "")
         self._tabs.addTab(self._removed, "")
         self._lists = [
@@ -79,9 +85,26 @@ class ReviewStep(Step):
         self._name.textChanged.connect(self._name_chosen)
         self._upload: object = None
         self._suggested = ""
-        choices = self._only, self._count, self._overlap, self._clear, None, self._save, self._name
+        choices = (
+            self._only,
+            self._count,
+            self._overlap,
+            self._clear,
+            self._link,
+            None,
+            self._save,
+            self._name,
+        )
         options = panel(row(*choices, spacing=10))
-        parts = self._tiles, self._remarks, self._tabs, self._totals, options
+        parts = (
+            self._tiles,
+            self._unlinked,
+            self._remarks,
+            self._tabs,
+            self._totals,
+            self._markup,
+            options,
+        )
         self._body = panel(column(*parts, grow=self._tabs))
         layout = column(self._body, grow=self._body)
         layout.addStretch()
@@ -100,7 +123,9 @@ class ReviewStep(Step):
         self._show_remarks(preview)
         self._show_options(plan, preview.today)
 
-        counts = [len(plan.changed_cells[0]), len(plan.removed)]
+        self._show_unlinked(preview, plan)
+        self._markup.show_list(preview.list_changes)
+        counts = [0 if preview.list_changes else len(plan.changed_cells[0]), len(plan.removed)]
         show_stored(self._removed, plan.kind, plan.removed)
         self.changes.show_pages(
             change_headings(),
@@ -113,7 +138,29 @@ class ReviewStep(Step):
             counts.append(len(rows))
         counts.append(show_moves(self.stock, preview.stock))
         counts.append(show_idle(self.idle, plan, preview.stock))
-        show_counted(self._tabs, counts)
+        show_counted(self._tabs, [*self._list.show(preview.list_changes), *counts])
+
+    def _show_unlinked(self, preview: Preview, plan: Plan) -> None:
+        """In our own catalogue, a product that is not stored is most often just new."""
+        count, matters = len(preview.unmatched), plan.kind.has_lines or bool(preview.list_changes)
+        sentence = ngettext(
+            "{count} item is not linked to a product of ours.",
+            "{count} items are not linked to products of ours.",
+            count,
+        )
+        self._unlinked.say(
+            Tone.QUESTION,
+            sentence.format(count=display.number(count)),
+            (_("Link them…"), self._open_linking),
+        )
+        self._unlinked.setVisible(bool(count) and matters)
+        self._link.setVisible(bool(count) and not matters)
+
+    def _open_linking(self) -> None:
+        if self.draft.is_current and self.draft.preview:
+            LinkingDialog(
+                self, self.draft.shop, self.draft.preview.attempt, self.draft.revise
+            ).open()
 
     def _show_remarks(self, preview: Preview) -> None:
         remarks: list[str] = []

@@ -111,7 +111,7 @@ class RulesPanel(QWidget):
             RuleDialog(self, self._draft.shop, self._attempt, rule, done).open()
 
     def _revise(self, rules: list[Rule], chosen: Rule | None) -> None:
-        self._rules = sorted(rules, key=lambda rule: rule.stage)
+        self._rules = sorted(rules, key=lambda rule: (rule.stage, rule.derives))
         self._draft.revise(self._draft.recipe.with_rules(self._rules))
         self.selected.emit(chosen)
 

@@ -12,6 +12,7 @@ from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import scaled
+from huellitas_desktop.values.percentages import plus
 
 _DIRECTIONS = {
     "up": N_("up to the next"),
@@ -29,15 +30,22 @@ class Markup(Rule):
     into: str = option(N_("Set"), Input.FIELD, "price", types=(FieldType.MONEY,))
     source: str = option(N_("Starting from"), Input.FIELD, "cost", types=(FieldType.MONEY,))
     tax: str = option(N_("Plus tax (%)"), Input.NUMBER, "0")
+    percent: str = option(N_("Plus markup (%)"), Input.NUMBER, "0")
     factor: str = option(N_("Times"), Input.NUMBER, "1")
     direction: str = option(N_("Rounding"), Input.CHOICE, choices=_DIRECTIONS)
     step: str = option(N_("Multiple"), Input.NUMBER, optional=True)
+
+    @property
+    def derives(self) -> bool:
+        return self.into != self.source
 
     def shown_options(self, kind: Schema) -> dict[str, object]:
         shown = super().shown_options(kind)
         steps = [str(shown["source"])]
         if Fraction(self.tax):
             steps[0] += " " + str(Message(N_("+ {tax}% tax"), tax=shown["tax"]))
+        if Fraction(self.percent):
+            steps.append(f"+ {shown['percent']}%")
         if Fraction(self.factor) != 1:
             steps.append(f"× {shown['factor']}")
         if self.step:
@@ -48,12 +56,16 @@ class Markup(Rule):
         if complaint := super().complaint(kind):
             return complaint
         cents = Fraction(self.step or "0.01") * 100
-        if Fraction(self.factor) <= 0 or Fraction(self.tax) <= -100 or cents < 1 or cents % 1:
+        if (
+            min(Fraction(self.factor), plus(self.tax), plus(self.percent)) <= 0
+            or cents < 1
+            or cents % 1
+        ):
             return Message(N_("The result must stay above zero, and the multiple be whole cents."))
         return None
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        factor = (1 + Fraction(self.tax) / 100) * Fraction(self.factor)
+        factor = plus(self.tax) * plus(self.percent) * Fraction(self.factor)
         rounding = (int(Fraction(self.step) * 100), self.direction) if self.step else (1, "nearest")
         # A cost of 0 is no cost: it must not wipe the price that the file gives.
         base = col.emptied(batch[self.source], col.mask(batch[self.source] == 0))

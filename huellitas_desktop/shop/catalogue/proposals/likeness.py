@@ -22,7 +22,7 @@ def of_codes(theirs: Sequence[str], ours: Sequence[str]) -> sparse.csr_array:
     """One may have an ending that the other lacks, or begin further on."""
     found = _by_initial(theirs, ours, 2, _codes)
     left, right = ([code[::-1] for code in side] for side in (theirs, ours))
-    return found.maximum(_by_initial(left, right, 3, _codes) * np.float32(0.9)).tocsr()
+    return sparse.csr_array(found.maximum(_by_initial(left, right, 3, _codes) * np.float32(0.9)))
 
 
 def _by_initial(

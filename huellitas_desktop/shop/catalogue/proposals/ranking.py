@@ -5,13 +5,13 @@ seller's own words and the usual ratio of prices, by which a second pass judges 
 """
 
 from collections.abc import Mapping, Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.shop.catalogue.proposals.certainty import Certainty
 from huellitas_desktop.shop.catalogue.proposals.comparison import Comparison, Named
 from huellitas_desktop.shop.catalogue.proposals.likeness import Scores
 from huellitas_desktop.shop.catalogue.sizes import contradict
@@ -19,13 +19,6 @@ from huellitas_desktop.values.columns import Integers
 
 MOST_CANDIDATES = 5
 _TO_LEARN_FROM = 0.6
-
-
-class Certainty(StrEnum):
-    LINKED = "linked"
-    SURE = "sure"
-    LIKELY = "likely"
-    NONE = "none"
 
 
 class Ranked(NamedTuple):

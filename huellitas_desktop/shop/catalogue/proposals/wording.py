@@ -11,7 +11,7 @@ from huellitas_desktop.values.text import fold
 MEASURES = ("amount", "pack", "length")
 """Mass and volume are one, since sellers write either for the same tub."""
 _SIZE = re.compile(r"(?<![a-wyz\d.,/-])x? ?(\d+(?:[.,/]\d+)?) ?([a-z]+3?)(?![a-z\d])")
-_COUNT = re.compile(r"(?<![a-z\d])(?:x ?(\d{1,3})(?![\d.,a-z])|(\d{1,3}) ?x(?= ?\d))")
+_COUNT = re.compile(r"(?<![a-z\d])(?:x ?(\d{1,3})(?![\d.,a-z])|(\d{1,3}) ?x(?![a-z]))")
 _BARE_AMOUNT = re.compile(
     r"\bx ?([1-9]\d[05]|[1-9]\d{2})\b|(?:(?<= [a-z]{3})|(?<= ))([1-9]\d[05])\s*$"
 )

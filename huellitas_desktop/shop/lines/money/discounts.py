@@ -1,9 +1,7 @@
 """The ways in which a column of discounts can be read, and what each makes of the lines."""
 
-import math
 import re
 from dataclasses import dataclass
-from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -18,7 +16,7 @@ from huellitas_desktop.shop.lines.money.exact import CENT, UNIT, fine, in_cents,
 from huellitas_desktop.shop.lines.tickets import Tickets
 from huellitas_desktop.tables.question import Answer, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values import display
+from huellitas_desktop.values import display, percentages
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
 
@@ -60,10 +58,8 @@ class PercentSigns(Rule):
 def _one_percentage(text: str) -> str:
     if not re.fullmatch(_IN_TURN, text):
         return text.replace("%", "").strip()
-    left = math.prod(
-        1 - Decimal(part.replace(",", ".")) / 100 for part in re.findall(r"[\d.,]+", text)
-    )
-    return f"{100 * (1 - left):.6f}".replace(".", "," if "," in text else ".")
+    left = percentages.less(re.sub(r"[ %]", "", text).replace(",", "."))
+    return f"{float(100 * (1 - left)):.6f}".replace(".", "," if "," in text else ".")
 
 
 def totals_if(

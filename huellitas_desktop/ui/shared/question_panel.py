@@ -1,6 +1,7 @@
 """One plain question, with its readings side by side."""
 
 import textwrap
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -13,7 +14,6 @@ from huellitas_desktop.tables.question import Blank, Question
 from huellitas_desktop.ui.widgets.pieces import button, card, column, label, picture, refill, row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
-from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.values.numbers import plain_number
 from huellitas_desktop.values.typed_numbers import unmistakable
 
@@ -22,9 +22,9 @@ _LETTERS = 120  # that fit across the narrowest window
 
 
 class QuestionPanel(QFrame):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, answer: Callable[..., None]) -> None:
         super().__init__()
-        self._draft = draft
+        self._answer = answer
         self._question: Question | None = None
         self.setProperty("tone", Tone.QUESTION.name)
         self.text, self._choices = label(look="heading"), column()
@@ -49,7 +49,7 @@ class QuestionPanel(QFrame):
             text = textwrap.fill(
                 str(choice.label), _LETTERS // across, max_lines=3, placeholder="…"
             )
-            take = button(text, partial(self._draft.answer, *choice.answers))
+            take = button(text, partial(self._answer, *choice.answers))
             readings = label("\n".join(choice.readings))
             parts.append(
                 card(column(readings, None, take, spacing=6), 10) if with_readings else take
@@ -74,7 +74,7 @@ class QuestionPanel(QFrame):
             except Refusal as refusal:
                 value, hint = None, str(refusal)
             if value and not (blank.type.is_number and Decimal(value) <= 0):
-                self._draft.answer(replace(blank.answer, value=value))
+                self._answer(replace(blank.answer, value=value))
             else:
                 advice.setText(hint)
                 advice.show()

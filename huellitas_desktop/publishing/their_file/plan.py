@@ -1,0 +1,166 @@
+"""Which of a file's cells are to change, and what becomes of each row."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.lexicon import has_word_of
+from huellitas_desktop.importing.parse.amounts import DecimalMark
+from huellitas_desktop.publishing.their_file import delimited, workbook
+from huellitas_desktop.publishing.their_file.figures import NewCell, Style
+from huellitas_desktop.shop.catalogue.identities import Identities
+from huellitas_desktop.shop.catalogue.sizes import contradict
+from huellitas_desktop.tables.document import Document
+from huellitas_desktop.tables.problem import HELD, ITEM, SKIPPED, Problem, declare
+from huellitas_desktop.tables.run import MOST_LISTED, Change, Counts
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.names import related
+from huellitas_desktop.values.numbers import to_decimal, written
+
+# fmt: off
+NOT_OURS = declare(
+    "not-in-catalogue", SKIPPED, N_("Not in our catalogue"),
+    N_("No product of ours is this one, so its row stays as it is."))
+NO_PRICE = declare(
+    "no-real-price", SKIPPED, N_("No price to write"),
+    N_("Our product has no price, or only an estimate, so the file's stays."))
+NOT_THE_SAME = declare(
+    "not-the-same", HELD, N_("Another product, or another currency"),
+    N_("Ours with this code is “{ours}”, in {currency}, so the row stays as it is."))
+CELL_FIXED = declare(
+    "cell-fixed", HELD, N_("Cell cannot be changed"),
+    N_("The cell is a formula, is merged, or is not in its column, so it stays as it is."))
+# fmt: on
+
+
+@dataclass(frozen=True)
+class Written:
+    data: bytes
+    counts: Counts
+    changes: list[Change]
+    problems: list[Problem]
+
+
+def with_our_figures(
+    data: bytes, document: Document, batch: Batch, products: pd.DataFrame, names: list[str]
+) -> Written:
+    """`products` has the stock on hand as its `stock`. `names` are the fields to write."""
+    found, kind, table = batch.fact(Identities), batch.kind, batch.table
+    assert found is not None
+    _check(document, batch, names)
+    ours = col.aligned(products, products["sku"], found.sku)
+    # A row with nothing of its own only goes on from the one above.
+    has_own = np.any([col.filled(table.text(at)) for at in batch.columns.values()], axis=0)
+    known = col.filled(ours["sku"]) & ~batch.aside & has_own
+    pairs = zip(
+        found.name.tolist(), ours["name"].tolist(), known & ~col.mask(found.linked), strict=True
+    )
+    other = np.array(
+        [
+            bool(is_one and a and a != b and (not related(a, b) or contradict(a, b)))
+            for a, b, is_one in pairs
+        ],
+        bool,
+    )
+    other |= (
+        known
+        & col.filled(ours["currency"])
+        & col.filled(batch["currency"])
+        & col.differs(batch["currency"], ours["currency"])
+    )
+    ours = ours.assign(price=ours["price"].where(ours["price_estimated"] == 0))
+    unpriced = known & ~np.any([col.filled(ours[name]) for name in names], axis=0)
+    key = col.first_filled(found.alias, table.first_cell)
+    batch = (
+        Batch(
+            kind,
+            table,
+            batch.columns,
+            batch.original,
+            batch.values,
+            batch.provided,
+            facts=batch.facts,
+        )
+        .flag(NOT_OURS, ~known & ~batch.aside, **{ITEM: key})
+        .flag(NO_PRICE, unpriced, **{ITEM: key})
+    )
+    batch = batch.flag(
+        NOT_THE_SAME, other, ours=ours["name"], currency=ours["currency"], **{ITEM: key}
+    )
+    wanted = {
+        n: known & batch.sound & col.filled(ours[n]) & col.differs(batch[n], ours[n]) for n in names
+    }
+    cells = {
+        (row, n): cell
+        for n in names
+        for row, cell in _cells(batch, document, n, ours[n], wanted[n])
+    }
+    new = list(cells.values())
+    if document.separator:
+        data, missed = delimited.rewritten(data, document.separator, new)
+    else:
+        data, missed = workbook.rewritten(data, [sheet.name for sheet in document.sheets], new)
+    stuck, left = batch.nowhere(), set(missed)
+    stuck[[row for (row, _name), cell in cells.items() if cell in left]] = True
+    batch = batch.flag(CELL_FIXED, stuck, **{ITEM: key})
+    done = sorted(place for place, cell in cells.items() if cell not in left)
+    texts = {
+        n: [written(side[n], kind[n].type).tolist() for side in (batch.values, ours)] for n in names
+    }
+    changes = [
+        Change(
+            ours["sku"].iloc[row],
+            name,
+            texts[name][0][row],
+            texts[name][1][row],
+            ours["name"].iloc[row],
+        )
+        for row, name in done[:MOST_LISTED]
+    ]
+    updated = np.any(list(wanted.values()), axis=0) & batch.sound
+    same, held = int((known & batch.sound & ~updated).sum()), int(batch.held.sum())
+    counts = Counts(
+        0, int(updated.sum()), same, 0, len(batch) - int(updated.sum()) - same - held, held
+    )
+    problems = [
+        one
+        for each in reversed(batch.reported)
+        for one in batch.problems(each, each.rows[:MOST_LISTED])
+    ]
+    return Written(data, counts, changes, problems[:MOST_LISTED])
+
+
+def _check(document: Document, batch: Batch, names: list[str]) -> None:
+    if document.format not in ("CSV", "XLSX"):
+        sentence = N_(
+            "Prices can be written only into a CSV or XLSX file. Export it in one of those."
+        )
+        raise Refusal("not-writable", Message(sentence))
+    for name in (name for name in names if name not in batch.columns):
+        sentence = N_("The file has no column for {field}.")
+        raise Refusal("no-such-column", Message(sentence, field=batch.kind[name].label))
+
+
+def _cells(
+    batch: Batch, document: Document, name: str, values: Column, where: Mask
+) -> Iterator[tuple[int, NewCell]]:
+    table, column, field = batch.table, batch.columns[name], batch.kind[name]
+    texts, mark = table.cells[column].tolist(), batch.fact(DecimalMark)
+    style = Style.of(texts[:2000], mark.mark if mark else "," if document.separator == ";" else ".")
+    header = table.headers[column]
+    scale = 100 if name == "price" and has_word_of(header, "cents") else 1
+    for row, value in zip(np.flatnonzero(where).tolist(), values[where].tolist(), strict=True):
+        number = int(batch.lines[row])
+        at = table.places.column(number, column)
+        place = (
+            table.places.part_of(number).sheet,
+            table.places.line(number),
+            column if at is None else at,
+        )
+        yield row, NewCell(*place, texts[row], to_decimal(value, field.type) * scale, style)

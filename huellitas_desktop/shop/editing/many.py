@@ -1,0 +1,157 @@
+"""Changes many products at once, as one run."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.compare.merging import without_orphans
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.importing.rules.cleaning import apply_rules
+from huellitas_desktop.importing.typed_row import checked_row, stored_batch
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.edit import Edit, refusal
+from huellitas_desktop.shop.editing.products import rewriting_products
+from huellitas_desktop.shop.kinds import PROFILES
+from huellitas_desktop.shop.pricing import markups
+from huellitas_desktop.shop.pricing.markups import PINS, Rise
+from huellitas_desktop.shop.pricing.problems import NO_BASIS, PINNED
+from huellitas_desktop.shop.registers import KnownSpelling
+from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
+from huellitas_desktop.sources.translator import Translator
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.tables.problem import Severity
+from huellitas_desktop.tables.run import MOST_LISTED
+from huellitas_desktop.values import columns as col
+
+SETTABLE = ("category", "subcategory", "brand", "supplier", "min_stock", "price", "cost", "active")
+_PROFILE = PROFILES[PRODUCTS.name]
+Scope = tuple[str, str]
+"""One of `SCOPES`, and a name."""
+
+
+def keys_of(scopes: Sequence[Scope], desk: Desk) -> list[str]:
+    """Of the products that have all these."""
+    products = rows.everything(desk.database, PRODUCTS, [KEY, *markups.SCOPES])
+    for scope, name in scopes:
+        products = products[
+            col.mask(col.map_distinct(products[scope], loose_name) == loose_name(name))
+        ]
+    if products.empty:
+        raise Refusal("no-rows", Message(N_("No product fits. Check the names in Data.")))
+    return sorted(products[KEY].tolist())
+
+
+def reprice(
+    keys: Sequence[str], rise: Rise | None, base: str, saved_for: Scope | None, desk: Desk
+) -> Edit:
+    """From each one's `price` or `cost`. With no rise, by the saved markups."""
+    before = desk.stored(PRODUCTS, keys)
+    amounts = before[base].where(before[base] > 0)
+    prices = (
+        rise.on(amounts)
+        if rise
+        else markups.marked_up(before, markups.saved_markups(desk.database))
+    )
+    is_pinned = markups.pinned(desk.database, before["product_id"])
+    possible = col.mask(prices > 0) & (markups.in_one_currency(before) | (base == "price"))
+    wanted, batch = possible & ~is_pinned, stored_batch(PRODUCTS, before)
+    batch = batch.with_values("price", before["price"].mask(wanted, prices))
+    if base == "cost":
+        batch = batch.with_values(
+            "currency", before["currency"].mask(wanted, before["cost_currency"])
+        )
+        batch = batch.with_values("price_estimated", before["price_estimated"].mask(wanted, 0))
+    batch = batch.flag(PINNED, is_pinned, name=before["name"])
+    batch = batch.flag(NO_BASIS, ~possible & ~is_pinned, name=before["name"])
+    edit = _edit(_("Prices changed"), batch, _context(desk), desk)
+    if saved_for is None:
+        return edit
+    saving = markups.saving(desk.database, *saved_for, rise)
+    return replace(edit, changes=edit.changes + ChangeSet((saving,)))
+
+
+def set_field(keys: Sequence[str], name: str, text: str, desk: Desk) -> Edit:
+    """The value is read as it would be in a correction of the first."""
+    before = desk.stored(PRODUCTS, keys)
+    first, holder = before.iloc[:1], PRODUCTS[name].currency
+    read = checked_row(_PROFILE, first, first, {name: text}, desk.surroundings)
+    for finding in (one for one in read.reported if one.cause.severity is not Severity.NOTICE):
+        for problem in read.problems(finding, finding.rows):
+            raise refusal(PRODUCTS, problem)
+    values = col.spread(read[name], np.zeros(len(before), np.int64), before.index)
+    batch = stored_batch(PRODUCTS, before).with_values(name, values)
+    if holder:
+        batch = batch.with_values(
+            holder,
+            col.first_filled(before[holder], col.repeated(desk.settings.currency, before.index)),
+        )
+    if name == "price":
+        batch = batch.with_values("price_estimated", before["price_estimated"] * 0)
+    title = _("{field} set for many").format(field=PRODUCTS[name].label)
+    return _edit(title, batch, _context(desk), desk, KnownSpelling(SUPPLIER_NAMES))
+
+
+def accept_estimates(keys: Sequence[str], desk: Desk) -> Edit:
+    before = desk.stored(PRODUCTS, keys)
+    batch = stored_batch(PRODUCTS, before).with_values(
+        "price_estimated", before["price_estimated"] * 0
+    )
+    return _edit(_("Estimates accepted"), batch, _context(desk), desk)
+
+
+def by_rule(
+    keys: Sequence[str], rule: Rule, answers: Recipe, translator: Translator | None, desk: Desk
+) -> Edit:
+    """A cleaning rule, over stored products in the place of a file's."""
+    if complaint := rule.complaint(PRODUCTS):
+        raise Refusal("bad-rule", complaint)
+    context = replace(_context(desk), recipe=answers, translator=translator)
+    edit = _edit(
+        _(rule.title), stored_batch(PRODUCTS, desk.stored(PRODUCTS, keys)), context, desk, rule
+    )
+    return replace(edit, translator=translator)
+
+
+def pin(keys: Sequence[str], on: bool, desk: Desk) -> Edit:
+    before = desk.stored(PRODUCTS, keys)
+    pins = before[["product_id"]]
+    change = rows.putting(
+        desk.database, PINS, pins if on else pins[:0], with_keys(PINS, pins)[KEY].tolist()
+    )
+    changes = ChangeSet((change,), frozenset(before["run_id"].tolist()))
+    return Edit(
+        _("Prices pinned") if on else _("Prices unpinned"), PRODUCTS, before, before, changes
+    )
+
+
+def _context(desk: Desk) -> Context:
+    return Context(
+        Recipe(), desk.settings.currency, desk.now, desk.database, desk.progress, "", None, False
+    )
+
+
+def _edit(title: str, batch: Batch, context: Context, desk: Desk, *rules: Rule) -> Edit:
+    """A product that a rule holds stays as it is."""
+    guards = [
+        rule for rule in _PROFILE.rules if rule.for_corrections and rule.stage is Stage.CHECKS
+    ]
+    batch, before = apply_rules(batch, [*rules, *guards], context), batch.stored
+    values = without_orphans(
+        PRODUCTS, {name: batch[name].mask(batch.held, before[name]) for name in PRODUCTS.names}
+    )
+    after: pd.DataFrame = before.assign(**values).fillna({"price_estimated": 0, "active": 1})
+    notices = [
+        one for found in batch.reported for one in batch.problems(found, found.rows[:MOST_LISTED])
+    ]
+    return Edit(
+        title, PRODUCTS, before, after, rewriting_products(desk, before, after), notices=notices
+    )

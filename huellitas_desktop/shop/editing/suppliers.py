@@ -1,0 +1,161 @@
+"""Changes what is remembered of a supplier: terms, markups, links and packs."""
+
+from fractions import Fraction
+
+import pandas as pd
+
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.shop.catalogue.aliases import DECLINED, LINKS, heirs
+from huellitas_desktop.shop.catalogue.matcher import Matcher
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.edit import Edit
+from huellitas_desktop.shop.lines.money.exact import UNIT
+from huellitas_desktop.shop.pricing.markups import Rise, saving
+from huellitas_desktop.shop.suppliers.items import ITEMS, items_from
+from huellitas_desktop.shop.suppliers.offers import OFFERS
+from huellitas_desktop.shop.suppliers.terms import Terms, agreeing
+from huellitas_desktop.store.data import rows, versions
+from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.numbers import scaled
+
+_COST = ["cost", "cost_currency"]
+
+
+def set_terms(supplier: str, terms: Terms, markup: Rise | None, desk: Desk) -> Edit:
+    """They hold from the next list on."""
+    changes = (
+        agreeing(desk.database, supplier, terms.checked()),
+        saving(desk.database, "supplier", supplier, markup),
+    )
+    return _of_one_table(_("Terms of {name}").format(name=supplier), desk, *changes)
+
+
+def set_markup(scope: str, name: str, markup: Rise | None, desk: Desk) -> Edit:
+    return _of_one_table(
+        _("Markup for {name}").format(name=name), desk, saving(desk.database, scope, name, markup)
+    )
+
+
+def _of_one_table(title: str, desk: Desk, own: TableChange, *others: TableChange) -> Edit:
+    keys = [*own.rows[KEY].iloc[own.updated].tolist(), *own.removed.tolist()]
+    after = own.rows[col.among(own.rows[KEY], own.written_keys)]
+    return Edit(title, own.schema, desk.stored(own.schema, keys), after, ChangeSet((own, *others)))
+
+
+def links_of(desk: Desk, supplier: str) -> pd.DataFrame:
+    links = rows.whole_table(desk.database, LINKS)
+    return links[col.mask(col.map_distinct(links["supplier"], loose_name) == loose_name(supplier))]
+
+
+def _link(desk: Desk, supplier: str, code: str) -> tuple[pd.DataFrame, int]:
+    """It, and the product that it now leads to."""
+    links = links_of(desk, supplier)
+    if (link := links[col.mask(links["code"] == code)]).empty:
+        raise Refusal("no-such-link", Message(N_("No link has the code “{code}”."), code=code))
+    product_id = int(link["product_id"].iloc[0])
+    return link, heirs(desk.database).get(product_id, product_id)
+
+
+def _products(desk: Desk, *ids: int) -> pd.DataFrame:
+    found = rows.where(desk.database, PRODUCTS, "product_id", list(ids))
+    return desk.stored(PRODUCTS, found[KEY].tolist())
+
+
+def _offers(desk: Desk, supplier: str, product_id: int) -> pd.DataFrame:
+    offers = rows.where(desk.database, OFFERS, "product_id", [product_id])
+    return offers[col.mask(offers["supplier_key"] == loose_name(supplier))]
+
+
+def relink(supplier: str, code: str, sku: str | None, desk: Desk) -> Edit:
+    """To another product or, with no sku, to none. Its offer and its lines go with it."""
+    database, (link, old_id) = desk.database, _link(desk, supplier, code)
+    target = Matcher(database).with_sku(sku) if sku else None
+    if sku and (target is None or target.id == old_id):
+        raise Refusal("no-such-product", Message(N_("Choose another product of the catalogue.")))
+    before, offer = (
+        _products(desk, old_id, *([target.id] if target else [])),
+        _offers(desk, supplier, old_id),
+    )
+    others = links_of(desk, supplier).drop(link.index)
+    if col.mask(others["product_id"] == old_id).any():  # the offer may be another code's
+        offer = offer[col.mask(offer["code"] == code)]
+    after = _without_its_cost(desk, before, offer, int(link["run_id"].iloc[0]))
+    moved = offer.assign(product_id=offer["product_id"] * 0 + target.id) if target else offer[:0]
+    own = col.map_distinct(after["supplier"], loose_name).isin(["", loose_name(supplier)])
+    if len(moved) and target:
+        taking = col.mask(own & (after["product_id"] == target.id))
+        after = after.assign(
+            **{n: after[n].mask(taking, moved[n].iloc[0]) for n in (*_COST, "supplier")}
+        )
+    refused = link.assign(supplier_key=col.repeated(loose_name(supplier), link.index))
+    new_link = link.assign(product_id=link["product_id"] * 0 + target.id) if target else link[:0]
+    changes = (
+        TableChange.between(PRODUCTS, before, after),
+        TableChange.between(LINKS, link, new_link),
+        rows.putting(database, OFFERS, moved, offer[KEY].tolist()),
+        rows.putting(database, DECLINED, refused[:0] if target else refused),
+    )
+    title = _("Link changed: {code}") if target else _("Link removed: {code}")
+    return Edit(title.format(code=code), PRODUCTS, before, after, ChangeSet(changes))
+
+
+def _without_its_cost(
+    desk: Desk, products: pd.DataFrame, offer: pd.DataFrame, linked_in: int
+) -> pd.DataFrame:
+    """A product whose cost is this offer takes another supplier's, or what it had before the link."""
+    own = col.among(col.map_distinct(products["supplier"], loose_name), offer["supplier_key"])
+    own &= col.among(products["product_id"], offer["product_id"])
+    if not own.any():
+        return products
+    earlier = next(
+        versions.as_of(desk.database, PRODUCTS, linked_in - 1, products[KEY][own], desk.progress)
+    )
+    rivals = rows.where(desk.database, OFFERS, "product_id", offer["product_id"].tolist())
+    rivals = rivals[~col.among(rivals[KEY], offer[KEY])].sort_values("run_id")
+    source, after = (rivals if len(rivals) else earlier).iloc[0], products.copy()
+    for name in (*_COST, "supplier"):
+        after.loc[own, name] = source[name]
+    return after
+
+
+def set_pack(supplier: str, code: str, units: int | None, desk: Desk) -> Edit:
+    """The offer that stands becomes that of one unit of the new pack."""
+    database, (link, product_id) = desk.database, _link(desk, supplier, code)
+    items = items_from(database, supplier)
+    old = items["pack"][col.mask(items["code"] == code)].dropna().tolist()
+    factor = Fraction(next(iter(old), UNIT), units or UNIT)
+    before, offer = _products(desk, product_id), _offers(desk, supplier, product_id)
+    offer = offer.assign(cost=scaled(offer["cost"], factor))
+    own = col.among(col.map_distinct(before["supplier"], loose_name), offer["supplier_key"])
+    after = before.assign(cost=before["cost"].mask(own, scaled(before["cost"], factor)))
+    item = {"supplier_key": loose_name(supplier), "code": code, "name": link["name"].iloc[0]}
+    changes = (
+        TableChange.between(PRODUCTS, before, after),
+        rows.putting(database, OFFERS, offer),
+        rows.putting(
+            database, ITEMS, rows.from_values(ITEMS, [item | {"pack": units, "listed": 1}])
+        ),
+    )
+    return Edit(
+        _("Pack changed: {code}").format(code=code), PRODUCTS, before, after, ChangeSet(changes)
+    )
+
+
+def propose_again(supplier: str, code: str, desk: Desk) -> Edit:
+    """Forgets that the shop does not carry an item."""
+    item = rows.from_values(DECLINED, [{"supplier_key": loose_name(supplier), "code": code}])
+    change = rows.putting(
+        desk.database, DECLINED, item[:0], with_keys(DECLINED, item)[KEY].tolist()
+    )
+    none = desk.stored(PRODUCTS, [])
+    return Edit(
+        _("To be linked again: {code}").format(code=code),
+        PRODUCTS,
+        none,
+        none,
+        ChangeSet((change,)),
+    )

@@ -1,0 +1,1 @@
+"""Shelf prices: markups, pinned products, and changing many at once."""

@@ -1,0 +1,100 @@
+"""What a load does to shelf prices, and says of them."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.pricing.markups import (
+    SCOPES,
+    Rise,
+    in_one_currency,
+    margins,
+    marked_up,
+    pinned,
+    saved_markups,
+)
+from huellitas_desktop.shop.pricing.problems import BELOW_COST
+from huellitas_desktop.shop.suppliers.price_list import others_products
+from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import written
+
+_AMOUNTS = ("price", "currency", "cost", "cost_currency")
+
+
+def given_markup(answers: Answers) -> Rise | None:
+    return Rise.of(answers.markup, answers.step) if answers.markup else None
+
+
+@dataclass(frozen=True)
+class ProposePrices(Rule):
+    name = "propose-prices"
+    stage = Stage.STORED
+    template = N_("Set shelf prices by the saved markups, where a list changes the cost")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        recipe, stored = context.recipe, batch.stored
+        if not recipe.supplier:
+            return batch
+        is_pinned = pinned(context.database, stored["product_id"])
+        for name in ("price", "currency"):  # as a markup rule may have set them
+            batch = batch.change(
+                name, col.emptied(batch[name], is_pinned & ~batch.is_edited("price"))
+            )
+        markups, scope = saved_markups(context.database), ("supplier", loose_name(recipe.supplier))
+        given = given_markup(recipe)
+        is_news = col.differs(stored["cost"], batch["cost"]) | (
+            given not in (None, markups.get(scope))
+        )
+        products = pd.DataFrame({name: batch.merged(name) for name in (*SCOPES, *_AMOUNTS)})
+        prices = marked_up(products, markups | ({scope: given} if given else {}))
+        wanted = (
+            is_news & col.filled(batch["cost"]) & col.filled(prices) & ~col.filled(batch["price"])
+        )
+        wanted &= batch.sound & ~is_pinned & ~others_products(batch, recipe.supplier)
+        wanted &= in_one_currency(products) & col.differs(stored["price"], prices)
+        if not wanted.any():
+            return batch
+        if not (context.attended or bool(given) if recipe.reprice is None else recipe.reprice):
+            sentence = N_(
+                "Shelf prices stay. The saved markups would change {count}, with --reprice."
+            )
+            note = Message(sentence, count=display.number(int(wanted.sum())))
+            return batch if context.attended else batch.with_note(note)
+        batch = batch.change("price", batch["price"].mask(wanted, prices))
+        batch = batch.with_values(
+            "currency", batch["currency"].mask(wanted, products["cost_currency"])
+        )
+        return replace(
+            batch, assumed={**batch.assumed, "currency": batch.is_assumed("currency") & ~wanted}
+        )
+
+
+@dataclass(frozen=True)
+class BelowCost(Rule):
+    name = "below-cost"
+    for_corrections = True
+    stage = Stage.CHECKS
+    template = N_("Point out a price that falls below its cost")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        products, stored = (
+            pd.DataFrame({name: batch.merged(name) for name in _AMOUNTS}),
+            batch.stored,
+        )
+        below = col.mask(margins(products) < 0) & ~batch.is_new
+        below &= col.differs(stored["price"], products["price"]) | col.differs(
+            stored["cost"], products["cost"]
+        )
+        if context.recipe.supplier:
+            below &= ~others_products(batch, context.recipe.supplier)
+        if not below.any():
+            return batch
+        price, cost = (written(products[name], FieldType.MONEY) for name in ("price", "cost"))
+        return batch.flag(BELOW_COST, below, "price", price=price, cost=cost)

@@ -1,0 +1,1 @@
+"""Links other people's items to our products."""

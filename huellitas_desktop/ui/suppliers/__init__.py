@@ -1,0 +1,1 @@
+"""Suppliers' terms and links, and the saved markups."""
