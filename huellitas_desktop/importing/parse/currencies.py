@@ -135,7 +135,7 @@ def _which_currencies(batch: Batch, name: str, text: Column, shop_currency: str)
 
 
 def _in_title(batch: Batch, shop_currency: str, notes: list[Conclusion]) -> str:
-    """The currency that the lines around the table say its amounts are in, if they say just that."""
+    """The currency that the lines around the table give its amounts, if they say just that."""
     last = int(np.flatnonzero(~batch.aside).max(initial=-1))
     under = batch.table.cells.iloc[last + 1 :].head(12).to_numpy().tolist()
     lines = (shorten(" ".join(cells), 300) for cells in (*batch.table.above, *under))

@@ -26,7 +26,7 @@ from huellitas_desktop.tables.run import Run, Status
 def prepare(
     workspace: Workspace, source: Path, answers: Recipe, with_stock: bool, progress: Progress
 ) -> Written:
-    """A question about the file is raised. Its amounts are taken as written, by no recipe's rules."""
+    """A question about the file is raised. No recipe's rules change its amounts."""
     data = FileSource(source).fetch(progress)
     recipe = replace(answers, name=NO_RECIPE, kind=PRODUCTS.name, supplier=OUR_CATALOGUE)
     with open_snapshot(workspace.address, progress) as database:

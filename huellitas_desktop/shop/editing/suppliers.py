@@ -106,7 +106,7 @@ def relink(supplier: str, code: str, sku: str | None, desk: Desk) -> Edit:
 def _without_its_cost(
     desk: Desk, products: pd.DataFrame, offer: pd.DataFrame, linked_in: int
 ) -> pd.DataFrame:
-    """A product whose cost is this offer takes another supplier's, or what it had before the link."""
+    """A product whose cost is this offer takes another's, or what it had before the link."""
     own = col.among(col.map_distinct(products["supplier"], loose_name), offer["supplier_key"])
     own &= col.among(products["product_id"], offer["product_id"])
     if not own.any():

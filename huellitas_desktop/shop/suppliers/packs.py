@@ -227,7 +227,7 @@ def in_units(batch: Batch, sizes: Column, price: str, way: ByThePack) -> Batch:
 
 
 def _with_unrounded(batch: Batch, sizes: Column, price: str) -> Batch:
-    """A unit's share of its pack's price keeps its decimals, so that what follows is rounded once."""
+    """A unit's share of its pack's price keeps its decimals, so that it is rounded once."""
     known = batch.fact(Unrounded) or Unrounded(pd.DataFrame(index=sizes.index))
     texts = known.amounts.get(price, col.repeated("", sizes.index))
     whole = col.first_filled(texts, written(batch[price].abs(), FieldType.MONEY))

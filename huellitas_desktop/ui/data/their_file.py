@@ -1,4 +1,4 @@
-"""Shows what writing our prices into a till's or a web shop's file would change, and then does it."""
+"""Shows what our prices would change in a till's or a web shop's file, and then writes it."""
 
 from functools import partial, reduce
 from pathlib import Path

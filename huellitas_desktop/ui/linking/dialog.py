@@ -104,7 +104,9 @@ class LinkingDialog(WorkDialog):
             *(
                 Heading(_("Their code")),
                 Heading(_("Their name"), wide=True),
-                Heading(_("Their price"), numeric=True),
+                Heading(
+                    _("Cost") if self._attempt.recipe.supplier else _("Their price"), numeric=True
+                ),
             ),
             *(Heading(_("Link")), Heading(_("Our product"), wide=True), Heading(_("Differs in"))),
         ]

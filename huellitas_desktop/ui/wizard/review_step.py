@@ -197,7 +197,7 @@ class ReviewStep(Step):
         if preview.attempt.loaded_before:
             remarks.insert(0, str(preview.attempt.loaded_before))
         remarks += (str(one.text) for one in preview.attempt.conclusions if one.topic is Topic.LOAD)
-        self._remarks.say(tone, " · ".join(remarks)).setVisible(bool(remarks))
+        self._remarks.say(tone, " · ".join(dict.fromkeys(remarks))).setVisible(bool(remarks))
 
     def _show_options(self, plan: Plan, today: datetime.date) -> None:
         recipe = self.draft.recipe

@@ -107,6 +107,7 @@ class Comparison:
         found["letters"] = ratios.reshape(products.shape) / 100
         ours, theirs = self._traits[1][products], self._traits[0][lines, None]
         found["other_trait"] = ((ours != theirs) & (ours > 0) & (theirs > 0)).any(2)
+        found["same_trait"] = ((ours == theirs) & (ours > 0)).any(2)
         found["lone_trait"] = ((ours > 0) != (theirs > 0)).any(2)
         found |= self._by_codes(lines, products) | self._by_sizes(lines, products)
         return found | self._by_price(lines, products, right)

@@ -1,7 +1,7 @@
 """Ranks products for each line, and says how sure the first is.
 
-A first pass finds the pairs that are beyond doubt. With the links already accepted, they show the
-seller's own words and the usual ratio of prices, by which a second pass judges all the lines.
+A first pass finds the pairs that are likelier than not. With the links already accepted, they
+show the seller's own words and the usual ratio of prices, by which later passes judge all again.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ from huellitas_desktop.shop.catalogue.sizes import contradict
 from huellitas_desktop.values.columns import Integers
 
 MOST_CANDIDATES = 5
-_TO_LEARN_FROM = 0.6
+_TO_LEARN_FROM, _LATER_PASSES = 0.5, 2
 
 
 class Ranked(NamedTuple):
@@ -69,18 +69,20 @@ def judge(
     linked, taken = (np.array(list(side), np.int64) for side in (known, known.values()))
     comparison.words.learn(linked, taken, least=2)
     shortlist = comparison.shortlist(open_ones, progress)
-    first = comparison.features(open_ones, shortlist, (linked, taken))
-    chances = chances_of(
-        Judged(open_ones, shortlist, first, taken), vocabulary("matching")["weights"]
+    judged = Judged(
+        open_ones, shortlist, comparison.features(open_ones, shortlist, (linked, taken)), taken
     )
-    sure = chances.max(axis=1) > _TO_LEARN_FROM
-    right = (
-        np.concatenate([linked, open_ones[sure]]),
-        np.concatenate([taken, shortlist[sure, chances[sure].argmax(axis=1)]]),
-    )
-    progress.check()
-    comparison.words.learn(*right, least=3)
-    return Judged(open_ones, shortlist, comparison.features(open_ones, shortlist, right), taken)
+    for _pass in range(_LATER_PASSES):
+        progress.check()
+        chances = chances_of(judged, vocabulary("matching")["weights"])
+        sure = chances.max(axis=1) > _TO_LEARN_FROM
+        right = (
+            np.concatenate([linked, open_ones[sure]]),
+            np.concatenate([taken, shortlist[sure, chances[sure].argmax(axis=1)]]),
+        )
+        comparison.words.learn(*right, least=3)
+        judged = judged._replace(features=comparison.features(open_ones, shortlist, right))
+    return judged
 
 
 def chances_of(judged: Judged, weights: Mapping[str, float]) -> Scores:

@@ -77,7 +77,7 @@ class Terms:
         """A word that is left over in pairs known to be right stands for what is left beside it."""
         forth, back = self.covers(lines, products[:, None])
         pairs, alone = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
-        left_over = (np.where(one.met < 0.8, one.terms, 0)[:, 0].tolist() for one in (forth, back))
+        left_over = (np.where(one.met < 0.5, one.terms, 0)[:, 0].tolist() for one in (forth, back))
         for theirs, ours in zip(*left_over, strict=True):
             theirs, ours = list(filter(None, theirs)), list(filter(None, ours))
             alone.update([*((0, one) for one in theirs), *((1, one) for one in ours)])
