@@ -59,8 +59,10 @@ def test_a_suppliers_own_words_are_learnt_from_its_links():
 
 
 @pytest.mark.parametrize("priced", [True, False])
-def test_an_abbreviated_list(priced):
-    ours, theirs, truth = lists.task(250, 120, seed=41)
+@pytest.mark.parametrize("size", [(250, 120, 41), (1200, 500, 21)])
+def test_an_abbreviated_list(size, priced):
+    """In the long one, strangers fall beside their siblings, which must not teach ADLT = Senior."""
+    ours, theirs, truth = lists.task(*size)
     products = [Named(name, brand, price * priced) for name, brand, price in ours]
     found = list(rank([Named(*one) for one in theirs], products, {}, Progress()).values())
     pairs = list(zip(found, truth, strict=True))

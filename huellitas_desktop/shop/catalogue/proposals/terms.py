@@ -74,20 +74,21 @@ class Terms:
         return Cover(np.broadcast_to(theirs[:, None], forth.shape), forth), Cover(ours, back)
 
     def learn(self, lines: Integers, products: Integers, least: int) -> None:
-        """A word that is left over in pairs known to be right stands for what is left beside it."""
+        """A word that is left over in most right pairs stands for what is left beside it."""
         forth, back = self.covers(lines, products[:, None])
-        pairs, alone = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+        pairs, alone = Counter[tuple[int, int]](), Counter[int]()
+        uses = Counter(forth.terms.ravel().tolist())
         left_over = (np.where(one.met < 0.5, one.terms, 0)[:, 0].tolist() for one in (forth, back))
         for theirs, ours in zip(*left_over, strict=True):
             theirs, ours = list(filter(None, theirs)), list(filter(None, ours))
-            alone.update([*((0, one) for one in theirs), *((1, one) for one in ours)])
+            alone.update(ours)
             pairs.update((a, b) for a in theirs for b in ours if len(theirs) * len(ours) <= 12)
         learnt = [
             (a, b)
             for (a, b), count in pairs.items()
             if count >= least
-            and count >= 0.6 * alone[0, a]
-            and (count >= 0.3 * alone[1, b] or self.theirs.terms[a][0] == self.ours.terms[b][0])
+            and count >= 0.6 * uses[a]
+            and (count >= 0.3 * alone[b] or self.theirs.terms[a][0] == self.ours.terms[b][0])
             and self.theirs.terms[a].isalpha()
             and self.ours.terms[b].isalpha()
         ]
