@@ -117,6 +117,7 @@ def test_every_report_opens_empty_and_with_one_row(clerk, shop):
     assert empty == [
         "Over time",
         "Suppliers' offers",
+        "Cost changes",
         "Outliers",
         "To reorder",
         "Not in the catalogue",

@@ -202,7 +202,7 @@ def test_pasting_cells(clerk, shop):
 
 
 def test_several_dropped_files_are_taken_in_turn(clerk, shop):
-    clerk.drop(shop.file(LIST), shop.file("id,total\n1,5\n"))
+    clerk.drop(shop.file(LIST), shop.file("ticket,total\n1,5\n"))
     for effect, then in (("Add 2", "Next file (1 left)"), ("Add 1", "Import another file")):
         clerk.ours()
         clerk.click("4 Review")

@@ -83,3 +83,28 @@ def test_an_unclear_file_is_a_question_and_the_original_is_never_replaced(stocke
     source = stocked.file("sku,name,price\n007,Arnés,1\n")
     run = their_files.publish(stocked.workspace, source, source, Recipe(), False, Progress())
     assert (run.status, source.read_text()[-2:]) == (Status.REFUSED, "1\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "with_stock"),
+    [
+        ("Codigo;Nombre;Sucursal;Precio;Stock\n007;Arnés;Centro;9;3\n007;Arnés;Norte;9;3\n", True),
+        ("Codigo;Nombre;Lista;Precio\n007;Arnés;Minorista;9\n007;Arnés;Mayorista;7\n", False),
+        ("Codigo;Nombre;Precio\n007;Arnés x12;9\nD;Collar azul;7\n", False),
+    ],
+)
+def test_a_figure_of_one_store_list_box_or_colour_stays(stocked, text, with_stock):
+    stocked.load("products", "sku,name,price\nD,Collar rojo,50\n")
+    run, data = publish(stocked, text, with_stock)
+    assert (run.counts.held, data) == (2, text.encode())
+
+
+def test_prices_without_tax_are_not_overwritten_unasked(stocked):
+    text = "Codigo;Nombre;Precio neto;IVA\n007;Arnés;9,50;21\n"
+    run, data = publish(stocked, text)
+    assert (run.choices, data) == ([["--map", "price=Precio neto"]], None)
+    assert b"1400,25" in publish(stocked, text, columns={"price": "Precio neto"})[1]
+    run, _data = publish(
+        stocked, "Codigo;Nombre;Precio sin IVA;Precio con IVA\n007;Arnés;100;121\n"
+    )
+    assert "“Precio sin IVA” stays" in run.notes[0]

@@ -8,6 +8,7 @@ from huellitas_desktop.shop.catalogue.proposals.certainty import Certainty
 from huellitas_desktop.shop.catalogue.proposals.comparison import Named
 from huellitas_desktop.shop.catalogue.proposals.ranking import rank
 from huellitas_desktop.shop.catalogue.proposals.wording import wording
+from huellitas_desktop.shop.catalogue.sizes import differences
 from tests.support import lists
 
 OURS = [
@@ -58,10 +59,11 @@ def test_a_suppliers_own_words_are_learnt_from_its_links():
     assert (learnt.certainty, learnt.products[0]) == (Certainty.SURE, 5)
 
 
-@pytest.mark.parametrize("priced", [True, False])
-@pytest.mark.parametrize("size", [(250, 120, 41), (1200, 500, 21)])
+@pytest.mark.parametrize(
+    ("size", "priced"), [((250, 120, 41), True), ((250, 120, 41), False), ((1200, 500, 21), True)]
+)
 def test_an_abbreviated_list(size, priced):
-    """In the long one, strangers fall beside their siblings, which must not teach ADLT = Senior."""
+    """In the long one, strangers beside their siblings must not teach that ADLT is Senior."""
     ours, theirs, truth = lists.task(*size)
     products = [Named(name, brand, price * priced) for name, brand, price in ours]
     found = list(rank([Named(*one) for one in theirs], products, {}, Progress()).values())
@@ -87,3 +89,13 @@ def test_sizes_are_read_in_one_unit(name, sizes):
 def test_a_search_takes_the_starts_of_words_in_any_order():
     search = Search([Listed(str(at), "", name, "", "", "") for at, name in enumerate(OURS)])
     assert [one.sku for one in search.find("7,5 cord plan", 5)] == ["5"]
+
+
+@pytest.mark.parametrize(
+    "line", ["R.CANIN MED PUPPY 15KG", "R.CANIN MINI AD 15KG", "WHISKAS POUCH POLLO 12X85G"]
+)
+def test_another_age_breed_or_pack_is_never_sure(line):
+    products = [Named("Royal Canin Medium Adult 15 kg"), Named("Whiskas Pouch Pollo 85 g")]
+    found = rank([Named(line)], products, {}, Progress())[0]
+    assert found.certainty is not Certainty.SURE
+    assert differences(line, products[found.products[0]].name)

@@ -46,6 +46,7 @@ def test_every_report_holds_up_with_no_rows_and_one_and_leads_to_its_rows(shop):
         "order_id,order_date,shipment_date,sku,quantity,price\n1,2025-01-01,2025-01-03,A,1,4\n",
     )
     shop.load("parts", json.dumps([{"sku": "1", "price": 2, "specs": {"Stall torque": "5 oz-in"}}]))
+    shop.load("products", "sku,cost\nA,5\n")
     for name in REPORTS.keys() - {"outliers"}:
         report = reporting.build(shop.workspace, name, Ask(product="A"), Progress())
         assert found(shop, report.behind(report.record(0))) == 1, name

@@ -54,7 +54,8 @@ def test_terms_are_applied_in_turn_rounded_once_and_remembered(shop_on_both):
         ("Bonif. 10+5%", Terms("10+5")),
         ("Precios sin IVA. Descuento del 12,5 %", Terms("12.5", "?")),
         ("15% de descuento. Más IVA 10,5%", Terms("15", "10.5")),
-        ("IVA incluido", Terms()),
+        ("IVA incluido", Terms(tax="0")),
+        ("No incluye IVA", Terms(tax="?")),
     ],
 )
 def test_the_terms_that_a_list_states(text, terms):
@@ -169,3 +170,83 @@ def test_what_is_not_carried_is_remembered(stocked):
     load(stocked, a_list(1000, 0, 0, 0, 99), links=LINKS, not_carried=("5",))
     (sur,) = suppliers(stocked.workspace, Progress()).each
     assert (sur.not_carried["name"].tolist(), sur.last_list) == (["HENO"], "file2.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        a_list(1210, above="Precios con IVA incluido\n"),
+        a_list(1210).replace("Precio", "Precio c/IVA"),
+    ],
+)
+def test_a_list_that_includes_its_tax_is_not_taxed_again(stocked, text):
+    load(stocked, a_list(500), links=LINKS, tax="21")
+    load(stocked, text)
+    assert stocked.table("products", "cost")[0] == "1210.00"
+    load(stocked, a_list(2000))
+    assert stocked.table("products", "cost")[0] == "2420.00"
+
+
+def test_an_answer_on_discounts_says_nothing_of_tax(stocked):
+    text = a_list(1000, above="Bonif. 10%\n")
+    question = stocked.question("products", text, supplier="Sur", attended=True)
+    assert question.choices[0].arguments == ["--discount", "10"]
+    load(stocked, text, links=LINKS, discount="10")
+    untaxed = text.replace("Precio", "Precio s/IVA")
+    question = stocked.question("products", untaxed, supplier="Sur", attended=True)
+    assert question.choices[0].arguments == ["--discount", "10", "--tax", "21"]
+
+
+def test_each_item_may_have_its_own_rate_of_tax(stocked):
+    text = (
+        "Cod;Articulo;Precio s/IVA;IVA %\n1;COLL ROJO;1000;10,5\n2;CAMA POL;1000;21\n3;RASC;1000;\n"
+    )
+    load(stocked, text, links=LINKS, tax="21")
+    assert stocked.table("products", "cost")[:3] == ["1105.00", "1210.00", "1210.00"]
+
+
+def test_a_rate_converts_a_list_and_its_lack_is_told(stocked):
+    text = a_list("USD 2")
+    load(stocked, text, links=LINKS, rates={"USD": "1000"}, markup="40")
+    assert stocked.table("products", "cost", "price")[0] == ("2000.00", "2800.00")
+    run = load(stocked, a_list("USD 3"), reprice=True)
+    assert any("Give a rate" in note for note in run.notes)
+
+
+def test_another_markup_keeps_the_rounding(stocked):
+    load(stocked, a_list(1000), links=LINKS, markup="40", step="100")
+    load(stocked, a_list(1111), markup="35")
+    assert stocked.table("products", "price")[0] == "1500.00"
+
+
+def test_an_item_that_becomes_a_box_is_held(stocked):
+    load(stocked, a_list(1000, 5000), links=LINKS)
+    run = load(stocked, a_list(12000, 5000).replace("CHICO", "CHICO X12"))
+    assert (run.counts.held, stocked.table("products", "cost")[0]) == (1, "1000.00")
+
+
+def test_a_link_that_a_list_corrects_takes_its_offer_along(shop_on_both):
+    shop = shop_on_both
+    shop.load("products", CATALOGUE)
+    load(shop, a_list(1000), links={"1": "D"})
+    run = load(shop, a_list(1000), links={"1": "A"})
+    assert shop.table("products", "cost") == ["1000.00", "", "", ""]
+    assert shop.report("offers", "item", "code") == [("A", "1")]
+    shop.undo(run)
+    assert shop.table("products", "cost") == ["", "", "", "1000.00"]
+
+
+@pytest.mark.parametrize("order", [("Sur", "Norte"), ("Norte", "Sur")])
+def test_no_cost_outlives_all_its_links(stocked, order):
+    load(stocked, a_list(1000), links=LINKS)
+    load(stocked, a_list(900), links=LINKS, supplier="Norte")
+    for supplier in order:
+        stocked.edit(partial(edits.relink, supplier, "1", None))
+    assert stocked.table("products", "cost", "supplier")[0] == ("", "")
+
+
+def test_two_swapped_links_are_put_right(stocked):
+    load(stocked, a_list(1000, 5000), links={"1": "B", "2": "A"})
+    for code, sku in ("1A", "2B"):
+        stocked.edit(partial(edits.relink, "Sur", code, sku))
+    assert stocked.table("products", "cost")[:2] == ["1000.00", "5000.00"]

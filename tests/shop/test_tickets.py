@@ -217,3 +217,18 @@ def test_a_running_total_is_no_lines(shop):
         "sales", sales("Cantidad;Precio;Total", "1;Cama;1;9;9", "2;Bol;1;3;12", "3;Red;2;1;14")
     )
     assert shop.table("sales", "total") == ["9.00", "3.00", "2.00"]
+
+
+@pytest.mark.parametrize("header_again", [True, False])
+def test_a_credit_note_between_invoices(shop, header_again):
+    header = "Código;Descripción;Cantidad;Precio;Importe\n"
+    titles = ("Factura: 89", "Nota de crédito: 12", "Factura: 90")
+    text = "\n".join(
+        f"Proveedor: Sur\n{title}\nFecha: 14/03/2026\n\n{header * (header_again or not at)}"
+        f"A{at};Collar;2;1000;2000\nB{at};Correa;1;500;500\n"
+        for at, title in enumerate(titles)
+    )
+    shop.load("orders", text)
+    assert sorted(shop.table("orders", "delivery_note", "quantity")) == [
+        ("12", "-1"), ("12", "-2"), ("89", "1"), ("89", "2"), ("90", "1"), ("90", "2"),
+    ]  # fmt: skip

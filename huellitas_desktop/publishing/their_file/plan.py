@@ -8,35 +8,31 @@ import pandas as pd
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.importing.lexicon import has_word_of
+from huellitas_desktop.importing.lexicon import has_word_of, is_among
 from huellitas_desktop.importing.parse.amounts import DecimalMark
 from huellitas_desktop.publishing.their_file import delimited, workbook
 from huellitas_desktop.publishing.their_file.figures import NewCell, Style
+from huellitas_desktop.publishing.their_file.problems import (
+    CELL_FIXED,
+    NO_PRICE,
+    NOT_OURS,
+    NOT_THE_SAME,
+    ONE_OF_SEVERAL,
+)
 from huellitas_desktop.shop.catalogue.identities import Identities
-from huellitas_desktop.shop.catalogue.sizes import contradict
+from huellitas_desktop.shop.catalogue.sizes import differences
+from huellitas_desktop.shop.suppliers.terms import written_in
 from huellitas_desktop.tables.document import Document
-from huellitas_desktop.tables.problem import HELD, ITEM, SKIPPED, Problem, declare
+from huellitas_desktop.tables.problem import ITEM, Problem
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.tables.run import MOST_LISTED, Change, Counts
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.names import related
 from huellitas_desktop.values.numbers import to_decimal, written
-
-# fmt: off
-NOT_OURS = declare(
-    "not-in-catalogue", SKIPPED, N_("Not in our catalogue"),
-    N_("No product of ours is this one, so its row stays as it is."))
-NO_PRICE = declare(
-    "no-real-price", SKIPPED, N_("No price to write"),
-    N_("Our product has no price, or only an estimate, so the file's stays."))
-NOT_THE_SAME = declare(
-    "not-the-same", HELD, N_("Another product, or another currency"),
-    N_("Ours with this code is “{ours}”, in {currency}, so the row stays as it is."))
-CELL_FIXED = declare(
-    "cell-fixed", HELD, N_("Cell cannot be changed"),
-    N_("The cell is a formula, is merged, or is not in its column, so it stays as it is."))
-# fmt: on
 
 
 @dataclass(frozen=True)
@@ -45,12 +41,21 @@ class Written:
     counts: Counts
     changes: list[Change]
     problems: list[Problem]
+    notes: tuple[str, ...] = ()
 
 
 def with_our_figures(
-    data: bytes, document: Document, batch: Batch, products: pd.DataFrame, names: list[str]
+    data: bytes,
+    document: Document,
+    batch: Batch,
+    products: pd.DataFrame,
+    names: list[str],
+    by_store: bool,
 ) -> Written:
-    """`products` has the stock on hand as its `stock`. `names` are the fields to write."""
+    """`products` has the stock on hand as its `stock`. `names` are the fields to write.
+
+    `by_store` says that this stock is the sum of several stores'.
+    """
     found, kind, table = batch.fact(Identities), batch.kind, batch.table
     assert found is not None
     _check(document, batch, names)
@@ -63,7 +68,7 @@ def with_our_figures(
     )
     other = np.array(
         [
-            bool(is_one and a and a != b and (not related(a, b) or contradict(a, b)))
+            bool(is_one and a and a != b and (not related(a, b) or differences(a, b)))
             for a, b, is_one in pairs
         ],
         bool,
@@ -74,6 +79,7 @@ def with_our_figures(
         & col.filled(batch["currency"])
         & col.differs(batch["currency"], ours["currency"])
     )
+    several = _one_of_several(batch, col.emptied(found.sku, ~known | other), names, by_store)
     ours = ours.assign(price=ours["price"].where(ours["price_estimated"] == 0))
     unpriced = known & ~np.any([col.filled(ours[name]) for name in names], axis=0)
     key = col.first_filled(found.alias, table.first_cell)
@@ -88,6 +94,7 @@ def with_our_figures(
             facts=batch.facts,
         )
         .flag(NOT_OURS, ~known & ~batch.aside, **{ITEM: key})
+        .flag(ONE_OF_SEVERAL, several, **{ITEM: key})
         .flag(NO_PRICE, unpriced, **{ITEM: key})
     )
     batch = batch.flag(
@@ -134,6 +141,38 @@ def with_our_figures(
         for one in batch.problems(each, each.rows[:MOST_LISTED])
     ]
     return Written(data, counts, changes, problems[:MOST_LISTED])
+
+
+def _one_of_several(batch: Batch, skus: Column, names: list[str], by_store: bool) -> Mask:
+    """Rows whose figure is one store's or one price list's, where ours is the product's."""
+    several = col.mask(batch["price"].groupby(skus).transform("nunique") > 1)
+    if "stock" in names:
+        several |= col.mask(skus.duplicated(keep=False)) | (col.filled(batch["store"]) & by_store)
+    return several & col.filled(skus)
+
+
+def check_tax(batch: Batch, answers: Answers) -> list[str]:
+    """Asks before a shelf price goes among prices without tax. Gives any other such columns."""
+    table, column = batch.table, batch.columns.get("price")
+    untaxed = [
+        at
+        for at, header in enumerate(table.headers)
+        if (
+            is_among(header, vocabulary("headers")["before_tax"])
+            or written_in([header]).tax not in ("", "0")
+        )
+    ]
+    if column in untaxed and "price" not in answers.columns:
+        sentence = N_(
+            "“{column}” has prices without tax. Ours can be written there only if they are without tax too."
+        )
+        same = Choice(
+            Message(N_("Ours are without tax too")),
+            Answer("columns", table.reference(column), "price"),
+        )
+        text = Message(sentence, column=table.title(column))
+        raise Asked(Question("prices-without-tax", Topic.VALUES, text, (same,)))
+    return [table.title(at) for at in untaxed if at not in batch.columns.values()]
 
 
 def _check(document: Document, batch: Batch, names: list[str]) -> None:

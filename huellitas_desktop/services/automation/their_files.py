@@ -11,7 +11,7 @@ from huellitas_desktop.importing import run as stages
 from huellitas_desktop.importing.answers import NO_RECIPE, OUR_CATALOGUE
 from huellitas_desktop.importing.attempt import Attempt, Upload
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.publishing.their_file.plan import Written, with_our_figures
+from huellitas_desktop.publishing.their_file.plan import Written, check_tax, with_our_figures
 from huellitas_desktop.services.data.on_hand import latest_ledger
 from huellitas_desktop.services.history import recording
 from huellitas_desktop.services.workspace.settings import Workspace, desk_in
@@ -39,12 +39,17 @@ def prepare(
             PRODUCTS,
             ["product_id", "sku", "name", "price", "currency", "price_estimated"],
         )
+        by_store, untaxed = False, check_tax(batch, answers)
         if with_stock:
-            on_hand = latest_ledger(workspace, database).known_on_hand(products["product_id"])
+            ledger = latest_ledger(workspace, database)
+            on_hand, by_store = ledger.known_on_hand(products["product_id"]), len(ledger.stores) > 1
             products = products.assign(stock=on_hand.clip(lower=0))
     assert attempt.document is not None
-    return with_our_figures(
-        data, attempt.document, batch, products, ["price", "stock"] if with_stock else ["price"]
+    names = ["price", "stock"] if with_stock else ["price"]
+    note = _("“{column}” stays as it is, so it no longer agrees with the prices that change.")
+    return replace(
+        with_our_figures(data, attempt.document, batch, products, names, by_store),
+        notes=tuple(note.format(column=one) for one in untaxed),
     )
 
 
@@ -64,6 +69,7 @@ def publish(
                 "same-file", Message(N_("Choose another name, so that the original stays."))
             )
         found = prepare(workspace, source, answers, with_stock, progress)
+        run.notes += found.notes
         if target:
             with files.writing(target) as partial:
                 partial.write_bytes(found.data)

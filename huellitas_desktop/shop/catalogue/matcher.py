@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, declined, heirs
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
-from huellitas_desktop.shop.catalogue.sizes import contradict
+from huellitas_desktop.shop.catalogue.sizes import contradict, only_one_is_a_pack
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import SEPARATOR, loose_name, stable_sku
 from huellitas_desktop.values import columns as col
@@ -263,7 +263,10 @@ class Matcher:
         is_related = not link.name or any(
             related(one, item.name) for one in (known, product.item.name)
         )
-        if not item.name or (is_related and not contradict(known, item.full_name)):
+        is_repacked = supplier and link.name and only_one_is_a_pack(known, item.full_name)
+        if not item.name or (
+            is_related and not is_repacked and not contradict(known, item.full_name)
+        ):
             return Match(Way.LINK if supplier else Way.FORMER_CODE, product, link=link)
         # A code that we gave up is free for another product.
         return Match(Way.CODE_REUSED, detail=known, link=link) if supplier else None

@@ -24,12 +24,21 @@ _WHOLLY_STATED = ("flavour",)
 
 
 def contradict(one: str, other: str) -> bool:
-    """What only one of the names states is no difference."""
-    return one != other and any(differences(one, other))
+    """What only one of the names states is no difference, and one code may serve all colours."""
+    return one != other and any(way != "colour" for way in _contradictions(one, other))
 
 
-def differences(one: str, other: str) -> Iterator[str]:
-    """In what they contradict each other: `size`, `pack`, or a group such as `flavour`."""
+def differences(one: str, other: str) -> list[str]:
+    """Why one's price may not be the other's: `size`, `pack`, or a group such as `flavour`."""
+    return [*_contradictions(one, other), *(["pack"] if only_one_is_a_pack(one, other) else [])]
+
+
+def only_one_is_a_pack(one: str, other: str) -> bool:
+    packs = [sizes["pack"] for sizes, _traits in map(_stated, (one, other)) if "pack" in sizes]
+    return len(packs) == 1 and packs[0] != [(1,)]
+
+
+def _contradictions(one: str, other: str) -> Iterator[str]:
     (sizes, traits), (other_sizes, other_traits) = _stated(one), _stated(other)
     for measure in sorted(sizes.keys() & other_sizes.keys()):
         fewer, more = sorted((sizes[measure], other_sizes[measure]), key=len)

@@ -16,13 +16,12 @@ from huellitas_desktop.shop.pricing.markups import Rise, saving
 from huellitas_desktop.shop.suppliers.items import ITEMS, items_from
 from huellitas_desktop.shop.suppliers.offers import OFFERS
 from huellitas_desktop.shop.suppliers.terms import Terms, agreeing
-from huellitas_desktop.store.data import rows, versions
+from huellitas_desktop.shop.suppliers.withdrawal import OFFERED, back_from, without_offer
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.numbers import scaled
-
-_COST = ["cost", "cost_currency"]
 
 
 def set_terms(supplier: str, terms: Terms, markup: Rise | None, desk: Desk) -> Edit:
@@ -81,16 +80,20 @@ def relink(supplier: str, code: str, sku: str | None, desk: Desk) -> Edit:
         _offers(desk, supplier, old_id),
     )
     others = links_of(desk, supplier).drop(link.index)
-    if col.mask(others["product_id"] == old_id).any():  # the offer may be another code's
+    its_own = offer
+    if len(offer) and col.mask(others["product_id"] == old_id).any():
+        # Another code's offer may have taken its place, as halfway through swapping two links.
+        past = back_from(database, OFFERS, offer[KEY], int(offer["run_id"].iloc[0]))
+        its_own = next((one for one in past if one["code"].iloc[0] == code), offer[:0])
         offer = offer[col.mask(offer["code"] == code)]
-    after = _without_its_cost(desk, before, offer, int(link["run_id"].iloc[0]))
-    moved = offer.assign(product_id=offer["product_id"] * 0 + target.id) if target else offer[:0]
+    after = without_offer(database, before, offer, int(link["run_id"].iloc[0]))
+    moved = (
+        its_own.assign(product_id=its_own["product_id"] * 0 + target.id) if target else offer[:0]
+    )
     own = col.map_distinct(after["supplier"], loose_name).isin(["", loose_name(supplier)])
     if len(moved) and target:
         taking = col.mask(own & (after["product_id"] == target.id))
-        after = after.assign(
-            **{n: after[n].mask(taking, moved[n].iloc[0]) for n in (*_COST, "supplier")}
-        )
+        after = after.assign(**{n: after[n].mask(taking, moved[n].iloc[0]) for n in OFFERED})
     refused = link.assign(supplier_key=col.repeated(loose_name(supplier), link.index))
     new_link = link.assign(product_id=link["product_id"] * 0 + target.id) if target else link[:0]
     changes = (
@@ -101,25 +104,6 @@ def relink(supplier: str, code: str, sku: str | None, desk: Desk) -> Edit:
     )
     title = _("Link changed: {code}") if target else _("Link removed: {code}")
     return Edit(title.format(code=code), PRODUCTS, before, after, ChangeSet(changes))
-
-
-def _without_its_cost(
-    desk: Desk, products: pd.DataFrame, offer: pd.DataFrame, linked_in: int
-) -> pd.DataFrame:
-    """A product whose cost is this offer takes another's, or what it had before the link."""
-    own = col.among(col.map_distinct(products["supplier"], loose_name), offer["supplier_key"])
-    own &= col.among(products["product_id"], offer["product_id"])
-    if not own.any():
-        return products
-    earlier = next(
-        versions.as_of(desk.database, PRODUCTS, linked_in - 1, products[KEY][own], desk.progress)
-    )
-    rivals = rows.where(desk.database, OFFERS, "product_id", offer["product_id"].tolist())
-    rivals = rivals[~col.among(rivals[KEY], offer[KEY])].sort_values("run_id")
-    source, after = (rivals if len(rivals) else earlier).iloc[0], products.copy()
-    for name in (*_COST, "supplier"):
-        after.loc[own, name] = source[name]
-    return after
 
 
 def set_pack(supplier: str, code: str, units: int | None, desk: Desk) -> Edit:

@@ -13,6 +13,7 @@ from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.problems import SECTION_LINE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.lines.problems import CANCELLED, NOT_GOODS
 from huellitas_desktop.shop.lines.tickets import continues, from_the_first, numbers_of
@@ -118,9 +119,7 @@ class Statuses(Rule):
         for column in self._remarks(batch):
             text = from_the_first(batch.table.text(column), later)
             batch = batch.flag(CANCELLED, col.matches(text, lists["cancelled_remark"]), status=text)
-        titles = (fold(cell) for line in batch.table.above for cell in line)
-        is_credit = any(re.match(lists["credit_title"], title) for title in titles)
-        returns |= col.matches(numbers_of(batch), lists["credit_number"]) | is_credit
+        returns |= col.matches(numbers_of(batch), lists["credit_number"]) | _in_credit_notes(batch)
         return _negative(batch, returns & ~batch.aside & self.turns_returns)
 
     def _remarks(self, batch: Batch) -> list[int]:
@@ -163,6 +162,27 @@ class Statuses(Rule):
             spelt = text.groupby(folded).first()[unknown].tolist()
             raise Asked(_question(batch, column, spelt, col.mask(folded == unknown[0])))
         return col.map_distinct(folded, lambda value: str(sorts[value]))
+
+
+def _in_credit_notes(batch: Batch) -> Mask:
+    """The rows from a credit note's title to the next document's."""
+    table, lists, found = batch.table, vocabulary("statuses"), batch.nowhere()
+    parts = table.above_parts or (table.above,)
+    starts = np.searchsorted(table.places.positions(batch.lines), range(len(parts))).tolist()
+    titles = [
+        (start, [cell for line in above for cell in line])
+        for start, above in zip(starts, parts, strict=True)
+    ]
+    among = np.flatnonzero(batch.rows_for(SECTION_LINE))
+    titles += zip(among.tolist(), table.cells.iloc[among].to_numpy().tolist(), strict=True)
+    for start, cells in sorted(titles, key=lambda one: one[0]):
+        is_credit, is_debit = (
+            any(re.match(lists[name], fold(cell)) for cell in cells if cell)
+            for name in ("credit_title", "debit_title")
+        )
+        if is_credit or is_debit:
+            found[start:] = is_credit
+    return found
 
 
 def _negative(batch: Batch, returns: Mask) -> Batch:

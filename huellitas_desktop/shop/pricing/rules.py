@@ -28,8 +28,12 @@ from huellitas_desktop.values.numbers import written
 _AMOUNTS = ("price", "currency", "cost", "cost_currency")
 
 
-def given_markup(answers: Answers) -> Rise | None:
-    return Rise.of(answers.markup, answers.step) if answers.markup else None
+def given_markup(answers: Answers, saved: Rise | None) -> Rise | None:
+    """It keeps the saved one's rounding, unless that is answered too."""
+    if not answers.markup:
+        return None
+    given = Rise.of(answers.markup, answers.step)
+    return given._replace(step=saved.step) if saved and answers.step is None else given
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class ProposePrices(Rule):
                 name, col.emptied(batch[name], is_pinned & ~batch.is_edited("price"))
             )
         markups, scope = saved_markups(context.database), ("supplier", loose_name(recipe.supplier))
-        given = given_markup(recipe)
+        given = given_markup(recipe, markups.get(scope))
         is_news = col.differs(stored["cost"], batch["cost"]) | (
             given not in (None, markups.get(scope))
         )
@@ -58,12 +62,18 @@ class ProposePrices(Rule):
             is_news & col.filled(batch["cost"]) & col.filled(prices) & ~col.filled(batch["price"])
         )
         wanted &= batch.sound & ~is_pinned & ~others_products(batch, recipe.supplier)
+        if foreign := int((wanted & ~in_one_currency(products)).sum()):
+            sentence = N_(
+                "Shelf prices that stay, as their costs are in another currency: {count}. Give a rate."
+            )
+            batch = batch.with_note(Message(sentence, count=display.number(foreign)))
         wanted &= in_one_currency(products) & col.differs(stored["price"], prices)
         if not wanted.any():
             return batch
         if not (context.attended or bool(given) if recipe.reprice is None else recipe.reprice):
             sentence = N_(
-                "Shelf prices stay. The saved markups would change {count}, with --reprice."
+                "Shelf prices stay. The saved markups would change {count}: load with --reprice "
+                "or, once the list is loaded, run “reprice --markup saved”."
             )
             note = Message(sentence, count=display.number(int(wanted.sum())))
             return batch if context.attended else batch.with_note(note)

@@ -31,7 +31,7 @@ from huellitas_desktop.shop.catalogue.rules.category_path import CategoryPath
 from huellitas_desktop.shop.catalogue.rules.estimated_price import EstimatesYield
 from huellitas_desktop.shop.catalogue.rules.first_image import FirstImage
 from huellitas_desktop.shop.catalogue.storefronts import find_storefront
-from huellitas_desktop.shop.pricing.markups import saving
+from huellitas_desktop.shop.pricing.markups import saved_markups, saving
 from huellitas_desktop.shop.pricing.rules import BelowCost, ProposePrices, given_markup
 from huellitas_desktop.shop.product_files import column_evidence
 from huellitas_desktop.shop.product_files.counted_rows import (
@@ -50,14 +50,20 @@ from huellitas_desktop.shop.product_files.titles import TellApart, TitlesFill
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
 from huellitas_desktop.shop.suppliers import price_list
-from huellitas_desktop.shop.suppliers.costs import KnownPacks, ListTerms, discount_column
+from huellitas_desktop.shop.suppliers.costs import (
+    KnownPacks,
+    ListTerms,
+    discount_column,
+    tax_column,
+)
 from huellitas_desktop.shop.suppliers.list_news import ListNews, listing
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES, offering, states_an_offer
 from huellitas_desktop.shop.suppliers.packs import pack_rules
 from huellitas_desktop.shop.suppliers.terms import agreeing, terms_of
+from huellitas_desktop.shop.suppliers.withdrawal import Left, left_by_new_links
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
-from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.keys import KEY, loose_name
 from huellitas_desktop.tables.run import Outcome
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
@@ -95,7 +101,15 @@ class _ProductsProfile(ImportProfile):
             if has_terms
             else discount_column(table, found.taken, cost.column if cost else None)
         )
-        return [*packs, ListTerms(column, ConvertCurrency.name not in own, not has_terms)]
+        return [
+            *packs,
+            ListTerms(
+                column,
+                ConvertCurrency.name not in own,
+                not has_terms,
+                tax_column(table, found.taken),
+            ),
+        ]
 
     def with_stored(self, batch: Batch, context: Context) -> Batch:
         ids = batch.stored["product_id"].copy()
@@ -118,23 +132,29 @@ class _ProductsProfile(ImportProfile):
         database, found = context.database, plan.batch.fact(Identities)
         assert found is not None
         before, after = _own_rows(plan, database)
+        supplier = SUPPLIER_NAMES.spelling(database, context.recipe.supplier or "")
+        left = left_by_new_links(plan, supplier, context)
+        if left:
+            before = pd.concat([before, left.before[before.columns]], ignore_index=True)
+            after = pd.concat([after, left.after], ignore_index=True)[after.columns]
         products = TableChange.between(PRODUCTS, before[col.filled(before["run_id"])], after)
         known = col.filled(before["run_id"])
         names = remembering_names(database, before[known & renamed(before, after)])
         used = found.link_run[plan.accepted | plan.batch.rows_for(MERGED)].dropna().tolist()
         changes = ChangeSet((products, names), frozenset((*plan.matched_runs, *used)))
-        supplier = SUPPLIER_NAMES.spelling(database, context.recipe.supplier or "")
         changes += links_left_by(plan, col.repeated(supplier, plan.rows.index), context)
         if supplier:
             terms = terms_of(database, supplier).given(context.recipe)
             changes += ChangeSet(
                 (agreeing(database, supplier, terms), listing(plan.batch, supplier, database))
             )
-            if markup := given_markup(context.recipe):
+            if markup := given_markup(
+                context.recipe, saved_markups(database).get(("supplier", loose_name(supplier)))
+            ):
                 changes += ChangeSet((saving(database, "supplier", supplier, markup),))
         return (
             changes
-            + _offers_left_by(plan, supplier, found, context)
+            + _offers_left_by(plan, supplier, found, left, context)
             + counts_left_by(plan, context)
         )
 
@@ -155,7 +175,9 @@ def _own_rows(plan: Plan, database: pw.Database) -> tuple[pd.DataFrame, pd.DataF
     return before.iloc[once], after.iloc[once]
 
 
-def _offers_left_by(plan: Plan, supplier: str, found: Identities, context: Context) -> ChangeSet:
+def _offers_left_by(
+    plan: Plan, supplier: str, found: Identities, left: Left | None, context: Context
+) -> ChangeSet:
     """A list's costs are its supplier's offers. Other files' are each product's own supplier's."""
     offers = (
         plan.rows[["product_id", "supplier", "cost", "cost_currency"]]
@@ -170,6 +192,9 @@ def _offers_left_by(plan: Plan, supplier: str, found: Identities, context: Conte
     offers = offers[
         plan.accepted & (bool(supplier) or states_an_offer(plan.batch.stored, plan.rows))
     ]
+    if left:
+        withdrawn = left.offers[offers.columns].assign(cost=col.no_integers(left.offers.index))
+        offers = pd.concat([offers, withdrawn], ignore_index=True)
     change = offering(context.database, offers, plan.dated or context.today)
     return ChangeSet((change,)) + SUPPLIER_NAMES.adding(
         context.database, [supplier, *offers["supplier"].unique().tolist()]

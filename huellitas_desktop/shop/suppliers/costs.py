@@ -10,26 +10,28 @@ from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import ByThePack, Discounts
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.lexicon import is_among
-from huellitas_desktop.importing.mapping import stated
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.catalogue.matcher import items_of
 from huellitas_desktop.shop.lines.money import exact
 from huellitas_desktop.shop.suppliers.items import ITEMS
 from huellitas_desktop.shop.suppliers.packs import in_units, settled_way
 from huellitas_desktop.shop.suppliers.problems import BAD_DISCOUNT
-from huellitas_desktop.shop.suppliers.terms import Terms, terms_of, written_in
+from huellitas_desktop.shop.suppliers.stated_terms import terms_stated, with_proposal
+from huellitas_desktop.shop.suppliers.terms import terms_of
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import SEPARATOR, loose_name
-from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values import display, percentages
+from huellitas_desktop.values import percentages
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import EMPTY, written
+from huellitas_desktop.values.numbers import EMPTY, plain_number, written
 
-_USUAL_TAXES = ("21", "10.5")
+_LEAST_VAT = Fraction(105, 100)
+"""A smaller tax in the terms is a levy, which a price with its VAT still lacks."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,24 @@ def discount_column(table: Table, taken: set[int], cost: int | None) -> int | No
     )
 
 
+def tax_column(table: Table, taken: set[int]) -> int | None:
+    """One that has each item's rate of tax."""
+    for at, header in enumerate(table.headers):
+        if at not in taken and is_among(header, vocabulary("headers")["charges"]["tax"]):
+            rates = {_tax_rate(text) for text in contents(table)[at].texts.unique().tolist()}
+            if all(rates) and rates - {"0"}:
+                return at
+    return None
+
+
+def _tax_rate(text: str) -> str:
+    figure = plain_number(text.strip("% "))
+    # A spreadsheet keeps 21% as 0.21.
+    readings = (Fraction(figure), Fraction(figure) * 100) if figure else ()
+    known = (f"{one:g}" for one in (0, *vocabulary("values")["tax_rates"]))
+    return next((one for one in known if Fraction(one) in readings), "")
+
+
 @dataclass(frozen=True)
 class ListTerms(Rule):
     name = "list-terms"
@@ -96,15 +116,21 @@ class ListTerms(Rule):
     """False where a rule of the user's does that."""
     proposes: bool = True
     """False where a rule of the user's applies terms."""
+    tax_column: int | None = None
+    """Of each item's own rate, which takes the place of the terms' tax."""
 
     def reads(self, table: Table) -> list[int]:
-        return [] if self.column is None else [self.column]
+        return [at for at in (self.column, self.tax_column) if at is not None]
 
     def apply(self, batch: Batch, context: Context) -> Batch:
         recipe, index = context.recipe, batch.values.index
         stored = terms_of(context.database, recipe.supplier or "")
         terms = stored.given(recipe)
-        batch = self._with_proposal(batch, terms, context) if self.proposes else batch
+        said, lines = terms_stated(batch)
+        batch = with_proposal(batch, terms, said, lines, context) if self.proposes else batch
+        if said.tax == "0" and recipe.tax is None and percentages.plus(terms.tax) >= _LEAST_VAT:
+            sentence = N_("The list says that its prices include tax, so none is added.")
+            batch, terms = batch.with_note(Message(sentence)), replace(terms, tax="")
         if terms.currency:
             assumed = batch.is_assumed("cost_currency")
             batch = batch.change(
@@ -112,13 +138,23 @@ class ListTerms(Rule):
             )
             batch = replace(batch, assumed={**batch.assumed, "cost_currency": assumed & False})
         terms = terms if self.converts else replace(terms, rate="")
-        foreign = col.mask(batch["cost_currency"] == terms.currency) & bool(terms.rate)
+        rates = {terms.currency: terms.rate, **recipe.rates} if self.converts else {}
+        rate = col.map_distinct(batch["cost_currency"], lambda code: rates.get(code, ""))
+        foreign = col.filled(rate) & col.mask(batch["cost_currency"] != context.shop_currency)
         batch, own = self._own_discounts(batch, context)
         if terms.factor == 1 and not foreign.any() and not col.filled(own).any():
             return batch
-        at, discounts = col.distinct(own)
-        factors = np.array([percentages.less(one) * terms.factor for one in discounts.tolist()])[at]
-        factors[foreign] *= Fraction(terms.rate or 1)
+        tax = col.repeated(terms.tax, index)
+        if self.tax_column is not None and percentages.plus(terms.tax) >= _LEAST_VAT:
+            tax = col.first_filled(
+                col.map_distinct(batch.table.text(self.tax_column), _tax_rate), tax
+            )
+            sentence = N_("Each item's tax is the rate in “{column}”.")
+            batch = batch.with_note(Message(sentence, column=batch.table.title(self.tax_column)))
+            terms = replace(terms, tax="")
+        at, ways = col.distinct(col.joined([own, tax, col.emptied(rate, ~foreign)], "|"))
+        factors = np.array([_factor(*way.split("|")) for way in ways.tolist()])[at]
+        factors *= percentages.less(terms.discount)
         costs = exact.in_cents(
             exact.fine(batch, "cost") * factors, exact.CENT, col.filled(batch["cost"]), index
         )
@@ -126,8 +162,8 @@ class ListTerms(Rule):
         batch = batch.change(
             "cost_currency", batch["cost_currency"].mask(foreign, context.shop_currency)
         )
-        sentence = Message(N_("Costs are the list's prices, {terms}."), terms=str(terms))
-        return batch.with_note(sentence) if str(terms) else batch
+        note = Message(N_("Costs are the list's prices, {terms}."), terms=str(terms))
+        return batch.with_note(note) if str(terms) else batch
 
     def _own_discounts(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
         reading, none = context.recipe.discounts, col.repeated("", batch.values.index)
@@ -144,58 +180,13 @@ class ListTerms(Rule):
         fits = col.matches(plain, r"^(\d\d?(\.\d+)?(\+\d\d?(\.\d+)?)*)?$")
         return batch.flag(BAD_DISCOUNT, ~fits, discount=text), col.emptied(plain, ~fits)
 
-    def _with_proposal(self, batch: Batch, terms: Terms, context: Context) -> Batch:
-        """Of what the list states and the supplier's terms lack. It is never applied unasked."""
-        lines, recipe = stated.terms(batch.table), context.recipe
-        said = written_in(lines)
-        is_other = percentages.less(said.discount) != percentages.less(terms.discount)
-        is_new = (
-            bool(said.discount) and is_other and recipe.discount is None and terms.discount != "0"
-        )
-        taxes = (
-            ((said.tax,) if said.tax != "?" else _USUAL_TAXES) if said.tax and not terms.tax else ()
-        )
-        if not (is_new or taxes):
-            return batch
-        question = _proposal(
-            " ".join(lines), said.discount if is_new else terms.discount or "0", taxes, terms
-        )
-        if context.attended:
-            raise Asked(question)
-        sentence = N_(
-            "The terms that the list states are not applied. To apply them, add: {options}"
-        )
-        return batch.with_note(Message(sentence, options=" ".join(question.choices[0].arguments)))
+
+def _factor(discount: str, tax: str, rate: str) -> Fraction:
+    return percentages.less(discount) * percentages.plus(tax) * Fraction(rate or 1)
 
 
 def _as_percent(fraction: str) -> str:
     return f"{float(fraction) * 100:.4f}" if re.fullmatch(r"0\.\d+", fraction) else fraction
-
-
-def _proposal(says: str, discount: str, taxes: tuple[str, ...], terms: Terms) -> Question:
-    now = terms.discount or "0", terms.tax or "0"
-    ways = dict.fromkeys([*((discount, tax) for tax in (*taxes, now[1])), now])
-    choices = tuple(
-        Choice(
-            Message(
-                "{terms}",
-                terms=str(Terms(*way)).capitalize() or Message(N_("The prices are final")),
-            ),
-            Answer("discount", way[0]),
-            (f"{display.money(1000)} → {display.money(float(1000 * Terms(*way).factor))}",),
-            (Answer("tax", way[1]),),
-        )
-        for way in ways
-    )
-    sentence = N_("The list says “{text}”. How do its prices become our costs? It is remembered.")
-    other = Blank(Message(N_("Add this tax instead (%)")), Answer("tax", None), FieldType.QUANTITY)
-    return Question(
-        "which-terms",
-        Topic.VALUES,
-        Message(sentence, text=says),
-        choices,
-        blank=other if taxes else None,
-    )
 
 
 def _before_or_after(title: str) -> Question:

@@ -103,7 +103,7 @@ def agreeing(database: pw.Database, supplier: str, terms: Terms) -> TableChange:
 
 
 def written_in(lines: list[str]) -> Terms:
-    """What a list says of itself. A tax with no rate is `?`."""
+    """What a list says of itself. A tax with no rate is `?`, and one that is included `0`."""
     text, patterns = fold(" | ".join(lines)), vocabulary("values")["terms_written"]
     discount, tax = (re.search(patterns[name], text) for name in ("discount", "untaxed"))
     figures = re.findall(r"\d+(?:[.,]\d+)?", discount[0]) if discount else []
@@ -112,5 +112,9 @@ def written_in(lines: list[str]) -> Terms:
         "+".join(figures).replace(",", ".")
         if all(len(re.split("[.,]", one)[0]) < 3 for one in figures)
         else "",
-        (rate[1].replace(",", ".") if rate else "?") if tax else "",
+        (rate[1].replace(",", ".") if rate else "?")
+        if tax
+        else "0"
+        if re.search(patterns["taxed"], text)
+        else "",
     )

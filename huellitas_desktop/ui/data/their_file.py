@@ -127,5 +127,5 @@ class TheirFileDialog(WorkDialog):
             self.notice.say(Tone.BAD, run.message)
             return
         folder = _("Open the folder"), partial(dialogs.open_outside, self, target.parent)
-        self.notice.say(Tone.GOOD, run.notes[-1], folder)
+        self.notice.say(Tone.GOOD, " ".join(run.notes), folder)
         self.cancel.setText(_("Close"))

@@ -24,7 +24,13 @@ _FAR = Decimal("1.4")
 
 def what_differs(name: str, amount: int, ours: Listed, usual: Decimal | None) -> Cell:
     """`usual` is their price over ours, among the pairs that are sure."""
-    titles = {"size": _("size"), "pack": _("pack"), "flavour": _("flavour")}
+    titles = {
+        "size": _("size"),
+        "pack": _("pack"),
+        "flavour": _("flavour"),
+        "age": _("age"),
+        "colour": _("colour"),
+    }
     found = [titles.get(one, _("sort")) for one in differences(name, ours.full_name)]
     if usual and amount and ours.price and not 1 / _FAR < amount / (ours.price * usual) < _FAR:
         found.append(_("price"))

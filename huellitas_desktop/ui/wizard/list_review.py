@@ -114,7 +114,7 @@ class MarkupBar(QWidget):
         self.setVisible(found is not None)
         if found:
             recipe = self._draft.recipe
-            self._boxes.show_rise(given_markup(recipe) or found.markup)
+            self._boxes.show_rise(given_markup(recipe, found.markup) or found.markup)
             self._reprice.setChecked(recipe.reprice is not False)
             self._reprice.setVisible(found.has_markups or bool(recipe.markup))
             self._advice.setText(
@@ -127,7 +127,11 @@ class MarkupBar(QWidget):
         except Refusal as refusal:
             self._advice.setText(str(refusal))
             return
-        step = f"{Decimal(rise.step) / 100:.2f}" if rise and rise.step else None
+        step = f"{Decimal(rise.step) / 100:.2f}" if rise and rise.step else ""
         self._draft.revise(
-            replace(self._draft.recipe, markup=rise.percent if rise else None, step=step)
+            replace(
+                self._draft.recipe,
+                markup=rise.percent if rise else None,
+                step=step if rise else None,
+            )
         )

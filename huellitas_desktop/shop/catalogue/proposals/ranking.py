@@ -14,7 +14,7 @@ from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.shop.catalogue.proposals.certainty import Certainty
 from huellitas_desktop.shop.catalogue.proposals.comparison import Comparison, Named
 from huellitas_desktop.shop.catalogue.proposals.likeness import Scores
-from huellitas_desktop.shop.catalogue.sizes import contradict
+from huellitas_desktop.shop.catalogue.sizes import differences
 from huellitas_desktop.values.columns import Integers
 
 MOST_CANDIDATES = 5
@@ -50,7 +50,7 @@ def rank(
         np.take_along_axis(one, order, 1).tolist() for one in (judged.products, chances, shares)
     )
     for at, line in enumerate(judged.lines.tolist()):
-        is_sure = chance[at][0] >= limits["sure"] and not contradict(
+        is_sure = chance[at][0] >= limits["sure"] and not differences(
             lines[line].name, products[best[at][0]].name
         )
         certainty = Certainty.LIKELY if chance[at][0] >= limits["likely"] else Certainty.NONE
