@@ -164,7 +164,8 @@ def check_tax(batch: Batch, answers: Answers) -> list[str]:
     ]
     if column in untaxed and "price" not in answers.columns:
         sentence = N_(
-            "“{column}” has prices without tax. Ours can be written there only if they are without tax too."
+            "“{column}” has prices without tax. Ours can be written there "
+            "only if they are without tax too."
         )
         same = Choice(
             Message(N_("Ours are without tax too")),

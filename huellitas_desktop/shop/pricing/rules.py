@@ -64,7 +64,8 @@ class ProposePrices(Rule):
         wanted &= batch.sound & ~is_pinned & ~others_products(batch, recipe.supplier)
         if foreign := int((wanted & ~in_one_currency(products)).sum()):
             sentence = N_(
-                "Shelf prices that stay, as their costs are in another currency: {count}. Give a rate."
+                "Shelf prices that stay, as their costs are in another currency: {count}. "
+                "Give a rate."
             )
             batch = batch.with_note(Message(sentence, count=display.number(foreign)))
         wanted &= in_one_currency(products) & col.differs(stored["price"], prices)
