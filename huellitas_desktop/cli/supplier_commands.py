@@ -58,20 +58,25 @@ def match_command(file: Path, db: str | None, **answers: Any) -> None:
 
 @click.command("links", help=_("List the remembered links, or change or remove one."))
 @click.option("--supplier", metavar="NAME", help=_("Only this supplier's."))
-@click.option("--remove", metavar="CODE", help=_("Remove this link, with its offer."))
-@click.option("--change", metavar="CODE=SKU", help=_("Lead this link to another product."))
+@click.option(
+    "--remove", metavar="CODE", multiple=True, help=_("Remove this link, with its offer.")
+)
+@click.option(
+    "--change", metavar="CODE=SKU", multiple=True, help=_("Lead this link to another product.")
+)
 @terminal.database_option
 def links_command(
-    supplier: str | None, remove: str | None, change: str | None, db: str | None
+    supplier: str | None, remove: tuple[str, ...], change: tuple[str, ...], db: str | None
 ) -> None:
-    code, _sign, sku = (change or "").rpartition("=")
-    if (remove and change) or (change and not (code and sku)):
-        raise click.UsageError(_("Give either --remove CODE or --change CODE=SKU."))
+    code, _sign, sku = "".join(change).rpartition("=")
+    if len(remove + change) > 1 or (change and not (code and sku)):
+        raise click.UsageError(_("Give one --remove CODE or one --change CODE=SKU."))
+    code = code or "".join(remove)
     if remove or change:
-        editor = partial(relink, supplier or "", remove or code, sku or None)
+        editor = partial(relink, supplier or "", code, sku or None)
         runs.carry_out(
             lambda workspace, progress: by_hand.edit_now(workspace, editor, progress),
-            remove or code,
+            code,
             db,
             False,
         )

@@ -92,7 +92,13 @@ def test_a_search_takes_the_starts_of_words_in_any_order():
 
 
 @pytest.mark.parametrize(
-    "line", ["R.CANIN MED PUPPY 15KG", "R.CANIN MINI AD 15KG", "WHISKAS POUCH POLLO 12X85G"]
+    "line",
+    [
+        "R.CANIN MED PUPPY 15KG",
+        "R.CANIN MED JR 15KG",
+        "R.CANIN MINI AD 15KG",
+        "WHISKAS POUCH POLLO 12X85G",
+    ],
 )
 def test_another_age_breed_or_pack_is_never_sure(line):
     products = [Named("Royal Canin Medium Adult 15 kg"), Named("Whiskas Pouch Pollo 85 g")]

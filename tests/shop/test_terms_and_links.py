@@ -55,6 +55,8 @@ def test_terms_are_applied_in_turn_rounded_once_and_remembered(shop_on_both):
         ("Precios sin IVA. Descuento del 12,5 %", Terms("12.5", "?")),
         ("15% de descuento. Más IVA 10,5%", Terms("15", "10.5")),
         ("IVA incluido", Terms(tax="0")),
+        ("Precio IVA inc.", Terms(tax="0")),
+        ("IVA no incl.", Terms(tax="?")),
         ("No incluye IVA", Terms(tax="?")),
     ],
 )
@@ -198,11 +200,9 @@ def test_an_answer_on_discounts_says_nothing_of_tax(stocked):
 
 
 def test_each_item_may_have_its_own_rate_of_tax(stocked):
-    text = (
-        "Cod;Articulo;Precio s/IVA;IVA %\n1;COLL ROJO;1000;10,5\n2;CAMA POL;1000;21\n3;RASC;1000;\n"
-    )
+    text = "Cod;Articulo;Precio s/IVA;Alícuota IVA\n1;COLL ROJO;1000;10,5\n2;CAMA POL;1000;21\n3;RASC;1000;\n4;PELOTA;1000;Exento\n"
     load(stocked, text, links=LINKS, tax="21")
-    assert stocked.table("products", "cost")[:3] == ["1105.00", "1210.00", "1210.00"]
+    assert stocked.table("products", "cost") == ["1105.00", "1210.00", "1210.00", "1000.00"]
 
 
 def test_a_rate_converts_a_list_and_its_lack_is_told(stocked):
@@ -211,6 +211,15 @@ def test_a_rate_converts_a_list_and_its_lack_is_told(stocked):
     assert stocked.table("products", "cost", "price")[0] == ("2000.00", "2800.00")
     run = load(stocked, a_list("USD 3"), reprice=True)
     assert any("Give a rate" in note for note in run.notes)
+
+
+def test_a_rate_for_a_list_that_names_no_currency_is_a_question(stocked):
+    answers = {"links": LINKS, "rates": {"USD": "1000"}}
+    question = stocked.question("products", a_list(2), supplier="Sur", **answers)
+    assert question.choices[0].arguments == ["--set", "cost_currency=USD"]
+    for currency, cost in (("USD", "2000.00"), ("ARS", "2.00")):
+        load(stocked, a_list(2), constants={"cost_currency": currency}, **answers)
+        assert stocked.table("products", "cost")[0] == cost
 
 
 def test_another_markup_keeps_the_rounding(stocked):

@@ -220,9 +220,10 @@ def test_a_running_total_is_no_lines(shop):
 
 
 @pytest.mark.parametrize("header_again", [True, False])
-def test_a_credit_note_between_invoices(shop, header_again):
+@pytest.mark.parametrize("credit", ["Nota de crédito: 12", "N/C 12", "NC: 12"])
+def test_a_credit_note_between_invoices(shop, header_again, credit):
     header = "Código;Descripción;Cantidad;Precio;Importe\n"
-    titles = ("Factura: 89", "Nota de crédito: 12", "Factura: 90")
+    titles = ("Factura: 89", credit, "Factura: 90")
     text = "\n".join(
         f"Proveedor: Sur\n{title}\nFecha: 14/03/2026\n\n{header * (header_again or not at)}"
         f"A{at};Collar;2;1000;2000\nB{at};Correa;1;500;500\n"

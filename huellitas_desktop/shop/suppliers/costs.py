@@ -11,7 +11,7 @@ from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import ByThePack, Discounts
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.evidence.content import contents
-from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.lexicon import has_word_of, is_among
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.catalogue.matcher import items_of
 from huellitas_desktop.shop.lines.money import exact
@@ -29,6 +29,7 @@ from huellitas_desktop.values import percentages
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import EMPTY, plain_number, written
+from huellitas_desktop.values.text import fold
 
 _LEAST_VAT = Fraction(105, 100)
 """A smaller tax in the terms is a levy, which a price with its VAT still lacks."""
@@ -90,14 +91,17 @@ def discount_column(table: Table, taken: set[int], cost: int | None) -> int | No
 def tax_column(table: Table, taken: set[int]) -> int | None:
     """One that has each item's rate of tax."""
     for at, header in enumerate(table.headers):
-        if at not in taken and is_among(header, vocabulary("headers")["charges"]["tax"]):
-            rates = {_tax_rate(text) for text in contents(table)[at].texts.unique().tolist()}
+        if at not in taken and has_word_of(header, "tax_words"):
+            texts = contents(table)[at].texts.unique().tolist()
+            rates = {_tax_rate(text) for text in texts if re.search(r"\d", text)}
             if all(rates) and rates - {"0"}:
                 return at
     return None
 
 
 def _tax_rate(text: str) -> str:
+    if re.match(vocabulary("values")["terms_written"]["exempt"], fold(text)):
+        return "0"
     figure = plain_number(text.strip("% "))
     # A spreadsheet keeps 21% as 0.21.
     readings = (Fraction(figure), Fraction(figure) * 100) if figure else ()
@@ -141,6 +145,8 @@ class ListTerms(Rule):
         rates = {terms.currency: terms.rate, **recipe.rates} if self.converts else {}
         rate = col.map_distinct(batch["cost_currency"], lambda code: rates.get(code, ""))
         foreign = col.filled(rate) & col.mask(batch["cost_currency"] != context.shop_currency)
+        if self.converts and recipe.rates and not foreign.any():
+            _ask_what_the_rate_is_for(batch, min(recipe.rates))
         batch, own = self._own_discounts(batch, context)
         if terms.factor == 1 and not foreign.any() and not col.filled(own).any():
             return batch
@@ -179,6 +185,18 @@ class ListTerms(Rule):
             plain = col.map_distinct(plain, _as_percent)
         fits = col.matches(plain, r"^(\d\d?(\.\d+)?(\+\d\d?(\.\d+)?)*)?$")
         return batch.flag(BAD_DISCOUNT, ~fits, discount=text), col.emptied(plain, ~fits)
+
+
+def _ask_what_the_rate_is_for(batch: Batch, code: str) -> None:
+    if (batch.is_assumed("cost_currency") & col.filled(batch["cost"]) & batch.sound).any():
+        sentence = N_("There is a rate for {code}, but the list names no currency. Which is it in?")
+        choices = (
+            Choice(Message("{code}", code=one), Answer("constants", one, "cost_currency"))
+            for one in (code, batch["cost_currency"][batch.is_assumed("cost_currency")].iloc[0])
+        )
+        raise Asked(
+            Question("rate-for-what", Topic.VALUES, Message(sentence, code=code), tuple(choices))
+        )
 
 
 def _factor(discount: str, tax: str, rate: str) -> Fraction:
