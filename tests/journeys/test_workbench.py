@@ -56,7 +56,7 @@ def test_a_dirty_file_is_cleaned_once_and_next_months_takes_two_clicks(clerk, sh
 
 
 def test_rules_are_edited_reordered_switched_off_removed_and_undone(clerk, shop):
-    clerk.drop(shop.file("ticket,total,producto\n1,5,ab\n"))
+    clerk.drop(shop.file("ticket,fecha,total,producto\n1,2025-06-14,5,ab\n"))
     clerk.next(2)
     clerk.tab("Rules")
 
