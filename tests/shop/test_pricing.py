@@ -37,8 +37,8 @@ def test_a_brands_markup_comes_before_a_categorys_and_a_suppliers(stocked):
         ("brand", "Luna", "30"),
     ):
         stocked.edit(partial(set_markup, scope, name, Rise.of(percent, "10")))
-    note = "Shelf prices stay. The saved markups would change 3, with --reprice."
-    assert note in stocked.run("products", LIST, supplier="Sur", dry_run=True).notes
+    notes = stocked.run("products", LIST, supplier="Sur", dry_run=True).notes
+    assert "would change 3: load with --reprice" in " ".join(notes)
     stocked.load("products", LIST, supplier="Sur", reprice=True)
     assert prices(stocked) == ["270.00", "250.00", "230.00", ""]
 
