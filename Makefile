@@ -10,7 +10,7 @@ run: install
 
 test: install
 	@$(BIN)/python -m huellitas_desktop.ui.shell.libraries
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -25,7 +25,7 @@ bench: install
 
 bundle:
 	$(PYTHON) -m venv build/bundler
-	build/bundler/bin/python -m pip install --quiet --constraint packaging/constraints.txt '.[bundle]'
+	build/bundler/bin/python -m pip install --quiet --constraint packaging/constraints.txt '.[bundle,ocr]'
 	build/bundler/bin/python -m PyInstaller --noconfirm --log-level WARN packaging/huellitas.spec
 
 install: $(READY)
@@ -33,5 +33,5 @@ install: $(READY)
 $(READY): pyproject.toml packaging/constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --constraint packaging/constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint packaging/constraints.txt --editable '.[dev,ocr]'
 	@touch $@

@@ -22,13 +22,14 @@ found = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
     # Rules, pages and Faker's locales are imported by name.
-    hiddenimports=[*collect_submodules("huellitas_desktop"), *collect_submodules("faker")],
+    hiddenimports=[*collect_submodules("huellitas_desktop"), *collect_submodules("faker"), "rapidocr.main", "rapidocr.inference_engine.onnxruntime"],
     datas=[
         (str(root / "resources"), "huellitas_desktop/resources"),
         *copy_metadata("huellitas-desktop"),
         *collect_data_files("pint"),
+        *collect_data_files("rapidocr"),
     ],
-    excludes=["tkinter", "pytest", "hypothesis", "mypy", "PIL"],
+    excludes=["tkinter", "pytest", "hypothesis", "mypy", "reportlab"],
 )
 modules = PYZ(found.pure)
 

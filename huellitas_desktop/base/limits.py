@@ -34,3 +34,7 @@ CELL_BYTES = Limit(
 JSON_DEPTH = Limit(
     32, N_("The JSON is nested past the limit of 32 levels. Export it as a plain list of records.")
 )
+PAGES = Limit(1_000, N_("The file is over the limit of 1,000 pages. Split it in parts."))
+PIXELS = Limit(
+    100_000_000, N_("The picture is over the limit of 100 megapixels. Save a smaller copy.")
+)

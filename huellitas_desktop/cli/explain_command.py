@@ -61,6 +61,7 @@ def _lines(kind: Schema, story: Story) -> Iterator[str]:
 def _details(origin: Origin) -> Iterator[str]:
     if origin.original:
         place = origin.column or _("In the file")
+        place += f" ({_('page {number}').format(number=origin.page)})" if origin.page else ""
         yield f"{place}: “{origin.original}”"
     if origin.typed is not None:
         yield _("Typed: “{text}”").format(text=origin.typed)

@@ -41,6 +41,7 @@ from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.link import LinkSource
 from huellitas_desktop.sources.link_addresses import is_link
 from huellitas_desktop.sources.pasted import PastedSource
+from huellitas_desktop.sources.pictures import PicturesSource, are_pictures
 from huellitas_desktop.tables.run import Run
 from huellitas_desktop.values.dates import DateOrder
 from huellitas_desktop.values.numbers import plain_number
@@ -86,6 +87,12 @@ def _encoding(_context: Any, _option: Any, given: str | None) -> str | None:
         raise click.BadParameter(_("Give a name such as utf-8, windows-1252 or cp850.")) from error
 
 
+def _edges(_context: Any, _option: Any, given: str | None) -> tuple[float, ...]:
+    if given is not None and not re.fullmatch(r"\d\d?(\.\d+)?(,\d\d?(\.\d+)?)*", given, re.ASCII):
+        raise click.BadParameter(_("Give percentages from left to right, like 12,61.5,80."))
+    return tuple(sorted(set(map(float, given.split(","))))) if given else ()
+
+
 def _choice(options: Any) -> dict[str, Any]:
     return {
         "type": click.Choice([option.value for option in options]),
@@ -96,7 +103,7 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.command(
     "import", help=_("Import a file, a link or a Google sheet, or standard input if FILE is -.")
 )
-@click.argument("file")
+@click.argument("files", metavar="FILE", nargs=-1, required=True)
 @click.option("--kind", type=terminal.KIND, help=_("What the file holds."))
 @terminal.dry_run_option
 @terminal.json_option
@@ -121,6 +128,13 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option("--separator", metavar="CHAR", callback=_separator, help=_("What separates cells."))
 @click.option("--encoding", metavar="NAME", callback=_encoding, help=_("The text's encoding."))
 @click.option("--quotes", **_choice(Quotes), help=_("Whether a quoted cell may span lines."))
+@click.option(
+    "--column-edges",
+    metavar="P,P…",
+    callback=_edges,
+    help=_("Where a page's columns part, in percent of its width."),
+)
+@click.option("--checked", is_flag=True, help=_("You have compared a picture with what was read."))
 @click.option("--decimal", type=click.Choice([".", ","]), help=_("The decimal mark."))
 @click.option("--date-order", **_choice(DateOrder), help=_("Day first, or month first."))
 @click.option(
@@ -236,9 +250,14 @@ def _choice(options: Any) -> dict[str, Any]:
 @click.option("--allow-renames", is_flag=True, help=_("Accept a wholly new name for a product."))
 @terminal.database_option
 def import_command(
-    file: str, dry_run: bool, as_json: bool, db: str | None, save_recipe: str | None, **answers: Any
+    files: tuple[str, ...],
+    dry_run: bool,
+    as_json: bool,
+    db: str | None,
+    save_recipe: str | None,
+    **answers: Any,
 ) -> None:
-    recipe, source = _recipe(**answers), _source(file)
+    recipe, source = _recipe(**answers), _source(*files)
     if recipe.sheet and recipe.all_sheets:
         raise click.UsageError(_("Give one sheet, or all of them."))
     has_terms = any((recipe.discount, recipe.tax, recipe.markup))
@@ -273,7 +292,11 @@ def _recipe(
     return Recipe(rules=tuple(rules), **answers)
 
 
-def _source(file: str) -> Source:
+def _source(file: str, *more: str) -> Source:
+    if more:
+        if not are_pictures(paths := tuple(map(Path, (file, *more)))):
+            raise click.UsageError(_("Give one file, or several pictures of one document."))
+        return PicturesSource(paths)
     if file == "-":
         return PastedSource(sys.stdin.buffer.read(limits.FILE_BYTES.most + 1))
     return LinkSource(file) if is_link(file) else FileSource(Path(file))

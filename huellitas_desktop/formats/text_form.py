@@ -1,4 +1,4 @@
-"""How a text file is written, where its content does not say."""
+"""How a file is written, where its content does not say."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,3 +14,5 @@ class TextForm:
     separator: str | None = None
     encoding: str | None = None
     quotes: Quotes | None = None
+    column_edges: tuple[float, ...] = ()
+    """Of a PDF or a picture, in percent of the page's width."""

@@ -147,6 +147,8 @@ class StoredRowDecisions:
     overlap: Overlap | None = None
     older: Older | None = None
     """What becomes of stored values that are newer than the file."""
+    checked: bool = False
+    """Someone has compared what was read from a picture with the picture."""
     clear_empty: bool = False
     allow_renames: bool = False
     is_count: bool = False
@@ -198,6 +200,11 @@ class Answers(Layout, Meanings, Policy, Decisions):
         elif isinstance(before, tuple):
             value = tuple(dict.fromkeys((*before, value)))
         return replace(answers, **{setting: value})
+
+    def of_an_invoice(self) -> Self:
+        """With what the format of an electronic invoice settles."""
+        settled = {"totals": TotalsOf.LINE, "discounts": Discounts.LINE, "repeats": Repeats.ALL}
+        return replace(self, **{name: vars(self)[name] or one for name, one in settled.items()})  # type: ignore[arg-type]
 
     def meanings_in(self, name: str) -> dict[str, str]:
         """What the user has said that a field's words stand for, by their spelling."""

@@ -19,6 +19,7 @@ from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import SavedRecipe
 from huellitas_desktop.sources.translator import Translator
 from huellitas_desktop.tables.document import Document
+from huellitas_desktop.tables.pages import Page
 from huellitas_desktop.tables.question import Asked, Conclusion, Question, Topic
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.table import Table
@@ -85,6 +86,8 @@ class Attempt:
     """It came by a folder or a schedule."""
     translator: Translator | None = None
 
+    pages: tuple[Page, ...] = ()
+    """Of a PDF or of pictures, which are read once whatever the answers."""
     read: Read | None = None
     located: Located | None = None
     recognised: Recognised | None = None
@@ -99,7 +102,7 @@ class Attempt:
     def again(self, recipe: Recipe) -> "Attempt":
         """The same file under other answers, with the results that those leave standing."""
         translator = self.translator and self.translator.afresh()
-        fresh = Attempt(self.upload, recipe, self.attended, self.unwatched, translator)
+        fresh = Attempt(self.upload, recipe, self.attended, self.unwatched, translator, self.pages)
 
         def same(part: type) -> bool:
             return recipe.part(part) == self.recipe.part(part)

@@ -351,5 +351,5 @@ class Batch:
             details = {name: str(items[at]) for name, items in lists.items()}
             if "other" in details:
                 details["other"] = places.shown(int(details["other"]))
-            line, place, value = places.line(row), places.part_of(row).label, details.pop("value")
+            line, place, value = places.line(row), places.label(row), details.pop("value")
             yield Problem(finding.cause.code, line, finding.field, value, details, place)

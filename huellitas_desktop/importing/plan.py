@@ -131,7 +131,9 @@ class Plan:
         ]
         order = list(Severity)
         places = {part.label: at for at, part in enumerate(self.batch.table.places.parts)}
-        found.sort(key=lambda one: (order.index(one.cause.severity), places[one.place], one.line))
+        found.sort(
+            key=lambda one: (order.index(one.cause.severity), places.get(one.place, 0), one.line)
+        )
         return found[:most]
 
     @cached_property

@@ -20,6 +20,10 @@ OTHER_TABLE = declare(
 ABOVE_HEADER = declare(
     "above-header", HELD, N_("Row above the header"),
     N_("The line looks like a row, but is above the header. Move the header to the top."))
+OFF_THE_COLUMNS = declare(
+    "off-the-columns", HELD, N_("Not under the table's columns"),
+    N_("The line has a figure, but is laid out unlike the table's rows. Compare it with the page, "
+       "and type its values or leave it out."))
 TOO_FEW_CELLS = declare(
     "too-few-cells", HELD, N_("A cell is missing"),
     N_("The line has fewer cells than headers, and a figure where words belong. "

@@ -15,7 +15,9 @@ from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.packed import unpack
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.pages.opening import has_pages
 from huellitas_desktop.formats.readers import read_document
+from huellitas_desktop.formats.readers.printed import as_document
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.importing.answers import NO_RECIPE
 from huellitas_desktop.importing.attempt import Attempt, Mapped, Parsed, Read, Recognised
@@ -31,7 +33,7 @@ from huellitas_desktop.importing.recipe.saved import check_rules, saved_recipes,
 from huellitas_desktop.importing.rule import Context, Stage
 from huellitas_desktop.importing.rules import cleaning
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.records import extracts, runs
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.document import Document
 from huellitas_desktop.tables.keys import KEY
@@ -110,6 +112,7 @@ def _read(attempt: Attempt, shop: Surroundings) -> Attempt:
     if recipe.name and not recipe.saved_applied:
         recipe, document = recipe.over(choosing.named(recipe.name, recipes).recipe), None
     document = document or _document(attempt, recipe, shop)
+    attempt = replace(attempt, pages=document.printed.pages if document.printed else ())
     lines = choosing.header_lines(attempt.upload.chunks, document, recipes, shop.profiles)
     return replace(attempt, read=Read(document, recipes, lines))
 
@@ -134,15 +137,30 @@ def _choose_recipe(attempt: Attempt, shop: Surroundings) -> Attempt:
 
 
 def _document(attempt: Attempt, recipe: Recipe, shop: Surroundings) -> Document:
-    judge = shop.profiles.header_judge(recipe)
-    return read_document(unpack(attempt.upload.chunks), recipe, judge, shop.progress)
+    """Rows that were held are taken up again on the very lines that they were read as."""
+    data, judge, pages = (
+        unpack(attempt.upload.chunks),
+        shop.profiles.header_judge(recipe),
+        attempt.pages,
+    )
+    if has_pages(data):
+        kept = recipe.only_lines is not None and extracts.printed(
+            shop.database, attempt.upload.hash, recipe.column_edges
+        )
+        if kept:
+            return as_document(kept)
+        pages = pages or extracts.pages(shop.database, attempt.upload.hash)
+    return read_document(data, recipe, judge, shop.progress, pages)
 
 
 def _locate(attempt: Attempt, shop: Surroundings) -> Attempt:
-    assert attempt.document is not None
+    document = attempt.document
+    assert document is not None
+    if document.is_invoice:
+        attempt = replace(attempt, recipe=attempt.recipe.of_an_invoice())
     if attempt.located:
         return attempt
-    located = sheets.find_tables(attempt.document, attempt.recipe, shop.profiles)
+    located = sheets.find_tables(document, attempt.recipe, shop.profiles)
     return replace(attempt, located=located)
 
 

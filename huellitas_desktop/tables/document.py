@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from huellitas_desktop.tables.pages import Printed
 from huellitas_desktop.values.columns import Column
 
 
@@ -45,6 +46,8 @@ class Sheet:
     """The first row holds the keys of records, so it is certainly the header."""
     is_prose: bool = False
     """It was a message, so a line with no price is talk or a title, and never an item."""
+    printed: Printed | None = None
+    """Where it was read from a PDF or from pictures."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,12 @@ class Document:
     encoding: str | None = None
     separator: str | None = None
     quote_doubt: QuoteDoubt | None = None
+    is_invoice: bool = False
+    """Its format says what each figure is, and that each line counts."""
+
+    @property
+    def printed(self) -> Printed | None:
+        return self.sheets[0].printed if self.sheets else None
 
 
 def column_letters(column: int) -> str:

@@ -1,11 +1,13 @@
 """Where a table's rows and cells lie in their document."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from huellitas_desktop.base.i18n import _
 from huellitas_desktop.tables.document import column_letters, column_number
 from huellitas_desktop.values.columns import Integers
 
@@ -90,6 +92,8 @@ class Places:
 
     spread: tuple[int, ...] = ()
     """Where each of these columns gives a line a row of its own, numbers count in as many steps."""
+    pages: tuple[int, ...] = ()
+    """The first line of each, in a document of several."""
 
     def part_of(self, row: int) -> Portion:
         return self.parts[int(self.positions(np.array([row]))[0])]
@@ -117,5 +121,11 @@ class Places:
 
     def shown(self, row: int) -> str:
         """Its line, with what tells it from other parts' lines."""
-        label = self.part_of(row).label
+        label = self.label(row)
         return f"{self.line(row)} ({label})" if label else str(self.line(row))
+
+    def label(self, row: int) -> str:
+        """Its page, or else its part."""
+        if self.pages:
+            return _("page {number}").format(number=bisect_right(self.pages, self.line(row)))
+        return self.part_of(row).label

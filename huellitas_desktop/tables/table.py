@@ -13,6 +13,7 @@ from huellitas_desktop.base import threads
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.tables.document import CellType, Sheet
+from huellitas_desktop.tables.pages import Spot
 from huellitas_desktop.tables.places import Places
 from huellitas_desktop.values.columns import Column, Integers, Mask, filled, first_filled, tidied
 from huellitas_desktop.values.text import shorten, spelling
@@ -69,6 +70,19 @@ class Table:
         if column is None or self.sheet.types is None:
             return np.zeros(len(self), dtype=bool)
         return np.array(self.sheet.types[column].loc[self.cells.index] == cell_type)
+
+    def printed_as(self, role: str) -> Mask:
+        """The rows that have this role on their pages, if the table was printed."""
+        if self.sheet.printed is None:
+            return np.zeros(len(self), dtype=bool)
+        lines = list(map(self.places.line, self.cells.index.tolist()))
+        return np.isin(lines, self.sheet.printed.lines_with(role))
+
+    def spot(self, row: int, column: int) -> Spot | None:
+        """Where a cell is on its page."""
+        at, printed = self.places.column(row, column), self.sheet.printed
+        line = printed.layout.lines.get(self.places.line(row)) if printed else None
+        return line.cells.get(at) if line and at is not None else None
 
     def title(self, column: int) -> str:
         """The column's name in messages."""

@@ -124,7 +124,7 @@ def _plain(text: str) -> str:
 
 def _sign_and_currency(around: str) -> str:
     """`+` or `-` and the currency, from what surrounds the digits (shown here as one 0)."""
-    around = re.sub(r"0[.,]-+|0[.,](?!\w)", "0", around)  # "1.500.-" has no cents and no sign
+    around = re.sub(r"0 ?[.,/]-+|0[.,](?!\w)", "0", around)  # "1.500.-" has no cents and no sign
     around, brackets = re.subn(r"^([^()0]*)\((.*0.*)\)([^()]*)$", r"\1\2\3", around)
     minuses = brackets + around.count("-")
     if minuses + around.count("+") > 1 or "0+" in around.replace(" ", ""):

@@ -10,7 +10,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from huellitas_desktop.base.errors import Cancelled
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.readers import own_process
+from huellitas_desktop.formats import own_process
 from tests.support.ods import Raw, ods
 from tests.support.shop import codes, workbook
 

@@ -13,7 +13,10 @@ from bs4.dammit import UnicodeDammit
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.own_process import in_own_process
+from huellitas_desktop.formats.pages.opening import has_pages
 from huellitas_desktop.formats.readers import (
+    cfdi,
     dbase,
     delimited,
     excel_xml,
@@ -21,11 +24,13 @@ from huellitas_desktop.formats.readers import (
     json_records,
     message,
     old_excel,
+    printed,
+    ubl,
     workbook,
 )
-from huellitas_desktop.formats.readers.own_process import in_own_process
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.tables.document import Document
+from huellitas_desktop.tables.pages import Page
 
 logging.getLogger("bs4.dammit").disabled = True  # the rows concerned get a notice of their own
 
@@ -57,13 +62,22 @@ BYTE_READERS = (
 TEXT_READERS = (
     TextReader(json_records.is_json, json_records.read),
     TextReader(excel_xml.is_excel_xml, excel_xml.read),
+    TextReader(cfdi.is_cfdi, cfdi.read),
+    TextReader(ubl.is_ubl, ubl.read),
     TextReader(html_table.is_markup, html_table.read),
     TextReader(message.is_message, message.read),
 )
 
 
-def read_document(data: bytes, form: TextForm, judge: Judge, progress: Progress) -> Document:
-    """The first reader that recognises the content reads it. Any other text is delimited."""
+def read_document(
+    data: bytes, form: TextForm, judge: Judge, progress: Progress, pages: tuple[Page, ...] = ()
+) -> Document:
+    """The first reader that recognises the content reads it. Any other text is delimited.
+
+    `pages` are those of a PDF or a picture that has been read before.
+    """
+    if has_pages(data):
+        return printed.read(pages or printed.read_pages(data, progress), form, judge, progress)
     for of_bytes in BYTE_READERS:
         if of_bytes.recognises(data):
             read = partial(of_bytes.read, encoding=form.encoding)  # type: ignore[call-arg]
@@ -86,7 +100,8 @@ def text_start(data: bytes) -> bytes:
     """Its first whole lines; nothing for a workbook, which cannot be read in part."""
     end = data.rfind(b"\n", 0, _START_BYTES) + 1 if len(data) > _START_BYTES else len(data)
     end += data.startswith(codecs.BOM_UTF16_LE)  # the other half of the line end
-    return b"" if any(reader.recognises(data) for reader in BYTE_READERS) else data[:end]
+    is_whole = has_pages(data) or any(reader.recognises(data) for reader in BYTE_READERS)
+    return b"" if is_whole else data[:end]
 
 
 def _unwrapped(document: Document, form: TextForm, judge: Judge, progress: Progress) -> Document:
@@ -109,12 +124,12 @@ def _check_is_text(text: str, encoding: str | None, form: TextForm) -> None:
         sentence = N_("The file is not written in {encoding}. Choose another encoding.")
         raise Refusal("wrong-encoding", Message(sentence, encoding=form.encoding))
     if (
-        start.startswith(("%PDF", "{\\rtf"))
+        start.startswith("{\\rtf")
         or len(_CONTROL.findall(start)) > len(start) / 50
         or start.count("\0") > len(start) * 0.4
     ):
         sentence = N_(
-            "This is not a table that can be read: it looks like a picture, a PDF or a program's "
-            "own file. Save or export the table as CSV (UTF-8) or as an Excel workbook."
+            "This is not a table that can be read: it looks like a program's own file. "
+            "Save or export it as an Excel workbook, CSV, PDF, JPEG or PNG."
         )
         raise Refusal("not-a-table", Message(sentence))

@@ -51,6 +51,8 @@ class Evidence:
         """Columns that are called as a field is, and hold something else throughout."""
         self.unnamed: list[int] = []
         """The columns whose headers are not known to mean anything."""
+        self.to_ask: dict[str, int] = {}
+        """Fields that are not taken unasked, but without which rows would be held."""
 
     @cached_property
     def arithmetic(self) -> Arithmetic:
@@ -242,6 +244,10 @@ class Evidence:
     def _by_content(self, name: str, holds: str, column: int) -> float:
         header, content = self.table.headers[column], self.contents[column]
         mentioned = self.lexicon.mentioned(header) if header else set()
+        if (
+            holds == "amounts" and content.share(r"[.,]\d\d$") > 0.9
+        ):  # "Distribuidor" is then no name
+            mentioned = {other for other in mentioned if self.kind[other].type.is_number}
         if content.filled < 0.3 or (mentioned and mentioned.isdisjoint((name, "description"))):
             return 0
         if holds == "names" and content.has_words and not content.is_constant:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,6 +31,7 @@ from huellitas_desktop.importing.locate.headers import (
 )
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.tables.document import Sheet
+from huellitas_desktop.tables.pages import ABOVE, HEADER
 from huellitas_desktop.tables.places import Area
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
@@ -76,11 +78,9 @@ class Finder:
             for area in drawn_areas(self.answers)
             if area.sheet in ("", sheet.name) and area.left <= whole.right
         ]
-        found = [
-            block
-            for block in self._in(whole, self.answers.header_row)
-            if not any(map(block.area.overlaps, drawn))
-        ]
+        is_settled = sheet.printed and self.answers.header_row is None
+        every = self._of_pages(whole) if is_settled else self._in(whole, self.answers.header_row)
+        found = [block for block in every if not any(map(block.area.overlaps, drawn))]
         found += (block for area in drawn for block in self._in(area, None))
         return sorted(found, key=lambda block: (block.area.top, block.area.left))
 
@@ -89,6 +89,23 @@ class Finder:
         headers, is_row = lines_of(cells.head(1))[0], has_content(cells) & (cells.index > 0)
         rows, none = col.rows_where(cells, is_row), np.zeros(is_row.sum(), np.int64)
         return Block(whole, Table(self.sheet, NO_HEADER, headers, rows, none, header_cells=headers))
+
+    def _of_pages(self, whole: Area) -> Iterator[Block]:
+        """Laying the pages out has settled which lines are headers, and which stand above."""
+        printed, cells = self.sheet.printed, self.sheet.cells
+        assert printed is not None
+        above = lines_of(cells.loc[printed.lines_with(ABOVE)])
+        headers = lines_of(cells.loc[printed.lines_with(HEADER)])
+        is_row = has_content(cells) & ~cells.index.isin([*above, *headers])
+        starts = list(headers)
+        if not starts or (is_row & (cells.index < starts[0])).any():
+            starts.insert(0, NO_HEADER)
+        for line, end in pairwise([*starts, whole.bottom + 1]):
+            area = whole._replace(top=line or whole.top, bottom=end - 1)
+            sheet, own = cut(self.sheet, area), headers.get(line, ("",) * cells.shape[1])
+            rows = is_row[cells.index.slice_indexer(area.top, area.bottom)]
+            block = self._block(area, sheet, line, own, rows, above)
+            yield replace(block, table=replace(block.table, header_cells=own), title="")
 
     def _in(
         self, area: Area, header_line: int | None, *, may_split: bool = True

@@ -61,9 +61,12 @@ def find_tables(document: Document, recipe: Recipe, profiles: Profiles) -> Locat
         )
     members = _with_fates(members, recipe, profiles)
     read = [one for one in members if one.block.fate in (Fate.READ, Fate.HELD)]
+    read.insert(0, read.pop([one.block.fate for one in read].index(Fate.READ)))
     table = joined(read, profiles)
     if not profiles.is_own_export(table.headers):
         table = gathered(_with_headings(table, members), _kind(recipe, profiles))
+    if document.printed and len(document.printed.pages) > 1:
+        table = replace(table, places=replace(table.places, pages=document.printed.page_starts))
     blocks = tuple(member.block for member in members)
     notes = tuple(Conclusion(topic, text) for topic, text in described(document, table, blocks))
     return Located(table, blocks, tuple(sheets)) if undecided else Located(table, blocks, (), notes)
@@ -98,7 +101,8 @@ def _with_fates(members: list[Member], recipe: Recipe, profiles: Profiles) -> li
     start = members.index(main[0])
     for at, member in enumerate(members):
         if member in main or member in fates or len(member.block.table):
-            fate = Fate.READ if member in main else Fate.HEADING if at < start else Fate.HELD
+            is_heading = at < start and not member.block.table.sheet.printed
+            fate = Fate.READ if member in main else Fate.HEADING if is_heading else Fate.HELD
             fates.setdefault(member, fate)
     return [
         replace(one, block=replace(one.block, fate=fates[one])) for one in members if one in fates
@@ -140,7 +144,7 @@ def check_tables(document: Document, located: Located, recipe: Recipe, profiles:
         raise Asked(sheet_question(located.sheets))
     read = [block for block in located.blocks if block.fate is Fate.READ]
     headed = {block.area.sheet for block in read if judge(block.table.headers)}
-    if not (recipe.all_tables or recipe.drawn):
+    if not (recipe.all_tables or recipe.drawn or document.printed):
         if bare := [
             one for one in read if one.area.sheet in headed and not judge(one.table.headers)
         ]:

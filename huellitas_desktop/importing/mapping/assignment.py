@@ -90,7 +90,7 @@ class Assignment:
             return
         if name in lexicon.settling:  # tiers that are mostly zero are not the price
             most = max(self.evidence.contents[at].priced for at in equals)
-            equals = [at for at in equals if self.evidence.contents[at].priced >= most / 2]
+            equals = [at for at in equals if self.evidence.contents[at].priced >= most / 3]
         rivals = [*equals, *self._rivals(name, equals, offers)]
         rivals = [
             at

@@ -81,6 +81,9 @@ def _match(
     evidence.weigh(given, any(rule.stage is Stage.TEXT for rule in recipe.rules))
     profile.weigh(evidence, recipe, database)
     Assignment(found, evidence, open_fields, profile.stand_ins(recipe)).settle()
+    for name in evidence.to_ask.keys() & set(open_fields):
+        found.doubts[name] = [evidence.to_ask[name]]
+        found.pressing.add(name)
     for name, headers in profile.lexicon.continued.items():
         if headers and name in open_fields and name in found.matches:
             _join_continued(found, table, name, headers)

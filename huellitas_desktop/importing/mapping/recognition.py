@@ -35,6 +35,9 @@ def recognise(
     plain = replace(recipe, supplier=None, rules=())
     maps = {one: map_columns(table, one, plain) for one in possible}
     profile = next((one for one, found in maps.items() if one.claims(table, found, recipe)), None)
+    profile = profile or next(
+        (one for one, found in maps.items() if _is_printed_as(table, one, found)), None
+    )
     if len(possible) == 1 and not possible[0].by_headers_alone:
         profile = possible[0]
     maps = {one: found for one, found in maps.items() if one.by_headers_alone}
@@ -88,6 +91,19 @@ def _clear_winner(
     ):
         return titled[0]
     return None
+
+
+def _is_printed_as(table: Table, profile: ImportProfile, found: ColumnMap) -> bool:
+    """An invoice on paper came from a supplier, though its columns are those of a sale."""
+    pattern = vocabulary("values")["printed_kinds"].get(profile.schema.name)
+    units = found.matches.get(profile.schema.units)
+    if not (
+        table.sheet.printed and pattern and units and contents(table)[units.column].filled > 0.5
+    ):
+        return False
+    return bool(
+        re.search(pattern, " ".join(words(" ".join(cell for line in table.above for cell in line))))
+    )
 
 
 def _only_quantities(table: Table, found: ColumnMap) -> bool:

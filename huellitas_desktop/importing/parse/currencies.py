@@ -27,7 +27,7 @@ from huellitas_desktop.tables.question import (
     Topic,
 )
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.currency import COMMON_FOREIGN, UNCLEAR, currency_of
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import EMPTY
@@ -68,7 +68,10 @@ def assign_currencies(
             vague = (vague & ~col.filled(stated)) | (
                 col.mask(stated == UNCLEAR) & ~batch.faulty(name)
             )
-            batch = batch.flag(UNKNOWN_CURRENCY, vague & col.filled(batch[amount]), amount)
+            vague &= (present := col.filled(batch[amount]) & ~batch.aside)
+            if not batch.provides(name) and vague.sum() > max(1, present.sum() / 2):
+                raise Asked(_unclear_sign(batch, amount, name, vague, shop_currency))
+            batch = batch.flag(UNKNOWN_CURRENCY, vague, amount)
         stated = col.first_filled(stated, col.repeated(titled, index))
         assumed = priced & ~col.filled(stated)
         any_assumed |= bool(assumed.any())
@@ -96,6 +99,26 @@ def _codes(batch: Batch, name: str, context: Context) -> Column:
     if name in batch.columns and unknown.sum() > max(1, 0.5 * (~batch.aside).sum()):
         raise Asked(_which_currencies(batch, name, text[unknown], context.shop_currency))
     return codes
+
+
+def _unclear_sign(
+    batch: Batch, amount: str, holder: str, rows: Mask, shop_currency: str
+) -> Question:
+    """Such as Rs or Bs, which several countries write."""
+    sentence = N_(
+        "“{column}” has amounts such as “{value}”, in a currency that several countries write so. Which is it?"
+    )
+    text = Message(
+        sentence,
+        column=column_title(batch, amount),
+        value=shorten(batch.original[amount][rows].iloc[0]),
+    )
+    ours = Choice(
+        Message(N_("All are in {code}"), code=shop_currency),
+        Answer("constants", shop_currency, holder),
+    )
+    other = Blank(Message(N_("All are in this currency")), Answer("constants", None, holder))
+    return Question("which-currency", Topic.VALUES, text, (ours,), f"--set {holder}=CODE", other)
 
 
 def _which_currencies(batch: Batch, name: str, text: Column, shop_currency: str) -> Question:

@@ -8,7 +8,7 @@ from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.packed import Chunk, unpack
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.readers import read_document, text_start
+from huellitas_desktop.formats.readers import printed, read_document, text_start
 from huellitas_desktop.importing.answers import NO_RECIPE, OUR_CATALOGUE
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.importing.recipe.recipe import Recipe
@@ -48,6 +48,10 @@ def header_lines(
             with suppress(Refusal):
                 start, judge = text_start(unpack(chunks[:1])), profiles.header_judge(recipe)
                 rows = _top_rows(read_document(start, recipe, judge, Progress()), profiles)
+        if signature not in rows and document.printed and recipe.column_edges:
+            with suppress(Refusal):
+                first, judge = document.printed.pages[:2], profiles.header_judge(recipe)
+                rows = _top_rows(printed.read(first, recipe, judge, Progress()), profiles)
         if signature and signature in rows:
             line, found = rows[signature]
             by_position = any(reference.startswith("#") for reference in recipe.columns.values())

@@ -11,6 +11,7 @@ from huellitas_desktop.importing.held_export import is_held_export
 from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.importing.rules.amounts.picture_figures import PictureFigures
 from huellitas_desktop.importing.rules.rows.codes import Codes
 from huellitas_desktop.importing.rules.rows.footnotes import Footnotes
 from huellitas_desktop.importing.rules.rows.hand_edits import HandEdits
@@ -58,7 +59,7 @@ def in_order(stage: Stage, profile: ImportProfile, found: ColumnMap, recipe: Rec
     last = (*kinds, *users) if stage is Stage.STORED else (*users, *kinds)
     return [
         rule
-        for rule in (*first, *found.rules, *FOR_EVERY_KIND, *last)
+        for rule in (*first, *found.rules, *FOR_EVERY_KIND, *last, PictureFigures())
         if rule.stage is stage and rule.enabled and (rule.for_own_exports or not found.own_export)
     ]
 

@@ -10,12 +10,14 @@ from huellitas_desktop.importing.problems import (
     ABOVE_HEADER,
     HIDDEN_ROW,
     NESTED,
+    OFF_THE_COLUMNS,
     OTHER_TABLE,
     SHORT_LINE,
     TOO_FEW_CELLS,
     TOO_MANY_CELLS,
 )
 from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.pages import ASTRAY
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Mask
@@ -32,13 +34,16 @@ def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
         (table.other_table > 0) & unseen,
         table.places.steps(batch.lines) < table.header_line,
     )
-    above &= unseen & (above.sum() <= _STRAYS)
+    above &= unseen & (above.sum() <= _STRAYS) & (not table.sheet.printed)
     if table.sheet.hidden_lines:
         batch = batch.flag(HIDDEN_ROW, np.isin(batch.lines, table.sheet.hidden_lines))
     starts = col.texts(table.other_table.astype(str).tolist()) if foreign.any() else ""
     batch = batch.flag(OTHER_TABLE, foreign, start=starts)
     batch = batch.flag(ABOVE_HEADER, above)
     shifted = batch.nowhere()
+    if table.sheet.printed:
+        shifted = table.printed_as(ASTRAY) & unseen
+        batch = batch.flag(OFF_THE_COLUMNS, shifted)
     if table.sheet.widths is not None:
         widths = table.sheet.widths.loc[table.cells.index].to_numpy()
         shifted = _too_many_cells(table, widths, found.used) & ~foreign & unseen

@@ -10,6 +10,7 @@ from huellitas_desktop.base.errors import Refusal, RowGone
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.readers import read_document
+from huellitas_desktop.formats.readers.printed import as_document, page_picture
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import recipe_from_json
 from huellitas_desktop.services.history.past_runs import find_run
@@ -19,8 +20,9 @@ from huellitas_desktop.shop.kinds import PROFILES
 from huellitas_desktop.shop.parts.read_specs import RAW, specs_behind
 from huellitas_desktop.store.data import versions
 from huellitas_desktop.store.data.versions import Version
-from huellitas_desktop.store.records import originals, runs
+from huellitas_desktop.store.records import extracts, originals, runs
 from huellitas_desktop.tables.document import Document, Sheet
+from huellitas_desktop.tables.pages import Box
 from huellitas_desktop.tables.places import CellPlace
 from huellitas_desktop.tables.run import NO_LINE, ByHand, Run
 from huellitas_desktop.tables.schema import Schema
@@ -43,6 +45,10 @@ class Origin:
     """What the user typed instead, for the cell or for every row."""
     rules: tuple[str, ...] = ()
     place: CellPlace | None = None
+    page: int | None = None
+    """From 1, in a PDF or among pictures."""
+    box: Box | None = None
+    """Where on that page."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,15 @@ def explain(workspace: Workspace, kind: Schema, title: str, progress: Progress) 
 def trace(workspace: Workspace, kind: Schema, key: str, progress: Progress) -> Story:
     with open_snapshot(workspace.address, progress) as database:
         return _Tracer(database, kind, progress).story(key)
+
+
+def page_of(workspace: Workspace, origin: Origin, progress: Progress) -> bytes:
+    """The picture of the page that a value was read from."""
+    assert origin.page is not None
+    with open_snapshot(workspace.address, progress) as database:
+        file = origin.run.source_hash or ""
+        pages, data = extracts.pages(database, file), originals.fetch(database, file)
+    return page_picture(data, pages, origin.page - 1, progress)
 
 
 def _no_such_row(kind: Schema, title: str) -> Refusal:
@@ -178,6 +193,9 @@ class _Tracer:
 
     def _document(self, run: Run, recipe: Recipe) -> Document:
         if self._read is None or self._read[0] != run.id:
+            if kept := extracts.printed(self._database, run.source_hash or "", recipe.column_edges):
+                self._read = run.id, as_document(kept)
+                return self._read[1]
             data = originals.fetch(self._database, run.source_hash or "")
             self._read = (
                 run.id,
@@ -206,6 +224,9 @@ def _with_cell(origin: Origin, sheet: Sheet, row: int) -> Origin:
     if not places:
         return origin
     line, at = places[0]
+    if sheet.printed and (on_page := sheet.printed.layout.lines.get(line)):
+        box = on_page.cells[at].box if at in on_page.cells else on_page.box
+        origin = replace(origin, page=on_page.page + 1, box=box)
     return replace(
         origin,
         line=line,

@@ -1,5 +1,6 @@
 """Previews a file, loads it, and records the run however it ends."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
@@ -10,7 +11,9 @@ from huellitas_desktop.base.errors import Failure, Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.packed import unpack
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.pages.opening import has_pages, may_have_pages
 from huellitas_desktop.formats.readers import text_start
+from huellitas_desktop.formats.readers.printed import each_page
 from huellitas_desktop.importing import run as stages
 from huellitas_desktop.importing.answers import NO_RECIPE
 from huellitas_desktop.importing.attempt import Attempt, Upload
@@ -34,8 +37,9 @@ from huellitas_desktop.shop.stock.ledger import ledger_reader
 from huellitas_desktop.sources import Source
 from huellitas_desktop.store.connection import empty_database
 from huellitas_desktop.store.database.lock import snapshot, writer_lock
-from huellitas_desktop.store.records import originals, runs, translations
+from huellitas_desktop.store.records import extracts, originals, runs, translations
 from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.pages import Page
 from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.tables.table import Table
 
@@ -73,13 +77,39 @@ def first_look(workspace: Workspace, attempt: Attempt, progress: Progress) -> Ta
 
     It concludes and asks nothing, since the rest may say otherwise.
     """
+    look = Attempt(attempt.upload, replace(attempt.recipe, name=NO_RECIPE))
     if len(attempt.upload.chunks) < 2 or not (
         start := text_start(unpack(attempt.upload.chunks[:1]))
     ):
         return None
-    look = Attempt(
-        Upload.of(attempt.upload.name, "", start), replace(attempt.recipe, name=NO_RECIPE)
+    return _located(
+        workspace, replace(look, upload=Upload.of(attempt.upload.name, "", start)), progress
     )
+
+
+def with_pages(
+    workspace: Workspace, attempt: Attempt, progress: Progress, show: Callable[[Table], None]
+) -> Attempt:
+    """Reads a PDF's pages or pictures ahead, to show the first table while the rest are read."""
+    if not may_have_pages(unpack(attempt.upload.chunks[:1])):
+        return attempt
+    data, pages, is_shown = unpack(attempt.upload.chunks), list[Page](), False
+    with open_database(workspace.address, progress, create=False) as database:
+        if not has_pages(data) or extracts.pages(database, attempt.upload.hash):
+            return attempt
+    for page, count in each_page(data, progress):
+        pages.append(page)
+        if not is_shown and len(pages) < min(count, 4):
+            look = Attempt(
+                attempt.upload, replace(attempt.recipe, name=NO_RECIPE), pages=tuple(pages)
+            )
+            if (table := _located(workspace, look, progress.unseen())) is not None:
+                show(table)
+                is_shown = True
+    return replace(attempt, pages=tuple(pages))
+
+
+def _located(workspace: Workspace, look: Attempt, progress: Progress) -> Table | None:
     with empty_database() as database:
         look = stages.locate(look, desk_in(workspace, database, progress).surroundings)
     return None if look.obstacle else look.table
@@ -225,6 +255,11 @@ def _load(
         writing.enter_context(threads.meanwhile(write_backup))
         with committing(workspace, run, changes, database, progress) as run_id:
             originals.keep(database, attempt.upload.hash, attempt.upload.chunks, progress)
+            if attempt.document and attempt.document.printed:
+                edges = attempt.recipe.column_edges
+                extracts.keep(
+                    database, attempt.upload.hash, edges, attempt.document.printed, progress
+                )
             trail.save_effects(database, run_id, plan)
             trail.save_left_out(database, run_id, plan, progress)
             if attempt.translator:

@@ -6,7 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from huellitas_desktop.base.packed import unpack
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.readers.printed import page_picture
 from huellitas_desktop.importing.attempt import Attempt
 from huellitas_desktop.importing.batch import Finding, Step
 from huellitas_desktop.importing.plan import Plan
@@ -87,6 +89,10 @@ def preview_of(workspace: Workspace, attempt: Attempt, progress: Progress) -> Pr
             if supplier := attempt.recipe.supplier:
                 preview.list_changes = list_changes(plan, supplier, database)
     return preview
+
+
+def picture_of(attempt: Attempt, page: int, progress: Progress) -> bytes:
+    return page_picture(unpack(attempt.upload.chunks), attempt.pages, page, progress)
 
 
 def _add_plan(preview: Preview, plan: Plan) -> None:

@@ -27,6 +27,7 @@ from huellitas_desktop.importing.problems import (
 )
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rules.amounts.picture_figures import DOUBTS
 from huellitas_desktop.importing.rules.rows.checks import Check
 from huellitas_desktop.importing.rules.text.fill import FillDown
 from huellitas_desktop.services.imports.previews import ProblemGroup
@@ -35,6 +36,8 @@ from huellitas_desktop.shop.lines.problems import TOTAL_DIFFERS
 from huellitas_desktop.shop.purchasing.problems import SHIPPED_BEFORE_ORDER
 from huellitas_desktop.tables.problem import Problem, Severity
 from huellitas_desktop.tables.question import Answer
+from huellitas_desktop.values.display import as_typed
+from huellitas_desktop.values.numbers import written
 from huellitas_desktop.values.text import shorten, tidy
 
 _MAY_MEAN_EMPTY = (
@@ -65,6 +68,13 @@ def remedies_for(
     rules = recipe.rules_for(PROFILES[batch.kind.name], batch.own_export)
     for title, answer in cause.remedies:
         yield _(title), recipe.answered(answer)
+    if name and cause in DOUBTS:
+        texts = written(batch[name].iloc[group.rows], batch.kind[name].type).tolist()
+        confirmed = (
+            CellEdit(line, name, as_typed(text) if batch.kind[name].type.is_number else text)
+            for line, text in zip(lines, texts, strict=True)
+        )
+        yield _("These agree with the picture"), replace(recipe, edits=(*recipe.edits, *confirmed))
     if cause in _MAY_MEAN_EMPTY:
         for word in list(dict.fromkeys(tidy(example.value) for example in examples))[:_MOST_WORDS]:
             title = _("Treat “{word}” as empty").format(word=shorten(word, 20))

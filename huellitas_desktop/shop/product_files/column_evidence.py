@@ -18,7 +18,13 @@ from huellitas_desktop.importing.evidence.weights import (
     SURE,
     Evidence,
 )
-from huellitas_desktop.importing.lexicon import Rank, has_word_of, is_among, is_something_else
+from huellitas_desktop.importing.lexicon import (
+    Rank,
+    has_word_of,
+    is_among,
+    is_something_else,
+    without_currency,
+)
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.values import columns as col
@@ -28,6 +34,9 @@ def weigh(evidence: Evidence, answers: Answers, database: pw.Database | None) ->
     if spread := evidence.table.spread:
         _figures_by_size(evidence, spread.figures)
     _sizes_of_namesakes(evidence)
+    _names_beside_a_poor_column(evidence)
+    _brands_of_namesakes(evidence, answers)
+    _codes_beside_barcodes(evidence)
     _a_count_sheet(evidence)
     _without_totals(evidence)
     _without_unlike_costs(evidence)
@@ -68,6 +77,46 @@ def _sizes_of_namesakes(evidence: Evidence) -> None:
         if is_size and col.joined([names, content.cells], "|").nunique() > names.nunique():
             evidence.raise_to("variant", column, PROVED)
             return
+
+
+def _names_beside_a_poor_column(evidence: Evidence) -> None:
+    """A description that is the same for many rows is no name, if the column before it varies."""
+    described, held = evidence.best("description"), evidence.contents
+    if described and evidence.best("name") is None and evidence.best("sku") is None:
+        before = held[described - 1]
+        if (
+            before.has_words
+            and before.filled > 0.9
+            and before.distinct > 2 * held[described].distinct
+        ):
+            for column in (described - 1, described):
+                evidence.weights["name"][column] = NAMED[Rank.BEST] + 0.5
+
+
+def _brands_of_namesakes(evidence: Evidence, answers: Answers) -> None:
+    """Where the user has named the column before it, one that tells namesakes apart is asked about."""
+    if not answers.columns.get("name") or any(
+        evidence.best(name) is not None for name in ("sku", "brand", "variant")
+    ):
+        return
+    named = evidence.table.find(answers.columns["name"])
+    for content in evidence.contents[named + 1 : named + 2]:
+        names = evidence.contents[named].cells
+        is_telling = col.joined([names, content.cells], "|").nunique() > names.nunique()
+        if content.has_words and content.distinct < MOSTLY and is_telling:
+            evidence.to_ask["brand"] = named + 1
+
+
+def _codes_beside_barcodes(evidence: Evidence) -> None:
+    """Where the column of codes is mostly barcodes, another that is called a code may be ours."""
+    codes = evidence.weights["sku"]
+    if (best := evidence.best("sku")) is not None and evidence.contents[best].share(
+        r"^\d{12,14}$"
+    ) > 0.5:
+        for column in [at for at in codes if codes[at] >= LIKELY]:
+            content = evidence.contents[column]
+            if content.distinct > 0.95 and content.filled > 0.95 and content.length < 11:
+                codes[column] = codes[best]
 
 
 def _a_count_sheet(evidence: Evidence) -> None:
@@ -146,7 +195,12 @@ def _other_prices(evidence: Evidence) -> None:
             ratios(evidence.contents[column].values, price),
         )
         is_above = len(found) > 2 and ((found > 1.02) & (found < 3)).mean() > 0.9
-        if is_above and column in evidence.unnamed and not has_word_of(header, "qualifiers"):
+        is_called_one = column in evidence.unnamed and "price" in evidence.lexicon.mentioned(header)
+        is_net = has_word_of(header, "discount_words") and len(found) >= 0.9 * (price > 0).sum()
+        is_only_a_currency = not without_currency(evidence.table.headers[best])[0]
+        if is_called_one and (is_net or is_only_a_currency):
+            evidence.raise_to("price", column, LIKELY if is_net else prices[best])
+        elif is_above and column in evidence.unnamed and not has_word_of(header, "qualifiers"):
             evidence.raise_to("price", column, LIKELY)
         elif (
             not is_above

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _
@@ -12,6 +13,7 @@ from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.work_dialog import WorkDialog
 from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
+from huellitas_desktop.ui.widgets.page_view import PageView
 from huellitas_desktop.ui.widgets.pieces import Picker, column, label, row
 from huellitas_desktop.values import display
 from huellitas_desktop.values.text import shorten
@@ -29,10 +31,13 @@ class TraceDialog(WorkDialog):
         self._grid = Grid(_("Values over time"), whole_rows=True)
         self._grid.selectionModel().currentRowChanged.connect(self._show_rules)
         top = row(self._about, self._field, grow=self._about)
-        content = column(top, self._grid, self._rules, grow=self._grid)
+        self.page, self._drawn = PageView(), (0, 0)
+        self.page.setMinimumHeight(230)
+        self.page.hide()
+        content = column(top, self._grid, self._rules, self.page, grow=self._grid)
         super().__init__(parent, shop, _("Where it came from"), content, _("See the run"))
         self.cancel.setText(_("Close"))
-        self.resize(1120, 480)
+        self.resize(1120, 560)
         work = partial(tracing.trace, shop.workspace, kind, key)
         self.work(_("Reading the original files"), work, self._show)
 
@@ -59,11 +64,15 @@ class TraceDialog(WorkDialog):
         value = display.shown_from_export(origin.value, field.type) or _("(erased)")
         texts = str(field.label), value, original.strip(), str(run.id), display.moment(run.started)
         where = str(origin.place if origin.place and origin.place.sheet else origin.line)
+        where = _("page {number}").format(number=origin.page) if origin.page else where
         where = "" if run.by_hand else where
         rest = run.who, run.source, where, "; ".join(origin.rules)
         return Row("", [Cell(text, note=text) for text in (*texts, *rest)])
 
     def _show_rules(self) -> None:
+        self.page.setVisible(
+            bool(self._shown and self._shown[self._grid.currentIndex().row()].page)
+        )
         if not self._shown:
             self._rules.setText(_("This field has never had a value."))
             return
@@ -72,6 +81,17 @@ class TraceDialog(WorkDialog):
         rules = _("Changed by: {rules}.").format(rules="; ".join(origin.rules))
         rules = rules if origin.rules else _("No rule changed it.")
         self._rules.setText(f"{source} {rules}" if origin.column else rules)
+        if origin.page and (origin.run.id, origin.page) == self._drawn:
+            self.page.show_page(self.page.image, origin.box)
+        elif origin.page:
+            self.page.show_page(QImage(), None)
+            self._drawn, work = (0, 0), partial(tracing.page_of, self.shop.workspace, origin)
+            self.work(_("Drawing the page…"), work, partial(self._show_page, origin))
+
+    def _show_page(self, origin: Origin, picture: bytes) -> None:
+        self._drawn = origin.run.id or 0, origin.page or 0
+        self.page.show_page(QImage.fromData(picture), origin.box)
+        self._show_rules()
 
     def submit(self) -> None:
         self.shop.go(Place.HISTORY, self._shown[self._grid.currentIndex().row()].run.id)

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtCore import QBuffer, QMimeData, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from huellitas_desktop.base.errors import Refusal
@@ -15,7 +15,9 @@ from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.link import LinkSource
 from huellitas_desktop.sources.link_addresses import download_address, is_link
+from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.sources.pasted import PastedSource
+from huellitas_desktop.sources.pictures import PicturesSource, are_pictures
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.widgets import dialogs, theme
 from huellitas_desktop.ui.widgets.pieces import (
@@ -32,25 +34,43 @@ from huellitas_desktop.ui.widgets.pieces import (
 DELIVERY = "delivery"
 
 
-def sources_in(content: QMimeData | None) -> list[Source]:
-    """What a drop or the clipboard holds: files, a link, or else cells."""
+def sources_in(parent: QWidget, content: QMimeData | None) -> list[Source]:
+    """What a drop or the clipboard holds: files, a link, cells, or else a screenshot."""
     if content is None:
         return []
-    files = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
-    if files:
-        return [FileSource(path) for path in files]
+    if files := files_in(content):
+        return _of_files(parent, files)
     if is_link(content.text()):
         return [LinkSource(content.text())]
-    return [PastedSource(content.text().encode())] if content.text().strip() else []
+    if content.text().strip():
+        return [PastedSource(content.text().encode())]
+    if content.hasImage() and QImage(content.imageData()).save(png := QBuffer(), "PNG"):  # type: ignore[call-overload]
+        return [MadeSource(_("Pasted picture"), bytes(png.data().data()), recurs=True)]
+    return []
+
+
+def files_in(content: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+
+
+def open_files(parent: QWidget, shop: Shop, paths: list[Path]) -> None:
+    if paths:
+        shop.go(Place.IMPORT, _of_files(parent, paths))
+
+
+def _of_files(parent: QWidget, paths: list[Path]) -> list[Source]:
+    question = _("Are these {count} pictures the pages of one document?").format(count=len(paths))
+    if len(paths) > 1 and are_pictures(paths) and dialogs.confirm(parent, question):
+        return [PicturesSource(tuple(sorted(paths, key=lambda path: (len(path.name), path.name))))]
+    return list(map(FileSource, paths))
 
 
 def choose_file(parent: QWidget, shop: Shop) -> None:
-    if paths := dialogs.choose_tables(parent):
-        shop.go(Place.IMPORT, list(map(FileSource, paths)))
+    open_files(parent, shop, dialogs.choose_tables(parent))
 
 
 def paste(parent: QWidget, shop: Shop) -> None:
-    if sources := sources_in(QGuiApplication.clipboard().mimeData()):
+    if sources := sources_in(parent, QGuiApplication.clipboard().mimeData()):
         shop.go(Place.IMPORT, sources)
     else:
         advice = _("There is nothing to paste. Copy the cells, with their headers, and try again.")
@@ -78,13 +98,18 @@ class _LinkDialog(dialogs.FormDialog):
 def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
     texts = (
         label(_("Drop a file here"), "title"),
-        label(_("Excel, CSV, ODS or JSON. You see every change before it is made."), "muted"),
+        label(
+            _(
+                "A spreadsheet, a PDF, a photo or an electronic invoice. You see every change before it is made."
+            ),
+            "muted",
+        ),
     )
     for text in texts:
         text.setAlignment(Qt.AlignmentFlag.AlignCenter)
     buttons = (
         button(_("Choose a file…"), partial(choose_file, parent, shop), "folder-open", "primary"),
-        button(_("Paste cells"), partial(paste, parent, shop), "content-paste"),
+        button(_("Paste"), partial(paste, parent, shop), "content-paste"),
         button(_("From a link…"), lambda: _LinkDialog(parent, shop).open(), "link-variant"),
         button(_("Type a delivery"), partial(shop.go, Place.IMPORT, DELIVERY), "barcode-scan"),
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -143,7 +143,9 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.shop.go(Place.IMPORT, drop_zone.sources_in(event.mimeData()))
+        # Later, since it may ask a question, and the program that drags waits for this to end.
+        paths = drop_zone.files_in(event.mimeData())
+        QTimer.singleShot(0, self, lambda: drop_zone.open_files(self, self.shop, paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()

@@ -19,7 +19,8 @@ from huellitas_desktop.services.workspace.faults import report_of
 from huellitas_desktop.ui.widgets.focus import move_focus
 from huellitas_desktop.ui.widgets.pieces import Notice, button, column, label, row
 
-_TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.json *.jsonl *.html *.htm"
+_TABLES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.json *.jsonl *.html *.htm *.dbf"
+_TABLES += " *.pdf *.jpg *.jpeg *.png *.webp *.xml"
 
 
 def choose_tables(parent: QWidget) -> list[Path]:

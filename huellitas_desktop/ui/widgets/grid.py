@@ -148,3 +148,7 @@ def show_counted(tabs: QTabWidget, counts: Sequence[int]) -> None:
         tabs.setTabVisible(at, bool(count))
     tabs.setCurrentIndex(next((at for at, count in enumerate(counts) if count), 0))
     tabs.setVisible(any(counts))
+    tabs.tabBar().setUsesScrollButtons(
+        False
+    )  # with them, a tab that was hidden can stay out of view
+    tabs.tabBar().setElideMode(Qt.TextElideMode.ElideRight)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPixmap
 
 from huellitas_desktop.ui.widgets.pieces import tooltip
 from huellitas_desktop.ui.widgets.theme import MUTED_ICON, Tone
@@ -33,6 +33,7 @@ class Cell(NamedTuple):
     faint: bool = False
     typed: Callable[[], str] | None = None
     """Gives what editing starts from; None for a cell that cannot be edited."""
+    picture: Callable[[], QPixmap | None] | None = None
 
 
 class Row(NamedTuple):
@@ -117,6 +118,8 @@ class GridModel(QAbstractTableModel):
             return tooltip(cell.note or (cell.text if len(cell.text) > 24 else "")) or None
         if role == _FRONT:
             return QColor(MUTED_ICON) if cell.faint else None
+        if role == _ICON and cell.picture:
+            return cell.picture()
         if cell.tone is None:
             return None
         return cell.tone.icon if role == _ICON else cell.tone.wash

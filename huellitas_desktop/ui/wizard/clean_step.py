@@ -14,6 +14,7 @@ from huellitas_desktop.ui.widgets.pieces import button, card, column, label, pan
 from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from huellitas_desktop.ui.wizard.answers_panel import AnswersPanel
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.pages.pane import PagePane
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid, problems_at
 from huellitas_desktop.ui.wizard.problems_panel import ProblemsPanel
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
@@ -53,7 +54,9 @@ class CleanStep(Step):
         self._leave = button("", self._leave_out)
         self._all = button(_("Show all rows"), lambda: self._show(None))
         top = row(self._caption, self._all, self._leave, grow=self._caption)
-        main = stacked(panel(column(top, self.grid, spacing=4, grow=self.grid)), self.chart)
+        self.page = PagePane(draft)
+        rows = self.page.beside(self.grid, Qt.Orientation.Vertical)
+        main = stacked(panel(column(top, rows, spacing=4, grow=rows)), self.chart)
         self._specs, self._views = SpecsPanel(draft), QTabWidget()
         self._views.addTab(panel(row(side, main, spacing=12, grow=main)), _("Rows"))
         self._views.addTab(self._specs, _("Specs"))
@@ -72,7 +75,8 @@ class CleanStep(Step):
         self._problems.show_preview(preview)
         self.rules.show_preview(preview)
         self._answers.show_preview(preview)
-        self.chart.show_spreads(preview.spreads)
+        self.chart.show_spreads([] if preview.attempt.pages else preview.spreads)
+        self.page.catch_up()
         counted = f" ({len(preview.groups)})" if preview.attempt.plan else ""
         self._tabs.setTabText(0, _("Problems") + counted)
         self._views.tabBar().setVisible(bool(preview.labels))
@@ -142,6 +146,7 @@ class CleanStep(Step):
         plan, position = self._plan, self.grid.current_position()
         if plan is None:
             return
+        self.page.mark_row(self.grid.current_line())
         count = len(self.grid.positions)
         text = ngettext(
             "{count} row. Type in a cell to correct it.",

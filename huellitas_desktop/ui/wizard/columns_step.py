@@ -1,5 +1,6 @@
 """Step 2: which column feeds each field."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
 from huellitas_desktop.base.i18n import _
@@ -17,6 +18,7 @@ from huellitas_desktop.ui.widgets.pieces import Picker, card, column, label, ref
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.pages.pane import PagePane
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
 from huellitas_desktop.values.field_type import FieldType
@@ -110,7 +112,10 @@ class ColumnsStep(Step):
         side = card(column(label(_("Where each value comes from"), "heading"), form))
         side.setFixedWidth(SIDE_WIDTH + 30)
         self.grid = Grid(_("The file's rows"))
-        main = column(self.grid, self._conclusions, grow=self.grid)
+        self.page = PagePane(draft)
+        self.grid.selectionModel().currentRowChanged.connect(self._mark_on_the_page)
+        both = self.page.beside(self.grid, Qt.Orientation.Vertical)
+        main = column(both, self._conclusions, grow=both)
         self.setLayout(row(side, main, spacing=12, grow=main))
 
     def show_preview(self, preview: Preview) -> None:
@@ -127,6 +132,15 @@ class ColumnsStep(Step):
         show_conclusions(self._conclusions, preview, Topic.COLUMNS)
 
         show_raw_rows(self.grid, preview)
+        self.page.catch_up()
+
+    def _mark_on_the_page(self) -> None:
+        table, at = (
+            self._shown.attempt.table if self._shown else None,
+            self.grid.currentIndex().row(),
+        )
+        if table is not None and 0 <= at < len(table):
+            self.page.mark_row(int(table.cells.index[at]))
 
     def _lay_out(self, kind: Schema, first: set[str]) -> None:
         fields = [field for field in (*kind.fields, *kind.loaded_only) if not field.is_spec]

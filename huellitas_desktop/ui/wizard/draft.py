@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
@@ -20,6 +20,7 @@ from huellitas_desktop.tables.question import Answer
 from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.wizard.pages.pictures import PagePictures
 
 # After these the columns and lines may be other ones, so answers about them no longer hold.
 _RESHAPING = ("sheet", "all_sheets", "separator", "header_row", "unticked", "drawn")
@@ -47,6 +48,7 @@ class Draft(QObject):
         self.loading = False
         self.overtaken = False
         """The stored data changed between Review and the load."""
+        self.pictures = PagePictures(shop, self)
         self._task = f"draft {id(self)}"
         shop.workspace_changed.connect(self._follow_workspace)
         self._glimpsed.connect(self._show_first_rows, Qt.ConnectionType.QueuedConnection)
@@ -71,6 +73,7 @@ class Draft(QObject):
         """Takes the file from the disk again, and keeps the answers."""
         source, recipe, workspace = self.source, self.recipe, self.shop.workspace
         before = self.preview.attempt.upload if self.preview else None
+        pages = self.preview.attempt.pages if self.preview else ()
         if source is None:
             self.changed.emit()
             return
@@ -81,7 +84,11 @@ class Draft(QObject):
                 attempt = replace(attempt, recipe=replace(recipe, edits=(), left_out=()))
             if before is None:
                 self._glimpsed.emit(source, loading.first_look(workspace, attempt, progress))
-            return attempt
+            if attempt.upload.hash == (before and before.hash) and pages:
+                return replace(attempt, pages=pages)
+            return loading.with_pages(
+                workspace, attempt, progress, partial(self._glimpsed.emit, source)
+            )
 
         self.earlier, self.undone = [], []
         self._attempt(begin, first=True)
@@ -183,6 +190,7 @@ class Draft(QObject):
 
     def _previewed(self, preview: Preview) -> None:
         self.preview, self.error, self.working = preview, None, False
+        self.pictures.use(preview.attempt)
         self.recipe = preview.attempt.recipe  # which may have taken in a saved one
         self.changed.emit()
 

@@ -30,6 +30,7 @@ from huellitas_desktop.ui.widgets.pieces import (
 )
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
+from huellitas_desktop.ui.wizard.pages.pane import PagePane
 from huellitas_desktop.ui.wizard.sheet_view import SheetView
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
 from huellitas_desktop.ui.wizard.tables_panel import TablesPanel
@@ -80,7 +81,10 @@ class FileStep(Step):
             "muted",
         )
         self._drawing = panel(row(hint, self._draw, grow=hint))
-        main = column(self._offer_starter, self.grid, self._drawing, grow=self.grid)
+        self.page = PagePane(draft, with_edges=True)
+        self.grid.selectionModel().currentRowChanged.connect(self._mark_on_the_page)
+        both = self.page.beside(self.grid)
+        main = column(self._offer_starter, both, self._drawing, grow=both)
         self.setLayout(row(side, main, spacing=12, grow=main))
 
     def _chosen(self, setting: str) -> None:
@@ -144,7 +148,12 @@ class FileStep(Step):
         self._offer("separator", separators, separator, separator is not None)
         encodings = [(_(title), name) for name, title in ENCODINGS.items()]
         encoding = document.encoding if document else recipe.encoding
-        self._offer("encoding", encodings, encoding, document is None or encoding is not None)
+        self._offer(
+            "encoding",
+            encodings,
+            encoding,
+            (document is None and not attempt.pages) or encoding is not None,
+        )
 
         self._header.blockSignals(True)
         self._header.setRange(NO_HEADER, 9999)
@@ -155,6 +164,11 @@ class FileStep(Step):
         self._form.setRowVisible(self._header, bool(document and not document.sheets[0].keyed))
         show_conclusions(self._conclusions, preview, Topic.FILE, Topic.VALUES)
         self._show_tables(attempt)
+        self.page.catch_up()
+
+    def _mark_on_the_page(self) -> None:
+        if self.grid.sheet and (at := self.grid.currentIndex().row()) >= 0:
+            self.page.mark_line(int(self.grid.sheet.cells.index[at]))
 
     def _offer(self, setting: str, options: list[Any], current: object, wanted: bool) -> None:
         if current not in [value for _title, value in options]:
@@ -181,7 +195,9 @@ class FileStep(Step):
 
     def _follow_selection(self) -> None:
         self._draw.setEnabled(self.grid.selected_area() is not None)
-        self._drawing.setVisible(bool(self.grid.sheet and not self.grid.sheet.keyed))
+        self._drawing.setVisible(
+            bool(self.grid.sheet and not (self.grid.sheet.keyed or self.grid.sheet.printed))
+        )
 
     def _take_selection(self) -> None:
         if area := self.grid.selected_area():

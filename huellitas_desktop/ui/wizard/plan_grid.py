@@ -20,6 +20,7 @@ from huellitas_desktop.ui.shared.cells import SEVERITY_TONES, cells_of, heading_
 from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.wizard.pages.pictures import STRIP_HEIGHT, STRIP_WIDTH, PagePictures
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Integers
@@ -64,6 +65,11 @@ class PlanGrid(Grid):
         at = self.currentIndex().row()
         return int(self.positions[at]) if 0 <= at < len(self.positions) else None
 
+    def current_line(self) -> int | None:
+        return (
+            None if self.current_position() is None else int(self._lines[self.currentIndex().row()])
+        )
+
     def selected_lines(self) -> list[int]:
         return list(self._lines[self.selected_rows() or [self.currentIndex().row()]].tolist())
 
@@ -94,8 +100,12 @@ class PlanGrid(Grid):
         *,
         reasons: bool = False,
         rule: Rule | None = None,
+        strips: PagePictures | None = None,
     ) -> None:
-        """With a rule, the cells that it changed are shown before and after."""
+        """With a rule, the cells that it changed are shown before and after.
+
+        With `strips`, each row stands beside the part of the picture that it was read from.
+        """
         plan = preview.attempt.plan
         assert plan is not None
         shown = self.positions = np.arange(len(plan.batch)) if positions is None else positions
@@ -105,6 +115,8 @@ class PlanGrid(Grid):
             names.sort(key=lambda name: (name not in changed, name not in ("sku", "name")))
         fields = self._fields = [plan.kind[name] for name in names]
         headings = [Heading(_("Outcome")), *([Heading(_("Reason"), wide=True)] if reasons else [])]
+        if strips:
+            headings.insert(0, Heading(_("In the picture")))
         self._leading = len(headings)
         for field in fields:
             quality = preview.field_quality[field.name]
@@ -112,9 +124,20 @@ class PlanGrid(Grid):
             headings.append(
                 replace(heading_of(field), quality=quality, note=quality_note(quality), wide=wide)
             )
-        self.show_pages(
-            headings, len(shown), lambda rows: _page(plan, shown[rows], fields, reasons, rule)
-        )
+
+        def fetch(rows: slice) -> list[Row]:
+            page = _page(plan, shown[rows], fields, reasons, rule)
+            for number, one in zip(plan.batch.lines[shown[rows]].tolist(), page, strict=True):
+                if strips:
+                    strip = cache(partial(strips.strip, plan.batch.table.places.line(number)))
+                    one.cells.insert(0, Cell("", picture=strip))
+            return page
+
+        height = STRIP_HEIGHT + 4 if strips else self.fontMetrics().height() + 10
+        self.verticalHeader().setDefaultSectionSize(height)
+        self.show_pages(headings, len(shown), fetch)
+        if strips:
+            self.setColumnWidth(0, STRIP_WIDTH + 12)
 
     def column_of(self, name: str | None) -> int:
         names = [field.name for field in self._fields]

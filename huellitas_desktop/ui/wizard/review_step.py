@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
@@ -14,6 +15,7 @@ from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.problems import NEW_SKU, PRICE_JUMP
 from huellitas_desktop.services.imports.previews import Preview
 from huellitas_desktop.services.workspace.recipes import free_name, suggested_name
+from huellitas_desktop.shop.catalogue.problems import NOT_CARRIED
 from huellitas_desktop.shop.parts.problems import FEWER_ROWS
 from huellitas_desktop.shop.parts.source_counts import rows_by_source
 from huellitas_desktop.shop.stock.effects import Idle, idle_sentence
@@ -34,6 +36,7 @@ from huellitas_desktop.ui.widgets.pieces import Notice, Picker, button, column, 
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.list_review import ListGrids, MarkupBar
+from huellitas_desktop.ui.wizard.pages.pane import PagePane
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid
 from huellitas_desktop.ui.wizard.step import Step
 from huellitas_desktop.values import display
@@ -51,7 +54,8 @@ class ReviewStep(Step):
         self._removed = Grid(_("Removed rows"))
         self._list, self._markup, self._unlinked = ListGrids(), MarkupBar(draft), Notice()
         self._link = button(_("Link…"), self._open_linking, "link-variant")
-        for grid in (self._list.prices, self._list.new, self._list.dropped):
+        self.as_read, self.page = PlanGrid(_("As read"), draft.edit), PagePane(draft)
+        for grid in (self.as_read, self._list.prices, self._list.new, self._list.dropped):
             self._tabs.addTab(grid, "")
         self._tabs.addTab(self.changes, "")
         self._tabs.addTab(self._removed, "")
@@ -66,6 +70,8 @@ class ReviewStep(Step):
         ]
         for grid, _outcomes in self._lists:
             self._tabs.addTab(grid, "")
+            grid.selectionModel().currentRowChanged.connect(partial(self._mark_on_the_page, grid))
+        self._tabs.currentChanged.connect(self._show_page)
         self.stock, self.idle = Grid(_("Stock it moves")), Grid(_("Lines that move no stock"))
         for one in (self.stock, self.idle):
             self._tabs.addTab(one, "")
@@ -100,12 +106,12 @@ class ReviewStep(Step):
             self._tiles,
             self._unlinked,
             self._remarks,
-            self._tabs,
+            both := self.page.beside(self._tabs),
             self._totals,
             self._markup,
             options,
         )
-        self._body = panel(column(*parts, grow=self._tabs))
+        self._body = panel(column(*parts, grow=both))
         layout = column(self._body, grow=self._body)
         layout.addStretch()
         self.setLayout(layout)
@@ -138,7 +144,23 @@ class ReviewStep(Step):
             counts.append(len(rows))
         counts.append(show_moves(self.stock, preview.stock))
         counts.append(show_idle(self.idle, plan, preview.stock))
-        show_counted(self._tabs, [*self._list.show(preview.list_changes), *counts])
+        printed, place = self.draft.pictures.printed, self.as_read.place()
+        read = np.flatnonzero(~plan.where(Outcome.SKIPPED) | plan.batch.rows_for(NOT_CARRIED))
+        read = read if printed and printed.has_pictures else read[:0]
+        self.as_read.show_plan(preview, read, strips=self.draft.pictures)
+        show_counted(self._tabs, [len(read), *self._list.show(preview.list_changes), *counts])
+        if place:
+            self.as_read.return_to(place)
+        self._show_page()
+
+    def _show_page(self) -> None:
+        """Beside the lists of the document's own rows."""
+        self.page.catch_up(
+            wanted=any(self._tabs.currentWidget() is grid for grid, _of in self._lists)
+        )
+
+    def _mark_on_the_page(self, grid: PlanGrid, *_rows: object) -> None:
+        self.page.mark_row(grid.current_line())
 
     def _show_unlinked(self, preview: Preview, plan: Plan) -> None:
         """In our own catalogue, a product that is not stored is most often just new."""

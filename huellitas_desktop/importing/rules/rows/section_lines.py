@@ -10,6 +10,7 @@ from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.problems import SECTION_LINE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.importing.rules.rows.sections import after_gap, sections
+from huellitas_desktop.tables.pages import ITEM, TITLE
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.field_type import FieldType
@@ -30,10 +31,13 @@ class SectionLines(Rule):
         table = batch.table
         alone = (table.filled_cells == 1) & ~batch.was_edited
         full = ~alone & ~batch.aside
+        # On a page, words alone are never an item. A price alone is one that lacks its name.
+        notes = alone & bool(table.sheet.printed) & ~table.printed_as(ITEM)
         if alone.any() and full.any():
             alone &= col.matches(table.first_cell, r"\pL\pL")
             merged = np.isin(batch.lines, [m.top for m in table.sheet.merges if m.right > m.left])
             certain = merged | col.matches(table.first_cell, _DECORATED) | table.sheet.is_prose
+            certain |= table.printed_as(TITLE)
             alone &= certain | ~self._could_be_a_row(batch, full)
         furniture = col.matches(table.first_cell, vocabulary("values")["page_furniture"])
         for field in (
@@ -41,7 +45,9 @@ class SectionLines(Rule):
         ):
             furniture &= ~col.matches(batch[field.name], r"^\W*\d[\d.,]*$")
         titles = (alone | _numbered_titles(batch, full)) & ~batch.was_edited & ~batch.aside
-        batch = batch.flag(SECTION_LINE, (titles | (furniture & ~batch.was_edited)) & full.any())
+        batch = batch.flag(
+            SECTION_LINE, (titles | notes | (furniture & ~batch.was_edited)) & full.any()
+        )
         for column in range(_first_amount(batch), len(table.headers)) if titles.any() else ():
             titles &= ~col.filled(table.text(column)) | _is_named(batch)
         found = sections(batch, titles & ~furniture & full.any())

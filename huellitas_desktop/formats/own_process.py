@@ -7,9 +7,10 @@ Cancel can kill them, and one that runs out of memory takes nothing with it.
 import multiprocessing
 import signal
 import tempfile
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
+from functools import partial
 from multiprocessing.connection import Connection
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
@@ -26,6 +27,18 @@ def in_own_process(
 ) -> Result:
     if len(content) <= SMALL:
         return parse(content)
+    (result,) = streamed(partial(_once, parse), content, progress)
+    return result
+
+
+def _once(parse: Callable[[Content], Result], content: Content) -> Iterator[Result]:
+    yield parse(content)
+
+
+def streamed(
+    parse: Callable[[Content], Iterable[Result]], content: Content, progress: Progress
+) -> Iterator[Result]:
+    """Each result as soon as it is ready, whatever the content's size."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(
@@ -35,9 +48,15 @@ def in_own_process(
     theirs.close()
     try:
         ours.send(content)
-        while not ours.poll(0.05):
+        while True:
             progress.check()
-        answer = ours.recv()
+            if not ours.poll(0.05):
+                continue
+            if (answer := ours.recv()) is None:
+                return
+            if isinstance(answer, Exception):
+                raise answer
+            yield cast(Result, answer)
     except (EOFError, ConnectionError) as error:
         progress.check()
         sentence = N_("The file could not be read in this computer's memory. Split it in parts.")
@@ -46,15 +65,14 @@ def in_own_process(
         process.kill()
         process.join()
         ours.close()
-    if isinstance(answer, Exception):
-        raise answer
-    return cast(Result, answer)
 
 
-def _serve(parse: Callable[[Content], Result], pipe: Connection, temporary: str) -> None:
+def _serve(parse: Callable[[Any], Iterable[Any]], pipe: Connection, temporary: str) -> None:
     tempfile.tempdir = temporary
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     try:
-        pipe.send(parse(pipe.recv()))
+        for result in parse(pipe.recv()):
+            pipe.send(result)
+        pipe.send(None)
     except Exception as error:
         pipe.send(error)

@@ -1,0 +1,293 @@
+"""From words to a sheet: phrases, panels, rows, then the columns that the rows keep to."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+from itertools import pairwise
+from operator import or_
+
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.formats.page_layout.cells import (
+    Cells,
+    captions_of,
+    cells_of,
+    cut_at,
+    spot_of,
+)
+from huellitas_desktop.formats.page_layout.columns import (
+    column_of,
+    columns_between,
+    misfit,
+    names_column,
+)
+from huellitas_desktop.formats.page_layout.furniture import without_furniture
+from huellitas_desktop.formats.page_layout.grids import Grid, grids_of, line_up
+from huellitas_desktop.formats.page_layout.panels import Gutter, panels_of
+from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, phrases_on
+from huellitas_desktop.formats.page_layout.rows import SUM, Judge, rows_of
+from huellitas_desktop.formats.page_layout.stacking import TIER
+from huellitas_desktop.tables.pages import (
+    ABOVE,
+    ASTRAY,
+    HEADER,
+    ITEM,
+    OTHER,
+    TITLE,
+    WIDTH,
+    Layout,
+    Page,
+    PrintedLine,
+)
+from huellitas_desktop.values.text import fold
+
+
+def lay_out(
+    pages: Sequence[Page], edges: Sequence[float], judge: Judge, progress: Progress
+) -> Layout | None:
+    """`edges` are the user's, between the columns. None if no line could be an item."""
+    flows: list[list[Line]] = []
+    gutters: Sequence[Gutter] = ()
+    for number, page in enumerate(pages):
+        progress.check()
+        panels, gutters = panels_of(phrases_on(page), page, number, gutters)
+        flows += (rows_of(panel, page, judge) for panel in panels if panel)
+    flows, feet = without_furniture(flows, pages)
+    if not (grids := grids_of(flows)):
+        return None
+    lines = [line for flow in flows for line in flow]
+    if edges:
+        grids = _redrawn(grids, lines, edges)
+    main = grids[0].columns
+    found = tuple((a.right + b.left) / 2 for a, b in pairwise(main))
+    return Layout(
+        _Sheet(grids, lines, judge).filled(feet),
+        tuple(edges) or tuple(x for x in found if x < WIDTH),
+    )
+
+
+def _redrawn(grids: list[Grid], lines: Sequence[Line], edges: Sequence[float]) -> list[Grid]:
+    """The user's edges hold for the main table, and for any other whose words they do not cut."""
+    main, others = grids[0], list[Grid]()
+    for grid in grids[1:]:
+        cut = sum(
+            any(
+                w.box.left + 2 < edge - p.shift < w.box.right - 2
+                for p in line.phrases
+                for w in p.words
+                for edge in edges
+            )
+            for line in grid.items
+        )
+        if 5 * cut > len(grid.items) or len(grid.items) < 3:
+            others.append(grid)
+        else:
+            main.items += grid.items
+    for line in (*main.items, *(line for line in lines if line.role == HEADER)):
+        cut_at(line, edges)
+    tiers = [one for one in main.columns if one.left > WIDTH]
+    main.columns = columns_between([*edges, *(one.left - 20 for one in tiers)], main.items)
+    return [main, *others]
+
+
+class _Sheet:
+    def __init__(self, grids: list[Grid], lines: list[Line], judge: Judge) -> None:
+        self._lines, self._main, self._judge = lines, grids[0], judge
+        self._captions: dict[int, str] = {}
+        self._inner_captions: Cells = {}
+        self._has_titled_headers = False
+        tables = [one for one in grids if one is grids[0] or _is_a_table(one)]
+        self._width = line_up(tables)
+        self._grids = {line: grid for grid in tables for line in grid.items}
+        self._printed: dict[int, PrintedLine] = {}
+        self._number = 0
+
+    def filled(self, feet: Sequence[Line]) -> dict[int, PrintedLine]:
+        """What is printed at the foot of each page is put once among the lines above the table."""
+        start = self._start()
+        titles = [
+            line.phrases[0]
+            for line in self._lines[start:]
+            if len(line.phrases) == 1 and not line.role
+        ]
+        if (
+            start
+            and self._lines[start].role == HEADER
+            and len((over := self._lines[start - 1]).phrases) == 1
+        ):
+            if any(map(over.phrases[0].looks_like, titles)):  # the first section's, over the header
+                start -= 1
+                self._lines[start : start + 2] = self._lines[start + 1], over
+        for line in (*self._lines[:start][:-1], *feet, *self._lines[:start][-1:]):
+            last = max(self._width, 4) - 1
+            cells = {at: [phrase] for at, phrase in enumerate(line.phrases[:last])}
+            self._add(
+                line, ABOVE, cells | ({last: line.phrases[last:]} if line.phrases[last:] else {})
+            )
+        body = self._lines[start:]
+        headers = self._headers(body)
+        current, before = self._main, body[0]
+        self._add_inner_captions(headers)
+        end = max(at for at, line in enumerate(body) if line in self._grids)
+        foot = set(body[end + 1 :]) if any(line.role == SUM for line in body[end + 1 :]) else set()
+        for line in body:
+            is_apart = before.page == line.page and line.top - before.bottom > 2.5 * line.size
+            self._number += is_apart and not (line in self._grids and before in self._grids)
+            before = line
+            if line in headers:
+                current = headers[line]
+                self._add_header(line, current)
+            elif line in self._grids:
+                current = self._grids[line]
+                role = ASTRAY if current.is_astray else ITEM
+                self._add(line, role, self._placed(cells_of(line, current.columns), current))
+            else:
+                self._add_loose(line, current, is_foot=line in foot)
+        return self._printed
+
+    def _headers(self, body: Sequence[Line]) -> dict[Line, Grid]:
+        """Those that are the last before some items, with the items' grid."""
+        found, waiting = {}, None
+        for line in body:
+            if line.role == HEADER:
+                waiting = line
+            elif waiting and line in self._grids:
+                found[waiting], waiting = self._grids[line], None
+        return found
+
+    def _add_header(self, line: Line, grid: Grid) -> None:
+        """Unless it says what the last one said. Its names' caption may be a section's title."""
+        cells = self._placed(captions_of(line, grid.columns), grid) | self._inner_captions
+        name = grid.places[names_column(grid.columns)]
+        is_title = (
+            self._has_titled_headers and name in cells and not self._judge([cells[name][0].text])
+        )
+        title = cells.pop(name) if is_title else None
+        texts = {at: fold(cell[0].text) for at, cell in cells.items()}
+        is_half = is_title and all(text in self._captions.get(at, "") for at, text in texts.items())
+        if cells and texts != self._captions and not is_half:
+            self._add(line, HEADER, cells)
+            self._captions = texts
+        if title:
+            self._add(line, TITLE, {name: title})
+
+    def _add_inner_captions(self, headers: dict[Line, Grid]) -> None:
+        """Some reports print each figure under its caption, in every item."""
+        main = self._main
+        over_names = (
+            captions_of(line, grid.columns).get(names_column(grid.columns))
+            for line, grid in headers.items()
+        )
+        self._has_titled_headers = len({cell[0].text for cell in over_names if cell}) > 1
+        rows = [cells_of(line, main.columns) for line in main.items[:50]]
+        for at, column in enumerate(main.columns):
+            texts = [row[at][0] for row in rows if at in row]
+            if column.left > WIDTH and not column.sort and len(texts) > max(2, len(rows) / 2):
+                own = Phrase(texts[0].words, texts[0].shift - TIER)
+                if (
+                    len({one.text for one in texts}) == 1
+                    and main.columns[under := column_of(own, main.columns)].sort
+                ):
+                    self._inner_captions[under] = [own]
+        if self._inner_captions and not headers:
+            self._add(main.items[0], HEADER, self._inner_captions)
+
+    def _start(self) -> int:
+        """Of the first table: its header, or else the title right above its first item."""
+        first = next(at for at, line in enumerate(self._lines) if line in self._grids)
+        for at in range(first - 1, max(-1, first - 8), -1):
+            if self._lines[at].role == HEADER:
+                return at
+        item = self._lines[first]
+        while (
+            first
+            and self._is_row_of(self._lines[first - 1], self._grids[item])
+            and self._lines[first].top - self._lines[first - 1].bottom < 2 * item.size
+        ):
+            first -= 1
+        title = self._lines[max(0, first - 1)]
+        is_title = (
+            len(title.phrases) == 1 and 0 < self._lines[first].top - title.top < 4 * title.size
+        )
+        return first - is_title
+
+    def _is_row_of(self, line: Line, grid: Grid) -> bool:
+        """An item with no amount: it keeps to the columns, in the items' type."""
+        like = grid.items[0].phrases
+        has_name = names_column(grid.columns) in cells_of(line, grid.columns)
+        is_alike = any(one.looks_like(other) for one in line.phrases for other in like)
+        lacking = 0.2 * sum(one.filled > 0.9 for one in grid.columns)
+        return (
+            len(line.phrases) > 1
+            and has_name
+            and is_alike
+            and misfit(line, grid.columns) < 0.3 + lacking
+            and not any(":" in text for text in line.texts)
+        )
+
+    def _add_loose(self, line: Line, grid: Grid, *, is_foot: bool) -> None:
+        """At an invoice's foot, among its sums, no line is an item."""
+        name, amounts = (
+            grid.places[names_column(grid.columns)],
+            [p for p in line.phrases[1:] if p.sort],
+        )
+        labels = [phrase for phrase in line.phrases if phrase not in amounts]
+        is_remark = any(
+            re.search(vocabulary("values")["remarks"], fold(one.text)) for one in labels
+        )
+        if amounts and labels and (line.role == SUM or (is_remark and line.has_price)):
+            last = max(
+                (at for at, one in enumerate(grid.columns) if one.sort),
+                default=len(grid.columns) - 1,
+            )
+            cells = self._placed(cells_of(line, grid.columns), grid)
+            is_one = len(amounts) == 1 or len(labels) > 1
+            self._add(
+                line,
+                OTHER,
+                {name: labels[-1:], grid.places[last]: amounts[-1:]} if is_one else cells,
+            )
+        elif is_foot:
+            self._add(line, TITLE, {name: line.phrases})
+        elif line.has_price:
+            self._add(line, ASTRAY, self._placed(cells_of(line, grid.columns), grid))
+        elif line.role != HEADER and self._is_row_of(line, grid):
+            self._add(line, OTHER, self._placed(cells_of(line, grid.columns), grid))
+        else:
+            names = (
+                p
+                for item in grid.items[:9]
+                for p in cells_of(item, grid.columns).get(names_column(grid.columns), ())
+            )
+            lone = line.phrases[0]
+            could_be_an_item = len(line.phrases) == 1 and any(
+                lone.looks_like(one)
+                and min(abs(lone.left - one.left), abs(lone.centre - one.centre)) < lone.size / 2
+                for one in names
+            )
+            self._add(line, OTHER if could_be_an_item else TITLE, {name: line.phrases})
+
+    def _placed(self, cells: Cells, grid: Grid) -> Cells:
+        return {grid.places[at]: phrases for at, phrases in cells.items()}
+
+    def _add(self, line: Line, role: str, cells: Cells) -> None:
+        spots = {
+            at: spot_of(phrases, "   " if role == ABOVE else " ")
+            for at, phrases in sorted(cells.items())
+        }
+        self._number += 1
+        box = reduce(or_, (phrase.box for phrase in line.phrases))
+        box = box._replace(top=line.top, bottom=line.bottom)
+        self._printed[self._number] = PrintedLine(line.page, box, spots, role)
+
+
+def _is_a_table(grid: Grid) -> bool:
+    """Rather than some lines of a letterhead, or of the sums under an invoice."""
+    priced = sum(line.has_price and len(line.phrases) > 1 for line in grid.items)
+    labelled = sum(any(text.endswith(":") for text in line.texts) for line in grid.items)
+    has_names = max(column.letters for column in grid.columns) > 3
+    return (
+        has_names
+        and (2 * labelled < len(grid.items) or priced > 6)
+        and (priced > 1 or len(grid.items) > 4 or bool(priced and grid.header))
+    )

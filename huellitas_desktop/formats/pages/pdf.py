@@ -1,0 +1,89 @@
+"""Reads a PDF page by page, and draws a page for the window."""
+
+import io
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from PIL import Image
+
+from huellitas_desktop.base import limits
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.formats.pages import ocr
+from huellitas_desktop.formats.pages.pdf_words import Letters
+from huellitas_desktop.formats.pages.strokes import has_ink, strokes_in
+from huellitas_desktop.tables.pages import WIDTH, Page
+
+_FOR_STROKES, _FOR_READING, _FOR_SHOWING = 900, 1700, 1500  # pixels across
+_MOST_PIXELS = 16_000_000
+_FEW_FIGURES = 6
+_MUCH_OF_THE_PAGE = 0.2
+
+
+def pages(data: bytes) -> Iterator[tuple[Page, int]]:
+    """Each with the number of pages in the file."""
+    try:
+        document = pdfium.PdfDocument(data)
+        limits.PAGES.check(count := len(document))
+        document.init_forms()
+        for number in range(count):
+            yield _read(page := document[number]), count
+            page.close()
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            sentence = N_(
+                "The PDF has a password. Open it, print it to a new PDF, and import that."
+            )
+            raise Refusal("password", Message(sentence)) from error
+        sentence = N_(
+            "The PDF is damaged or cut short. Download it again, or ask for another copy."
+        )
+        raise Refusal("damaged", Message(sentence)) from error
+
+
+def _read(page: pdfium.PdfPage) -> Page:
+    letters = Letters(page)
+    page.set_rotation(letters.turn)
+    is_text = not (letters.is_a_scanners_guess or letters.is_garbled)
+    grey = np.asarray(_image(page, _FOR_STROKES, grey=True))
+    words = tuple(word for word in letters.words() if has_ink(grey, word)) if is_text else ()
+    text = Page(letters.height, words, *strokes_in(grey, words), turn=letters.turn)
+    if _figures_on(text) >= _FEW_FIGURES or int(grey.min()) == int(grey.max()):
+        return text
+    if words and _share_of_pictures(page) < _MUCH_OF_THE_PAGE:
+        return text
+    if not ocr.is_installed():
+        return Page(text.height, words, text.across, text.down, text.turn, is_unread=True)
+    seen = ocr.read(_image(page, _FOR_READING, grey=False))
+    return seen if _figures_on(seen) > _figures_on(text) + 2 else text
+
+
+def _figures_on(page: Page) -> int:
+    return sum(bool(re.fullmatch(r"\W*\d[\d.,]*\W*", word.text)) for word in page.words)
+
+
+def _share_of_pictures(page: pdfium.PdfPage) -> float:
+    area = 0.0
+    for picture in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
+        left, bottom, right, top = picture.get_bounds()
+        area += (right - left) * (top - bottom)
+    return float(area / max(page.get_width() * page.get_height(), 1))
+
+
+def _image(page: pdfium.PdfPage, across: int, *, grey: bool) -> Image.Image:
+    width, height = (max(side, 1) for side in page.get_size())
+    scale = min(across / min(width, height), (_MOST_PIXELS / width / height) ** 0.5)
+    scale = min(scale, 30 * WIDTH / max(width, height))
+    return page.render(scale, grayscale=grey).to_pil().convert("L" if grey else "RGB")  # type: ignore[no-any-return]
+
+
+def drawn(data: bytes, number: int, turn: int) -> Iterator[bytes]:
+    """One page, as a JPEG."""
+    document = pdfium.PdfDocument(data)
+    document.init_forms()
+    (page := document[number]).set_rotation(turn)
+    _image(page, _FOR_SHOWING, grey=False).save(content := io.BytesIO(), "JPEG", quality=88)
+    yield content.getvalue()

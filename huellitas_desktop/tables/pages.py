@@ -1,0 +1,106 @@
+"""A printed page or a picture: its words with their places, and where each cell came from.
+
+Both are kept in the database beside the original, so a new field needs a default.
+"""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+import msgspec
+
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+WIDTH = 1000
+"""Of every page. Heights are to the same scale, from the top."""
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def __or__(self, other: "Box") -> "Box":
+        return Box(
+            min(self.left, other.left),
+            min(self.top, other.top),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
+
+
+class Word(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    text: str
+    box: Box
+    font: str = ""
+    confidence: float = 1
+
+
+class Stroke(NamedTuple):
+    """A rule, or the edge of a band of colour."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Page(msgspec.Struct, frozen=True):
+    height: float
+    words: tuple[Word, ...]
+    """In the order in which they were written."""
+    across: tuple[Stroke, ...] = ()
+    down: tuple[Stroke, ...] = ()
+    turn: int = 0
+    """The degrees, clockwise, that set a PDF's page upright."""
+    picture: bytes = b""
+    """As a JPEG, straightened, where the words were read from a picture."""
+    is_unread: bool = False
+    """It is a picture among pages of text, and nothing could read it."""
+
+
+class Spot(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """A cell, as the page has it."""
+
+    text: str
+    box: Box
+    confidence: float = 1
+
+
+class PrintedLine(msgspec.Struct, array_like=True, frozen=True):
+    page: int
+    """From 0."""
+    box: Box
+    cells: dict[int, Spot]
+    role: str
+    """One of the names below."""
+
+
+ABOVE, HEADER, ITEM, ASTRAY, TITLE, OTHER = "above", "header", "item", "astray", "title", "other"
+"""`ASTRAY` is an item whose figures are under none of the table's columns."""
+
+
+class Layout(msgspec.Struct, frozen=True):
+    """The pages' words as one sheet."""
+
+    lines: dict[int, PrintedLine]
+    edges: tuple[float, ...]
+    """Between the main table's columns."""
+
+
+class Printed(NamedTuple):
+    pages: tuple[Page, ...]
+    layout: Layout
+
+    @property
+    def has_pictures(self) -> bool:
+        return any(page.picture for page in self.pages)
+
+    @property
+    def page_starts(self) -> tuple[int, ...]:
+        """For each page, the first line of the table that is on it or after it."""
+        starts = [max(self.layout.lines) + 1] * len(self.pages)
+        for number, line in reversed(self.layout.lines.items()):
+            starts[line.page] = number if line.role != ABOVE else starts[line.page]
+        return (0, *list(accumulate(reversed(starts), min))[-2::-1])
+
+    def lines_with(self, *roles: str) -> list[int]:
+        return [number for number, line in self.layout.lines.items() if line.role in roles]

@@ -1,0 +1,1 @@
+"""The pages of a PDF or of pictures, beside their rows."""

@@ -1,0 +1,180 @@
+from decimal import Decimal
+
+import msgspec
+import pytest
+from PIL import Image
+
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.pages import ocr, opening
+from huellitas_desktop.formats.readers import printed
+from huellitas_desktop.importing.answers import CellEdit
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.services.imports import loading
+from huellitas_desktop.sources.file import FileSource
+from huellitas_desktop.sources.pictures import PicturesSource
+from tests.support.printing import (
+    as_stored,
+    delivery_note,
+    image_of,
+    items,
+    photographed,
+    price_list,
+    saved,
+    table_pdf,
+)
+
+ROWS = items(10, seed=3)
+
+
+def picture(rows=ROWS, **how):
+    return image_of(price_list(rows, size=10, **how), height=700)
+
+
+def prices(shop):
+    return shop.table("products", "sku", "price")
+
+
+def expected(rows):
+    return [(code, price) for code, _name, price in as_stored(rows)]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda image: photographed(image, tilt=4, blur=0.7, lean=0.04),
+        lambda image: photographed(image, tilt=-2).rotate(90, expand=True),
+        lambda image: image.rotate(180),
+    ],
+    ids=["tilted", "sideways", "upside down"],
+)
+def test_a_photo_is_turned_and_straightened(shop, spoil):
+    shop.load("products", shop.file(saved(spoil(picture())), "foto.jpg"), checked=True)
+    assert prices(shop) == expected(ROWS)
+
+
+def test_a_blurred_photo_holds_what_it_cannot_read(shop):
+    run = shop.run(
+        "products",
+        shop.file(saved(photographed(picture(ruled=True), tilt=1, blur=1.9)), "foto.jpg"),
+        checked=True,
+        decimal=",",
+    )
+    assert run.counts.held
+    assert set(prices(shop)) <= set(expected(ROWS))
+
+
+def test_a_scan_in_a_pdf_loads_only_once_someone_has_checked_it(shop):
+    scan = shop.file(saved(picture(), "PDF"), "scan.pdf")
+    refused = shop.run("products", scan)
+    assert (refused.choices, shop.rows("products")) == ([["--checked"]], [])
+    assert ROWS[0][0] in refused.message
+    shop.load("products", scan, checked=True, save_as="Sur")
+    again = loading.import_source(
+        shop.workspace, FileSource(scan), Recipe(), Progress(), unwatched=True
+    )
+    assert again.set_aside
+    assert "picture" in again.message
+
+
+def test_several_pictures_are_one_document(shop):
+    paths = tuple(
+        shop.file(saved(picture(part), "PNG"), f"{at}.png")
+        for at, part in enumerate((ROWS[:6], ROWS[6:]))
+    )
+    run = shop.carry_out((PicturesSource(paths), Recipe(kind="products", checked=True)))
+    assert (run.source, prices(shop)) == ("0.png (+1)", expected(ROWS))
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (lambda: saved(Image.new("RGB", (300, 300), "green")), "no-table"),
+        (lambda: saved(picture())[:3000], "damaged"),
+        (lambda: saved(Image.new("1", (11_000, 10_000)), "PNG"), "too-large"),
+    ],
+)
+def test_what_cannot_be_read_gets_a_plain_message(shop, content, code):
+    assert shop.refusal("products", shop.file(content(), "foto.jpg")).code == code
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PDF"])
+def test_without_the_extra_the_message_says_how_to_add_it(shop, monkeypatch, form):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    monkeypatch.setattr(printed, "streamed", lambda parse, data, _progress: parse(data))
+    assert 'pip install ".[ocr]"' in str(
+        shop.refusal("products", shop.file(saved(picture(), form), "foto"))
+    )
+
+
+@pytest.fixture
+def misread(monkeypatch):
+    """Takes a PDF's words for a picture's, so that a test chooses what was misread."""
+
+    def read(data, _progress):
+        pages = (page for page, _count in opening.pages(data))
+        return tuple(msgspec.structs.replace(page, picture=b"jpeg") for page in pages)
+
+    monkeypatch.setattr(printed, "read_pages", read)
+
+
+def held(run):
+    return [(one.value, one.code) for one in run.problems if one.cause.severity == "held"]
+
+
+@pytest.mark.usefixtures("misread")
+@pytest.mark.parametrize(
+    ("net", "final", "code"),
+    [
+        ("$ 50,00", "$ 6050", "unlike-the-others"),
+        ("$ 50,00", "560,50", "unlike-the-others"),
+        ("$ 50,00", "$ 80,50", "breaks-arithmetic"),
+        ("$ 50,00", "", "unlike-the-others"),
+    ],
+)
+def test_a_figure_that_is_unlike_its_column_or_breaks_the_arithmetic_is_held(
+    shop, net, final, code
+):
+    rows = [(f"A{n}", f"Collar {n}b", f"$ {n}00,00", f"$ {n * 121},00") for n in range(1, 8)]
+    path = shop.file(
+        table_pdf(
+            [("Código", "Nombre", "Neto", "Precio final"), *rows, ("B", "Cama", net, final)],
+            (60, 200, 80, 80),
+        ),
+        "lista.pdf",
+    )
+    run = shop.load("products", path, checked=True, expect={"added": 7, "held": 1})
+    assert held(run) == [(final, code)]
+    shop.load(
+        "products", path, checked=True, edits=(CellEdit(run.problems[0].line, "price", "60.50"),)
+    )
+    assert prices(shop)[-1] == ("B", "60.50")
+
+
+@pytest.mark.usefixtures("misread")
+def test_a_line_whose_total_is_not_its_product_is_held(shop):
+    lines = [
+        ("A", "Collar", 2, Decimal(10)),
+        ("B", "Cama", 3, Decimal(50)),
+        ("C", "Jaula", 4, Decimal(30), Decimal(720)),
+    ]
+    run = shop.load("orders", shop.file(delivery_note(lines), "remito.pdf"), checked=True)
+    assert (run.counts.held, {code for _value, code in held(run)}) == (1, {"breaks-arithmetic"})
+
+
+@pytest.mark.usefixtures("misread")
+def test_a_price_far_from_the_usual_change_is_held(shop):
+    shop.load(
+        "products",
+        "sku,name,price\n"
+        + "".join(
+            f"{code},{name},{price / (4 if code == 'A1003' else 2):.2f}\n"
+            for code, name, price in ROWS
+        ),
+    )
+    run = shop.load(
+        "products",
+        shop.file(price_list(ROWS), "lista.pdf"),
+        checked=True,
+        expect={"updated": 9, "held": 1},
+    )
+    assert held(run)[0][1] == "far-from-stored"
