@@ -16,6 +16,7 @@ import xlwt
 from huellitas_desktop.base.resources import RESOURCES
 from huellitas_desktop.importing.rule import offered_rules
 from tests.support.ods import ods
+from tests.support.printing import image_of, saved, table_pdf
 from tests.support.shop import workbook
 
 PROGRAM = Path(os.environ["HUELLITAS_TEST_INSTALLED"]).absolute()
@@ -65,6 +66,7 @@ FILES = {
     "xlsx": workbook(ROWS),
     "xls": xls(),
     "ods": ods(ROWS),
+    "pdf": table_pdf([("sku", "name", "price"), ("007", "Arnés", "10.50")], (60, 200, 60)),
     "json lines": json.dumps(RECORD),
     "json, read apart": json.dumps([RECORD]) + " " * 600_000,
     "html": "<table><tr><td>sku<td>name<td>price<tr><td>007<td>Arnés<td>10.50</table>",
@@ -75,6 +77,15 @@ FILES = {
 def test_every_reader(run, shop, form):
     run("import", shop.file(FILES[form]))
     assert "007,Arnés,,10.50" in run("export", "products")
+
+
+def test_a_picture(run, shop):
+    path = shop.file(saved(image_of(FILES["pdf"], height=400)), "list.jpg")
+    if os.environ.get("HUELLITAS_TEST_WITHOUT_OCR"):
+        assert "[ocr]" in run("import", path, "--checked", status=1)
+    else:
+        run("import", path, "--checked")
+        assert "007,Arnés,,10.50" in run("export", "products")
 
 
 def test_every_rule(run, shop):

@@ -49,7 +49,7 @@ def _apart(phrase: Phrase, columns: Sequence[Column]) -> Iterator[Phrase]:
                 column_of(right, columns),
             )
             its = columns[one if lone is left else other]
-            is_within = its.overlap(lone.left, lone.right) > 0.6 * (lone.right - lone.left)
+            is_within = its.overlap(lone.centre, lone.centre) > -lone.size / 4
             if one != other and sort_of(lone.text) and its.sort and is_within:
                 yield from _apart(left, columns)
                 yield from _apart(right, columns)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
@@ -61,7 +61,13 @@ def find_columns(
             groups[-1] += group
         else:
             groups.append(group)
-    return [Column.of(group, len(lines)) for group in groups]
+    columns = [Column.of(group, len(lines)) for group in groups]
+    for at, (one, other) in enumerate(pairwise(list(columns))):  # words that run into figures
+        if one.sort and not other.sort and other.left < one.right < other.right:
+            columns[at + 1] = replace(columns[at + 1], left=one.right)
+        elif other.sort and not one.sort and one.left < other.left < one.right:
+            columns[at] = replace(columns[at], right=other.left)
+    return columns
 
 
 def columns_between(edges: Sequence[float], lines: Sequence[Line]) -> list[Column]:

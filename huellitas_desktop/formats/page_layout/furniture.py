@@ -36,7 +36,7 @@ def without_furniture(
             )
             repeated[_COUNTER.sub("#", text) if is_counted else text, is_foot].append(line)
     with_text = len({flow[0].page for flow in flows if flow})
-    for (text, is_foot), lines in repeated.items():
+    for (_text, is_foot), lines in repeated.items():
         alike = [line for line in lines if abs(line.top - lines[-1].top) < 2 * line.size]
         is_known = (
             any(re.match(vocabulary("values")["page_furniture"], one) for one in lines[0].texts)

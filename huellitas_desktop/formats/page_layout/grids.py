@@ -125,7 +125,7 @@ def _part_codes(grid: Grid) -> None:
         if grid.columns[at].overlap(p.left, p.right) > 0
     ]
     are_codes = at == 0 and len({p.words[0].text for _line, p in coded}) >= max(5, 0.9 * len(coded))
-    if aligned and (are_codes or len(captions) > 1):
+    if aligned and grid.columns[at].letters > 3 and (are_codes or len(captions) > 1):
         for line, phrase in coded:
             place = line.phrases.index(phrase)
             line.phrases[place : place + 1] = [

@@ -46,7 +46,7 @@ def sort_of(text: str) -> Sort:
 class Phrase:
     words: list[Word]
     shift: float = 0
-    """Moves it, for finding columns: from a second panel to the first, or out from under another."""
+    """Moves it, to find columns: from a second panel to the first, or out from under another."""
 
     def __post_init__(self) -> None:
         self.text = " ".join(word.text for word in self.words)
@@ -129,9 +129,12 @@ def phrases_on(page: Page) -> list[Phrase]:
 
 
 def _is_ornament(phrase: Phrase) -> bool:
-    """A bullet or an arrow or, in a picture, any speck."""
+    """A bullet, an arrow, a price's label or, in a picture, any speck."""
     is_mark = len(phrase.text) == 1 or not phrase.font or not phrase.text.strip(".")
-    return is_mark and not re.search(r"[^\W_]|[$*#]|^-$", phrase.text)
+    is_bullet = phrase.text == "o" or bool(
+        re.fullmatch(r"(?i)(precio|price|pre[cç]o|valor):", phrase.text)
+    )
+    return is_bullet or (is_mark and not re.search(r"[^\W_]|[$*#]|^-$", phrase.text))
 
 
 def walls_at(page: Page, box: Box) -> list[float]:

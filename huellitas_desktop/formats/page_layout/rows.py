@@ -162,6 +162,9 @@ def _joined(rows: list[Line]) -> list[Line]:
             continue
         above = joined[-1] if joined and joined[-1].role == ITEM else None
         below = row if row and row.role == ITEM else None
+        if below and all(phrase.sort for phrase in below.phrases):
+            for line in reversed(_from_its_heading(loose)):
+                stack(below, loose.pop(loose.index(line)).phrases)
         while (
             below
             and loose
@@ -173,6 +176,15 @@ def _joined(rows: list[Line]) -> list[Line]:
         joined += [*loose, *([row] if row else [])]
         loose = []
     return joined
+
+
+def _from_its_heading(loose: Sequence[Line]) -> Sequence[Line]:
+    """Over a price that stands alone, a name in bold and the few lines that describe it."""
+    for at in range(len(loose) - 1, max(-1, len(loose) - 5), -1):
+        if "bold" in loose[at].phrases[-1].font.lower():
+            is_close = all(b.top - a.bottom < a.size for a, b in pairwise(loose[at:]))
+            return loose[at:] if is_close and at < len(loose) - 1 else ()
+    return ()
 
 
 def _without_second_lines(rows: list[Line], spacing: "_Spacing") -> list[Line]:

@@ -44,12 +44,20 @@ def ruled_rows(lines: list[Line], page: Page) -> list[Line] | None:
         else:
             rows.append(line)
     middles = [(row.top + row.bottom) / 2 for row in rows]
+    left_over = list[Line]()
     for phrase in sorted(tall, key=lambda one: one.middle):
-        for row, middle in zip(rows, middles, strict=True):
-            if bands[phrase][0] < middle < bands[phrase][1]:
-                row.span = row.span or (row.top, row.bottom)
-                stack(row, [phrase])
-    return rows
+        within = [
+            row
+            for row, middle in zip(rows, middles, strict=True)
+            if bands[phrase][0] < middle < bands[phrase][1]
+        ]
+        is_shared = phrase.sort or any(one.sort for row in within for one in row.phrases)
+        for row in within if is_shared else within[:1]:
+            row.span = row.span or (row.top, row.bottom)
+            stack(row, [phrase])
+        if not within:
+            left_over.append(Line(lines[0].page, [phrase]))
+    return sorted([*rows, *left_over], key=lambda row: row.top) if left_over else rows
 
 
 def _band(phrase: Phrase, page: Page, heights: Sequence[float]) -> _Band:

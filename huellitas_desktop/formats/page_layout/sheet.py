@@ -162,6 +162,7 @@ class _Sheet:
         is_title = (
             self._has_titled_headers and name in cells and not self._judge([cells[name][0].text])
         )
+        is_title = is_title and grid.columns[names_column(grid.columns)].letters > 3
         title = cells.pop(name) if is_title else None
         texts = {at: fold(cell[0].text) for at, cell in cells.items()}
         is_half = is_title and all(text in self._captions.get(at, "") for at, text in texts.items())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from huellitas_desktop.formats.page_layout.phrases import Line, Phrase
+from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, Sort
 from huellitas_desktop.tables.pages import WIDTH
 
 TIER = 2 * WIDTH
@@ -53,5 +53,7 @@ def stack(line: Line, phrases: Iterable[Phrase], *, is_header: bool = False) -> 
 
 def _go_on(one: Phrase, other: Phrase) -> bool:
     upper, lower = sorted((one, other), key=lambda phrase: phrase.box.top)
-    is_words = not upper.sort and (not lower.sort or len(lower.text) < 5)
+    is_words = not upper.sort and (
+        not lower.sort or (lower.sort is Sort.FIGURE and len(lower.text) < 5)
+    )
     return is_words and abs(one.size - other.size) <= (0.12 if one.font else 0.4) * one.size

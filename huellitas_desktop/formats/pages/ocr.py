@@ -80,7 +80,7 @@ def read(picture: Image.Image) -> Page:
 
 
 def _recognised(image: Pixels, boxes: Sequence[Sequence[int]]) -> list[tuple[str, Any]]:
-    """A doubtful line is read again, cut a little wider: the same text then counts at its surest."""
+    """A doubtful line is read again, cut a little wider. The same text counts at its surest."""
 
     def reading(wanted: Sequence[Sequence[int]], more: int) -> list[tuple[str, Any]]:
         crops = [

@@ -86,6 +86,7 @@ class Letters:
             start, end, size = min(x0, x1), max(x0, x1), abs(y1 - y0)
             if text and (
                 not -0.7 * height < start - right < 0.13 * height
+                or (text.isdigit() and letter.isalpha() and start - right < -0.12 * height)
                 or abs((y0 + y1) / 2 - middle) > 0.4 * height
                 or (letter.isdigit() and text[-1].isdigit() and size < 0.8 * height)
             ):

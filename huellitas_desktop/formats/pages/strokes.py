@@ -22,7 +22,10 @@ def strokes_in(
     scale, free = grey.shape[1] / WIDTH, np.ones(grey.shape, dtype=bool)
     for word in words:
         left, top, right, bottom = (max(0, side * scale) for side in word.box)
-        free[round(top) : round(bottom - (bottom - top) / 12), round(left) : round(right)] = False
+        over = (
+            max(0, round(top - 1.5)) if word.font else round(top)
+        )  # a drawn letter's edge is soft
+        free[over : round(bottom), round(left) : round(right)] = False
     levels = grey.astype(np.int16)
     return (
         tuple(_along(levels, free, ~free, scale, _SHORTEST_ACROSS)),

@@ -3,13 +3,18 @@
 import re
 import unicodedata
 
+from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.formats.readers.grid import Grid
 from huellitas_desktop.tables.document import Document, Sheet
+from huellitas_desktop.values.text import fold
 
 _SIGN = r"(?:U\$[SD]|US\$|R\$|USD|[$€£₹])"
 _AMOUNT = r"\d(?:[\d.,]*\d)?"
 _SIGNED = re.compile(rf"{_SIGN} ?{_AMOUNT}|(?<![\w.,]){_AMOUNT} ?(?:[$€](?! ?\d)|pesos\b)")
 _AT_THE_END = re.compile(rf"(?:(?<!\d):|:(?= )|[=→]|\s[-–]|\.{{2,}})\s*({_AMOUNT})\s*$")
+_BARE = re.compile(
+    r"(?<=[^\W\d][^\W\d]|\d[^\W\d]|[^\W\d]\.) (\d{1,3}(?:[.,]\d{3})+|\d{3,6})(?:[.,]\d\d)?$"
+)
 _STAMP = re.compile(r"^\[[\d/:, ]+(?:[ap]\.? ?m\.?)?[\d/:, ]*\] [^:]{1,40}: ")
 _MARKS = re.compile(r"(?<!\w)[*_~]+|[*_~]+(?!\w)")
 _SAMPLE = 50_000  # characters
@@ -43,11 +48,26 @@ def read(text: str) -> Document:
         elif not name and len(rows) > 1 and not rows[-1][1]:  # the price went on to the next line
             name, rows[-1][0] = rows[-1][0], ""
         rows.append([name, price, rest])
+    _settle_tax(rows)
     grid = Grid()
     grid.extend(rows)
     return Document(
         "message", (Sheet("", grid.frame(range(len(rows))), keyed=True, is_prose=True),)
     )
+
+
+def _settle_tax(rows: list[list[str]]) -> None:
+    """After every price, “+ IVA” is the list's terms. After only some, it holds those rows."""
+    priced = [row for row in rows[1:] if row[1]]
+    untaxed = [
+        row
+        for row in priced
+        if re.search(vocabulary("values")["terms_written"]["untaxed"], fold(row[2]))
+    ]
+    if untaxed and len(untaxed) == len(priced):
+        rows.append([untaxed[0][2], "", ""])
+    for row in untaxed:
+        row[1:] = row[1] if len(untaxed) == len(priced) else f"{row[1]} {row[2]}", ""
 
 
 def _plain(line: str) -> str:
@@ -70,4 +90,6 @@ def _price_in(line: str) -> tuple[int, str, int] | None:
         return found.start(), found[0], found.end()
     if (found := _AT_THE_END.search(line)) and re.search(r"[^\W\d]{2}", line):
         return found.start(), found[1], found.end()
+    if (found := _BARE.search(line)) and not re.fullmatch(r"20[2-4]\d", found[0].strip()):
+        return found.start(), found[0].strip(), found.end()
     return None

@@ -46,6 +46,11 @@ def recognise(
         table.spread and table.spread.field == "date" and not table.headers[table.spread.figures]
     ):
         profile = profile or _clear_winner(table, maps, recipe)
+        if table.sheet.printed and profile and profile.schema.content_key:
+            found = maps.get(profile)  # with no column of days or tickets, it may be anybody's slip
+            profile = (
+                None if found and found.matches.keys().isdisjoint(profile.schema.key) else profile
+            )
     if profile is None:
         raise Asked(_question(table, profiles, any(map(profiles.knows, table.headers))))
     text = Message(N_("The columns say that these are: {kind}."), kind=profile.schema.label)
@@ -98,7 +103,7 @@ def _is_printed_as(table: Table, profile: ImportProfile, found: ColumnMap) -> bo
     pattern = vocabulary("values")["printed_kinds"].get(profile.schema.name)
     units = found.matches.get(profile.schema.units)
     if not (
-        table.sheet.printed and pattern and units and contents(table)[units.column].filled > 0.5
+        table.sheet.printed and pattern and units and contents(table)[units.column].filled > 0.25
     ):
         return False
     return bool(

@@ -14,7 +14,7 @@ from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import fold, shorten, tidy
 
 _LABELLED = re.compile(r"([^:]{2,40}):\s*(\S.*)", re.S)
-_NUMBERED = re.compile(r"([^\d:]{2,30}?)\s*((?:\b[A-Z]{1,3}-?)?\d[\d/ -]*)")
+_NUMBERED = re.compile(r"([^\d:]{2,30}?)\s*((?:\b[A-Z]{1,3}[-/]?)?\d[\d/ -]*)")
 _AFTER_A_TITLE = re.compile(
     r"(?i)(\s+(electr\w+|\W?[ABCEMRX]\W?))*(\s*(\bn(ro|um|[oº°])?\W*|#))?\W*$"
 )

@@ -106,7 +106,8 @@ def _unclear_sign(
 ) -> Question:
     """Such as Rs or Bs, which several countries write."""
     sentence = N_(
-        "“{column}” has amounts such as “{value}”, in a currency that several countries write so. Which is it?"
+        "“{column}” has amounts such as “{value}”, "
+        "and several countries write their currency so. Which is it?"
     )
     text = Message(
         sentence,

@@ -28,6 +28,7 @@ from huellitas_desktop.importing.lexicon import (
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.text import spelling
 
 
 def weigh(evidence: Evidence, answers: Answers, database: pw.Database | None) -> None:
@@ -94,7 +95,7 @@ def _names_beside_a_poor_column(evidence: Evidence) -> None:
 
 
 def _brands_of_namesakes(evidence: Evidence, answers: Answers) -> None:
-    """Where the user has named the column before it, one that tells namesakes apart is asked about."""
+    """After the column that the user chose as the name, one that tells namesakes apart."""
     if not answers.columns.get("name") or any(
         evidence.best(name) is not None for name in ("sku", "brand", "variant")
     ):
@@ -198,7 +199,9 @@ def _other_prices(evidence: Evidence) -> None:
         is_called_one = column in evidence.unnamed and "price" in evidence.lexicon.mentioned(header)
         is_net = has_word_of(header, "discount_words") and len(found) >= 0.9 * (price > 0).sum()
         is_only_a_currency = not without_currency(evidence.table.headers[best])[0]
-        if is_called_one and (is_net or is_only_a_currency):
+        if len(spelling(evidence.table.headers[best])) < 3 and without_currency(header)[1]:
+            evidence.raise_to("price", column, prices[best])  # PV may be any initials
+        elif is_called_one and (is_net or is_only_a_currency):
             evidence.raise_to("price", column, LIKELY if is_net else prices[best])
         elif is_above and column in evidence.unnamed and not has_word_of(header, "qualifiers"):
             evidence.raise_to("price", column, LIKELY)

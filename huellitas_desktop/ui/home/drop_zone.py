@@ -100,7 +100,8 @@ def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
         label(_("Drop a file here"), "title"),
         label(
             _(
-                "A spreadsheet, a PDF, a photo or an electronic invoice. You see every change before it is made."
+                "A spreadsheet, a PDF, a photo or an electronic invoice. "
+                "You see every change before it is made."
             ),
             "muted",
         ),

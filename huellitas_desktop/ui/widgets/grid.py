@@ -84,7 +84,7 @@ class _Lines(QHeaderView):
 class Grid(QTableView):
     def __init__(self, name: str, *, whole_rows: bool = False) -> None:
         super().__init__()
-        self.rows = GridModel(self)
+        self.rows, self.widest = GridModel(self), 270
         self._header = _Header(self)
         self.setHorizontalHeader(self._header)
         self.setVerticalHeader(_Lines(self))
@@ -128,7 +128,9 @@ class Grid(QTableView):
                 plain.horizontalAdvance(cells[at].text[:100]) + 24 * bool(cells[at].tone)
                 for cells in first_rows
             )
-            self.setColumnWidth(at, min(max(*widths, 44), 520 if heading.wide else 270) + 18)
+            self.setColumnWidth(
+                at, min(max(*widths, 44), 520 if heading.wide else self.widest) + 18
+            )
 
     def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()

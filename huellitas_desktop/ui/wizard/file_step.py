@@ -163,6 +163,7 @@ class FileStep(Step):
         self._header.blockSignals(False)
         self._form.setRowVisible(self._header, bool(document and not document.sheets[0].keyed))
         show_conclusions(self._conclusions, preview, Topic.FILE, Topic.VALUES)
+        self.grid.widest = 130 if attempt.pages else 270
         self._show_tables(attempt)
         self.page.catch_up()
 

@@ -139,7 +139,10 @@ class ReviewStep(Step):
             lambda rows: [change_row(plan.kind, c) for c in plan.changes(rows)],
         )
         for grid, outcomes in self._lists:
-            rows = np.flatnonzero(plan.where(*outcomes))
+            rows, grid.widest = (
+                np.flatnonzero(plan.where(*outcomes)),
+                190 if preview.attempt.pages else 270,
+            )
             grid.show_plan(preview, rows, reasons=outcomes[0] in (Outcome.HELD, Outcome.SKIPPED))
             counts.append(len(rows))
         counts.append(show_moves(self.stock, preview.stock))

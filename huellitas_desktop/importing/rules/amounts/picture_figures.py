@@ -31,7 +31,8 @@ BLURRED = declare(
     N_("{field} was read as “{value}”, but not clearly. Compare it with the picture."))
 UNLIKE_THE_OTHERS = declare(
     "unlike-the-others", HELD, N_("May be misread"),
-    N_("{field} was read as “{value}”, unlike the rest of its column. Compare it with the picture."))
+    N_("{field} was read as “{value}”, unlike the rest of its column. "
+       "Compare it with the picture."))
 BREAKS_ARITHMETIC = declare(
     "breaks-arithmetic", HELD, N_("Does not add up"),
     N_("{field} was read as “{value}”, which does not follow from the row's other figures as it "
@@ -63,6 +64,9 @@ class PictureFigures(Rule):
             confidence = np.array([spot.confidence if spot else 1 for spot in spots])
             least = _LEGIBLE if field.type is FieldType.TEXT else _SURE
             doubts = {BLURRED: confidence < least}
+            if field.type is FieldType.CODE:
+                filled = col.filled(batch.table.text(column))
+                doubts[UNLIKE_THE_OTHERS] = ~filled & (filled[~batch.aside].mean() > 0.9)
             if field.type.is_number:
                 doubts[UNLIKE_THE_OTHERS] = _unlike_the_others(batch, column)
                 doubts[BREAKS_ARITHMETIC] = _breaking(batch, column, figures) & ~batch.was_edited

@@ -27,7 +27,8 @@ class PagePane(QWidget):
         hint = label(_("Drag a line between columns. Double-click to add or remove one."), "muted")
         hint.setToolTip(
             _(
-                "By keyboard: Space chooses a line, the arrows move it, Insert adds one and Delete removes it."
+                "By keyboard: Space chooses a line, the arrows move it, "
+                "Insert adds one and Delete removes it."
             )
         )
         top = row(self._back, self._number, self._on, None, self._reset, spacing=4)
@@ -43,7 +44,7 @@ class PagePane(QWidget):
             splitter.addWidget(part)
         splitter.setHandleWidth(10)
         splitter.setCollapsible(0, False)
-        splitter.setSizes([1000, 1000] if way is Qt.Orientation.Horizontal else [1400, 1000])
+        splitter.setSizes([1000, 1000] if self._with_edges else [1300, 1000])
         return splitter
 
     def catch_up(self, *, wanted: bool = True) -> None:
