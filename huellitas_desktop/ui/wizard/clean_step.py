@@ -14,7 +14,7 @@ from huellitas_desktop.ui.widgets.pieces import button, card, column, label, pan
 from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from huellitas_desktop.ui.wizard.answers_panel import AnswersPanel
 from huellitas_desktop.ui.wizard.draft import Draft
-from huellitas_desktop.ui.wizard.pages.pane import PagePane
+from huellitas_desktop.ui.wizard.page_pane import PagePane
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid, problems_at
 from huellitas_desktop.ui.wizard.problems_panel import ProblemsPanel
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows

@@ -18,7 +18,7 @@ from huellitas_desktop.ui.widgets.pieces import Picker, card, column, label, ref
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
 from huellitas_desktop.ui.wizard.draft import Draft
-from huellitas_desktop.ui.wizard.pages.pane import PagePane
+from huellitas_desktop.ui.wizard.page_pane import PagePane
 from huellitas_desktop.ui.wizard.raw_rows import show_raw_rows
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
 from huellitas_desktop.values.field_type import FieldType

@@ -20,7 +20,7 @@ from huellitas_desktop.tables.question import Answer
 from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.wizard.pages.pictures import PagePictures
+from huellitas_desktop.ui.wizard.page_pictures import PagePictures
 
 # After these the columns and lines may be other ones, so answers about them no longer hold.
 _RESHAPING = ("sheet", "all_sheets", "separator", "header_row", "unticked", "drawn")

@@ -30,7 +30,7 @@ from huellitas_desktop.ui.widgets.pieces import (
 )
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
-from huellitas_desktop.ui.wizard.pages.pane import PagePane
+from huellitas_desktop.ui.wizard.page_pane import PagePane
 from huellitas_desktop.ui.wizard.sheet_view import SheetView
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step, show_conclusions
 from huellitas_desktop.ui.wizard.tables_panel import TablesPanel

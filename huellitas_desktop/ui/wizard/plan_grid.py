@@ -20,7 +20,7 @@ from huellitas_desktop.ui.shared.cells import SEVERITY_TONES, cells_of, heading_
 from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.ui.wizard.pages.pictures import STRIP_HEIGHT, STRIP_WIDTH, PagePictures
+from huellitas_desktop.ui.wizard.page_pictures import STRIP_HEIGHT, STRIP_WIDTH, PagePictures
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Integers

@@ -36,7 +36,7 @@ from huellitas_desktop.ui.widgets.pieces import Notice, Picker, button, column, 
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.list_review import ListGrids, MarkupBar
-from huellitas_desktop.ui.wizard.pages.pane import PagePane
+from huellitas_desktop.ui.wizard.page_pane import PagePane
 from huellitas_desktop.ui.wizard.plan_grid import PlanGrid
 from huellitas_desktop.ui.wizard.step import Step
 from huellitas_desktop.values import display

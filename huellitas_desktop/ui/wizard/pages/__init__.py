@@ -1,1 +1,0 @@
-"""The pages of a PDF or of pictures, beside their rows."""
