@@ -188,7 +188,10 @@ def _choice(options: Any) -> dict[str, Any]:
 )
 @click.option("--repeats", **_choice(Repeats), help=_("Which of the rows with one key to keep."))
 @click.option("--only", **_choice(Only), help=_("Only add new rows, or only update stored ones."))
-@click.option("--overlap", **_choice(Overlap), help=_("What sales of days already stored are."))
+@click.option(
+    "--overlap", **_choice(Overlap), help=_("What days of sales, or notes, already stored are.")
+)
+@click.option("--close-order", is_flag=True, help=_("The rest of the note's order will not come."))
 @click.option(
     "--dated",
     type=click.DateTime(["%Y-%m-%d"]),

@@ -145,6 +145,8 @@ class StoredRowDecisions:
     reprice: bool | None = None
     """Whether saved markups set the shelf prices. With no answer, they do where someone reviews."""
     overlap: Overlap | None = None
+    close_order: bool = False
+    """What its delivery notes leave of their orders will not come."""
     older: Older | None = None
     """What becomes of stored values that are newer than the file."""
     checked: bool = False

@@ -10,21 +10,25 @@ from huellitas_desktop.importing import rules
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.shop.catalogue import rules as catalogue_rules
 from huellitas_desktop.shop.catalogue.aliases import DECLINED, FORMER_NAMES, LINKS, MERGES
+from huellitas_desktop.shop.catalogue.codes import BOXES
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.customers.customers import CUSTOMERS
 from huellitas_desktop.shop.customers.profile import CUSTOMERS_PROFILE
+from huellitas_desktop.shop.labels.printed import PRINTED
 from huellitas_desktop.shop.lines import rules as line_rules
 from huellitas_desktop.shop.parts.profile import PARTS_PROFILE
 from huellitas_desktop.shop.pricing.markups import MARKUPS, PINS
 from huellitas_desktop.shop.product_files.profile import PRODUCTS_PROFILE
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.profile import ORDERS_PROFILE
+from huellitas_desktop.shop.purchasing.rests import RESTS
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.sales.profile import SALES_PROFILE
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import SETTINGS
 from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS
 from huellitas_desktop.shop.stock.named_store import NamedStore
+from huellitas_desktop.shop.stock.portions import PORTIONS
 from huellitas_desktop.shop.suppliers import rules as supplier_rules
 from huellitas_desktop.shop.suppliers.items import ITEMS
 from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES
@@ -49,13 +53,13 @@ _BESIDE_ITS_OWN: dict[Schema, tuple[Schema, ...]] = {
         SUPPLIER_NAMES.schema,
         STORE_NAMES.schema,
         SETTINGS,
-        *(DECLINED, TERMS, ITEMS, MARKUPS, PINS),
+        *(DECLINED, TERMS, ITEMS, MARKUPS, PINS, BOXES, PORTIONS),
     ),
     TERMS: (MARKUPS,),
-    ORDERS: (LINKS, DECLINED, SUPPLIER_NAMES.schema, STORE_NAMES.schema),
+    ORDERS: (LINKS, DECLINED, RESTS, SUPPLIER_NAMES.schema, STORE_NAMES.schema),
     SALES: (LINKS, DECLINED, STORE_NAMES.schema),
 }
-WRITING_KINDS = KINDS | {kind.name: kind for kind in (MOVEMENTS, SETTINGS, TERMS, MARKUPS)}
+WRITING_KINDS = KINDS | {kind.name: kind for kind in (MOVEMENTS, SETTINGS, TERMS, MARKUPS, PRINTED)}
 """Those of the runs that can be undone."""
 
 WEB_SHOP = FieldSet("webshop", N_("Web shop"), (*PRODUCTS.fields, *CUSTOMERS.fields))

@@ -30,6 +30,8 @@ class Field:
     """The field that it describes, and is cleared with."""
     nested: bool = False
     """It may hold a list or a record."""
+    rare: bool = False
+    """Few shops have it, so it is shown only where a file or a row does."""
 
     @property
     def label(self) -> Message:

@@ -94,3 +94,7 @@ def shown_from_export(text: str, field_type: FieldType) -> str:
 
 def percent_change(ratio: Decimal) -> str:
     return babel.numbers.format_percent(ratio, "+#,##0.#%;−#,##0.#%", locale=locale())
+
+
+def percent(share: Decimal) -> str:
+    return babel.numbers.format_percent(share, "#,##0.#%", locale=locale())

@@ -4,6 +4,8 @@ from enum import Enum
 
 MONEY_DIGITS = 2
 QUANTITY_DIGITS = 6
+UNIT: int = 10**QUANTITY_DIGITS
+"""A quantity of one, as it is stored."""
 
 
 class FieldType(Enum):

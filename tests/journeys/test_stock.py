@@ -1,5 +1,7 @@
 """Stock in the window: what Review says of it, what Data shows, and typing a count or a transfer."""
 
+from PySide6.QtWidgets import QPushButton
+
 STORES = (
     "sku,name,store,stock,counted_on\nA,Collar,Centro,20,2025-03-01\nA,Collar,Norte,3,2025-03-01\n"
 )
@@ -27,22 +29,32 @@ def test_review_says_what_a_delivery_moves_and_which_lines_move_nothing(clerk, s
     ]
 
 
-def test_a_transfer_and_a_count_are_typed_in_data(clerk, shop):
+def test_a_transfer_and_a_count_start_from_data(clerk, shop):
     def on_hand():
         return [clerk.rows()[0][name] for name in ("On hand", "Centro", "Norte")]
+
+    def start(job):
+        (menu,) = (one.menu() for one in clerk.visible(QPushButton) if one.text() == "Counter")
+        next(one for one in menu.actions() if one.text() == job).trigger()
+        clerk.settle()
 
     shop.load("products", STORES)
     clerk.click("Data")
     clerk.select(0)
-    clerk.click("Stock…")
-    clerk.choose("What happened", "Some went to another store")
-    clerk.type("Quantity", "5")
-    clerk.click("Apply")
+    start("Losses and transfers")
+    clerk.choose("What happened", "Transfer to another store")
+    clerk.scan("*5")
+    clerk.press("Ctrl+Return", "Ctrl+Return")
+    clerk.click("Data")
     assert on_hand() == ["23", "15", "8"]
     clerk.select(0)
-    clerk.click("Stock…")
-    clerk.type("Quantity", "14")
-    clerk.click("Update 1")
+    start("Count stock")
+    clerk.scan("*14")
+    clerk.press("Ctrl+Return")
+    assert "Choose the store" in clerk.text()
+    clerk.choose("Store", "Centro")
+    clerk.press("Ctrl+Return", "Ctrl+Return")
+    clerk.click("Data")
     assert on_hand() == ["22", "14", "8"]
 
 

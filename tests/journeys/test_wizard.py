@@ -98,7 +98,7 @@ def test_each_question_is_asked_on_its_step_and_back_loses_nothing(clerk, shop):
 
 def test_a_file_with_no_header_is_mapped_by_hand(clerk, shop):
     clerk.drop(shop.file("A1,12\nB2,6\n"))
-    clerk.click("Orders")
+    clerk.click("Deliveries and orders")
     clerk.next()
     clerk.choose("Code", "Column 1")
     clerk.choose("Quantity", "Column 2")

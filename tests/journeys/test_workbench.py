@@ -141,57 +141,6 @@ def test_held_rows_are_exported_and_fixed_from_history(clerk, shop, monkeypatch)
     assert (shop.table("products", "price"), "held" in clerk.text()) == (["1.00", "12.00"], False)
 
 
-def test_a_delivery_is_scanned_typed_and_corrected_before_loading(clerk, shop):
-    shop.load("products", CATALOGUE)
-    clerk.click("Home")
-    clerk.click("Type a delivery")
-    for scanned in ("7790001000019", "7790001000019"):
-        clerk.type("Scan or search", scanned)
-    assert clerk.control("Scan or search").completer().model().stringList() == [
-        "A · Collar rojo",
-        "B · Cama redonda",
-    ]
-    clerk.edit_cell("The delivery's lines", 1, "Code", "B")
-    clerk.click("Review the delivery")
-    assert "Give the delivery note's number" in clerk.text()
-    clerk.fill(**{"Supplier": "Kira", "Delivery note": "R-88"})
-    clerk.click("Review the delivery")
-    assert "Add 1" in clerk.buttons()
-    clerk.click("Edit the delivery")
-    clerk.edit_cell("The delivery's lines", 1, "Quantity", "1.5")
-    clerk.click("Review the delivery")
-    clerk.click("Add 2")
-    assert shop.table("orders", "supplier", "sku", "name", "quantity") == [
-        ("Kira", "A", "Collar rojo", "2"),
-        ("Kira", "B", "Cama redonda", "1.5"),
-    ]
-    assert shop.history()[0].source == "Typed delivery R-88"
-    for text in ("Undo…", "Undo", "Edit the delivery", "Review the delivery", "Add 2", "Home"):
-        clerk.click(text)
-    assert not clerk.window.shop.has_unfinished_work()
-    clerk.click("Type a delivery")
-    assert clerk.control("The delivery's lines").model().rowCount() == 1
-
-
-def test_scans_never_land_in_another_box(clerk, shop, qtbot):
-    shop.load("products", CATALOGUE)
-    clerk.click("Home")
-    clerk.click("Type a delivery")
-    scan, grid = clerk.control("Scan or search"), clerk.control("The delivery's lines")
-    assert scan.window().focusWidget() is scan
-    clerk.type("Scan or search", "cama REDONDA")
-    grid.setFocus()
-    clerk.edit_cell("The delivery's lines", 0, "Quantity", "6")
-    assert scan.window().focusWidget() is scan
-    qtbot.keyClicks(scan, "rojo")
-    popup = scan.completer().popup()
-    first = popup.visualRect(popup.model().index(0, 0)).center()
-    qtbot.mouseClick(popup.viewport(), Qt.MouseButton.LeftButton, pos=first)
-    clerk.wait_for(lambda: not scan.text())
-    lines = [(grid.item(at, 0).text(), grid.item(at, 2).text()) for at in range(2)]
-    assert lines == [("B", "6"), ("A", "1")]
-
-
 def test_a_conversion_goes_ahead_of_a_markup(clerk, shop):
     clerk.drop(shop.file("sku,name,cost_usd\nA,Cama,10\n"))
     clerk.ours()

@@ -9,7 +9,6 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.answers import CellEdit
 from huellitas_desktop.importing.rules.amounts.markup import Markup
 from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.services.imports import typed_delivery
 from tests.support.shop import codes
 
 CATALOGUE = "sku,name,price,stock,counted_on,brand\nA,Collar,10,3,2025-01-01,Sol\nB,Collar viejo,,4,2025-02-01,\nC,=Cama,5,,,Mar\n"
@@ -93,21 +92,6 @@ def test_merging(shop):
         "products", "codigo,descripcion,precio\n55,Collar,8\n", {"updated": 1}, supplier="Kira"
     )
     assert shop.table("products", "name", "price", "cost")[0] == ("Collar viejo", "11.00", "8.00")
-
-
-def test_a_typed_delivery(shop):
-    heading = {
-        "supplier": "Kira",
-        "delivery_note": "R-1",
-        "order_id": "",
-        "shipment_date": "2025-06-02",
-    }
-    lines = [
-        {"sku": "007", "name": 'Total "x"', "quantity": quantity, "price": "2,50"}
-        for quantity in ("2", "2", "dos")
-    ]
-    assert codes(shop.carry_out(typed_delivery.delivery(heading, lines))) == [(4, "not-a-number")]
-    assert shop.table("orders", "sku", "total") == [("007", "5.00")] * 2
 
 
 def reopened(shop, run, *edits):

@@ -9,7 +9,8 @@ import pytest
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.data import browsing, by_hand, catalogue, shop_settings
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.services.data import browsing, by_hand, shop_settings
 from huellitas_desktop.services.workspace.settings import Settings
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.catalogue.sizes import contradict
@@ -125,7 +126,7 @@ def test_data_sorts_and_filters_by_what_is_on_hand(shop):
 
 def test_an_edit_is_reviewed_again_if_its_row_has_changed(shop):
     reviewed = by_hand.review(
-        shop.workspace, partial(stock.count, "100", "", 3_000_000), Progress()
+        shop.workspace, partial(stock.count, shop.lines(**{"100": 3}), "", Answers()), Progress()
     )
     assert reviewed.stock.moves[["before", "after"]].to_numpy().tolist() == [
         [10_000_000, 3_000_000]
@@ -154,7 +155,7 @@ def test_a_setting_is_checked_and_can_be_undone(shop):
     assert shop_settings.read(shop.workspace, Progress()).currency == "ARS"
 
 
-def test_a_typed_delivery_takes_either_sides_code_and_moves_that_product(shop):
+def test_a_code_that_both_sides_use_stands_for_both_products(shop):
     shop.load(
         "products",
         "codigo,descripcion,precio\n100,Gato grande,280\n",
@@ -162,20 +163,9 @@ def test_a_typed_delivery_takes_either_sides_code_and_moves_that_product(shop):
         links={"100": "101"},
     )
     shop.load("products", "sku,barcode\n100,7791234567898\n")
-    finder = catalogue.Finder(shop.workspace, Progress())
-    asked = [
-        ("100", "NORTE"),
-        ("100", "Sur"),
-        ("07791234567898", "Norte"),
-        ("alimento GATO 15 kg", ""),
-    ]
-    assert [finder.find(*one).sku for one in asked] == ["101", "100", "100", "101"]
-    shop.load(
-        "orders",
-        DELIVERY
-        + "Norte,R1,2025-02-01,100,Alimento gato 3 kg,1\nNorte,R2,2025-02-01,100,Gato grande,5\n",
-    )
-    assert shop.on_hand() == {"100": 11, "101": 15}
+    asked = [("100", "NORTE"), ("100", "Sur"), ("07791234567898", "Norte")]
+    found = [[one.product.sku for one in shop.shelves().coded(*one)] for one in asked]
+    assert found == [["101", "100"], ["100"], ["100"]]
 
 
 def test_what_names_no_store_is_asked_about_where_all_stock_is_a_stores(shop_on_both):
@@ -286,10 +276,10 @@ def test_a_count_from_before_those_goods_came_asks_nothing(branches):
 
 
 def test_a_typed_count_waits_until_those_goods_are_moved_to_a_store(branches):
-    counting = partial(stock.count, "A", "Centro", 30_000_000)
+    counting = partial(stock.count, branches.lines(A=30), "Centro", Answers())
     with pytest.raises(Refusal, match="name no store"):
         branches.edit(counting)
-    branches.edit(partial(stock.move, "A", {"": -10_000_000, "Centro": 10_000_000}, ""))
+    branches.move({"": -1, "Centro": 1}, A=10)
     branches.edit(counting)
     assert branches.on_hand()["A"] == 34
 

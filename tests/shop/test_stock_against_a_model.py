@@ -8,13 +8,11 @@ import itertools
 import random
 from collections import Counter
 from decimal import Decimal
-from functools import partial
 
 import pytest
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.history import undoing
-from huellitas_desktop.shop.editing import stock
 from huellitas_desktop.tables.run import Status
 
 STEPS, UNIT = 45, 1_000_000
@@ -121,7 +119,7 @@ class Clerk:
         ]
 
     def count_by_hand(self):
-        run = self.shop.edit(partial(stock.count, self.sku, self.store, self.units * UNIT))
+        run = self.shop.count(self.store, **{self.sku: self.units})
         return run, [("count", self.product, self.store, self.units)]
 
     def lose(self):
@@ -131,9 +129,8 @@ class Clerk:
         return self._move({MAIN: -self.units, BRANCH: self.units})
 
     def _move(self, units):
-        run = self.shop.edit(
-            partial(stock.move, self.sku, {s: n * UNIT for s, n in units.items()}, "")
-        )
+        signs = {store: n // self.units for store, n in units.items()}
+        run = self.shop.move(signs, **{self.sku: self.units})
         return run, [("move", self.product, store, n) for store, n in units.items()]
 
     def rename(self):

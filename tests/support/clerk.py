@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -81,7 +81,7 @@ class Clerk:
 
     def type(self, name, text, enter=True):
         box = self.control(name)
-        box = box.focusProxy() or box
+        box = box.lineEdit() if isinstance(box, QComboBox) else box.focusProxy() or box
         box.setFocus()
         box.selectAll()
         if text.isascii() and text:
@@ -91,6 +91,47 @@ class Clerk:
         if enter:
             QTest.keyClick(box, Qt.Key.Key_Return)
         self.settle()
+
+    @property
+    def focused(self):
+        top = QApplication.activeModalWidget() or self.window
+        return top.focusWidget() or top
+
+    def keys(self, text):
+        """Each to whatever has the focus by then, as a scanner's are."""
+        for letter in text:
+            if letter.isascii():
+                QTest.keyClick(self.focused, letter)
+            else:
+                self.focused.insert(letter)
+
+    def scan(self, *texts, settle=True):
+        for text in texts:
+            self.keys(text)
+            QTest.keyClick(self.focused, Qt.Key.Key_Return)
+        if settle:
+            self.settle()
+
+    def press(self, *names):
+        for name in names:
+            top = QApplication.activeModalWidget() or self.window
+            if not top.isActiveWindow():
+                top.activateWindow()
+                self.wait_for(top.isActiveWindow)
+            keys = QKeySequence(name)[0]
+            QTest.keyClick(self.focused, keys.key(), keys.keyboardModifiers())
+            self.settle()
+
+    def tab_to(self, name):
+        """By the keyboard alone."""
+        passed = []
+        while (here := self.focused) not in passed:
+            passed.append(here)
+            names = [here.accessibleName(), here.parentWidget().accessibleName()]
+            if name in names or (isinstance(here, QAbstractButton) and here.text() == name):
+                return
+            self.press("Tab")
+        raise AssertionError(f"Tab does not reach “{name}”, only {passed}")
 
     def items(self, name):
         listed = self.control(name)

@@ -14,7 +14,9 @@ import openpyxl
 
 from huellitas_desktop.base.address import LocalFile, parse_address
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.services.counter.shelves import shelves
 from huellitas_desktop.services.data import by_hand, reporting
 from huellitas_desktop.services.data.browsing import listing
 from huellitas_desktop.services.data.exporting import export
@@ -22,7 +24,8 @@ from huellitas_desktop.services.history import past_runs, undoing
 from huellitas_desktop.services.imports import loading
 from huellitas_desktop.services.workspace.settings import Settings, Workspace
 from huellitas_desktop.shop.database import open_database
-from huellitas_desktop.shop.editing import corrections, products
+from huellitas_desktop.shop.editing import corrections, products, stock
+from huellitas_desktop.shop.editing.scanned import Line
 from huellitas_desktop.shop.kinds import KINDS, WRITING_KINDS, tables_of
 from huellitas_desktop.shop.settings import SETTINGS
 from huellitas_desktop.sources.file import FileSource
@@ -30,6 +33,7 @@ from huellitas_desktop.store.data.row_models import journal_of, rows_of
 from huellitas_desktop.store.database.bulk import table_name
 from huellitas_desktop.tables.query import Query
 from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.values.field_type import UNIT
 
 
 def workbook(rows, adjust=None):
@@ -106,6 +110,20 @@ class Shop:
 
     def discontinue(self, keys):
         return self.edit(partial(products.discontinue, keys))
+
+    def shelves(self):
+        return shelves(self.workspace, Progress())
+
+    def lines(self, **units):
+        """As scanned, by sku."""
+        ids = {one.sku: one.product_id for one in self.shelves().products.values()}
+        return [Line(ids[sku], int(Decimal(str(n)) * UNIT)) for sku, n in units.items()]
+
+    def count(self, store="", answers=None, **units):
+        return self.edit(partial(stock.count, self.lines(**units), store, answers or Answers()))
+
+    def move(self, signs, **units):
+        return self.edit(partial(stock.move, self.lines(**units), signs, ""))
 
     def on_hand(self, **ask):
         return {item: Decimal(n) for item, n in self.report("stock", "item", "on_hand", **ask)}

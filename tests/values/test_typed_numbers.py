@@ -2,7 +2,6 @@ import pytest
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.importing.rules.amounts.markup import Markup
-from huellitas_desktop.services.imports import typed_delivery
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import plain_number
@@ -40,22 +39,6 @@ def test_the_rest_is_given_back_with_both_readings(speak, language, text, of, ad
     speak(HUELLITAS_LANG=language)
     with pytest.raises(Refusal, match=advice):
         unmistakable(text, of)
-
-
-def test_one_cell_of_a_typed_delivery_does_not_decide_another(shop, speak):
-    speak(HUELLITAS_LANG="es")
-    heading = {
-        "supplier": "Kira",
-        "delivery_note": "78",
-        "order_id": "",
-        "shipment_date": "2025-05-02",
-    }
-    lines = [
-        {"sku": "A", "name": "Cama", "quantity": "1", "price": "2.500"},
-        {"sku": "B", "name": "Alpiste", "quantity": "1,500", "price": "850.50"},
-    ]
-    shop.carry_out(typed_delivery.delivery(heading, lines))
-    assert shop.table("orders", "quantity", "price") == [("1", "2500.00"), ("1.5", "850.50")]
 
 
 def test_rules_and_problems_show_numbers_as_they_are_typed(shop, speak):

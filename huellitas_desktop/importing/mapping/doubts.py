@@ -187,9 +187,15 @@ def _doubt(table: Table, profile: ImportProfile, found: ColumnMap, field: Field)
         if name in found.pressing and columns[0] in found.doubts[name]
     ]
     if len(others) == 1:
-        return _pick(
+        question = _pick(
             "doubtful-column", N_("“{header}” might be {field}. Is it?"), table, field, columns
         )
+        labels = N_("Yes, it is {field}"), N_("No, import without {field}")
+        answers = (
+            replace(choice, label=Message(label, field=field.label))
+            for choice, label in zip(question.choices, labels, strict=True)
+        )
+        return replace(question, choices=tuple(answers))
     choices = [_column_choice(table, columns[0], one, "{field}") for one in others]
     neither = Choice(
         Message(N_("None of these")),

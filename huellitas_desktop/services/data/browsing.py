@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
+import peewee as pw
 
 from huellitas_desktop.base.address import Address
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.data.catalogue import Search, listed_in
 from huellitas_desktop.services.data.on_hand import OnHand, deriving
 from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.catalogue.codes import Codes
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.database import open_database, open_snapshot
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.shop.reporting.prices import Spread, amount_fields, spreads
@@ -45,12 +49,10 @@ class Listing:
     used_fields: list[str]
     """Those with a value in any stored row."""
     spreads: list[Spread]
-    stores: list[str]
-    """Where its rows have stock, the name of each. The shared stock may have none."""
 
     @property
     def is_catalogue(self) -> bool:
-        return bool(self.stores)
+        return self.kind is PRODUCTS
 
 
 def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress) -> Listing:
@@ -61,6 +63,9 @@ def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress
         derived = [*kind.derived, *stock.store_fields] if stock else []
         names += [one.name for one in kind.inner if derived]
         found = search.find(database, kind, replace(query, filters=stored_filters), names)
+        if found.empty and query.search.strip() and kind is PRODUCTS:
+            found = search.find(database, kind, Query(filters=stored_filters), names)
+            found = _by_any_words(database, found, query.search)
         found = deriving(workspace, database, kind)(found)
         stored, filled = rows.filled_counts(database, kind)
     progress.check()
@@ -88,8 +93,14 @@ def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress
         fields,
         used,
         spreads(found),
-        list(stock.stores.values()) if stock else [],
     )
+
+
+def _by_any_words(database: pw.Database, products: pd.DataFrame, text: str) -> pd.DataFrame:
+    """As the counter finds them: `royal 7,5`, `proplan`, or a supplier's code."""
+    ids = [one.product_id for one in Search(listed_in(database)).find(text)]
+    ids += (one.product_id for one in Codes(database).meanings(text.strip()))
+    return products[col.mask(products["product_id"].isin(ids))].reset_index(drop=True)
 
 
 def page(workspace: Workspace, kind: Schema, keys: Column, progress: Progress) -> pd.DataFrame:

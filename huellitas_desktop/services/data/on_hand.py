@@ -24,13 +24,17 @@ class _StoreField(Field):
 _latest: dict[Hashable, Ledger] = {}
 
 
+def mark_of(workspace: Workspace, database: pw.Database) -> Hashable:
+    """It differs once the stock may."""
+    settings = settings_in(workspace, database)
+    return workspace.address, settings, settings.now.date(), runs.state_mark(database)
+
+
 def latest_ledger(workspace: Workspace, database: pw.Database) -> Ledger:
     """Reading it takes a pass over all the sales, so the last one is kept until a run."""
-    settings = settings_in(workspace, database)
-    mark = workspace.address, settings, settings.now.date(), runs.state_mark(database)
-    if (ledger := _latest.get(mark)) is None:
+    if (ledger := _latest.get(mark := mark_of(workspace, database))) is None:
         _latest.clear()
-        ledger = _latest[mark] = ledger_reader(database, settings)()
+        ledger = _latest[mark] = ledger_reader(database, settings_in(workspace, database))()
     return ledger
 
 

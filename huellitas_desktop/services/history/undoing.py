@@ -16,9 +16,12 @@ from huellitas_desktop.services.workspace import backups, recipe_changes
 from huellitas_desktop.services.workspace.settings import Workspace, who
 from huellitas_desktop.shop import changes as shop_changes
 from huellitas_desktop.shop.catalogue.aliases import LINKS
+from huellitas_desktop.shop.catalogue.codes import BOXES
 from huellitas_desktop.shop.database import open_database, open_snapshot
 from huellitas_desktop.shop.kinds import WRITING_KINDS, tables_of
+from huellitas_desktop.shop.purchasing.rests import RESTS
 from huellitas_desktop.shop.stock.counts import COUNTS
+from huellitas_desktop.shop.stock.portions import PORTIONS
 from huellitas_desktop.shop.suppliers.offers import OFFERS
 from huellitas_desktop.store.data import journal, rows
 from huellitas_desktop.store.database.lock import writer_lock
@@ -27,6 +30,8 @@ from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.run import MOST_LISTED, Change, Run, Status, changes_between
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import display
+
+_UNSEEN = (COUNTS, OFFERS, RESTS, BOXES, PORTIONS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +50,7 @@ class Undoing:
     returns: pd.DataFrame
     links: int
     others: int
-    """Counts and offers, which no row of the kind may show."""
+    """What no row of the kind may show."""
     recipes: list[recipe_changes.Reversal]
 
     @property
@@ -57,7 +62,7 @@ class Undoing:
         if self.links:
             sentence += " " + _("Remembered codes put back as they were: {links}.")
         if self.others:
-            sentence += " " + _("Counts and offers put back as they were: {others}.")
+            sentence += " " + _("Counts, offers and the like put back as they were: {others}.")
         counts = ("removed", "restored", "returned", "links", "others")
         rows = sentence.format_map({name: display.number(getattr(self, name)) for name in counts})
         return " ".join([rows, *map(str, self.recipes)])
@@ -152,6 +157,6 @@ def _plan(database: pw.Database, run_id: int, progress: Progress) -> Undoing:
         changes,
         returns,
         links,
-        sum(sum(journal.count_reversal(database, one, run_ids)) for one in (COUNTS, OFFERS)),
+        sum(sum(journal.count_reversal(database, one, run_ids)) for one in _UNSEEN),
         recipe_changes.reversals(database, run_ids),
     )

@@ -19,6 +19,7 @@ _NUMBERED = re.compile(
     r"|(?:\b(?:no|n°|nro|num|numero)\.?|#) ?(\d+))"
 )
 _BONUS = re.compile(r"(?<![\d.,])(\d{1,4}) ?\+ ?(\d{1,4})(?![\d.,])")
+_LEAST_CONTENT, _MOST_CONTENT = 5, 60_000
 _WHOLLY_STATED = ("flavour",)
 """Groups in which one more makes another product: beef is not beef and chicken."""
 
@@ -75,6 +76,26 @@ def _stated(name: str) -> tuple[dict[str, list[tuple[float, ...]]], dict[str, se
             group, trait = _traits()[word]
             traits.setdefault(group, set()).add(trait)
     return sizes, traits
+
+
+def content_of(name: str) -> tuple[str, float] | None:
+    """`mass` in grams or `volume` in millilitres, where a name says plainly how much is sold.
+
+    A pet's weight, a dose, a range and several sizes say nothing of it.
+    """
+    text, (sizes, _traits) = fold(name), _stated(name)
+    stated = [(measure, one) for measure in ("mass", "volume") for one in sizes.get(measure, ())]
+    if len(stated) != 1 or re.search(vocabulary("values")["not_a_content"], text):
+        return None
+    measure, possible = stated[0]
+    plausible = [one for one in possible if _LEAST_CONTENT <= one <= _MOST_CONTENT]
+    packs = sizes.get("pack", [(1.0,)])
+    if len(plausible) != 1 or len(packs) != 1:
+        return None
+    # In `12 x 85 g` the size is each one's. In `500 g x 12 u` it may be the whole pack's.
+    if packs != [(1.0,)] and not re.search(r"\d ?[x×] ?\d", text):
+        return None
+    return measure, plausible[0] * packs[0][0]
 
 
 def readings(figure: str) -> tuple[float, ...]:

@@ -80,3 +80,13 @@ def rekeyed(desk: Desk, kind: Schema, before: pd.DataFrame, after: pd.DataFrame)
         cause = EMAIL_TAKEN if name == "email" else SKU_TAKEN
         raise refusal(kind, Problem(cause.code, NO_LINE, name, value, {}))
     return TableChange.between(kind, before, after)
+
+
+def of_one_table(title: str, desk: Desk, own: TableChange, *others: TableChange) -> Edit:
+    """The edit that makes these changes, and is shown as the first."""
+    keys = [*own.rows[KEY].iloc[own.updated].tolist(), *own.removed.tolist()]
+    after = own.rows[col.among(own.rows[KEY], own.written_keys)]
+    before = desk.stored(own.schema, keys)
+    lines = {key: at for at, key in enumerate(dict.fromkeys((*keys, *after[KEY].tolist())), 1)}
+    after = after.set_axis([lines[key] for key in after[KEY].tolist()])
+    return Edit(title, own.schema, before, after, ChangeSet((own, *others)))

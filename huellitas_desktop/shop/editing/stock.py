@@ -1,89 +1,167 @@
-"""Counts, losses and transfers that are typed for one product."""
+"""Counts, losses and transfers that are scanned or typed, and goods that are sold loose."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.importing.answers import NO_STORE, Answers
+from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.editing.edit import Edit
-from huellitas_desktop.shop.stock.counts import MOVEMENTS, SHARED, counting, place_of
-from huellitas_desktop.shop.stock.named_store import with_no_store
+from huellitas_desktop.shop.editing.scanned import Line, products_by_id, titles_of, with_products
+from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.settings import changing
+from huellitas_desktop.shop.stock import named_store
+from huellitas_desktop.shop.stock.counts import MOVEMENTS, SHARED, counting, counts_at, place_of
+from huellitas_desktop.shop.stock.ledger import ledger_reader
+from huellitas_desktop.shop.stock.portions import PORTIONS, portions_of
+from huellitas_desktop.shop.stock.problems import MOVED_SINCE_SCAN, NEWER_COUNT
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
-from huellitas_desktop.tables.keys import called, with_keys
+from huellitas_desktop.tables.keys import KEY, with_keys
+from huellitas_desktop.tables.problem import ITEM, Cause, Problem
+from huellitas_desktop.tables.question import Asked
+from huellitas_desktop.tables.run import NO_LINE
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values import display
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
 from huellitas_desktop.values.text import tidy
 
 
-def recounting(desk: Desk, products: pd.DataFrame, store: str = "", *, now: bool) -> TableChange:
-    """Stores each row's `stock` and `counted_on` as a store's count, or as the shared one."""
-    place, index = place_of(store, desk.settings.main_store) if store else SHARED, products.index
+def recounting(desk: Desk, products: pd.DataFrame, *, now: bool) -> TableChange:
+    """Stores each row's `stock` and `counted_on` as the count of the shared stock."""
+    none, time = (col.repeated(text, products.index) for text in ("", f"{desk.now:%H:%M:%S}"))
     counts = products[["product_id", "stock", "counted_on"]].assign(
-        place=col.repeated(place, index),
-        store=col.repeated(store if place else "", index),
-        time=col.repeated(f"{desk.now:%H:%M:%S}" if now else "", index),
+        place=none, store=none, time=time if now else none
     )
     return counting(desk.database, counts)
 
 
-def count(key: str, store: str, quantity: int, desk: Desk) -> Edit:
-    """What is on the shelf now."""
-    before = after = desk.stored(PRODUCTS, [key])
-    counted = before.assign(
-        stock=_one(quantity), counted_on=col.repeated(desk.today.isoformat(), before.index)
+def count(lines: Sequence[Line], store: str, answers: Answers, desk: Desk) -> Edit:
+    """What was on the shelf when each line was scanned."""
+    database, (lines, before) = desk.database, with_products(desk, lines)
+    _refuse_loose_alone(desk, before)
+    store = STORE_NAMES.spelling(database, store)
+    main = named_store.main_store(database, answers.stock_of)
+    place = place_of(store, main) if store else SHARED
+    if place:
+        named_store.ask_whose([store], database, answers.stock_of)
+    moments, index = [line.at or desk.now.isoformat() for line in lines], before.index
+    counts = before[["product_id"]].assign(
+        stock=pd.Series([line.quantity for line in lines], index, "Int64"),
+        counted_on=col.texts((moment[:10] for moment in moments), index),
+        time=col.texts((moment[11:19] for moment in moments), index),
+        place=col.repeated(place, index),
+        store=col.repeated(store if place else "", index),
     )
-    if not store or place_of(store, desk.settings.main_store) == SHARED:
-        after = counted
-    elif left := with_no_store(
-        desk.database, desk.today, before["product_id"], col.texts([""], [1])
-    )[1]:
-        sentence = N_(
-            "Lines that name no store have left {quantity} of this product outside every store's "
-            "stock, and a count could add them twice. First move them to the store that has them."
-        )
-        shown = display.shown(int(left), FieldType.QUANTITY)
-        raise Refusal("no-store-stock", Message(sentence, quantity=shown))
-    changes = (
-        TableChange.between(PRODUCTS, before, after),
-        recounting(desk, counted, store, now=True),
-    )
-    typed = {"stock": written(counted["stock"], FieldType.QUANTITY).iloc[0]}
-    return Edit(
-        _("Stock counted"), PRODUCTS, before, after, ChangeSet(changes, _runs(before)), typed
-    )
+    stored = counts_at(database, counts["product_id"], counts["place"])
+    stale = col.mask(stored["counted_on"] + stored["time"] > counts["counted_on"] + counts["time"])
+    stale &= col.filled(col.texts(line.at for line in lines))
+    notices = _notices(NEWER_COUNT, before, stale)
+    notices += _notices(MOVED_SINCE_SCAN, before, _has_moved(desk, lines, counts, store) & ~stale)
+    before, counts = (one[~stale].set_axis(index[: (~stale).sum()]) for one in (before, counts))
+    after = before if place else before.assign(**counts[["stock", "counted_on"]])
+    taken_in = counts[_takes_in(desk, before, answers)] if place else counts[:0]
+    taken_in = taken_in.assign(place=SHARED, stock=taken_in["stock"] * 0)
+    changes = ChangeSet(
+        (
+            TableChange.between(PRODUCTS, before, after),
+            counting(database, pd.concat([counts, taken_in])),
+        ),
+        _runs(before),
+    ) + STORE_NAMES.adding(database, [store, main])
+    if answers.stock_of not in (None, NO_STORE):
+        changes += changing(database, {"main_store": main})
+    figures = written(counts["stock"], FieldType.QUANTITY).tolist()
+    typed = {"stock": figures[0]} if len(figures) == 1 else {}
+    return Edit(_("Stock counted"), PRODUCTS, before, after, changes, typed, notices)
 
 
-def move(key: str, quantities: Mapping[str, int], reason: str, desk: Desk) -> Edit:
-    """By store, what comes in or, if negative, goes out."""
-    product, lines = desk.stored(PRODUCTS, [key]), range(1, len(quantities) + 1)
-    texts = {
+def _refuse_loose_alone(desk: Desk, products: pd.DataFrame) -> None:
+    portions, ids = portions_of(desk.database), products["product_id"].tolist()
+    for product_id, name in zip(ids, titles_of(products), strict=True):
+        if (portion := portions.get(product_id)) and portion.whole_id not in ids:
+            whole = titles_of(products_by_id(desk, [portion.whole_id]))[0]
+            sentence = N_(
+                "“{name}” is sold loose from “{whole}”, and they have one stock. Count the closed "
+                "ones with it, even if there are none."
+            )
+            raise Refusal("loose-alone", Message(sentence, name=name, whole=whole))
+
+
+def _has_moved(desk: Desk, lines: Sequence[Line], counts: pd.DataFrame, store: str) -> Mask:
+    then = pd.Series([line.on_hand for line in lines], counts.index, "Int64")
+    if not col.filled(then).any():
+        return col.filled(then)
+    ledger = ledger_reader(desk.database, desk.settings)()
+    place = ledger.places(col.texts([store])).iloc[0]
+    return col.mask(then != ledger.on_hand(counts["product_id"], place))
+
+
+def _notices(cause: Cause, products: pd.DataFrame, where: Mask) -> list[Problem]:
+    names = titles_of(products[where])
+    return [Problem(cause.code, NO_LINE, None, name, {ITEM: name}) for name in names]
+
+
+def _takes_in(desk: Desk, products: pd.DataFrame, answers: Answers) -> Mask:
+    """Where a store's count includes goods that lines with no store left outside every stock."""
+    no_day = col.repeated("", products.index)
+    if answers.stock_of:
+        return col.filled(no_day)
+    left = named_store.with_no_store(desk.database, desk.today, products["product_id"], no_day)
+    if (found := col.mask(left != 0)).any() and not answers.includes_no_store:
+        name = titles_of(products[found])[0]
+        raise Asked(named_store.is_it_in_the_count(name, int(left[found].iloc[0])))
+    return found
+
+
+def move(lines: Sequence[Line], signs: Mapping[str, int], reason: str, desk: Desk) -> Edit:
+    """`signs` has 1 for the store that the goods come into, and -1 for the one that they leave."""
+    lines, products = with_products(desk, [line for line in lines if line.quantity])
+    shared = {
         "entry": desk.now.isoformat(),
         "date": desk.today.isoformat(),
         "time": f"{desk.now:%H:%M:%S}",
         "reason": tidy(reason),
     }
-    after = pd.DataFrame(
-        {
-            "product_id": pd.Series(product["product_id"].iloc[0], lines, dtype="Int64"),
-            "store": col.texts(quantities, lines),
-            "quantity": pd.Series(list(quantities.values()), lines, dtype="Int64"),
-            **{name: col.repeated(text, lines) for name, text in texts.items()},
-        }
+    values = [
+        {"product_id": line.product_id, "sku": sku, "name": name, **shared}
+        | {"store": store, "quantity": sign * line.quantity}
+        for line, sku, name in zip(lines, products["sku"], titles_of(products), strict=True)
+        for store, sign in signs.items()
+    ]
+    before, after = (
+        desk.stored(MOVEMENTS, []),
+        with_keys(MOVEMENTS, rows.from_values(MOVEMENTS, values)),
     )
-    after, before = with_keys(MOVEMENTS, after), desk.stored(MOVEMENTS, [])
-    title = _("Stock movement: {product}").format(product=called(PRODUCTS, product).iloc[0])
-    changes = ChangeSet((TableChange.between(MOVEMENTS, before, after),), _runs(product))
+    about = values[0]["name"] if len(lines) == 1 else shared["reason"]
+    title = _("Stock movement: {product}").format(product=about)
+    changes = ChangeSet((TableChange.between(MOVEMENTS, before, after),), _runs(products))
     return Edit(title, MOVEMENTS, before, after, changes)
 
 
-def _one(number: int) -> Column:
-    return pd.Series([number], [1], dtype="Int64")
+def sell_loose(product_id: int, whole_id: int | None, units: int, desk: Desk) -> Edit:
+    """From now on, and for its past lines too. With no whole, it has its own stock again."""
+    database, portions = desk.database, portions_of(desk.database)
+    both = products_by_id(desk, [product_id, *([whole_id] if whole_id else [])])
+    product_id, *whole = both["product_id"].tolist()
+    is_a_whole = any(one.whole_id == product_id for one in portions.values())
+    if whole and (whole[0] == product_id or whole[0] in portions or is_a_whole):
+        sentence = N_("Choose another product, one that is not itself sold loose.")
+        if is_a_whole:
+            sentence = N_("Other products are sold loose from this one, so it keeps its own stock.")
+        raise Refusal("bad-portion", Message(sentence))
+    stored = rows.whole_table(database, PORTIONS)
+    old = stored[KEY][col.mask(as_heirs(stored["product_id"], heirs(database)) == product_id)]
+    new = [{"product_id": product_id, "whole_id": one, "units": units} for one in whole]
+    change = rows.putting(database, PORTIONS, rows.from_values(PORTIONS, new), old.tolist())
+    title = _("Sold loose: {name}") if whole else _("No longer sold loose: {name}")
+    changes = ChangeSet((change,), _runs(both))
+    return Edit(title.format(name=titles_of(both)[0]), PRODUCTS, both[:1], both[:1], changes)
 
 
 def _runs(products: pd.DataFrame) -> frozenset[int]:

@@ -10,8 +10,7 @@ from huellitas_desktop.shop.catalogue.aliases import DECLINED, LINKS, heirs
 from huellitas_desktop.shop.catalogue.matcher import Matcher
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.desk import Desk
-from huellitas_desktop.shop.editing.edit import Edit
-from huellitas_desktop.shop.lines.money.exact import UNIT
+from huellitas_desktop.shop.editing.edit import Edit, of_one_table
 from huellitas_desktop.shop.pricing.markups import Rise, saving
 from huellitas_desktop.shop.suppliers.items import ITEMS, items_from
 from huellitas_desktop.shop.suppliers.offers import OFFERS
@@ -21,6 +20,7 @@ from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.field_type import UNIT
 from huellitas_desktop.values.numbers import scaled
 
 
@@ -30,19 +30,13 @@ def set_terms(supplier: str, terms: Terms, markup: Rise | None, desk: Desk) -> E
         agreeing(desk.database, supplier, terms.checked()),
         saving(desk.database, "supplier", supplier, markup),
     )
-    return _of_one_table(_("Terms of {name}").format(name=supplier), desk, *changes)
+    return of_one_table(_("Terms of {name}").format(name=supplier), desk, *changes)
 
 
 def set_markup(scope: str, name: str, markup: Rise | None, desk: Desk) -> Edit:
-    return _of_one_table(
+    return of_one_table(
         _("Markup for {name}").format(name=name), desk, saving(desk.database, scope, name, markup)
     )
-
-
-def _of_one_table(title: str, desk: Desk, own: TableChange, *others: TableChange) -> Edit:
-    keys = [*own.rows[KEY].iloc[own.updated].tolist(), *own.removed.tolist()]
-    after = own.rows[col.among(own.rows[KEY], own.written_keys)]
-    return Edit(title, own.schema, desk.stored(own.schema, keys), after, ChangeSet((own, *others)))
 
 
 def links_of(desk: Desk, supplier: str) -> pd.DataFrame:
@@ -117,6 +111,7 @@ def set_pack(supplier: str, code: str, units: int | None, desk: Desk) -> Edit:
     own = col.among(col.map_distinct(before["supplier"], loose_name), offer["supplier_key"])
     after = before.assign(cost=before["cost"].mask(own, scaled(before["cost"], factor)))
     item = {"supplier_key": loose_name(supplier), "code": code, "name": link["name"].iloc[0]}
+    item["listed_pack"] = next(iter(items["listed_pack"][col.mask(items["code"] == code)]), None)
     changes = (
         TableChange.between(PRODUCTS, before, after),
         rows.putting(database, OFFERS, offer),

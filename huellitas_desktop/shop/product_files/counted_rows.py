@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.answers import NO_STORE
 from huellitas_desktop.importing.batch import Batch, RowFacts
 from huellitas_desktop.importing.mapping.doubts import for_every_row
@@ -18,32 +17,31 @@ from huellitas_desktop.shop.product_files.problems import STORES_DISAGREE
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.sales.sales import SALES
-from huellitas_desktop.shop.settings import changing, stored_settings
+from huellitas_desktop.shop.settings import changing
 from huellitas_desktop.shop.stock.counts import (
-    COUNTS,
     SHARED,
     counting,
     counts_at,
-    is_shared_stock,
-    own_stores,
     place_of,
     with_merged_counts,
 )
 from huellitas_desktop.shop.stock.named_store import (
+    ask_whose,
     is_it_in_the_count,
+    main_store,
     stores_if_none_is_shared,
     which_store,
     with_no_store,
 )
-from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.shop.stock.portions import portions_of
+from huellitas_desktop.shop.stock.problems import LOOSE_ALONE
+from huellitas_desktop.store.data import search
 from huellitas_desktop.tables.change_set import ChangeSet
-from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.tables.query import Condition, Filter
-from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Column, Mask
-from huellitas_desktop.values.text import shorten
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,24 +53,8 @@ class Counted(RowFacts):
     """It includes goods that lines with no store left outside every store's stock."""
 
 
-def main_store(context: Context) -> str:
-    """With the answer that this very file gives."""
-    given = context.recipe.stock_of
-    stored = stored_settings(context.database).get("main_store", "")
-    if not given or given == NO_STORE or loose_name(given) == loose_name(stored):
-        return stored
-    places = rows.everything(context.database, COUNTS, ["place"])["place"]
-    if stored or col.mask(places == loose_name(given)).any():
-        sentence = N_(
-            "The stock that is no store's cannot become that of {name}: one of the two has been "
-            "counted as a store's already. Import the count without saying whose it is."
-        )
-        raise Refusal("bad-stock-of", Message(sentence, name=given))
-    return STORE_NAMES.spelling(context.database, given)
-
-
 def places_of(batch: Batch, context: Context) -> Column:
-    main = main_store(context)
+    main = main_store(context.database, context.recipe.stock_of)
     return col.map_distinct(batch["store"], lambda store: place_of(store, main))
 
 
@@ -81,46 +63,13 @@ def with_stores_counts(batch: Batch, context: Context) -> Batch:
     places = places_of(batch, context)
     if not (own := col.filled(places)).any():
         return batch
-    _ask_whose(batch["store"][own & col.filled(batch["stock"]) & batch.sound], context)
+    stores = batch["store"][own & col.filled(batch["stock"]) & batch.sound].unique().tolist()
+    ask_whose(stores, context.database, context.recipe.stock_of)
     counts = counts_at(context.database, batch.stored["product_id"], places)
     counts["stock"] = with_merged_counts(
         context.database, batch.stored["product_id"], places, counts["stock"]
     )
     return batch.stored_elsewhere(own, counts[["stock", "counted_on"]], counts["run_id"])
-
-
-def _ask_whose(stores: Column, context: Context) -> None:
-    """Before a store gets its own stock, in case the shop's has been that store's all along."""
-    if context.recipe.stock_of or main_store(context):
-        return
-    database = context.database
-    counts = rows.everything(database, COUNTS, ["place", "store"])
-    known = own_stores(counts)
-    new = [store for store in stores.unique().tolist() if loose_name(store) not in known]
-    orders = rows.everything(database, ORDERS, ["product_id", "store", "shipment_date"])
-    received = col.filled(orders["product_id"]) & col.filled(orders["shipment_date"])
-    if not new or not (
-        is_shared_stock(counts).any() or (received & ~col.filled(orders["store"])).any()
-    ):
-        return
-    sentence = N_(
-        "This count is of {stores}, but the shop already has stock that is no store's. Whose is it?"
-    )
-    choices = [
-        Choice(
-            Message("{name}", name=store),
-            Answer("stock_of", store),
-            (_("The new count takes its place."),),
-        )
-        for store in new
-    ]
-    other = (_("It stays, and this count is added to it."),)
-    choices.append(Choice(Message(N_("Another store's")), Answer("stock_of", NO_STORE), other))
-    blank = Blank(
-        Message(N_("It is this store's")), Answer("stock_of", None), prompt=N_("The store's name")
-    )
-    text = Message(sentence, stores=shorten(", ".join(new)))
-    raise Asked(Question("whose-stock", Topic.LOAD, text, tuple(choices), "--stock-of NAME", blank))
 
 
 @dataclass(frozen=True)
@@ -146,10 +95,19 @@ class StockCount(Rule):
                 raise Asked(which_store(stores))
         if (is_now & batch.sound).any() and not context.recipe.is_count:
             _ask_when(batch.fact(FileDate), context)
+        batch = _with_loose_alone(batch, is_new, context)
         takes_in = _takes_in(batch, is_new & col.filled(places), dates, context)
         facts = Counted(places, pd.Series(is_now, index), pd.Series(takes_in, index))
         batch = batch.with_change("counted_on", dates.mask(is_now, context.today.isoformat()))
         return replace(batch.with_fact(facts), renewed=is_now)
+
+
+def _with_loose_alone(batch: Batch, counted: Mask, context: Context) -> Batch:
+    if not counted.any() or not (portions := portions_of(context.database)):
+        return batch
+    ids = batch.inner["product_id"]
+    wholes = ids.map({loose: one.whole_id for loose, one in portions.items()}).astype("Int64")
+    return batch.flag(LOOSE_ALONE, counted & col.filled(wholes) & ~col.among(wholes, ids[counted]))
 
 
 def _takes_in(batch: Batch, of_a_store: Mask, dates: Column, context: Context) -> Mask:
@@ -211,7 +169,7 @@ def counts_left_by(plan: Plan, context: Context) -> ChangeSet:
     changes = ChangeSet((counting(database, pd.concat([counts[counted], taken_in])),))
     stores = batch["store"][counted].unique().tolist()
     if context.recipe.stock_of not in (None, NO_STORE):
-        stores.append(main := main_store(context))
+        stores.append(main := main_store(context.database, context.recipe.stock_of))
         changes += changing(database, {"main_store": main})
     return changes + STORE_NAMES.adding(database, stores)
 

@@ -1,30 +1,10 @@
-"""How deliveries stand against their orders."""
+"""How long orders take to come."""
 
 import pandas as pd
 
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
-
-
-def less_deliveries(orders: pd.DataFrame, items: Column) -> Column:
-    """Each line's quantity, less what delivery notes account for of that order's item."""
-    is_note = col.filled(orders["delivery_note"]) & col.filled(orders["shipment_date"])
-    supplier = col.map_distinct(orders["supplier"], loose_name)
-    named = (
-        supplier.where(col.filled(supplier)).groupby([orders["order_id"], items]).transform("first")
-    )
-    order = col.group_numbers(
-        [col.first_filled(supplier, named.fillna("")), orders["order_id"], items]
-    )
-    quantity = orders["quantity"].fillna(0)
-    brought = (
-        quantity.where(is_note & col.filled(orders["order_id"]), 0).groupby(order).transform("sum")
-    )
-    so_far = quantity.where(~is_note, 0).groupby(order).cumsum()
-    left = (so_far - brought).clip(lower=0).clip(upper=quantity)
-    return quantity.where(is_note | col.mask(brought <= 0), left)
 
 
 def days_to_deliver(figures: Figures) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from huellitas_desktop.values.field_type import FieldType
 
 ORDERS = Schema(
     name="orders",
-    title=N_("Orders"),
+    title=N_("Deliveries and orders"),
     table="hd_order_line",
     description=N_("What the shop ordered or received"),
     fields=(
@@ -17,10 +17,10 @@ ORDERS = Schema(
         Field("order_date", N_("Order date"), FieldType.DATE, vital=True, per_file=True),
         Field("shipment_date", N_("Shipment date"), FieldType.DATE, vital=True, per_file=True),
         *ITEM,
-        Field("last_name", N_("Last name")),
-        Field("first_name", N_("First name")),
+        Field("last_name", N_("Last name"), rare=True),
+        Field("first_name", N_("First name"), rare=True),
         Field("category", N_("Category")),
-        Field("publication", N_("Publication")),
+        Field("publication", N_("Publication"), rare=True),
         *AMOUNTS,
         *DETAILS,
         Field("store", N_("Store")),

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+import pandas as pd
+
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.answers import NO_COLUMN, Answers
+from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.mapping.doubts import for_every_row
+from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.profile import Need
-from huellitas_desktop.importing.rule import Rule
+from huellitas_desktop.importing.rule import Context, Rule
 from huellitas_desktop.importing.rules.amounts.stored_currency import StoredCurrency
 from huellitas_desktop.importing.rules.text.proper_names import ProperNames
 from huellitas_desktop.shop.lines.line_total import FillQuantity, FillTotal, KeepTotal
@@ -15,15 +19,23 @@ from huellitas_desktop.shop.lines.money.discounts import PercentSigns
 from huellitas_desktop.shop.lines.profile import LinesProfile
 from huellitas_desktop.shop.lines.quantities import QuantityUnits
 from huellitas_desktop.shop.lines.tickets import TicketHeading
+from huellitas_desktop.shop.purchasing.note_files import (
+    AgainstOrders,
+    CompareWithOrders,
+    stored_otherwise,
+)
 from huellitas_desktop.shop.purchasing.order_rules import OrderNeeds, TieOrderLines
 from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.purchasing.rests import deciding
 from huellitas_desktop.shop.purchasing.shipment_order import ShipmentOrder
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.suppliers.costs import KnownPacks
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.shop.suppliers.packs import pack_rules
+from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.question import Answer, Choice, Question, Topic
 from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values.columns import Column
 
 
 class _OrdersProfile(LinesProfile):
@@ -32,6 +44,21 @@ class _OrdersProfile(LinesProfile):
         return pack_rules(table, found.taken, "price", quantity.column if quantity else None) or [
             KnownPacks("price")
         ]
+
+    def removals(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
+        batch, cancelled = super().removals(batch, context)
+        return batch, pd.concat([cancelled, stored_otherwise(batch, context)]).drop_duplicates(
+            ignore_index=True
+        )
+
+    def change_set(self, plan: Plan, context: Context) -> ChangeSet:
+        changes, closes = super().change_set(plan, context), context.recipe.close_order
+        orders = plan.batch.fact(AgainstOrders)
+        if orders and (closes or plan.counts.added):
+            changes += ChangeSet(
+                (deciding(context.database, orders.lines, context.now, close=closes),)
+            )
+        return changes
 
     def questions(self, provided: set[str], answers: Answers) -> Iterator[Question]:
         if "delivery_note" in provided and "shipment_date" not in {*provided, *answers.columns}:
@@ -67,6 +94,7 @@ ORDERS_PROFILE = _OrdersProfile(
         ShipmentOrder(),
         StoredCurrency(),
         KeepTotal(),
+        CompareWithOrders(),
     ),
     telling=("order_id", "delivery_note", "order_date", "shipment_date"),
     moves_on="shipment_date",

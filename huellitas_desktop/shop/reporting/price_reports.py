@@ -25,7 +25,7 @@ from huellitas_desktop.tables.query import Condition, Filter, Rows
 from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.field_type import UNIT, FieldType
 
 _ROWS = number(COUNT, N_("Rows"))
 _MEAN, _MEDIAN = money("mean", N_("Mean")), money("median", N_("Median"))
@@ -195,7 +195,7 @@ def over_time(figures: Figures, ask: Ask) -> Report:
     moved = col.differs(rows["price"].shift(), rows["price"]) | col.mask(
         rows["currency"].shift() != rows["currency"]
     )
-    rows = rows[moved & col.filled(rows["price"])].assign(run=lambda r: r["run_id"] * tables.UNIT)
+    rows = rows[moved & col.filled(rows["price"])].assign(run=lambda r: r["run_id"] * UNIT)
     if not (currencies := tables.currencies_of(rows, ask)):
         return Report(
             fields, rows, behind, note=_("Type the code or name of a product with a price.")

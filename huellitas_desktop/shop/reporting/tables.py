@@ -16,10 +16,9 @@ from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.field_type import QUANTITY_DIGITS, FieldType
+from huellitas_desktop.values.field_type import UNIT, FieldType
 from huellitas_desktop.values.text import fold
 
-UNIT: int = 10**QUANTITY_DIGITS
 MOST_BARS = 15
 ITEM = Field("item", N_("Item"), FieldType.CODE)
 NAME = Field("name", N_("Name"))

@@ -16,7 +16,6 @@ from huellitas_desktop.shop.reporting.tables import (
     DATE,
     ITEM,
     NAME,
-    UNIT,
     money,
     number,
     same,
@@ -27,6 +26,7 @@ from huellitas_desktop.tables.report import BARE_NAME, COUNT, Ask, Period, Recor
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import UNIT
 
 _TOTAL, _QUANTITY = money("total", N_("Total")), number("quantity", N_("Quantity"))
 _LINES = number("lines", N_("Lines"))

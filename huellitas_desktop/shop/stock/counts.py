@@ -45,6 +45,8 @@ MOVEMENTS = Schema(
     title=N_("Stock movements"),
     table="hd_movement",
     fields=(
+        Field("sku", N_("Code"), FieldType.CODE),
+        Field("name", N_("Name")),
         Field("store", N_("Store")),
         Field("date", N_("Date"), FieldType.DATE),
         Field("time", N_("Time"), FieldType.TIME),
@@ -53,7 +55,6 @@ MOVEMENTS = Schema(
     ),
     inner=(PRODUCT_ID, Field("entry")),
     key=("product_id", "entry", "store"),
-    called=("reason",),
 )
 """What was lost, or moved between stores. What leaves is negative."""
 

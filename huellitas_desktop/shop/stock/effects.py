@@ -14,9 +14,11 @@ from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.shop.catalogue.aliases import MERGES
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.purchasing.rests import RESTS
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS, SHARED
 from huellitas_desktop.shop.stock.ledger import NEXT_RUN, Ledger
+from huellitas_desktop.shop.stock.portions import PORTIONS
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.keys import KEY, with_keys
@@ -27,6 +29,7 @@ from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Integers, Mask
 from huellitas_desktop.values.field_type import FieldType
 
+_MOVING = (COUNTS, MOVEMENTS, MERGES, ORDERS, SALES, RESTS, PORTIONS)
 EFFECT_FIELDS = (
     Field("sku", N_("Code"), FieldType.CODE),
     Field("name", N_("Name")),
@@ -62,11 +65,7 @@ def stock_effect(
     plan: Plan | None = None,
 ) -> StockEffect:
     idle = idle_lines(plan, ledger) if plan else {}
-    moving = [
-        change
-        for change in changes.tables
-        if len(change) and change.schema in (COUNTS, MOVEMENTS, MERGES, ORDERS, SALES)
-    ]
+    moving = [change for change in changes.tables if len(change) and change.schema in _MOVING]
     if not moving or not (rows.count(database, PRODUCTS) or changes.of(PRODUCTS)):
         return StockEffect(pd.DataFrame(columns=[field.name for field in EFFECT_FIELDS]), idle)
     before = ledger()

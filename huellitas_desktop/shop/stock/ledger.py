@@ -13,8 +13,8 @@ import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.shop.catalogue.aliases import MERGES, as_heirs, heirs
-from huellitas_desktop.shop.purchasing.deliveries import less_deliveries
 from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.purchasing.rests import RESTS, with_rests
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import SETTINGS, ShopSettings
 from huellitas_desktop.shop.stock.counts import (
@@ -24,15 +24,20 @@ from huellitas_desktop.shop.stock.counts import (
     is_shared_stock,
     own_stores,
 )
+from huellitas_desktop.shop.stock.portions import (
+    PORTIONS,
+    Portion,
+    by_loose_product,
+    pooled,
+    stored_portions,
+)
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
-from huellitas_desktop.tables.keys import KEY, SEPARATOR, loose_name
+from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers, Mask
-from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import written
 
 FLOWS = ("received", "sold", "moved")
 _SALE = ("product_id", "store", "date", "quantity")
@@ -52,6 +57,9 @@ class Ledger:
     sales: pd.DataFrame
     """Those with a product and a date."""
     movements: pd.DataFrame
+    rests: pd.DataFrame
+    loose: pd.DataFrame
+    """The stored portions."""
 
     @classmethod
     def read(
@@ -74,8 +82,11 @@ class Ledger:
         none = col.no_integers(others.index)
         others = others.assign(time=col.repeated("", others.index), since_run=none, run_id=none)
         sales = pd.concat([others, timed], ignore_index=True) if len(timed) else others
-        orders, movements = (rows.whole_table(database, one) for one in (ORDERS, MOVEMENTS))
-        return cls(today, main_store, heirs(database), counts, orders, sales, movements)
+        orders, movements, rests = (
+            rows.whole_table(database, one) for one in (ORDERS, MOVEMENTS, RESTS)
+        )
+        merged, loose = heirs(database), stored_portions(database)
+        return cls(today, main_store, merged, counts, orders, sales, movements, rests, loose)
 
     def after(self, changes: ChangeSet, replaced_sales: pd.DataFrame | None = None) -> "Ledger":
         """As it would be. `replaced_sales` are the stored lines that are updated or removed."""
@@ -101,6 +112,8 @@ class Ledger:
             _changed(self.orders, changes.of(ORDERS)),
             pd.concat(sales, ignore_index=True) if len(sales) > 1 else self.sales,
             _changed(self.movements, changes.of(MOVEMENTS)),
+            _changed(self.rests, changes.of(RESTS)),
+            _changed(self.loose, changes.of(PORTIONS)),
         )
 
     @cached_property
@@ -125,19 +138,37 @@ class Ledger:
     @cached_property
     def deliveries(self) -> pd.DataFrame:
         """Every order line, with its date, its remaining quantity, and whether it `arrived`."""
-        orders = self.orders.assign(date=self.orders["shipment_date"], time="")
-        item = written(as_heirs(orders["product_id"], self.heirs), FieldType.ID)
-        arrived = col.filled(orders["date"]) & col.mask(orders["date"] <= self.today.isoformat())
-        names = col.map_distinct(orders["name"], loose_name)
-        items = col.first_filled(item, SEPARATOR + col.first_filled(orders["sku"], names))
-        return orders.assign(quantity=less_deliveries(orders, items), arrived=arrived)
+        return with_rests(self.orders, self.rests, self.heirs, self.today)
+
+    @cached_property
+    def portions(self) -> dict[int, Portion]:
+        return by_loose_product(self.loose, self.heirs)
+
+    def _wholes(self, product_ids: Column) -> Column:
+        """The product whose count each one's lines go by."""
+        if not self.portions:
+            return product_ids
+        wholes = {loose: one.whole_id for loose, one in self.portions.items()}
+        found: Column = as_heirs(product_ids, self.heirs).map(wholes).astype("Int64")
+        return found.fillna(product_ids)
+
+    @cached_property
+    def counts_in_force(self) -> pd.DataFrame:
+        """A count of loose goods holds only beside the count of their bags that it came with."""
+        if not self.portions:
+            return self.counts
+        with_whole = with_keys(
+            COUNTS, self.counts.assign(product_id=self._wholes(self.counts["product_id"]))
+        )
+        runs = col.aligned(self.counts[["run_id"]], self.counts[KEY], with_whole[KEY])["run_id"]
+        return self.counts[col.mask(runs == self.counts["run_id"])]
 
     def is_since_count(self, lines: pd.DataFrame) -> Mask:
         """Where lines with a product, a store and a date come after the count of their place.
 
         A store that has not counted a product starts from 0, as from the shared stock's count.
         """
-        counts, ids = self.counts, lines["product_id"]
+        counts, ids = self.counts, self._wholes(lines["product_id"])
         if counts.empty or lines.empty:
             return np.ones(len(lines), dtype=bool)
         numbers = {place: at for at, place in enumerate(self._names)}
@@ -173,7 +204,8 @@ class Ledger:
         deliveries = self.deliveries[col.filled(self.deliveries["product_id"])]
         arrived, sales = col.mask(deliveries["arrived"]), self.sales
         sales = col.rows_where(sales, col.filled(sales["product_id"]) & col.filled(sales["date"]))
-        parts = {"counted": self._summed(self.counts, self.counts["place"], self.counts["stock"])}
+        counts = self.counts_in_force
+        parts = {"counted": self._summed(counts, counts["place"], counts["stock"])}
         for flow, lines in zip(FLOWS, (deliveries[arrived], sales, self.movements), strict=True):
             since = col.emptied(lines["quantity"], ~self.is_since_count(lines))
             parts[flow] = self._summed(lines, self.places(lines["store"]), since)
@@ -184,7 +216,7 @@ class Ledger:
             levels["counted"].fillna(0) + levels["received"] - levels["sold"] + levels["moved"]
         )
         levels = levels.assign(on_hand=on_hand).astype("Int64").reset_index()
-        return levels.astype({"product_id": "Int64", "place": "str"})
+        return pooled(levels.astype({"product_id": "Int64", "place": "str"}), self.portions)
 
     def known_on_hand(self, product_ids: Column) -> Column:
         """Empty for a product that was never counted or received."""

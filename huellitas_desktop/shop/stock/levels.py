@@ -12,15 +12,17 @@ from huellitas_desktop.shop.catalogue.aliases import as_heirs
 from huellitas_desktop.shop.purchasing.deliveries import days_to_deliver
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.reporting.figures import Figures
-from huellitas_desktop.shop.reporting.tables import UNIT, unified
+from huellitas_desktop.shop.reporting.tables import unified
 from huellitas_desktop.shop.stock.counts import SHARED
 from huellitas_desktop.shop.stock.ledger import FLOWS, Ledger
+from huellitas_desktop.shop.stock.portions import pooled
 from huellitas_desktop.shop.stock.unknown_items import strangers_of
 from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.report import BARE_NAME, COUNT
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import UNIT
 
 RATE_DAYS = 28
 USUAL_LEAD_DAYS, SPARE_DAYS, ORDER_DAYS = 7, 7, 30
@@ -54,10 +56,12 @@ def levels(figures: Figures, store: str | None = None) -> pd.DataFrame:
     )
     for name, values in (
         *((name, known.groupby("product_id")[name].sum(min_count=1)) for name in _FIGURES),
-        ("recent", recent["quantity"].groupby(as_heirs(recent["product_id"], ledger.heirs)).sum()),
+        ("recent", _sold(recent, ledger)),
         ("latest", named["supplier"].groupby(as_heirs(named["product_id"], ledger.heirs)).last()),
     ):
         ours[name] = values.reindex(ours["product_id"]).array
+    ours["is_loose"] = ours["product_id"].isin(ledger.portions)
+    ours["active"] = ours["active"].mask(ours["is_loose"], 0)  # their bags are what is ordered
     ours["supplier"] = col.first_filled(ours["supplier"], ours["latest"].fillna(""))
     ours["item"] = ours["free_sku"] = ours["sku"]
 
@@ -74,6 +78,12 @@ def levels(figures: Figures, store: str | None = None) -> pd.DataFrame:
     rows["supplier"] = unified(rows.assign(**{COUNT: 1}), "supplier")
     rate = (rows["recent"] / days).clip(lower=0).astype(float)
     return _with_advice(rows.assign(rate_until=until), rate, days_to_deliver(figures))
+
+
+def _sold(sales: pd.DataFrame, ledger: Ledger) -> Column:
+    sums = sales["quantity"].groupby(as_heirs(sales["product_id"], ledger.heirs)).sum()
+    found = pooled(sums.reset_index().assign(place=SHARED), ledger.portions)
+    return found.set_index("product_id")["quantity"]
 
 
 def _place(figures: Figures, ledger: Ledger, store: str) -> str:

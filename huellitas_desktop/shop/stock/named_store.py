@@ -1,4 +1,4 @@
-"""What names no store, in a shop whose every stock is a store's."""
+"""Whose stock is meant, where a count names a new store or a line names none."""
 
 import datetime
 from collections.abc import Sequence
@@ -7,24 +7,76 @@ from dataclasses import dataclass
 import pandas as pd
 import peewee as pw
 
+from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.answers import NO_STORE
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.catalogue.aliases import as_heirs
 from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import stored_settings
 from huellitas_desktop.shop.stock.counts import COUNTS, is_shared_stock, own_stores
 from huellitas_desktop.shop.stock.ledger import Ledger
 from huellitas_desktop.shop.stock.problems import NO_STORE_NAMED
 from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.tables.query import Condition, Filter
-from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
+from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.text import shorten
+
+
+def main_store(database: pw.Database, given: str | None) -> str:
+    """With the answer that is being given, if any."""
+    stored = stored_settings(database).get("main_store", "")
+    if not given or given == NO_STORE or loose_name(given) == loose_name(stored):
+        return stored
+    places = rows.everything(database, COUNTS, ["place"])["place"]
+    if stored or col.mask(places == loose_name(given)).any():
+        sentence = N_(
+            "The stock that is no store's cannot become that of {name}: one of the two has been "
+            "counted as a store's already. Import the count without saying whose it is."
+        )
+        raise Refusal("bad-stock-of", Message(sentence, name=given))
+    return STORE_NAMES.spelling(database, given)
+
+
+def ask_whose(stores: Sequence[str], database: pw.Database, given: str | None) -> None:
+    """Before a store gets its own stock, in case the shop's has been that store's all along."""
+    if given or main_store(database, given):
+        return
+    counts = rows.everything(database, COUNTS, ["place", "store"])
+    known = own_stores(counts)
+    new = [store for store in stores if loose_name(store) not in known]
+    orders = rows.everything(database, ORDERS, ["product_id", "store", "shipment_date"])
+    received = col.filled(orders["product_id"]) & col.filled(orders["shipment_date"])
+    if not new or not (
+        is_shared_stock(counts).any() or (received & ~col.filled(orders["store"])).any()
+    ):
+        return
+    sentence = N_(
+        "This count is of {stores}, but the shop already has stock that is no store's. Whose is it?"
+    )
+    choices = [
+        Choice(
+            Message("{name}", name=store),
+            Answer("stock_of", store),
+            (_("The new count takes its place."),),
+        )
+        for store in new
+    ]
+    other = (_("It stays, and this count is added to it."),)
+    choices.append(Choice(Message(N_("Another store's")), Answer("stock_of", NO_STORE), other))
+    blank = Blank(
+        Message(N_("It is this store's")), Answer("stock_of", None), prompt=N_("The store's name")
+    )
+    text = Message(sentence, stores=shorten(", ".join(new)))
+    raise Asked(Question("whose-stock", Topic.LOAD, text, tuple(choices), "--stock-of NAME", blank))
 
 
 def stores_if_none_is_shared(database: pw.Database) -> list[str]:

@@ -1,4 +1,4 @@
-"""What can be wrong with the stock that a line moves."""
+"""What can be wrong with a count, or with the stock that a line moves."""
 
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.tables.problem import NOTICE, declare
@@ -9,4 +9,26 @@ NO_STORE_NAMED = declare(
     N_("No store"),
     N_("Each store has its own stock and the line names none, so it moves none of theirs."),
     needs_a_look=True,
+)
+LOOSE_ALONE = declare(
+    "loose-alone",
+    NOTICE,
+    N_("Loose goods counted without their bag"),
+    N_("It takes its stock from its bag, which was not counted with it, so the stock stays."),
+    needs_a_look=True,
+)
+MOVED_SINCE_SCAN = declare(
+    "moved-since-scan",
+    NOTICE,
+    N_("Moved since it was scanned"),
+    N_(
+        "The stock of “{value}” has moved since it was scanned. If the goods moved after you "
+        "counted them, count them again."
+    ),
+)
+NEWER_COUNT = declare(
+    "newer-count",
+    NOTICE,
+    N_("Counted again since"),
+    N_("“{value}” has been counted again since it was scanned, and that count stays."),
 )

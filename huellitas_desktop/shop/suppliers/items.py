@@ -18,11 +18,15 @@ ITEMS = Schema(
         Field("code", N_("Their code"), FieldType.CODE),
         Field("name", N_("Name")),
         Field("pack", N_("Units per pack"), FieldType.QUANTITY),
+        Field("listed_pack", type=FieldType.QUANTITY),
         Field("listed", type=FieldType.YES_NO),
     ),
     key=("supplier_key", "code"),
 )
-"""The code is what a link is remembered under. A pack is typed, for lists that do not state it."""
+"""The code is what a link is remembered under. A `pack` is typed, for lists that state none.
+
+A `listed_pack` is what the last list stated. It rounds orders, and divides no price.
+"""
 
 
 def items_from(database: pw.Database, supplier: str) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from huellitas_desktop.shop.catalogue.aliases import LINKS
 from huellitas_desktop.shop.catalogue.identities import Identities
 from huellitas_desktop.shop.catalogue.problems import NOT_CARRIED
 from huellitas_desktop.shop.suppliers.items import ITEMS, items_from
+from huellitas_desktop.shop.suppliers.packs import StatedPacks
 from huellitas_desktop.shop.suppliers.problems import UNUSUAL_CHANGE
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import TableChange
@@ -122,14 +123,19 @@ def listing(batch: Batch, supplier: str, database: pw.Database) -> TableChange:
     )
     assert found is not None
     assert dropped is not None
-    items = pd.DataFrame({"code": found.alias, "name": found.name})[_is_an_item(batch, found)]
+    packs = batch.fact(StatedPacks)
+    stated = packs.units if packs else col.no_integers(found.alias.index)
+    items = pd.DataFrame({"code": found.alias, "name": found.name, "listed_pack": stated})
+    items = items[_is_an_item(batch, found)]
     items = pd.concat(
         [items.assign(listed=1), dropped.items[["code", "name"]].assign(listed=0)],
         ignore_index=True,
     )
-    known = col.aligned(stored[["pack"]], stored["code"], items["code"])
+    known = col.aligned(stored[["pack", "listed_pack"]], stored["code"], items["code"])
     items = items.assign(
-        supplier_key=col.repeated(loose_name(supplier), items.index), pack=known["pack"]
+        supplier_key=col.repeated(loose_name(supplier), items.index),
+        pack=known["pack"],
+        listed_pack=col.first_filled(items["listed_pack"].astype("Int64"), known["listed_pack"]),
     )
     after = with_keys(ITEMS, items.astype({"listed": "Int64"})).drop_duplicates(KEY)
     return TableChange.between(ITEMS, stored[col.among(stored[KEY], after[KEY])], after)

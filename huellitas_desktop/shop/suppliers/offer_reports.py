@@ -15,7 +15,7 @@ from huellitas_desktop.tables.query import Rows
 from huellitas_desktop.tables.report import Ask, Record, Report
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.field_type import UNIT, FieldType
 
 
 def offers(figures: Figures, ask: Ask) -> Report:
@@ -87,7 +87,7 @@ def cost_changes(figures: Figures, ask: Ask) -> Report:
         & col.mask(found["dated"].between(first, last))
     ]
     percent = ((found["new"] / found["old"] - 1) * 100).round(1)
-    found = found.assign(percent=(percent * tables.UNIT).round().astype("Int64"))
+    found = found.assign(percent=(percent * UNIT).round().astype("Int64"))
     fields = (
         *(tables.ITEM, tables.NAME, OFFERS["supplier"], tables.CURRENCY),
         tables.money("old", N_("Old cost")),

@@ -11,7 +11,7 @@ import pandas as pd
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import ByThePack
-from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.batch import Batch, RowFacts
 from huellitas_desktop.importing.evidence.arithmetic import agree
 from huellitas_desktop.importing.evidence.content import Floats, contents
 from huellitas_desktop.importing.lexicon import has_word_of, is_among
@@ -27,7 +27,7 @@ from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import QUANTITY_DIGITS, FieldType
-from huellitas_desktop.values.numbers import EMPTY, plain_number, scaled, written
+from huellitas_desktop.values.numbers import EMPTY, plain_number, read_numbers, scaled, written
 from huellitas_desktop.values.text import fold
 
 _WRITTEN_SIZE = re.compile(
@@ -41,6 +41,12 @@ _LABELS = {
     ByThePack.PRICE: N_("The price is a whole pack's"),
     ByThePack.NEITHER: N_("All is by the unit"),
 }
+
+
+@dataclass(frozen=True, eq=False)
+class StatedPacks(RowFacts):
+    units: Column
+    """How many a pack has."""
 
 
 def size_in(text: str) -> str:
@@ -109,6 +115,10 @@ class Packs(Rule):
         is_quantity = self.column == batch.columns.get("quantity")
         sizes = col.map_distinct(text, _pack_after if is_quantity else size_in)
         way = context.recipe.by_the_pack or self._work_out(batch, sizes)
+        if not batch.kind.has_lines:
+            batch = batch.with_fact(
+                StatedPacks(read_numbers(sizes, FieldType.QUANTITY).values["."])
+            )
         if way is ByThePack.NEITHER:
             return batch
         if not self.is_unit:

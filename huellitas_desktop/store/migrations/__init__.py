@@ -16,6 +16,7 @@ from huellitas_desktop.store.migrations import (
     m0003_the_shop,
     m0004_line_details,
     m0005_terms_and_prices,
+    m0006_the_counter,
 )
 from huellitas_desktop.store.records.models import SchemaVersion
 
@@ -25,6 +26,7 @@ STEPS: list[Callable[[pw.Database], None]] = [
     m0003_the_shop.up,
     m0004_line_details.up,
     m0005_terms_and_prices.up,
+    m0006_the_counter.up,
 ]
 
 

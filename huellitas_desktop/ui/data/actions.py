@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import pandas as pd
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.data import browsing
@@ -16,12 +16,11 @@ from huellitas_desktop.ui.data.edit_dialogs import CorrectDialog, MergeDialog
 from huellitas_desktop.ui.data.edit_review import EditReview
 from huellitas_desktop.ui.data.many import ManyButton
 from huellitas_desktop.ui.data.offers_dialog import OffersDialog
-from huellitas_desktop.ui.data.stock_dialog import StockDialog
 from huellitas_desktop.ui.data.trace import TraceDialog
-from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.jobs import Job, Start
+from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.pieces import button, row
-from huellitas_desktop.values import columns as col
+from huellitas_desktop.ui.widgets.pieces import button, caption, row
 
 _MOST_MERGED = 20
 
@@ -35,7 +34,10 @@ class RowActions(QWidget):
         self._correct = button(
             _("Correct…"), partial(self._with_rows, self._open_correction), "pencil-outline"
         )
-        self._stock = button(_("Stock…"), partial(self._with_rows, self._open_stock), "counter")
+        self._stock = button(_("Counter"), lambda: None, "barcode-scan")
+        self._stock.setMenu(menu := QMenu(self._stock))
+        for job in (Job.LOOK_UP, Job.COUNT, Job.LOSSES, Job.LABELS):
+            menu.addAction(caption(job.title), partial(self._at_the_counter, job))
         self._merge = button(_("Merge…"), partial(self._with_rows, self._open_merge), "merge")
         self._retire = button(_("Discontinue"), self._discontinue, "archive-outline")
         self._delete = button(_("Delete"), self._remove, "delete-outline")
@@ -65,10 +67,10 @@ class RowActions(QWidget):
     def _enable(self) -> None:
         count = len(self._grid.selected_rows()) if self._listing else 0
         self.many.setEnabled(bool(self._listing and len(self._listing.keys)))
-        for one in (self._trace, self._correct, self._stock, self._offers):
+        for one in (self._trace, self._correct, self._offers):
             one.setEnabled(count == 1)
         self._merge.setEnabled(1 < count <= _MOST_MERGED)
-        for one in (self._retire, self._delete):
+        for one in (self._stock, self._retire, self._delete):
             one.setEnabled(count > 0)
         if self._listing:
             for one in (self._stock, self._merge, self._retire, self._offers, self.many):
@@ -118,7 +120,5 @@ class RowActions(QWidget):
             editor = partial(corrections.delete, self._listing.kind, self._keys())
             EditReview(self, self._shop, _("Delete rows"), editor).open()
 
-    def _open_stock(self, keys: list[str], stored: pd.DataFrame) -> None:
-        if self._listing:
-            name = col.joined_filled([stored["name"], stored["variant"]], " · ").iloc[0]
-            StockDialog(self, self._shop, keys[0], name, self._listing.stores).open()
+    def _at_the_counter(self, job: Job) -> None:
+        self._shop.go(Place.COUNTER, Start(job, skus=self._keys()))

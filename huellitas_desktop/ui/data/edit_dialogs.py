@@ -30,6 +30,8 @@ class CorrectDialog(BeforeReview):
         self._boxes: dict[Field, QLineEdit | ValueEditor] = {}
         for field in (field for field in kind.fields if field.name not in (RAW, COUNT)):
             text = str(written(stored[field.name], field.type).iloc[0])
+            if field.rare and not text:
+                continue
             if field.type is FieldType.YES_NO:
                 editor = self._boxes[field] = ValueEditor(str(field.label))
                 editor.edit(field.type, text)

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QMimeData, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QKeySequence, QShortcut
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.imports.samples import samples_of
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.sources import Source
@@ -31,7 +33,12 @@ from huellitas_desktop.ui.widgets.pieces import (
     row,
 )
 
-DELIVERY = "delivery"
+
+class Known(NamedTuple):
+    """Files of which something is known already."""
+
+    sources: list[Source]
+    recipe: Recipe
 
 
 def sources_in(parent: QWidget, content: QMimeData | None) -> list[Source]:
@@ -53,9 +60,12 @@ def files_in(content: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
 
 
-def open_files(parent: QWidget, shop: Shop, paths: list[Path]) -> None:
+def open_files(
+    parent: QWidget, shop: Shop, paths: list[Path], recipe: Recipe | None = None
+) -> None:
     if paths:
-        shop.go(Place.IMPORT, _of_files(parent, paths))
+        sources = _of_files(parent, paths)
+        shop.go(Place.IMPORT, Known(sources, recipe) if recipe else sources)
 
 
 def _of_files(parent: QWidget, paths: list[Path]) -> list[Source]:
@@ -112,7 +122,6 @@ def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
         button(_("Choose a file…"), partial(choose_file, parent, shop), "folder-open", "primary"),
         button(_("Paste"), partial(paste, parent, shop), "content-paste"),
         button(_("From a link…"), lambda: _LinkDialog(parent, shop).open(), "link-variant"),
-        button(_("Type a delivery"), partial(shop.go, Place.IMPORT, DELIVERY), "barcode-scan"),
     )
     QShortcut(QKeySequence.StandardKey.Paste, buttons[1], buttons[1].click)
     icon = row(None, picture(theme.icon("tray-arrow-down", theme.CHART), 40), None)

@@ -10,6 +10,7 @@ from huellitas_desktop.services.data.overview import Overview, overview
 from huellitas_desktop.services.data.reporting import Headline, headlines
 from huellitas_desktop.shop.reporting.prices import Spread
 from huellitas_desktop.ui.home.attention import Attention
+from huellitas_desktop.ui.home.counter import Unfinished, job_buttons
 from huellitas_desktop.ui.home.drop_zone import drop_zone, samples
 from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.shop import Place, Shop
@@ -28,10 +29,13 @@ class HomePage(Page):
         self._attention, self._tiles = Attention(shop), row(spacing=12)
         self._samples, self._chart_room = samples(shop), column()
         self._chart: PriceChart | None = None
+        self._unfinished, self._jobs = Unfinished(shop), job_buttons(shop)
         zone = drop_zone(self, shop)
         self._headlines = row(spacing=12)
         content = column(
+            self._unfinished,
             self._attention,
+            self._jobs,
             self._headlines,
             self._tiles,
             zone,
@@ -47,6 +51,7 @@ class HomePage(Page):
         self.lay_out(column(self._title, self._states, spacing=12, grow=self._states))
 
     def refresh(self) -> None:
+        self._unfinished.refresh()
         work = partial(overview, self.shop.workspace)
         failed = partial(self._states.failed, shop=self.shop, retry=self.refresh)
         self.shop.tasks.start("home", _("Opening the database"), work, self._show, failed)
@@ -56,7 +61,7 @@ class HomePage(Page):
         self._title.setText(_("Welcome to Huellitas") if is_empty else _("Home"))
         self._samples.setVisible(is_empty)
         self._attention.show_runs(found.unfinished)
-        lines = {"orders": _("Order lines"), "sales": _("Sale lines")}
+        lines = {"orders": _("Delivery and order lines"), "sales": _("Sale lines")}
         tiles = (
             self._tile(display.number(n), lines.get(kind.name, kind.label), Place.DATA, kind)
             for kind, n in found.stored.items()

@@ -39,9 +39,15 @@ class Otherwise(Enum):
 
 class LinkingDialog(WorkDialog):
     def __init__(
-        self, parent: QWidget, shop: Shop, attempt: Attempt, done: Callable[[Recipe], None]
+        self,
+        parent: QWidget,
+        shop: Shop,
+        attempt: Attempt,
+        done: Callable[[Recipe], None],
+        keep: Callable[[Recipe], None],
     ) -> None:
-        self._attempt, self._done = attempt, done
+        """`keep` is given the decisions so far, after each."""
+        self._attempt, self._done, self._keep = attempt, done, keep
         self._items: list[Proposal] = []
         self._catalogue: dict[str, Listed] = {}
         self._decided: dict[int, Listed | Otherwise] = {}
@@ -188,6 +194,8 @@ class LinkingDialog(WorkDialog):
         self._left.setText(
             text.format(count=display.number(len(waiting))) if waiting else _("All are decided.")
         )
+        assert self._attempt.kind is not None
+        self._keep(self._recipe(with_new=not self._attempt.kind.has_lines))
         self.lines.rows.forget_pages()
         self.lines.go_to(
             next((at for at in (*waiting, *waiting) if at > after), next(iter(waiting), after))
@@ -203,37 +211,38 @@ class LinkingDialog(WorkDialog):
                 action()
         return action is not None
 
+    def _recipe(self, *, with_new: bool) -> Recipe:
+        recipe, decided = self._attempt.recipe, self._decided.items()
+        refused, new = (
+            [self._items[at].alias for at, one in decided if one is way] for way in Otherwise
+        )
+        links = {self._items[at].alias: one.sku for at, one in decided if isinstance(one, Listed)}
+        return replace(
+            recipe,
+            links={**recipe.links, **links},
+            not_carried=(*recipe.not_carried, *refused),
+            picked=(*recipe.picked, *new) if with_new else recipe.picked,
+        )
+
     def submit(self) -> None:
         assert self._attempt.kind is not None
-        decided = [(self._items[at], one) for at, one in self._decided.items()]
-        new = [item for item, one in decided if one is Otherwise.NEW]
+        new = [self._items[at] for at, one in self._decided.items() if one is Otherwise.NEW]
         if new and self._attempt.kind.has_lines:
             work = partial(linking.add_as_products, self.shop.workspace, new)
-            self.work(
-                _("Saving"), work, lambda _none: self._finish(decided, added=True), writes=True
-            )
+            self.work(_("Saving"), work, lambda _none: self._finish(added=True), writes=True)
         else:
-            self._finish(decided, added=False)
+            self._finish(added=False)
 
-    def _finish(self, decided: list[tuple[Proposal, Listed | Otherwise]], *, added: bool) -> None:
-        recipe = self._attempt.recipe
-        refused, new = ([item.alias for item, one in decided if one is way] for way in Otherwise)
-        links = {item.alias: one.sku for item, one in decided if isinstance(one, Listed)}
-        self._decided = {}
+    def _finish(self, *, added: bool) -> None:
+        recipe, self._decided = self._recipe(with_new=True), {}
         self.accept()
         if added:
             self.shop.data_changed.emit()
-        self._done(
-            replace(
-                recipe,
-                links={**recipe.links, **links},
-                not_carried=(*recipe.not_carried, *refused),
-                picked=(*recipe.picked, *new),
-            )
-        )
+        self._done(recipe)
 
     def reject(self) -> None:
         if not self._decided or dialogs.confirm(
             self, _("Drop the links that you have just decided?")
         ):
+            self._keep(self._attempt.recipe)
             super().reject()

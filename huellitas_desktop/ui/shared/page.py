@@ -3,6 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
+from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.ui.shared.shop import Shop
 
 
@@ -23,6 +24,10 @@ class Page(QWidget):
 
     def present(self, subject: object) -> None:
         """Another page asks for something to be shown here."""
+
+    def recipe_for_files(self) -> Recipe | None:
+        """What is known of a file that is dropped on it."""
+        return None
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

@@ -13,6 +13,7 @@ from huellitas_desktop.ui.shared.tasks import TaskRunner
 class Place(Enum):
     HOME = N_("Home"), "home-variant"
     IMPORT = N_("Import"), "tray-arrow-down"
+    COUNTER = N_("Counter"), "barcode-scan"
     DATA = N_("Data"), "table"
     SUPPLIERS = N_("Suppliers"), "truck-outline"
     CHARTS = N_("Charts"), "chart-bar"
@@ -29,6 +30,8 @@ class Shop(QObject):
     language_changed = Signal()
     go_to = Signal(object, object)
     """A `Place`, and what to show there or None."""
+    go_back = Signal()
+    """To where the user was before."""
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)

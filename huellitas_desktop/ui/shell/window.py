@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
     QGuiApplication,
+    QKeyEvent,
     QKeySequence,
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
@@ -22,14 +23,15 @@ from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.ui.automation.clock import Clock
 from huellitas_desktop.ui.home import drop_zone
 from huellitas_desktop.ui.shared import backup_dialogs
+from huellitas_desktop.ui.shared.jobs import Job, Start
 from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shell.busy import BusyBar
 from huellitas_desktop.ui.shell.password import PasswordDialog
 from huellitas_desktop.ui.shell.sidebar import Sidebar
 from huellitas_desktop.ui.widgets import dialogs, theme
-from huellitas_desktop.ui.widgets.focus import move_focus
-from huellitas_desktop.ui.widgets.pieces import Notice, column, panel, row
+from huellitas_desktop.ui.widgets.focus import move_focus, typed_text
+from huellitas_desktop.ui.widgets.pieces import Notice, caption, column, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
 
 _FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until it is shown
@@ -37,6 +39,7 @@ _FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until
 _PAGES = {
     Place.HOME: "home.page:HomePage",
     Place.IMPORT: "wizard.page:WizardPage",
+    Place.COUNTER: "counter.page:CounterPage",
     Place.DATA: "data.page:DataPage",
     Place.SUPPLIERS: "suppliers.page:SuppliersPage",
     Place.CHARTS: "charts.page:ChartsPage",
@@ -69,7 +72,10 @@ class Window(QMainWindow):
             grow=self._stack,
         )
         self.setCentralWidget(panel(row(self._sidebar, content, spacing=0, grow=content)))
+        self._here: tuple[Place, Start | None] = Place.HOME, None
+        self._before: tuple[Place, Start | None] = self._here
         self.shop.go_to.connect(self._go)
+        self.shop.go_back.connect(lambda: self._go(*self._before))
         self.shop.workspace_changed.connect(self._apply_theme)
         self.shop.tasks.fault.connect(partial(dialogs.report_fault, self))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -97,6 +103,14 @@ class Window(QMainWindow):
             item = menu.addAction(text)
             item.setShortcut(QKeySequence(keys))
             item.triggered.connect(lambda _checked=False, action=action: action())
+        menu = self.menuBar().addMenu(_("&Counter"))
+        for number, job in enumerate(Job, 1):
+            item = menu.addAction(caption(job.title))
+            own = ["Ctrl+K"] if job is Job.LOOK_UP else []
+            item.setShortcuts([QKeySequence(one) for one in (*own, f"Alt+{number}")])
+            item.triggered.connect(
+                lambda _checked=False, job=job: shop.go(Place.COUNTER, Start(job))
+            )
 
     def _not_started(self, error: Exception) -> None:
         """Any other trouble with the database is told by the page that meets it."""
@@ -109,7 +123,12 @@ class Window(QMainWindow):
         if place not in self.pages:
             self.pages[place] = resolve_name(f"{ui.__name__}.{_PAGES[place]}")(self.shop)
             self._stack.addWidget(self.pages[place])
-        page = self.pages[place]
+        page, here = (
+            self.pages[place],
+            (place, Start(subject.job) if isinstance(subject, Start) else None),
+        )
+        if here != self._here:
+            self._before, self._here = self._here, here
         if subject is not None:
             page.present(subject)
         self._stack.setCurrentWidget(page)
@@ -135,6 +154,13 @@ class Window(QMainWindow):
     def focusNextPrevChild(self, forward: bool) -> bool:
         return move_focus(self, forward, self._stack)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A scan, or typing, that no box takes looks up a product."""
+        if text := typed_text(event):
+            self.shop.go(Place.COUNTER, Start(Job.LOOK_UP, text))
+        else:
+            super().keyPressEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.setDropAction(Qt.DropAction.CopyAction)  # never a move: the file stays the user's
@@ -144,8 +170,11 @@ class Window(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # Later, since it may ask a question, and the program that drags waits for this to end.
-        paths = drop_zone.files_in(event.mimeData())
-        QTimer.singleShot(0, self, lambda: drop_zone.open_files(self, self.shop, paths))
+        paths, recipe = (
+            drop_zone.files_in(event.mimeData()),
+            self.pages[self._here[0]].recipe_for_files(),
+        )
+        QTimer.singleShot(0, self, lambda: drop_zone.open_files(self, self.shop, paths, recipe))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase, QGuiApplication
+from PySide6.QtGui import QDesktopServices, QFontDatabase, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -96,6 +96,9 @@ class FormDialog(QDialog):
         self.setWindowTitle(title)
         self.notice, self.action = Notice(), button(action, self.submit, look="primary")
         self.action.setDefault(on_enter)
+        self.action.setToolTip("Ctrl+Enter")
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(QKeySequence(keys), self, self.action.click).setAutoRepeat(False)
         self.cancel = button(_("Cancel"), self.reject)
         buttons = row(None, self.cancel, self.action)
         layout = column(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 
@@ -50,3 +51,11 @@ def _as_read(widgets: list[QWidget]) -> list[QWidget]:
         if len(bands) > 1:
             return [one for band in bands for one in _as_read(band)]
     return widgets
+
+
+def typed_text(event: QKeyEvent) -> str:
+    """What a key types, as a scanner's do. Nothing for a shortcut, or for a space."""
+    held = event.modifiers() & (
+        Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+    )
+    return event.text().strip() if event.text().isprintable() and not held else ""

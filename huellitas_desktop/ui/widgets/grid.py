@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTabWidget
 
+from huellitas_desktop.ui.widgets.focus import typed_text
 from huellitas_desktop.ui.widgets.grid_model import PAGE, GridModel, Heading, Pages, Row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import display
@@ -131,6 +132,16 @@ class Grid(QTableView):
             self.setColumnWidth(
                 at, min(max(*widths, 44), 520 if heading.wide else self.widest) + 18
             )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Typing is for whatever holds the grid, unless it edits a cell."""
+        if (
+            typed_text(event)
+            and not self.rows.flags(self.currentIndex()) & Qt.ItemFlag.ItemIsEditable
+        ):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
     def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()

@@ -140,7 +140,9 @@ def _style_sheet(c: _Colours) -> str:
     QLineEdit, QPlainTextEdit {{ border: 1px solid {c.edge}; border-radius: 4px; padding: 4px;
         background: {c.base}; }}
     QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {c.link}; }}
-    QAbstractSpinBox QLineEdit, QTableView QLineEdit {{ border: none; padding: 0; }}
+    QLineEdit[look="scan"] {{ font-size: 16px; padding: 7px 4px; border-width: 2px; }}
+    QComboBox QLineEdit, QAbstractSpinBox QLineEdit, QTableView QLineEdit {{ border: none;
+        padding: 0; }}
     QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {{ width: 14px;
         height: 14px; border: 1px solid {c.edge}; border-radius: 3px; background: {c.base}; }}
     QRadioButton::indicator {{ border-radius: 8px; }}

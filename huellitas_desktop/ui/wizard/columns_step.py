@@ -14,7 +14,16 @@ from huellitas_desktop.tables.question import Answer, Topic
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.pieces import Picker, card, column, label, refill, row, scrolling
+from huellitas_desktop.ui.widgets.pieces import (
+    Picker,
+    button,
+    card,
+    column,
+    label,
+    refill,
+    row,
+    scrolling,
+)
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.widgets.value_editor import ValueEditor
 from huellitas_desktop.ui.wizard.draft import Draft
@@ -150,12 +159,21 @@ class ColumnsStep(Step):
         self._rows += (
             _FieldRow(one, kind, self.draft, layout) for one in fields if one.name in first
         )
-        if others := [field for field in fields if field.name not in first]:
+        rare = [field for field in fields if field.rare and field.name not in first]
+        if others := [field for field in fields if field.name not in first and field not in rare]:
             heading = label(_("Not in this file"), "muted")
             heading.setContentsMargins(0, 12, 0, 2)
             layout.addWidget(heading, layout.rowCount(), 0, 1, 3)
             self._rows += (_FieldRow(field, kind, self.draft, layout) for field in others)
+        if rare:
+            more = button(_("More fields"), lambda: self._add_rare(kind, first, rare))
+            layout.addWidget(more, layout.rowCount(), 1)
         refill(self._fields, layout)
+
+    def _add_rare(self, kind: Schema, first: set[str], rare: list[Field]) -> None:
+        self._lay_out(kind, first | {field.name for field in rare})
+        if self._shown:
+            self.show_preview(self._shown)
 
 
 def _wanted_fields(kind: Schema, found: ColumnMap, recipe: Recipe) -> set[str]:

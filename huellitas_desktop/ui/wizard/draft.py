@@ -13,13 +13,14 @@ from huellitas_desktop.importing.answers import NO_RECIPE, CellEdit, Layout
 from huellitas_desktop.importing.attempt import Attempt
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.history.recording import record_refusal
-from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.imports import import_drafts, loading
 from huellitas_desktop.services.imports.previews import Preview, preview_of
 from huellitas_desktop.sources import Source
 from huellitas_desktop.tables.question import Answer
 from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.wizard.keeping import Keeper
 from huellitas_desktop.ui.wizard.page_pictures import PagePictures
 
 # After these the columns and lines may be other ones, so answers about them no longer hold.
@@ -28,6 +29,8 @@ _RESHAPING = ("sheet", "all_sheets", "separator", "header_row", "unticked", "dra
 
 class Draft(QObject):
     changed = Signal()
+    not_kept = Signal(object)
+    """The error that stopped its draft from being written."""
     _glimpsed = Signal(object, object)
 
     def __init__(self, shop: Shop, parent: QObject) -> None:
@@ -49,7 +52,9 @@ class Draft(QObject):
         self.overtaken = False
         """The stored data changed between Review and the load."""
         self.pictures = PagePictures(shop, self)
-        self._task = f"draft {id(self)}"
+        self._task, self._keeper = f"draft {id(self)}", Keeper(shop, self.not_kept.emit)
+        self._known = Recipe()
+        """What was said of the file before it came, which outlasts a change of recipe."""
         shop.workspace_changed.connect(self._follow_workspace)
         self._glimpsed.connect(self._show_first_rows, Qt.ConnectionType.QueuedConnection)
 
@@ -62,8 +67,15 @@ class Draft(QObject):
     def is_loaded(self) -> bool:
         return self.run is not None and self.run.status is Status.LOADED
 
-    def start(self, source: Source | None, recipe: Recipe | None = None) -> None:
+    def start(
+        self, source: Source | None, recipe: Recipe | None = None, draft_id: str | None = None
+    ) -> None:
         self.shop.tasks.forget(self._task)
+        self._keeper = Keeper(self.shop, self.not_kept.emit, draft_id)
+        is_fresh = recipe and recipe.name is None and not draft_id
+        self._known = (
+            recipe if recipe and is_fresh else Recipe(fallbacks=(recipe or Recipe()).fallbacks)
+        )
         self.source, self.recipe, self.preview = source, recipe or Recipe(), None
         self.run, self.error, self.working, self.save_as = None, None, False, None
         self.earlier, self.undone, self.first_rows = [], [], None
@@ -97,7 +109,7 @@ class Draft(QObject):
         recipe = reduce(Recipe.answered, (answer, *more), self.recipe)
         kind = self.preview.attempt.kind if self.preview else None
         if answer.setting == "name":
-            recipe = Recipe(answer.value, fallbacks=recipe.fallbacks)
+            recipe = replace(self._known, name=answer.value)
         elif answer.setting == "kind" and kind is not None and kind.name != answer.value:
             name = NO_RECIPE if recipe.name else None
             recipe = Recipe(name, kind=answer.value, drawn=recipe.drawn, **recipe.part(Layout))
@@ -134,7 +146,13 @@ class Draft(QObject):
     def _move(self, trail: list[Recipe], recipe: Recipe) -> None:
         trail.append(self.recipe)
         self.recipe = recipe
+        self.keep(recipe)
         self.refresh()
+
+    def keep(self, recipe: Recipe) -> None:
+        """So that closing the window, or opening another file, does not lose these answers."""
+        if self.preview and self.source:
+            self._keeper.keep(self.preview.attempt.upload, recipe, self.source.recurs)
 
     def refresh(self) -> None:
         if self.preview is None:
@@ -149,6 +167,8 @@ class Draft(QObject):
 
         def work(progress: Progress) -> Run | Preview:
             result = loading.load_reviewed(workspace, attempt, progress, save_as)
+            if isinstance(result, Run) and result.status is Status.LOADED:
+                import_drafts.discard_all_of(workspace, attempt.upload)
             return result if isinstance(result, Run) else preview_of(workspace, result, progress)
 
         self.working = self.loading = True
@@ -192,6 +212,7 @@ class Draft(QObject):
         self.preview, self.error, self.working = preview, None, False
         self.pictures.use(preview.attempt)
         self.recipe = preview.attempt.recipe  # which may have taken in a saved one
+        self.keep(self.recipe)
         self.changed.emit()
 
     def _stopped(self, error: Exception) -> None:

@@ -20,19 +20,17 @@ class Footer(QWidget):
         draft: Draft,
         go: Callable[[At], None],
         next_file: Callable[[], None],
-        retype: Callable[[], None],
     ) -> None:
         super().__init__()
         self._draft, self._go, self._next_file, self._at = draft, go, next_file, At.FILE
         self._discard = button(_("Choose another file"), next_file)
         self._reread = button(_("Read the file again"), draft.reread, "refresh")
-        self._retype = button(_("Edit the delivery"), retype, "pencil-outline")
         self._undo = icon_button(_("Undo"), draft.undo, "undo")
         self._redo = icon_button(_("Redo"), draft.redo, "redo")
         self._back = button(_("Back"), lambda: go(At(self._at - 1)), "chevron-left")
         self._forward = button("", self._go_on, look="primary")
         self._forward.setMinimumWidth(150)
-        self._lesser = self._discard, self._reread, self._retype, self._undo, self._redo
+        self._lesser = self._discard, self._reread, self._undo, self._redo
         self.setLayout(row(*self._lesser, None, self._back, self._forward))
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo.click)
         QShortcut(QKeySequence.StandardKey.Redo, self, self._redo.click)
@@ -56,11 +54,10 @@ class Footer(QWidget):
         if self._at >= At.REVIEW:
             self._forward.click()
 
-    def follow(self, at: At, furthest: At, *, files_left: int, typed: bool) -> None:
+    def follow(self, at: At, furthest: At, *, files_left: int) -> None:
         draft, self._at = self._draft, at
         shown = {
             self._reread: isinstance(draft.source, FileSource | LinkSource),
-            self._retype: typed,
         }
         usable = {
             self._undo: bool(draft.earlier),

@@ -9,16 +9,16 @@ from huellitas_desktop.base.i18n import _
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.file import FileSource
-from huellitas_desktop.ui.home.drop_zone import DELIVERY, drop_zone, samples
+from huellitas_desktop.ui.home.drop_zone import Known, drop_zone, samples
 from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.question_panel import QuestionPanel
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import States, in_words
+from huellitas_desktop.ui.widgets import dialogs
 from huellitas_desktop.ui.widgets.pieces import Action, Notice, button, column, label, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.clean_step import CleanStep
 from huellitas_desktop.ui.wizard.columns_step import ColumnsStep
-from huellitas_desktop.ui.wizard.delivery import DeliveryForm
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.file_step import FileStep
 from huellitas_desktop.ui.wizard.first_rows import FirstRows
@@ -36,8 +36,8 @@ class WizardPage(Page):
         self._waiting: list[Source] = []
         self._aim: At | None = None
         """Where to go as soon as the questions allow, until the user moves."""
-        self._typing = self._typed = False
-        """Whether the delivery form is in view, and whether the draft came from it."""
+        self._known: Recipe | None = None
+        """Of each of the waiting files."""
         self._result, self._picked = ResultStep(self.draft), 0
         self.steps = [
             *(step(self.draft) for step in (FileStep, ColumnsStep, CleanStep, ReviewStep)),
@@ -48,11 +48,7 @@ class WizardPage(Page):
             self._stack.addWidget(step)
         zone = drop_zone(self, shop)
         self._start = panel(column(zone, samples(shop), spacing=12, grow=zone))
-        self._delivery = DeliveryForm(
-            shop, self._review_delivery, partial(self._show_delivery, False)
-        )
         self._stack.addWidget(self._start)
-        self._stack.addWidget(self._delivery)
         self._first_rows = FirstRows()
         self._stack.addWidget(self._first_rows)
         self._states = States(self._stack)
@@ -67,9 +63,7 @@ class WizardPage(Page):
             tab.setCheckable(True)
         self._title = label(look="title", wrap=False)
         self.question, self.notice = QuestionPanel(self.draft.answer), Notice()
-        self._footer = Footer(
-            self.draft, self._go, self._next_file, partial(self._show_delivery, True)
-        )
+        self._footer = Footer(self.draft, self._go, self._next_file)
         tabs = row(*self._tabs, spacing=4)
         top = row(self._title, tabs, spacing=24)
         top.setStretch(0, 2)
@@ -86,56 +80,33 @@ class WizardPage(Page):
             )
         )
         self.draft.changed.connect(self._follow_draft)
+        self.draft.not_kept.connect(lambda error: dialogs.tell(self, in_words(error)))
         shop.has_unfinished_work = self._is_unfinished
         self._update()
 
     def _is_unfinished(self) -> bool:
-        if self.draft.source and not self.draft.is_loaded:
-            return True
-        return self._delivery.has_lines and not self._typed
+        return bool(self.draft.source) and not self.draft.is_loaded
 
     def present(self, subject: object) -> None:
-        """Files, which are taken one after another; or held rows with their recipe; or DELIVERY."""
+        """Files, which are taken one after another; a draft; or held rows with their recipe."""
+        subject, known = subject if isinstance(subject, Known) else (subject, None)
         if isinstance(subject, list) and self.draft.loading:
             self._waiting += subject
             self._picked += len(subject)
         elif self.draft.loading:
             return
         elif isinstance(subject, list) and subject:
-            self._waiting, self._picked = list(subject), len(subject)
+            self._waiting, self._picked, self._known = list(subject), len(subject), known
             self._result.sources.clear()
             self._next_file()
         elif isinstance(subject, tuple):
-            self._begin(subject[0], subject[1], At.CLEAN if subject[1].only_lines else At.REVIEW)
-        elif subject == DELIVERY:
-            self._show_delivery(True)
-
-    def _begin(
-        self, source: Source | None, recipe: Recipe | None = None, aim: At | None = None
-    ) -> None:
-        self._drop_loaded_delivery()
-        self.at, self._aim, self._typing, self._typed = At.FILE, aim, False, False
-        self.draft.start(source, recipe)
+            self.at, self._aim = At.FILE, At.CLEAN if subject[1].only_lines else At.REVIEW
+            self.draft.start(*subject)
 
     def _next_file(self) -> None:
-        self._begin(self._waiting.pop(0) if self._waiting else None)
-
-    def _drop_loaded_delivery(self) -> None:
-        """Not before the user moves on, since Result can still undo it."""
-        if self._typed and self.draft.is_loaded:
-            self._delivery.clear()
-            self._typed = False
-
-    def _show_delivery(self, shown: bool) -> None:
-        self._drop_loaded_delivery()
-        self._typing = shown
-        self._update()
-        if shown:
-            self._delivery.begin()
-
-    def _review_delivery(self, request: tuple[Source, Recipe]) -> None:
-        self._begin(*request, aim=At.REVIEW)
-        self._typed = True
+        source = self._waiting.pop(0) if self._waiting else None
+        self.at, self._aim = At.FILE, At.REVIEW if source and self._known else None
+        self.draft.start(source, self._known)
 
     def _furthest(self) -> At:
         """The last step that there is enough to show."""
@@ -185,10 +156,9 @@ class WizardPage(Page):
             title = _("{number} of {total}: {name}").format(
                 number=number, total=self._picked, name=shorten(title, 26)
             )
-        self._title.setText(_("Type a delivery") if self._typing else title)
+        self._title.setText(title)
         for at, tab in zip(At, self._tabs, strict=True):
             tab.setChecked(at is self.at)
-            tab.setVisible(not self._typing)
             tab.setEnabled(
                 at is self.at or (at <= furthest and not draft.is_loaded and not draft.loading)
             )
@@ -196,7 +166,7 @@ class WizardPage(Page):
         self._show_obstacle(furthest)
         if self.hasFocus() and not draft.working:  # so that Tab goes on into the step
             self._states.setFocus()
-        self._footer.follow(self.at, furthest, files_left=len(self._waiting), typed=self._typed)
+        self._footer.follow(self.at, furthest, files_left=len(self._waiting))
 
     def _show_body(self) -> None:
         draft = self.draft
@@ -204,8 +174,8 @@ class WizardPage(Page):
         error = draft.error if draft.preview is None else None
         if draft.preview and draft.preview.attempt.document is None and not draft.recipe.encoding:
             error = draft.preview.attempt.obstacle
-        if draft.source is None or self._typing:
-            self._stack.setCurrentWidget(self._delivery if self._typing else self._start)
+        if draft.source is None:
+            self._stack.setCurrentWidget(self._start)
             self._states.show_content()
         elif draft.working and draft.preview is None and draft.first_rows is not None:
             self._first_rows.show_table(draft.first_rows)
@@ -226,16 +196,12 @@ class WizardPage(Page):
             self._stack.setCurrentIndex(self.at)
             self.steps[self.at].catch_up()
             self._states.show_content()
-        self._footer.setVisible(
-            bool(draft.source) and not self._typing and not self._states.currentIndex()
-        )
+        self._footer.setVisible(bool(draft.source) and not self._states.currentIndex())
 
     def _show_obstacle(self, furthest: At) -> None:
         draft, attempt = self.draft, self.draft.preview and self.draft.preview.attempt
         self.notice.hide()
-        self.question.ask(
-            attempt.question if attempt and self.at is furthest and not self._typing else None
-        )
+        self.question.ask(attempt.question if attempt and self.at is furthest else None)
         self.question.setEnabled(not draft.working)
         if not attempt or self._footer.isHidden() or draft.working:
             return

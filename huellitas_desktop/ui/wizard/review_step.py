@@ -18,11 +18,14 @@ from huellitas_desktop.services.workspace.recipes import free_name, suggested_na
 from huellitas_desktop.shop.catalogue.problems import NOT_CARRIED
 from huellitas_desktop.shop.parts.problems import FEWER_ROWS
 from huellitas_desktop.shop.parts.source_counts import rows_by_source
+from huellitas_desktop.shop.purchasing.note_files import AgainstOrders
+from huellitas_desktop.shop.purchasing.standing import Remark
 from huellitas_desktop.shop.stock.effects import Idle, idle_sentence
 from huellitas_desktop.tables.problem import Severity
 from huellitas_desktop.tables.question import Answer, Topic
 from huellitas_desktop.tables.run import Outcome
 from huellitas_desktop.ui.linking.dialog import LinkingDialog
+from huellitas_desktop.ui.shared.against_order import show_standings
 from huellitas_desktop.ui.shared.cells import change_headings, change_row, show_stored
 from huellitas_desktop.ui.shared.counts import (
     CountTiles,
@@ -42,7 +45,7 @@ from huellitas_desktop.ui.wizard.step import Step
 from huellitas_desktop.values import display
 from huellitas_desktop.values.text import tidy
 
-_NOW = "now"
+_NOW, _MOST_ORDERS = "now", 4
 
 
 class ReviewStep(Step):
@@ -55,7 +58,16 @@ class ReviewStep(Step):
         self._list, self._markup, self._unlinked = ListGrids(), MarkupBar(draft), Notice()
         self._link = button(_("Link…"), self._open_linking, "link-variant")
         self.as_read, self.page = PlanGrid(_("As read"), draft.edit), PagePane(draft)
-        for grid in (self.as_read, self._list.prices, self._list.new, self._list.dropped):
+        self._against, self._order = Grid(_("Against the order"), whole_rows=True), Notice()
+        self._closes = QCheckBox(_("The rest will not come"))
+        self._closes.clicked.connect(lambda on: draft.answer(Answer("close_order", on)))
+        for grid in (
+            self.as_read,
+            self._against,
+            self._list.prices,
+            self._list.new,
+            self._list.dropped,
+        ):
             self._tabs.addTab(grid, "")
         self._tabs.addTab(self.changes, "")
         self._tabs.addTab(self._removed, "")
@@ -96,6 +108,7 @@ class ReviewStep(Step):
             self._count,
             self._overlap,
             self._clear,
+            self._closes,
             self._link,
             None,
             self._save,
@@ -105,6 +118,7 @@ class ReviewStep(Step):
         parts = (
             self._tiles,
             self._unlinked,
+            self._order,
             self._remarks,
             both := self.page.beside(self._tabs),
             self._totals,
@@ -151,10 +165,27 @@ class ReviewStep(Step):
         read = np.flatnonzero(~plan.where(Outcome.SKIPPED) | plan.batch.rows_for(NOT_CARRIED))
         read = read if printed and printed.has_pictures else read[:0]
         self.as_read.show_plan(preview, read, strips=self.draft.pictures)
-        show_counted(self._tabs, [len(read), *self._list.show(preview.list_changes), *counts])
+        show_counted(
+            self._tabs,
+            [len(read), self._show_order(plan), *self._list.show(preview.list_changes), *counts],
+        )
         if place:
             self.as_read.return_to(place)
         self._show_page()
+
+    def _show_order(self, plan: Plan) -> int:
+        """Returns how many items there are to compare."""
+        found = plan.batch.fact(AgainstOrders)
+        standings, unnamed = (found.standings, found.unnamed) if found else ([], [])
+        actions = (
+            (number, partial(self.draft.answer, Answer("constants", number, "order_id")))
+            for number in unnamed[:_MOST_ORDERS]
+        )
+        self._order.say(Tone.QUESTION, _("Does it come against one of these orders?"), *actions)
+        self._order.setVisible(bool(unnamed))
+        self._closes.setChecked(self.draft.recipe.close_order)
+        self._closes.setVisible(any(Remark.SHORT in one.remarks for one in standings))
+        return show_standings(self._against, standings)
 
     def _show_page(self) -> None:
         """Beside the lists of the document's own rows."""
@@ -184,7 +215,11 @@ class ReviewStep(Step):
     def _open_linking(self) -> None:
         if self.draft.is_current and self.draft.preview:
             LinkingDialog(
-                self, self.draft.shop, self.draft.preview.attempt, self.draft.revise
+                self,
+                self.draft.shop,
+                self.draft.preview.attempt,
+                self.draft.revise,
+                self.draft.keep,
             ).open()
 
     def _show_remarks(self, preview: Preview) -> None:
@@ -216,7 +251,11 @@ class ReviewStep(Step):
                 notices[_(group.cause.title)] += count
         remarks += (f"{title}: {display.number(count)}" for title, count in notices.items())
         idle = preview.stock.idle if preview.stock else {}
-        tone = Tone.WARNING if remarks or Idle.NO_PRODUCT in idle else Tone.INFO
+        orders = preview.attempt.plan and preview.attempt.plan.batch.fact(AgainstOrders)
+        is_amiss = Idle.NO_PRODUCT in idle or (
+            orders and any(one.remarks for one in orders.standings)
+        )
+        tone = Tone.WARNING if remarks or is_amiss else Tone.INFO
         if idle:
             remarks.append(idle_sentence(idle))
         if preview.attempt.loaded_before:

@@ -12,13 +12,13 @@ from huellitas_desktop.importing.batch import Batch, RowFacts
 from huellitas_desktop.importing.lexicon import has_word_of, without_currency
 from huellitas_desktop.importing.parse.evidence import column_title
 from huellitas_desktop.importing.rule import Context, Rule, Stage
-from huellitas_desktop.shop.lines.money.exact import CENT, UNIT, fine, in_cents, quantities
+from huellitas_desktop.shop.lines.money.exact import CENT, fine, in_cents, quantities
 from huellitas_desktop.shop.lines.tickets import Tickets
 from huellitas_desktop.tables.question import Answer, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display, percentages
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.field_type import UNIT, FieldType
 
 _LABELS = {
     Discounts.LINE: N_("An amount off the line"),

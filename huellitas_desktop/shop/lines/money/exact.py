@@ -11,14 +11,13 @@ from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.parse.amounts import Unrounded
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Mask
-from huellitas_desktop.values.field_type import MONEY_DIGITS, QUANTITY_DIGITS, FieldType
+from huellitas_desktop.values.field_type import MONEY_DIGITS, UNIT, FieldType
 from huellitas_desktop.values.numbers import WHOLE_DIGITS, multiply
 
 Fine = npt.NDArray[Any]
 """Python's integers, which cannot overflow."""
 
 CENT = 10**10
-UNIT = 10**QUANTITY_DIGITS
 _TOO_LARGE = 10 ** (WHOLE_DIGITS[FieldType.MONEY] + MONEY_DIGITS)
 
 

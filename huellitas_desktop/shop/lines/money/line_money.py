@@ -21,7 +21,7 @@ from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Column, Mask
-from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.field_type import UNIT, FieldType
 from huellitas_desktop.values.numbers import multiply
 
 _NEARLY_ALL = 0.9
@@ -126,7 +126,7 @@ def _without_totals(batch: Batch, gross: Column, tickets: Tickets) -> Batch:
     whole = tickets.stated(batch["total"])
     unpriced = col.mask(tickets.sums(pd.Series(col.filled(gross), gross.index, dtype="Int64")) == 0)
     shares = tickets.shared_out(
-        whole, batch["quantity"].abs().fillna(exact.UNIT) * np.where(col.mask(whole < 0), -1, 1)
+        whole, batch["quantity"].abs().fillna(UNIT) * np.where(col.mask(whole < 0), -1, 1)
     )
     alone = (tickets.sizes == 1) & ~col.filled(gross)
     totals = col.emptied(shares, ~(unpriced | alone) | ~col.filled(whole)).where(

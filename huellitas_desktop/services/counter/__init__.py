@@ -1,0 +1,1 @@
+"""The jobs at the counter: receive, order, count, look up and label."""

@@ -1,0 +1,126 @@
+"""What to order from each supplier, and an order as the supplier sees it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from huellitas_desktop.base.errors import RowGone
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.writers import write_file
+from huellitas_desktop.services.data import reporting
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.catalogue.aliases import heirs
+from huellitas_desktop.shop.database import open_snapshot
+from huellitas_desktop.shop.purchasing import rests
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.suppliers.their_items import TheirItem, their_items
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.schema import Field, FieldSet
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import UNIT, FieldType
+
+
+def to_reorder(workspace: Workspace, store: str, progress: Progress) -> dict[str, dict[int, int]]:
+    """By supplier, the units of each product."""
+    found: dict[str, dict[int, int]] = {}
+    listed = reporting.build(workspace, "reorder", Ask(store=store or None), progress).rows
+    for supplier, product_id, units in listed[["supplier", "product_id", "to_order"]].to_numpy():
+        found.setdefault(supplier, {})[int(product_id)] = int(units)
+    return found
+
+
+def in_whole_packs(units: int, pack: int | None) -> int:
+    return -(-units // pack) * pack if pack else units
+
+
+_FIELDS = (
+    Field("sku", N_("Code"), FieldType.CODE),
+    Field("name", N_("Product")),
+    Field("packs", N_("Boxes"), FieldType.QUANTITY),
+    Field("pack", N_("Units in the box"), FieldType.QUANTITY),
+    Field("quantity", N_("Units"), FieldType.QUANTITY),
+    Field("price", N_("Unit cost"), FieldType.MONEY),
+    Field("total", N_("Total"), FieldType.MONEY),
+    Field("currency", N_("Currency"), FieldType.CURRENCY),
+)
+
+
+class OrderForm(NamedTuple):
+    """It has nothing of our stock, sales or prices."""
+
+    number: str
+    heading: list[str]
+    lines: pd.DataFrame
+
+    @property
+    def title(self) -> str:
+        return _("Order {number}").format(number=self.number)
+
+    @property
+    def fields(self) -> list[Field]:
+        return [one for one in _FIELDS if col.filled(self.lines[one.name]).any()]
+
+    @property
+    def totals(self) -> list[str]:
+        priced = self.lines[col.filled(self.lines["total"])]
+        sentence = _("Total: {amount} {currency}")
+        if len(priced) < len(self.lines):
+            sentence = _("Total of the lines with a cost: {amount} {currency}")
+        return [
+            sentence.format(amount=display.shown(int(total), FieldType.MONEY), currency=currency)
+            for currency, total in priced.groupby("currency")["total"].sum().items()
+        ]
+
+    def as_message(self) -> str:
+        lines = []
+        for one in self.lines.to_dict("records"):
+            shown = {
+                field.name: ""
+                if one[field.name] is None
+                else display.shown(one[field.name], field.type)
+                for field in _FIELDS
+            }
+            amount = _("{packs} × {pack} ({quantity} units)") if shown["packs"] else "{quantity}"
+            cost = _("{price} {currency} each") if shown["price"] else ""
+            parts = (amount.format_map(shown), shown["sku"], shown["name"], cost.format_map(shown))
+            lines.append("- " + " · ".join(filter(None, parts)))
+        return "\n".join([self.title, *self.heading, "", *lines, "", *self.totals]).strip()
+
+    def save_workbook(self, path: Path, progress: Progress) -> None:
+        about = (ORDERS["supplier"], ORDERS["order_id"], ORDERS["order_date"], ORDERS["store"])
+        filled = (one for one in about if col.filled(self.lines[one.name]).any())
+        write_file(
+            path, FieldSet("order", "", (*self.fields, *filled), for_reading=True), [self.lines]
+        )
+
+
+def order_form(workspace: Workspace, supplier: str, number: str, progress: Progress) -> OrderForm:
+    with open_snapshot(workspace.address, progress) as database:
+        lines = rows.where(database, ORDERS, "order_id", [number])
+        theirs, merged = their_items(database), heirs(database)
+    is_theirs = col.mask(col.map_distinct(lines["supplier"], loose_name) == loose_name(supplier))
+    lines = lines[is_theirs & ~rests.is_note(lines)].sort_values("name", ignore_index=True)
+    if lines.empty:
+        raise RowGone
+    known = [
+        theirs.get((loose_name(supplier), merged.get(one, one)), TheirItem()).pack
+        for one in lines["product_id"].fillna(0).tolist()
+    ]
+    pack = pd.Series(known, dtype="Int64")
+    pack = col.emptied(pack, ~col.mask((pack != UNIT) & (lines["quantity"] % pack == 0)))
+    lines = lines.assign(
+        name=col.joined_filled([lines["name"], lines["variant"]], " · "),
+        pack=pack,
+        packs=lines["quantity"] // pack * UNIT,
+    )
+    heading = [
+        f"{field.label}: {display.shown(value, field.type)}"
+        for field in (ORDERS["supplier"], ORDERS["order_date"], ORDERS["store"])
+        if (value := lines[field.name].iloc[0])
+    ]
+    return OrderForm(number, heading, lines)

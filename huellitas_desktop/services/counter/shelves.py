@@ -1,0 +1,118 @@
+"""All that the counter needs in hand, so that a scan waits for no database."""
+
+import threading
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import pandas as pd
+import peewee as pw
+
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.counter.entry import times
+from huellitas_desktop.services.data.catalogue import Listed, Search, listed_in
+from huellitas_desktop.services.data.on_hand import latest_ledger, mark_of
+from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.shop.catalogue.codes import Codes, looks_like_a_barcode
+from huellitas_desktop.shop.database import open_snapshot
+from huellitas_desktop.shop.editing.scanned import Line
+from huellitas_desktop.shop.purchasing import rests
+from huellitas_desktop.shop.purchasing.standing import Expected, expected_in
+from huellitas_desktop.shop.stock.counts import SHARED
+from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
+from huellitas_desktop.shop.suppliers.their_items import TheirItem, their_items
+from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.values.field_type import UNIT
+from huellitas_desktop.values.text import fold
+
+_MOST_SUGGESTED = 8
+_HEADING = ["order", "supplier", "order_id", "order_date", "store"]
+
+
+class Found(NamedTuple):
+    product: Listed
+    units: int = UNIT
+
+
+class OpenOrder(NamedTuple):
+    key: str
+    supplier: str
+    number: str
+    day: str
+    store: str
+    items: dict[str, Expected]
+
+
+def _open_order(lines: pd.DataFrame) -> OpenOrder:
+    key, supplier, number, day, store = lines[_HEADING].iloc[0]
+    return OpenOrder(key, supplier, number, day, store, expected_in(lines))
+
+
+class Shelves:
+    def __init__(self, workspace: Workspace, database: pw.Database) -> None:
+        self.settings, listed = settings_in(workspace, database), listed_in(database)
+        self.products = {one.product_id: one for one in listed}
+        self.search, self.codes = Search(listed), Codes(database)
+        self.categories, self.brands = (
+            sorted({getattr(one, name) for one in listed} - {""}, key=fold)
+            for name in ("category", "brand")
+        )
+        self.suppliers = sorted(SUPPLIER_NAMES.names(database), key=fold)
+        self._theirs = their_items(database)
+        ledger = latest_ledger(workspace, database)
+        self.heirs, self.stores, self.portions = ledger.heirs, ledger.stores, ledger.portions
+        levels = (ledger.levels[name].tolist() for name in ("product_id", "place", "on_hand"))
+        self._on_hand = {(one, place): units for one, place, units in zip(*levels, strict=True)}
+        lines = rests.still_open(rests.awaited(database, ledger.deliveries, ledger.today))
+        self.orders = [_open_order(own) for _key, own in lines.groupby("order", sort=False)]
+
+    def coded(self, text: str, supplier: str = "") -> list[Found]:
+        """All that a code stands for."""
+        meanings = self.codes.meanings(text, supplier)
+        return [Found(self.products[one.product_id], one.units) for one in meanings]
+
+    def suggestions(self, text: str, supplier: str = "") -> list[Found]:
+        """A barcode is exact or nothing: a part of another's would be the wrong product."""
+        found = {one.product.product_id: one for one in self.coded(text, supplier)}
+        for one in () if looks_like_a_barcode(text) else self.search.find(text, _MOST_SUGGESTED):
+            found.setdefault(one.product_id, Found(one))
+        return list(found.values())[:_MOST_SUGGESTED]
+
+    def identified(self, line: Line, supplier: str) -> Line:
+        """As its product is now: renamed, merged or deleted, or at last known by its code."""
+        product_id, quantity = self.heirs.get(line.product_id or 0, line.product_id), line.quantity
+        if product_id is None and len(found := self.coded(line.code, supplier)) == 1:
+            product_id, quantity = found[0].product.product_id, times(quantity, found[0].units)
+        if (product := self.products.get(product_id or 0)) is None:
+            return line._replace(product_id=None)
+        return line._replace(
+            product_id=product_id, quantity=quantity, code=product.sku, name=product.full_name
+        )
+
+    def place_of(self, store: str) -> str:
+        """The stock that a store's lines move."""
+        return loose_name(store) if loose_name(store) in self.stores else SHARED
+
+    def on_hand(self, product_id: int, store: str) -> int:
+        return int(self._on_hand.get((product_id, self.place_of(store)), 0))
+
+    def theirs(self, supplier: str, product_id: int | None) -> TheirItem:
+        return self._theirs.get((loose_name(supplier), product_id or 0), TheirItem())
+
+    def pack(self, supplier: str, product_id: int | None) -> int | None:
+        """How many units a box has: the supplier's, or else one whose barcode is known."""
+        boxes = self.codes.boxes.get(product_id or 0, {})
+        units = self.theirs(supplier, product_id).pack or max(boxes.values(), default=None)
+        return None if units == UNIT else units
+
+
+_latest: dict[Hashable, Shelves] = {}
+_reading = threading.Lock()
+
+
+def shelves(workspace: Workspace, progress: Progress) -> Shelves:
+    """The same one until a run changes the shop."""
+    with _reading, open_snapshot(workspace.address, progress) as database:
+        if (mark := mark_of(workspace, database)) not in _latest:
+            _latest.clear()
+            _latest[mark] = Shelves(workspace, database)
+        return _latest[mark]

@@ -1,0 +1,172 @@
+"""Orders that are placed, received and closed at the counter."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.base.errors import Refusal, RowGone
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.edit import Edit
+from huellitas_desktop.shop.editing.scanned import Line, titles_of, with_products
+from huellitas_desktop.shop.purchasing import rests
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
+from huellitas_desktop.shop.suppliers.their_items import TheirItem, their_items
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables import keys
+from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.keys import KEY, loose_name
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.numbers import multiply
+from huellitas_desktop.values.text import tidy
+
+_ORDER_PREFIX, _NOTE_PREFIX = "HP-", "HR-"
+
+
+@dataclass(frozen=True)
+class Delivery:
+    supplier: str
+    note: str = ""
+    """With none, it gets a number of ours."""
+    orders: tuple[str, ...] = ()
+    """The keys of those that it comes against."""
+    day: str = ""
+    """Nothing means today."""
+    store: str = ""
+    closes: bool = False
+    """What it leaves of those orders will not come."""
+
+
+def open_orders(desk: Desk) -> pd.DataFrame:
+    lines = rests.read_rests(desk.database, rows.whole_table(desk.database, ORDERS), desk.today)
+    return rests.still_open(rests.awaited(desk.database, lines, desk.today))
+
+
+def receive(delivery: Delivery, lines: Sequence[Line], desk: Desk) -> Edit:
+    """Each product goes to the oldest order that awaits it, and any excess to the last."""
+    supplier = SUPPLIER_NAMES.spelling(desk.database, delivery.supplier)
+    note, day = tidy(delivery.note), delivery.day or desk.today.isoformat()
+    if day > desk.today.isoformat():
+        raise Refusal("future-delivery", Message(N_("Goods cannot be received on a day to come.")))
+    _refuse_repeated(desk, supplier, note)
+    note, awaited = note or _next_number(desk, "delivery_note", _NOTE_PREFIX), open_orders(desk)
+    awaited = awaited[col.mask(awaited["order"].isin(delivery.orders))]
+    left = awaited.groupby(["item", "order"], sort=False).agg(
+        order_id=("order_id", "first"), quantity=("quantity", "sum"), currency=("currency", "first")
+    )
+    orders: dict[str, list[tuple[str, int, str]]] = {}
+    for item, *order in left.reset_index("order", drop=True).itertuples():
+        orders.setdefault(str(item), []).append((order[0], order[1], order[2]))
+    only = awaited["order_id"].iloc[0] if awaited["order"].nunique() == 1 else ""
+    values = []
+    for one in _described(desk, supplier, lines):
+        own, rest = orders.get(str(one["product_id"]), [(only, 0, "")]), one["quantity"]
+        for at, (order_id, expected, currency) in enumerate(own, 1):
+            if quantity := rest if at == len(own) else min(rest, expected):
+                currency = currency or one["currency"]
+                values.append(
+                    one | {"order_id": order_id, "quantity": quantity, "currency": currency}
+                )
+                rest -= quantity
+    heading = {"supplier": supplier, "delivery_note": note, "shipment_date": day}
+    title = _("Delivery {number}").format(number=" · ".join(filter(None, (note, supplier))))
+    decided = rests.deciding(desk.database, awaited, desk.now, close=delivery.closes)
+    return _adding(desk, title, heading, delivery.store, values, decided)
+
+
+def place_order(supplier: str, store: str, lines: Sequence[Line], desk: Desk) -> Edit:
+    """A line with no price of its own is at the supplier's cost."""
+    supplier = SUPPLIER_NAMES.spelling(desk.database, supplier)
+    if not supplier:
+        raise Refusal("no-supplier", Message(N_("Say which supplier the order is for.")))
+    number = _next_number(desk, "order_id", _ORDER_PREFIX)
+    values = [
+        one | {"price": one["price"] or one["cost"]} for one in _described(desk, supplier, lines)
+    ]
+    heading = {"supplier": supplier, "order_id": number, "order_date": desk.today.isoformat()}
+    title = _("Order {number}").format(number=f"{number} · {supplier}")
+    return _adding(desk, title, heading, store, values)
+
+
+def close_order(order: str, desk: Desk) -> Edit:
+    """What has not come is no longer awaited."""
+    lines = open_orders(desk)
+    if (lines := lines[col.mask(lines["order"] == order)]).empty:
+        raise RowGone
+    stored = desk.stored(ORDERS, lines[KEY].tolist())
+    changes = ChangeSet(
+        (rests.deciding(desk.database, lines, desk.now, close=True),),
+        frozenset(stored["run_id"].tolist()),
+    )
+    title = _("Order {number} closed").format(number=lines["order_id"].iloc[0])
+    return Edit(title, ORDERS, stored, stored, changes)
+
+
+def _described(desk: Desk, supplier: str, lines: Sequence[Line]) -> list[dict[str, Any]]:
+    """In the supplier's own codes where they are known, as a file of theirs would be."""
+    lines, products = with_products(desk, [line for line in lines if line.quantity])
+    theirs, found = their_items(desk.database), []
+    for line, title, ours in zip(
+        lines, titles_of(products), products.to_dict("records"), strict=True
+    ):
+        item = theirs.get((loose_name(supplier), ours["product_id"]), TheirItem())
+        is_linked = bool(item.code or item.name)
+        found.append(
+            {
+                "product_id": line.product_id,
+                "sku": item.code if is_linked else ours["sku"],
+                "name": item.name or title,
+                "quantity": line.quantity,
+                "price": line.price,
+                "cost": item.cost,
+                "currency": item.currency or desk.settings.currency,
+            }
+        )
+    return found
+
+
+def _adding(
+    desk: Desk,
+    title: str,
+    heading: Mapping[str, str],
+    store: str,
+    values: Sequence[Mapping[str, Any]],
+    *others: TableChange,
+) -> Edit:
+    database = desk.database
+    heading = {**heading, "store": STORE_NAMES.spelling(database, store)}
+    after = rows.from_values(ORDERS, [{**one, **heading} for one in values])
+    parts = [keys.document_keys(ORDERS, after), keys.item_keys(ORDERS, after)]
+    occurrences = np.asarray(after.groupby(col.group_numbers(parts)).cumcount() + 1, np.int64)
+    after = after.assign(
+        **{KEY: keys.bounded(keys.numbered(parts, occurrences))},
+        total=multiply(after["quantity"], after["price"]),
+        currency=col.emptied(after["currency"], ~col.filled(after["price"])),
+    )
+    before = desk.stored(ORDERS, [])
+    changes = ChangeSet((TableChange.between(ORDERS, before, after), *others))
+    for register in (SUPPLIER_NAMES, STORE_NAMES):
+        changes += register.adding(database, [heading[register.field]])
+    return Edit(title, ORDERS, before, after, changes)
+
+
+def _refuse_repeated(desk: Desk, supplier: str, note: str) -> None:
+    stored = rows.where(desk.database, ORDERS, "delivery_note", [note])
+    if col.mask(col.map_distinct(stored["supplier"], loose_name) == loose_name(supplier)).any():
+        sentence = N_(
+            "Delivery note {number} is stored already, and its goods would count twice. Check the "
+            "number, or undo the first one in History."
+        )
+        raise Refusal("repeated-note", Message(sentence, number=note))
+
+
+def _next_number(desk: Desk, name: str, prefix: str) -> str:
+    used = rows.everything(desk.database, ORDERS, [name])[name].unique().tolist()
+    ours = (re.fullmatch(rf"{prefix}(\d+)", number) for number in used)
+    return f"{prefix}{max((int(one[1]) for one in ours if one), default=0) + 1:04d}"

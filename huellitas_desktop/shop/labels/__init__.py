@@ -1,0 +1,1 @@
+"""What goes on the shelves and in the price list."""

@@ -1,0 +1,159 @@
+"""A file of delivery notes beside what is stored: their orders, and the same notes as typed."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.importing.answers import Overlap
+from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.catalogue.aliases import heirs
+from huellitas_desktop.shop.purchasing import rests
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.purchasing.standing import Standing, expected_in, summary
+from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.tables.keys import KEY, SEPARATOR, loose_name
+from huellitas_desktop.tables.query import Condition, Filter
+from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.text import shorten
+
+_NAMES = ("supplier", "order_id", "delivery_note", "shipment_date", "sku", "name")
+
+
+@dataclass(frozen=True, eq=False)
+class AgainstOrders:
+    lines: pd.DataFrame
+    """The awaited lines of the orders that the file's notes name."""
+    standings: list[Standing]
+    unnamed: list[str]
+    """The open orders that notes which name none seem to bring."""
+
+
+def _notes(batch: Batch, context: Context) -> pd.DataFrame:
+    if not batch.provides("delivery_note") or not rows.count(context.database, ORDERS):
+        return pd.DataFrame()
+    lines = pd.DataFrame(
+        {name: batch.merged(name) for name in (*_NAMES, "quantity", "price", "currency")}
+    )
+    ids = batch.inner.get("product_id", col.no_integers(lines.index))
+    lines = lines.assign(product_id=ids, is_new=batch.is_new)[batch.sound & rests.is_note(lines)]
+    return lines.assign(item=rests.item_keys(lines, heirs(context.database)))
+
+
+@dataclass(frozen=True)
+class CompareWithOrders(Rule):
+    name = "compare-with-orders"
+    stage = Stage.CHECKS
+    template = N_("Compare a delivery note with its order")
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        database, notes = context.database, _notes(batch, context)
+        unnoted = Filter("delivery_note", Condition.EMPTY)
+        if notes.empty or not search.exists(database, ORDERS, unnoted):
+            return batch
+        named = col.filled(notes["order_id"])
+        parts = (
+            rows.where(database, ORDERS, "order_id", notes["order_id"][named].unique().tolist()),
+            rows.where(database, ORDERS, "supplier", notes["supplier"][~named].unique().tolist()),
+        )
+        stored = pd.concat(parts).drop_duplicates(KEY, ignore_index=True)
+        stored = stored[~col.among(stored[KEY], batch.keys)]
+        lines = rests.read_rests(database, stored, context.today)
+        lines = rests.awaited(database, lines, context.today)
+        notes = _with_orders(notes, lines)
+        own = lines[col.among(lines["order"], notes["order"][named])]
+        found = AgainstOrders(
+            own,
+            _standings(own, notes[col.among(notes["order"], own["order"])]),
+            _unnamed(notes[~named & col.mask(notes["is_new"])], lines),
+        )
+        if found.standings:
+            text = Message(
+                N_("Against order {orders} · {summary}"),
+                orders=shorten(", ".join(own["order_id"].unique().tolist())),
+                summary=summary(found.standings),
+            )
+            batch = batch.with_note(text)
+        if found.unnamed:
+            sentence = N_("The note names no order, so {orders} would stay on order in full.")
+            batch = batch.with_note(Message(sentence, orders=shorten(", ".join(found.unnamed))))
+        return batch.with_fact(found)
+
+
+def _with_orders(notes: pd.DataFrame, lines: pd.DataFrame) -> pd.DataFrame:
+    """A note, or an order, that names no supplier goes by the order's number alone."""
+    exact = rests.order_keys(notes)
+    by_number = col.aligned(lines[["order", "supplier"]], lines["order_id"], notes["order_id"])
+    both_named = col.filled(notes["supplier"]) & col.filled(by_number["supplier"])
+    return notes.assign(
+        order=exact.where(both_named | col.among(exact, lines["order"]), by_number["order"])
+    )
+
+
+def _standings(lines: pd.DataFrame, notes: pd.DataFrame) -> list[Standing]:
+    expected, found = expected_in(lines), dict[str, Standing]()
+    for item, one in expected.items():
+        found[item] = Standing(one.code, one.name, one.quantity, 0, one.price)
+    for note in notes.to_dict("records"):
+        item, price = note["item"], note["price"]
+        old = found.get(item, Standing(note["sku"], note["name"], None, 0))
+        if pd.isna(price) or (item in expected and expected[item].currency != note["currency"]):
+            price = 0
+        found[item] = old._replace(
+            received=old.received + note["quantity"], price=max(price, old.price or 0) or None
+        )
+    return [one for one in found.values() if one.expected or one.received]
+
+
+def _unnamed(notes: pd.DataFrame, lines: pd.DataFrame) -> list[str]:
+    lines = lines[col.mask(lines["quantity"] > 0)]
+    brought = col.among(_each(lines, "item"), _each(notes, "item"))
+    return list(lines["order_id"][brought].unique().tolist())
+
+
+def _each(lines: pd.DataFrame, *names: str) -> Column:
+    """Each line's supplier, with some of its other values."""
+    suppliers = col.map_distinct(lines["supplier"], loose_name)
+    return col.joined([suppliers, *(lines[name] for name in names)], SEPARATOR)
+
+
+def stored_otherwise(batch: Batch, context: Context) -> Column:
+    """The keys of the stored lines that the file replaces, where it would bring them again.
+
+    A note that was scanned, or loaded with another order number, has other keys for the same goods.
+    """
+    notes, recipe = _notes(batch, context), context.recipe
+    if notes.empty or recipe.overlap is Overlap.ADD or not notes["is_new"].any():
+        return batch.keys[:0]
+    notes = notes[col.mask(notes["is_new"])]
+    numbers = notes["delivery_note"].unique().tolist()
+    stored = rows.where(context.database, ORDERS, "delivery_note", numbers)
+    stored = stored[~col.among(stored[KEY], batch.keys) & rests.is_note(stored)]
+    stored = stored.assign(item=rests.item_keys(stored, heirs(context.database)))
+    again = stored[
+        col.among(_each(stored, "delivery_note", "item"), _each(notes, "delivery_note", "item"))
+    ]
+    if again.empty or recipe.overlap is Overlap.REPLACE:
+        return stored[KEY][col.among(_each(stored, "delivery_note"), _each(again, "delivery_note"))]
+    orders = again["order_id"].unique().tolist()
+    keeps_order = len(orders) == 1 and orders[0] and not col.filled(notes["order_id"]).any()
+    choices = (
+        Choice(
+            Message(N_("The same delivery")),
+            Answer("overlap", Overlap.REPLACE),
+            (_("The file takes the place of the stored lines."),),
+            (Answer("constants", orders[0], "order_id"),) if keeps_order else (),
+        ),
+        Choice(
+            Message(N_("More goods")),
+            Answer("overlap", Overlap.ADD),
+            (_("The stored lines stay, and the others are added."),),
+        ),
+    )
+    sentence = N_("Delivery note {number} is stored already, with “{name}”. What is this file?")
+    first = again.iloc[0]
+    text = Message(sentence, number=first["delivery_note"], name=first["name"] or first["sku"])
+    raise Asked(Question("same-delivery", Topic.LOAD, text, choices))

@@ -1,0 +1,1 @@
+"""The counter: jobs that are done with a scanner and a keyboard."""

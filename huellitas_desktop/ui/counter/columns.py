@@ -1,0 +1,82 @@
+"""The columns of a job's lines, and the cells that they share."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.counter.entry import figure, times
+from huellitas_desktop.shop.editing.scanned import Line
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import to_decimal
+
+
+class Column(NamedTuple):
+    heading: Heading
+    cell: Callable[[Line], Cell]
+    edit: Callable[[Line, str], Line] | None = None
+
+
+def units(quantity: int | None) -> str:
+    """To the gram, since a share of a bag has no end."""
+    if quantity is None:
+        return ""
+    return display.number(round(to_decimal(quantity, FieldType.QUANTITY), 3))
+
+
+def amount(cents: int | None, currency: str = "") -> str:
+    return "" if cents is None else f"{display.shown(cents, FieldType.MONEY)} {currency}".strip()
+
+
+def sums(amounts: Iterable[tuple[int, str]]) -> str:
+    """Each currency apart."""
+    totals: dict[str, int] = {}
+    for cents, currency in amounts:
+        totals[currency] = totals.get(currency, 0) + cents
+    return " + ".join(amount(cents, currency) for currency, cents in totals.items())
+
+
+def as_typed(value: int | None, of: FieldType = FieldType.QUANTITY) -> str:
+    return display.as_typed(f"{to_decimal(value, of).normalize():f}") if value else ""
+
+
+def figures(title: str, text: Callable[[Line], str]) -> Column:
+    return Column(Heading(title, numeric=True), lambda line: Cell(text(line)))
+
+
+def quantity_column(title: str, is_entered: Callable[[Line], bool]) -> Column:
+    def cell(line: Line) -> Cell:
+        text = units(line.quantity) if is_entered(line) else ""
+        return Cell(text, typed=lambda: as_typed(line.quantity))
+
+    return Column(
+        Heading(title, numeric=True),
+        cell,
+        lambda line, text: line._replace(quantity=figure(text or "0")),
+    )
+
+
+def price_column(title: str, usual: Callable[[Line], int | None] = lambda _line: None) -> Column:
+    def cell(line: Line) -> Cell:
+        text = amount(line.price or usual(line))
+        return Cell(text, typed=lambda: as_typed(line.price, FieldType.MONEY))
+
+    def edit(line: Line, text: str) -> Line:
+        return line._replace(price=figure(text or "0", FieldType.MONEY) or None)
+
+    return Column(Heading(title, numeric=True), cell, edit)
+
+
+def boxes_column(pack_of: Callable[[Line], int | None]) -> Column:
+    def cell(line: Line) -> Cell:
+        if not (pack := pack_of(line)):
+            return Cell("")
+        boxes, loose = divmod(line.quantity, pack)
+        text = f"{display.number(boxes)} × {units(pack)}" + (f" + {units(loose)}" if loose else "")
+        return Cell(text, faint=not line.quantity, typed=lambda: "")
+
+    def edit(line: Line, text: str) -> Line:
+        return line._replace(quantity=times(figure(text), pack_of(line) or 0))
+
+    return Column(Heading(_("Boxes"), numeric=True), cell, edit)

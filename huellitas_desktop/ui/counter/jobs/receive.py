@@ -1,0 +1,212 @@
+"""Receives a delivery against its order."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.services.counter.sheet import Sheet
+from huellitas_desktop.services.counter.shelves import OpenOrder, Shelves
+from huellitas_desktop.shop.editing.purchases import Delivery, receive
+from huellitas_desktop.shop.editing.scanned import Line
+from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.purchasing.standing import Standing, summary
+from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.ui.counter import columns
+from huellitas_desktop.ui.counter.columns import Column
+from huellitas_desktop.ui.counter.controls import NameBox, offer_stores, titled
+from huellitas_desktop.ui.counter.review import JobReview
+from huellitas_desktop.ui.counter.sheet_view import SheetView
+from huellitas_desktop.ui.home import drop_zone
+from huellitas_desktop.ui.shared.against_order import remark_cell
+from huellitas_desktop.ui.shared.jobs import Job, Start
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.pieces import Picker, button, row
+from huellitas_desktop.ui.widgets.theme import Tone
+from huellitas_desktop.ui.widgets.value_editor import ValueEditor
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
+
+_ALL, _NONE = "", "none"
+
+
+class ReceiveView(SheetView):
+    job = Job.RECEIVE
+    takes_prices = True
+
+    def __init__(self, shop: Shop) -> None:
+        super().__init__(shop, _("Review the delivery"))
+        self._orders: list[OpenOrder] = []
+        self._ordered: dict[int | str, Standing] = {}
+        self._supplier = NameBox(_("Supplier"), self._supplier_chosen)
+        self._order = Picker(_("Order"), lambda: self.set(order=self._order.value))
+        self._store = Picker(_("Store"), lambda: self.set(store=self._store.value))
+        self._note, self._day = QLineEdit(), ValueEditor(_("Received on"))
+        self._note.textEdited.connect(lambda text: self.set(note=text))
+        self._day.edit(FieldType.DATE)
+        self._day.edited.connect(lambda: self.set(day=self._day.text()))
+        self._closes = QCheckBox(_("The rest will not come"))
+        self._closes.clicked.connect(lambda on: self.set(closes="yes" if on else ""))
+        self._fill = button(_("The rest came as ordered"), self._all_came, "check-all")
+        heading = row(
+            titled(self._supplier),
+            titled(self._order),
+            titled(self._note, _("Delivery note")),
+            titled(self._day, _("Received on")),
+            titled(self._store),
+        )
+        for at, share in enumerate((3, 4, 2, 2, 2)):
+            heading.setStretch(at, share)
+        from_file = button(_("From a file…"), self._choose_file, "folder-open")
+        self.lay_out(heading, from_file, self._fill, self._closes)
+
+    def begin(self, start: Start) -> None:
+        super().begin(start)
+        if start.order and start.order != self.get("order"):
+            self.take_up(Sheet())
+            self.set(order=start.order)
+
+    def _supplier_chosen(self, name: str) -> None:
+        if loose_name(name) != loose_name(self.get("supplier")):
+            self.set(supplier=name, order=_ALL)
+
+    def show_heading(self, shelves: Shelves) -> None:
+        chosen = [one for one in shelves.orders if one.key == self.get("order")]
+        if chosen and chosen[0].supplier:
+            self.sheet.heading["supplier"] = chosen[0].supplier
+        key = loose_name(self.get("supplier"))
+        theirs = [one for one in shelves.orders if loose_name(one.supplier) == key and key]
+        self._orders = chosen or ([] if self.get("order") == _NONE else theirs)
+        options = [
+            (_described(one), one.key)
+            for one in shelves.orders
+            if one in theirs or not (key and one.supplier)
+        ]
+        if len(theirs) > 1:
+            options.insert(0, (_("All their open orders"), _ALL))
+        options.insert(len(options) if theirs else 0, (_("No order"), _NONE))
+        self._order.offer(options, self.get("order"))
+        self._supplier.offer(shelves.suppliers, self.get("supplier"))
+        if self._note.text() != self.get("note"):
+            self._note.setText(self.get("note"))
+        self._day.edit(FieldType.DATE, self.get("day") or shelves.settings.now.date().isoformat())
+        ordered_for = self._orders[0].store if self._orders else ""
+        offer_stores(self._store, shelves, self.sheet.heading.get("store", ordered_for))
+        self._closes.setChecked(bool(self.get("closes")))
+        for control in (self._closes, self._fill):
+            control.setVisible(bool(self._orders))
+        self._expect(shelves)
+
+    def _expect(self, shelves: Shelves) -> None:
+        expected, self._ordered = {}, {}
+        for one in (item for order in self._orders for item in order.items.values()):
+            is_ours = one.product_id in shelves.products
+            line = (
+                self.line_of(one.product_id or 0, 0)
+                if is_ours
+                else Line(None, 0, one.code, one.name)
+            )
+            so_far = self._ordered.get(line.item, Standing(line.code, line.name, 0, 0, one.price))
+            self._ordered[line.item] = so_far._replace(
+                expected=(so_far.expected or 0) + one.quantity
+            )
+            if one.quantity:
+                expected[line.item] = line
+        self.expected = expected
+
+    def _standing(self, line: Line, shelves: Shelves) -> Standing:
+        """With no order, nothing is short or over, and the price agreed is the supplier's cost."""
+        expected = None if self._orders else line.quantity
+        known = self._ordered.get(line.item, Standing(line.code, line.name, expected, 0))
+        agreed = known.agreed or shelves.theirs(self.get("supplier"), line.product_id).cost
+        return known._replace(received=line.quantity, agreed=agreed, price=line.price)
+
+    def columns(self, shelves: Shelves) -> list[Column]:
+        standing = partial(self._standing, shelves=shelves)
+        expected = columns.figures(
+            _("Expected"), lambda line: columns.units(standing(line).expected)
+        )
+        return [
+            *([expected] if self._orders else []),
+            columns.quantity_column(_("Received"), lambda line: line.item in self.sheet.lines),
+            columns.boxes_column(lambda line: shelves.pack(self.get("supplier"), line.product_id)),
+            columns.figures(_("Agreed"), lambda line: columns.amount(standing(line).agreed)),
+            columns.price_column(_("Unit cost")),
+        ]
+
+    def remark(self, line: Line, shelves: Shelves) -> Cell:
+        if line.item not in self.sheet.lines:
+            return Cell(_("Not scanned yet"), Tone.QUIET)
+        standing = self._standing(line, shelves)
+        return remark_cell(standing) if self._orders or standing.remarks else Cell("")
+
+    def _standings(self, shelves: Shelves) -> Iterator[Standing]:
+        return (self._standing(line, shelves) for line in self.lines)
+
+    def summary(self, shelves: Shelves) -> list[str]:
+        is_notable = self._orders or any(one.remarks for one in self._standings(shelves))
+        return [summary(self._standings(shelves))] if is_notable and self.sheet.lines else []
+
+    def _all_came(self) -> None:
+        waiting = (line for line in self.expected.values() if line.item not in self.sheet.lines)
+        self.put(*(one._replace(quantity=self._ordered[one.item].expected or 0) for one in waiting))
+        self.scan.setFocus()
+
+    def finish(self, shelves: Shelves) -> None:
+        closes, orders = bool(self.get("closes")), tuple(one.key for one in self._orders)
+        store = self._store.value
+        delivery = Delivery(
+            self.get("supplier"), self.get("note"), orders, self.get("day"), store, closes
+        )
+        editor, rest = partial(receive, delivery, list(self.sheet.lines.values())), ""
+        if any(one.received < (one.expected or 0) for one in self._standings(shelves)):
+            rest = (
+                _("The rest of the order is closed.") if closes else _("The rest stays on order.")
+            )
+        shown = self.all_columns(shelves)
+        if self._orders:
+            shown[-1] = shown[-1]._replace(
+                cell=lambda line: remark_cell(self._standing(line, shelves))
+            )
+        heading = (
+            delivery.supplier or _("No supplier"),
+            delivery.note,
+            store,
+            *self.summary(shelves),
+        )
+        about = " · ".join(filter(None, heading)), rest
+        JobReview(
+            self, about, _("Receive the goods"), shown, self.lines, lambda _answers: editor
+        ).open()
+
+    def recipe_for_files(self) -> Recipe:
+        """The file's own number and date come first."""
+        constants = {"supplier": self.get("supplier")}
+        fallbacks = {"delivery_note": self.get("note").strip(), "shipment_date": self._day.text()}
+        if self.shelves:
+            constants["store"] = self._store.value
+        if len(self._orders) == 1:
+            number = constants["order_id"] = self._orders[0].number
+            # With no number of their own, its lines would take the place of the order's.
+            fallbacks["delivery_note"] = (
+                fallbacks["delivery_note"] or f"{number} {self._day.text()}"
+            )
+        return Recipe(
+            kind=ORDERS.name,
+            constants={name: value for name, value in constants.items() if value},
+            fallbacks={name: value for name, value in fallbacks.items() if value},
+            close_order=bool(self.get("closes")),
+        )
+
+    def _choose_file(self) -> None:
+        drop_zone.open_files(self, self.shop, dialogs.choose_tables(self), self.recipe_for_files())
+
+
+def _described(order: OpenOrder) -> str:
+    return " · ".join(
+        filter(None, (order.number, order.supplier, display.shown(order.day, FieldType.DATE)))
+    )
