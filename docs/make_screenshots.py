@@ -11,6 +11,7 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.imports.generating import make_demo
 from huellitas_desktop.services.workspace.settings import Workspace, open_workspace, save_settings
 from huellitas_desktop.ui.shell.application import Desktop, make_application
+from tests.support import printing
 from tests.support.clerk import Clerk
 
 IMAGES = Path(__file__).parent / "images"
@@ -44,8 +45,20 @@ with tempfile.TemporaryDirectory() as home:
         save(clerk, "clean")
         clerk.next()
         save(clerk, "review")
+        goods = printing.items(24)
+        (listed := Path(home) / "Price list.pdf").write_bytes(printing.price_list(goods))
+        clerk.drop(listed)
+        clerk.ours()
+        clerk.click("3 Clean")
+        clerk.select(4)
+        save(clerk, "page")
     demo = make_demo(open_workspace(), Path(home) / "shop.db", 1, Progress())
     with at_the_window(demo, "es", "dark") as clerk:
         clerk.click("Gráficos")
         clerk.pick("Informes", "  Más vendidos")
         save(clerk, "charts")
+    with at_the_window(demo, "es", "light") as clerk:
+        clerk.press("Alt+4", "Return")
+        first, second = clerk.rows("Líneas")[:2]
+        clerk.scan(first["Código"], f"*{first['Esperado']}", f"4*{second['Código']}", "D0006")
+        save(clerk, "receive")

@@ -152,7 +152,7 @@ def test_a_notes_file_dropped_on_its_order_is_marked_in_review(clerk, shop):
 
 def test_the_reorder_list_becomes_an_order_that_shows_nothing_of_ours(clerk, shop, saved):
     clerk.press(MAKE_ORDER)
-    assert sorted(lines(clerk, "Their code", "Units", "Boxes")) == [
+    assert sorted(lines(clerk, "Code", "Units", "Boxes")) == [
         ("K-1", "12", "1 × 12"),
         ("K-3", "4", "1 × 4"),
     ]

@@ -279,3 +279,22 @@ def test_every_control_has_a_name_and_every_screen_fits_a_small_laptop(clerk, sh
         needed = clerk.window.minimumSizeHint()
         assert (needed.width() <= 1366, needed.height() <= 700) == (True, True), action
         clerk.click(action)
+
+
+def test_the_tab_of_held_rows_is_in_view_whatever_file_came_before(clerk, shop):
+    shop.load("products", "sku,name,price\nA,Cama,5\n")
+    for content in (
+        "sku,name,price\nB,Collar,5\n",
+        "sku,name,price\nA,Cama,6\nC,Pala,x\nD,Red,2\n",
+    ):
+        clerk.review(shop.file(content))
+    clerk.tab("Held rows")
+    assert [row["Code"] for row in clerk.rows("Held rows")] == ["C"]
+
+
+def test_a_delivery_note_shows_no_authors_unless_asked(clerk, shop):
+    clerk.drop(shop.file("remito,fecha,codigo,cantidad\nR1,2025-03-25,A,2\n"))
+    clerk.click("2 Columns")
+    assert not {"Last name", "Publication"} & set(clerk.text().splitlines())
+    clerk.click("More fields")
+    assert {"Last name", "Publication"} <= set(clerk.text().splitlines())

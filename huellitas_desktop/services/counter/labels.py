@@ -14,7 +14,7 @@ from huellitas_desktop.shop.catalogue.sizes import content_of
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.labels.printed import Paper, to_print
 from huellitas_desktop.values import display
-from huellitas_desktop.values.text import fold
+from huellitas_desktop.values.text import fold, spelling
 
 
 class Label(NamedTuple):
@@ -38,9 +38,10 @@ def label_of(product: Listed, shop_currency: str) -> Label:
         )
         sentence = _("{price} a kilo") if measure == "mass" else _("{price} a litre")
         unit_price = sentence.format(price=each)
+    lacks_brand = spelling(product.brand) not in spelling(product.full_name)
     return Label(
         product.sku,
-        product.full_name,
+        f"{product.brand} {product.full_name}" if lacks_brand else product.full_name,
         _amount(price, product.currency, shop_currency),
         unit_price,
         product.barcode if gtin(product.barcode) else product.sku,

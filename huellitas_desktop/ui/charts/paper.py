@@ -35,6 +35,7 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.tables.chart import Chart
 from huellitas_desktop.tables.report import Ask, Report
 from huellitas_desktop.ui.charts.plot import Plot
+from huellitas_desktop.ui.paper.output import write_pdf
 from huellitas_desktop.ui.shared.cells import cells_of
 from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import FieldType
@@ -88,15 +89,10 @@ class Easel(QObject):
             drawn.set_exception(error)
 
 
-def _save(buffer: QBuffer, path: Path) -> None:
-    """Through Python, since Qt's writers keep quiet about a failure."""
-    with writing(path) as partial:
-        partial.write_bytes(buffer.data().data())
-
-
 def save_png(easel: Easel, chart: Chart, path: Path, progress: Progress) -> None:
     QImageWriter(buffer := QBuffer(), b"png").write(easel.picture(chart, progress))
-    _save(buffer, path)
+    with writing(path) as partial:
+        partial.write_bytes(buffer.data().data())
 
 
 def save_pdf(
@@ -136,7 +132,7 @@ def save_pdf(
     )
     document.print_(writer)
     progress.check()
-    _save(buffer, path)
+    write_pdf(buffer, path)
 
 
 def _table(report: Report) -> str:

@@ -55,7 +55,9 @@ class NameBox(QComboBox):
 def titled(control: QWidget, title: str = "") -> QWidget:
     """Under its name."""
     control.setAccessibleName(title or control.accessibleName())
-    return panel(column(label(control.accessibleName(), "muted", wrap=False), control, spacing=2))
+    return panel(
+        column(label(control.accessibleName(), "muted", wrap=False), control, None, spacing=2)
+    )
 
 
 def offer_stores(picker: Picker, shelves: Shelves, current: str) -> str:

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 from huellitas_desktop.shop.editing.scanned import Line
 from huellitas_desktop.ui.counter.columns import Column
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Row
+from huellitas_desktop.ui.widgets.grid_model import PAGE, Row
+
+_MOST_LETTERS, _PADDING = 42, 18
 
 
 class LinesGrid(Grid):
@@ -40,21 +42,29 @@ class LinesGrid(Grid):
             return [Row("", [one.cell(line) for one in columns]) for line in lines[part]]
 
         headings, top = [one.heading for one in columns], self.verticalScrollBar().value()
-        is_another = headings != self.rows.headings
+        is_another = headings != self.rows.headings or abs(len(lines) - len(self.lines)) > 1
         self.lines, self._columns = lines, columns
         self.rows.replace(headings, len(lines), fetch)
-        header, metrics = self.horizontalHeader(), self.fontMetrics()
-        for at, heading in enumerate(headings) if is_another else ():
-            modes = QHeaderView.ResizeMode
-            header.setSectionResizeMode(at, modes.Stretch if heading.wide else modes.Interactive)
-            sample = "0" * (8 if heading.numeric else 24 if at else 14)
-            self.setColumnWidth(
-                at, max(map(metrics.horizontalAdvance, (sample, heading.title))) + 26
-            )
+        current = max(0, min(current, len(lines) - 1))
+        self._fit(range(min(len(lines), PAGE)) if is_another else (), current, afresh=is_another)
         self.updateGeometries()
         self.verticalScrollBar().setValue(top)
         if lines:
-            self.go_to(max(0, min(current, len(lines) - 1)))
+            self.go_to(current)
+
+    def _fit(self, some: Sequence[int], current: int, *, afresh: bool) -> None:
+        """From scan to scan a column only grows. The product's name takes the rest."""
+        rows = [row for at in (*some, current) if self.lines and (row := self.rows.row_at(at))]
+        modes, measure = QHeaderView.ResizeMode, self.fontMetrics().horizontalAdvance
+        for at, heading in enumerate(self.rows.headings):
+            cells = [row.cells[at] for row in rows]
+            widths = [measure(cell.text[:_MOST_LETTERS]) + 26 * bool(cell.tone) for cell in cells]
+            width = max(widths, default=0) + _PADDING
+            least = measure(heading.title) * 6 // 5 + _PADDING if afresh else self.columnWidth(at)
+            if afresh:
+                mode = modes.Stretch if heading.wide else modes.Interactive
+                self.horizontalHeader().setSectionResizeMode(at, mode)
+            self.setColumnWidth(at, max(width, least))
 
     def edit_column(self, column: int) -> None:
         index = self.rows.index(self.currentIndex().row(), column)

@@ -78,6 +78,9 @@ class SheetView(JobView):
         """Sets the heading's controls, and `expected`, from the sheet."""
         raise NotImplementedError
 
+    def code_column(self, shelves: Shelves) -> Column:
+        return Column(Heading(_("Code")), lambda line: Cell(line.code))
+
     def columns(self, shelves: Shelves) -> list[Column]:
         """Those between the product and the remark."""
         raise NotImplementedError
@@ -181,7 +184,7 @@ class SheetView(JobView):
             return self.remark(line, shelves)
 
         return [
-            Column(Heading(_("Code")), lambda line: Cell(line.code)),
+            self.code_column(shelves),
             Column(Heading(_("Product"), wide=True), lambda line: Cell(line.name)),
             *self.columns(shelves),
             Column(Heading(_("Remark")), remark),

@@ -127,7 +127,7 @@ class LabelSheets:
 
 def _fitted(painter: QPainter, text: str, box: QRectF, size: float, *, bold: bool = False) -> None:
     """Smaller rather than cut: a name often ends in its size."""
-    text = " ".join(text.split())
+    text = re.sub(r"(?<=\d) (?=\w{1,2}\b)", "\N{NO-BREAK SPACE}", " ".join(text.split()))
 
     def fits(face: QFont) -> bool:
         needed = QFontMetricsF(face).boundingRect(box, _CENTRED, text)

@@ -57,8 +57,17 @@ def save_pdf(drawing: Drawing, path: Path, progress: Progress) -> None:
     (buffer := QBuffer()).open(QIODevice.OpenModeFlag.WriteOnly)
     (writer := QPdfWriter(buffer)).setPageLayout(_whole_a4())
     _paint(drawing, writer, progress)
-    with writing(path) as partial:  # through Python, since Qt keeps quiet about a failure
-        partial.write_bytes(buffer.data().data())
+    write_pdf(buffer, path)
+
+
+def write_pdf(buffer: QBuffer, path: Path) -> None:
+    """Through Python, since Qt keeps quiet about a failure."""
+    # Qt 6.8.0 leaves a dictionary open. The mend is as long, so that no offset moves.
+    content = bytes(buffer.data().data()).replace(
+        b"/Trapped /False\n2\n", b"/Trapped/False\n>>\n", 1
+    )
+    with writing(path) as partial:
+        partial.write_bytes(content)
 
 
 def choose_printer(parent: QWidget) -> QPrinter | None:

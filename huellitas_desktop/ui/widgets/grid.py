@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QKeyEvent, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTabWidget
 
 from huellitas_desktop.ui.widgets.focus import typed_text
@@ -87,6 +87,8 @@ class Grid(QTableView):
         super().__init__()
         self.rows, self.widest = GridModel(self), 270
         self._header = _Header(self)
+        self._spare: int | None = None
+        """What has been added to fill the width, once the columns have been fitted."""
         self.setHorizontalHeader(self._header)
         self.setVerticalHeader(_Lines(self))
         self.setModel(self.rows)
@@ -115,6 +117,7 @@ class Grid(QTableView):
         self.show_pages(headings, len(rows), rows.__getitem__)
 
     def fit_columns(self) -> None:
+        self._header.setStretchLastSection(False)
         plain, bold = self.fontMetrics(), QFontMetrics(self._header.bold())
         rows = map(self.rows.row_at, range(min(self.rows.rowCount(), _MEASURED_ROWS)))
         first_rows = [row.cells for row in rows if row]
@@ -132,6 +135,25 @@ class Grid(QTableView):
             self.setColumnWidth(
                 at, min(max(*widths, 44), 520 if heading.wide else self.widest) + 18
             )
+        self._spare = 0
+        self._fill_width()
+
+    def _fill_width(self) -> None:
+        """The room left goes to the widest text, so that figures stay together."""
+        headings = self.rows.headings
+        texts = [at for at, heading in enumerate(headings) if not heading.numeric]
+        ends_in_a_figure = bool(texts) and headings[-1].numeric
+        self._header.setStretchLastSection(not ends_in_a_figure)
+        if ends_in_a_figure and self._spare is not None:
+            at = max(texts, key=self.columnWidth)
+            spare = max(0, self.viewport().width() - self._header.length() + self._spare)
+            self.setColumnWidth(at, self.columnWidth(at) + spare - self._spare)
+            self._spare = spare
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._spare is not None:
+            self._fill_width()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing is for whatever holds the grid, unless it edits a cell."""

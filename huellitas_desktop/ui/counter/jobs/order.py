@@ -21,7 +21,7 @@ from huellitas_desktop.ui.counter.review import JobReview
 from huellitas_desktop.ui.counter.sheet_view import SheetView
 from huellitas_desktop.ui.shared.jobs import Job
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.grid_model import Cell
+from huellitas_desktop.ui.widgets.grid_model import Cell, Heading
 from huellitas_desktop.ui.widgets.pieces import Action, Picker, row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import display
@@ -108,9 +108,6 @@ class OrderView(SheetView):
         supplier, store = self.get("supplier"), self._store.value
         return [
             columns.figures(
-                _("Their code"), lambda line: shelves.theirs(supplier, line.product_id).code
-            ),
-            columns.figures(
                 _("On hand"),
                 lambda line: columns.units(shelves.on_hand(line.product_id or 0, store)),
             ),
@@ -119,6 +116,13 @@ class OrderView(SheetView):
             columns.price_column(_("Unit cost"), lambda line: self._cost(line, shelves)[0]),
             columns.figures(_("Total"), total),
         ]
+
+    def code_column(self, shelves: Shelves) -> Column:
+        def cell(line: Line) -> Cell:
+            theirs = shelves.theirs(self.get("supplier"), line.product_id).code
+            return Cell(theirs or line.code, faint=not theirs)
+
+        return Column(Heading(_("Code"), note=_("Their code")), cell)
 
     def remark(self, line: Line, shelves: Shelves) -> Cell:
         pack = shelves.pack(self.get("supplier"), line.product_id)

@@ -18,7 +18,7 @@ from huellitas_desktop.ui.counter.columns import as_typed
 from huellitas_desktop.ui.counter.controls import NameBox
 from huellitas_desktop.ui.counter.products.saving import ProductDialog
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import Notice, column, form, row
+from huellitas_desktop.ui.widgets.pieces import Notice, column, form, halves
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values.field_type import FieldType
 
@@ -56,7 +56,7 @@ class NewProductDialog(ProductDialog):
         self._alike = Notice()
         controls: dict[str, QWidget] = {**self._boxes, **self._names}
         name, *others = ((str(PRODUCTS[name].label), box) for name, box in controls.items())
-        both = row(form(*others[:4]), form(*others[4:]), spacing=24)
+        both = halves(form(*others[:4]), form(*others[4:]))
         content = column(form(name), both, self._alike, None)
         super().__init__(parent, shop, _("New product"), content, _("Add it"))
         self.resize(760, 380)
