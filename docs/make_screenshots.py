@@ -54,6 +54,7 @@ with tempfile.TemporaryDirectory() as home:
         save(clerk, "page")
     demo = make_demo(open_workspace(), Path(home) / "shop.db", 1, Progress())
     with at_the_window(demo, "es", "dark") as clerk:
+        save(clerk, "monday")
         clerk.click("Gráficos")
         clerk.pick("Informes", "  Más vendidos")
         save(clerk, "charts")

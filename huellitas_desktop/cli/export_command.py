@@ -7,20 +7,24 @@ import click
 
 from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.cli import terminal
-from huellitas_desktop.services.data.exporting import export
+from huellitas_desktop.services.data.exporting import Form, export
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.values import display
 
 
 @click.command("export", help=_("Write the stored rows of one kind, as CSV on standard output."))
 @click.argument("kind", type=terminal.KIND)
+@click.option("--columns", metavar="FIELD,…", help=_("Only these fields."))
+@terminal.excel_option
 @terminal.output_option
 @terminal.database_option
-def export_command(kind: str, output: Path | None, db: str | None) -> None:
+def export_command(
+    kind: str, columns: str | None, excel: bool, output: Path | None, db: str | None
+) -> None:
     with terminal.working() as progress:
-        count = export(
-            terminal.workspace(db, progress), KINDS[kind], output or sys.stdout.buffer, progress
-        )
+        form = Form(excel, tuple(name.strip() for name in columns.split(",")) if columns else ())
+        target = output or sys.stdout.buffer
+        count = export(terminal.workspace(db, progress), KINDS[kind], target, progress, form=form)
         sys.stdout.flush()
     if output:
         sentence = ngettext(

@@ -54,7 +54,7 @@ def _pairs(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[str, str
     return {name.strip(): value for name, _sign, value in (pair.partition("=") for pair in given)}
 
 
-def _rates(context: Any, option: Any, given: tuple[str, ...]) -> dict[str, str]:
+def read_rates(context: Any, option: Any, given: tuple[str, ...]) -> dict[str, str]:
     rates = {}
     for code, text in _pairs(context, option, given).items():
         rate = plain_number(text) if text else ""
@@ -242,7 +242,7 @@ def _choice(options: Any) -> dict[str, Any]:
     "rates",
     metavar="CUR=AMOUNT",
     multiple=True,
-    callback=_rates,
+    callback=read_rates,
     help=_("What one unit of a currency converts to."),
 )
 @click.option(

@@ -10,7 +10,7 @@ from huellitas_desktop.services.data import shop_settings
 from huellitas_desktop.shop.settings import check_name
 
 
-@click.command("settings", help=_("Show or change the shop's currency and timezone."))
+@click.command("settings", help=_("Show or change the shop's name, currency and timezone."))
 @click.argument("name", required=False)
 @click.argument("value", required=False)
 @terminal.database_option

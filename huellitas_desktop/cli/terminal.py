@@ -39,6 +39,13 @@ output_option = click.option(
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
+excel_option = click.option(
+    "--excel",
+    is_flag=True,
+    help=_("As your own spreadsheet opens it: titles, separator and decimal mark."),
+)
+
+
 def day_options(command: Command) -> Command:
     for name, about in (
         ("--until", _("Only up to this day.")),

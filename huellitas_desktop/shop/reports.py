@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.shop.earnings import margins, profit, stock_worth
 from huellitas_desktop.shop.parts import part_reports
-from huellitas_desktop.shop.reporting import coverage, outliers, price_reports
+from huellitas_desktop.shop.price_checks.report import prices_to_check
+from huellitas_desktop.shop.reporting import coverage, price_reports
 from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.filters import OF_PRODUCTS
 from huellitas_desktop.shop.sales import sales_reports
 from huellitas_desktop.shop.stock import stock_reports
 from huellitas_desktop.shop.suppliers import offer_reports
@@ -23,35 +26,53 @@ class Entry:
     """The parts of an `Ask` that matter to it, beside the currency."""
     needs_field: str = "price"
     """Where it heeds the kind: what that must have."""
+    by: tuple[str, ...] = ()
+    """What it can be gathered by, the usual first."""
 
 
-_PRICES, _COVERAGE, _SALES = N_("Prices"), N_("Coverage"), N_("Sales")
-_STOCK, _PARTS = N_("Stock"), N_("Parts")
-_DATES = ("since", "until")
+SALES, PROFIT, STOCK = N_("Sales"), N_("Profit"), N_("Stock")
+PRICES, STATISTICS, PARTS = N_("Prices and costs"), N_("Statistics"), N_("Parts")
+_DATES = ("since", "until", "span")
+_IN_STOCK = ("store", *OF_PRODUCTS)
+_SOLD = (*_DATES, "against", *_IN_STOCK)
+_OF_A_KIND = ("kind", *OF_PRODUCTS)
 # fmt: off
 REPORTS = {entry.name: entry for entry in (
-    Entry("price-histogram", _PRICES, N_("Spread"), price_reports.histogram, ("kind", "log")),
-    Entry("prices-by-category", _PRICES, N_("By category"), price_reports.by_category,
-          ("kind", "log"), "category"),
-    Entry("prices", _PRICES, N_("Statistics"), price_reports.statistics, ("kind",)),
-    Entry("price-history", _PRICES, N_("Over time"), price_reports.over_time, ("product",)),
-    Entry("offers", _PRICES, N_("Suppliers' offers"), offer_reports.offers),
-    Entry("cost-changes", _PRICES, N_("Cost changes"), offer_reports.cost_changes, _DATES),
-    Entry("outliers", _PRICES, N_("Outliers"), outliers.outliers, ("kind", "with_fine")),
-    Entry("coverage", _COVERAGE, N_("Filled fields"), coverage.coverage, ("kind", "split"), ""),
-    Entry("revenue", _SALES, N_("Revenue"), sales_reports.revenue, ("period", *_DATES)),
-    Entry("top-products", _SALES, N_("Top products"), sales_reports.top_products, _DATES),
-    Entry("payments", _SALES, N_("Payment methods"), sales_reports.payments, _DATES),
-    Entry("customer-types", _SALES, N_("Customer types"), sales_reports.customer_types, _DATES),
-    Entry("daily-sales", _SALES, N_("Each item by day"), sales_reports.daily_sales, _DATES),
-    Entry("stock", _STOCK, N_("On hand"), stock_reports.on_hand, ("store",)),
-    Entry("reorder", _STOCK, N_("To reorder"), stock_reports.to_reorder, ("store",)),
-    Entry("unknown-items", _STOCK, N_("Not in the catalogue"), stock_reports.unknown_items),
-    Entry("lead-times", _STOCK, N_("Lead times"), stock_reports.lead_times),
-    Entry("spec-price", _PARTS, N_("Spec against price"), part_reports.spec_against_price,
-          ("spec", "log")),
-    Entry("best-value", _PARTS, N_("Torque for the money"), part_reports.best_value),
+    Entry("revenue", SALES, N_("Over time"), sales_reports.revenue, ("period", *_SOLD)),
+    Entry("top-products", SALES, N_("Best sellers"), sales_reports.top_products, _SOLD),
+    Entry("sales", SALES, N_("By category, store…"), sales_reports.sales_by, ("by", *_SOLD),
+          by=sales_reports.SALES_BY),
+    Entry("tickets", SALES, N_("Tickets"), sales_reports.tickets, ("period", *_SOLD)),
+    Entry("payments", SALES, N_("Payment methods"), sales_reports.payments, _SOLD),
+    Entry("customer-types", SALES, N_("Customer types"), sales_reports.customer_types, _SOLD),
+    Entry("daily-sales", SALES, N_("Each item by day"), sales_reports.daily_sales,
+          (*_DATES, *_IN_STOCK)),
+    Entry("profit", PROFIT, N_("What we earned"), profit.profit, ("by", *_SOLD),
+          by=profit.PROFIT_BY),
+    Entry("margins", PROFIT, N_("Margins"), margins.margins, OF_PRODUCTS),
+    Entry("stock", STOCK, N_("On hand"), stock_reports.on_hand, _IN_STOCK),
+    Entry("stock-value", STOCK, N_("Stock value"), stock_worth.stock_value, _IN_STOCK),
+    Entry("dead-stock", STOCK, N_("Not selling"), stock_worth.dead_stock, _IN_STOCK),
+    Entry("reorder", STOCK, N_("To reorder"), stock_reports.to_reorder, _IN_STOCK),
+    Entry("late-deliveries", STOCK, N_("Late deliveries"), stock_reports.late_deliveries),
+    Entry("lead-times", STOCK, N_("Lead times"), stock_reports.lead_times),
+    Entry("unknown-items", STOCK, N_("Not in the catalogue"), stock_reports.unknown_items),
+    Entry("outliers", PRICES, N_("Prices to check"), prices_to_check, ("with_fine", *_OF_A_KIND)),
+    Entry("to-reprice", PRICES, N_("Not yet repriced"), margins.to_reprice, OF_PRODUCTS),
+    Entry("cost-changes", PRICES, N_("Cost changes"), offer_reports.cost_changes,
+          (*_DATES, *OF_PRODUCTS)),
+    Entry("offers", PRICES, N_("Suppliers' offers"), offer_reports.offers, OF_PRODUCTS),
+    Entry("price-history", PRICES, N_("Price history"), price_reports.over_time, ("product",)),
+    Entry("coverage", STATISTICS, N_("Missing data"), coverage.coverage,
+          ("split", *_OF_A_KIND), ""),
+    Entry("price-histogram", STATISTICS, N_("Spread of prices"), price_reports.histogram,
+          ("log", *_OF_A_KIND)),
+    Entry("prices-by-category", STATISTICS, N_("Prices by category"), price_reports.by_category,
+          ("log", *_OF_A_KIND), "category"),
+    Entry("prices", STATISTICS, N_("Price statistics"), price_reports.statistics, _OF_A_KIND),
+    Entry("spec-price", PARTS, N_("Spec against price"), part_reports.spec_against_price,
+          ("spec", "log", "torque", "rates")),
+    Entry("best-value", PARTS, N_("Torque for the money"), part_reports.best_value,
+          ("torque", "rates")),
 )}
 # fmt: on
-ON_PAPER = sorted(REPORTS.values(), key=lambda entry: entry.group not in (_SALES, _STOCK))
-"""What a manager reads first comes first."""

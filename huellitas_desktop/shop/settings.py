@@ -43,6 +43,8 @@ class ShopSettings:
     """In which the shop's day begins and ends."""
     main_store: str = ""
     """The store whose stock is the shared one: lines of no counted store move it."""
+    name: str = ""
+    """The shop's own, for what it prints."""
 
     @property
     def now(self) -> datetime.datetime:
@@ -61,6 +63,7 @@ def shop_settings(database: pw.Database, computers_currency: str = "") -> ShopSe
         stored.get("currency") or computers_currency or FIRST_CURRENCY,
         stored.get("timezone") or _computers_zone(),
         stored.get("main_store", ""),
+        stored.get("name", ""),
     )
 
 

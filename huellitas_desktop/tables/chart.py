@@ -41,6 +41,12 @@ class Mark:
     figures: tuple[float, ...]
     tip: str
     behind: Rows
+    text: str = ""
+    """Its value, as it is written beside it."""
+    earlier: float | None = None
+    """What it was in the period that it is compared with."""
+    unfinished: str = ""
+    """How much of its period it covers, where that is not all."""
 
 
 @dataclass(frozen=True)
@@ -54,3 +60,5 @@ class Chart:
     curve: Sequence[tuple[float, float]] = ()
     guides: Sequence[tuple[str, float]] = ()
     """Upright lines, each with its name."""
+    about: str = ""
+    """Its days and filters, under the title."""

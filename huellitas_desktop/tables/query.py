@@ -15,6 +15,8 @@ class Condition(Enum):
     AT_MOST = N_("is at most")
     EMPTY = N_("is empty")
     FILLED = N_("is not empty")
+    AMONG = N_("is one of")
+    """Exactly one of several values, of which None stands for an empty one."""
     ITEM = N_("or name is")
     """A line's sku, or its name where it has none, is exactly one of several."""
 
@@ -23,8 +25,10 @@ class Condition(Enum):
 class Filter:
     field: str
     condition: Condition
-    value: str | int | tuple[str, ...] = ""
+    value: str | int | tuple[str | int | None, ...] = ""
     """In the field's stored form."""
+    title: str = ""
+    """What people are shown, where its field or its values would mean nothing to them."""
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,16 @@
 import datetime
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import Any
 
 import pandas as pd
 
+from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.tables.chart import Chart
 from huellitas_desktop.tables.query import Rows
 from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.values.field_type import FieldType
 
 Record = Mapping[Any, Any]
 BARE_NAME = "bare_name"
@@ -24,6 +26,22 @@ class Period(StrEnum):
     MONTH = "month"
 
 
+class Span(Enum):
+    """The latest days end with the latest sale, since today's may not be loaded yet."""
+
+    WEEK = N_("Latest 7 days")
+    THIRTY_DAYS = N_("Latest 30 days")
+    THIS_MONTH = N_("This month")
+    LAST_MONTH = N_("Last month")
+    THIS_YEAR = N_("This year")
+    TWELVE_MONTHS = N_("Latest 12 months")
+
+
+class Against(StrEnum):
+    PREVIOUS = "previous"
+    YEAR = "year"
+
+
 @dataclass(frozen=True)
 class Ask:
     """Each report heeds those that it declares."""
@@ -33,7 +51,18 @@ class Ask:
     """The one to chart; otherwise the commonest."""
     since: datetime.date | None = None
     until: datetime.date | None = None
-    period: Period = Period.DAY
+    span: Span | None = None
+    """In the place of those two."""
+    against: Against | None = None
+    period: Period | None = Period.DAY
+    """Otherwise one that suits the days."""
+    by: str | None = None
+    category: str | None = None
+    brand: str | None = None
+    supplier: str | None = None
+    torque: str = "oz-in"
+    rates: tuple[tuple[str, str], ...] = ()
+    """What one unit of each currency is in the shop's."""
     split: str | None = None
     split_field: str = "price"
     """The field whose coverage is charted for each part of the split."""
@@ -59,18 +88,30 @@ class Report:
     """Those that could be charted, the charted one first."""
     leading: Sequence[Field] = ()
     """Shown first to a reader. Files keep the order of `fields`."""
-    stores: Sequence[str] = ()
-    """Those that it could be asked about."""
+    hint: str = ""
+    """What can be done with it in the window, which paper cannot do."""
+    about: str = ""
+    """Its days and filters, in words."""
 
     @property
     def for_reading(self) -> list[Field]:
         return list(dict.fromkeys((*self.leading, *self.fields)))
 
+    @property
+    def totals(self) -> dict[str, int]:
+        """Of the columns that add up. Money does so only in one currency."""
+        is_mixed = "currency" in self.rows and self.rows["currency"].replace("", None).nunique() > 1
+        return {
+            one.name: sum(self.rows[one.name].dropna().tolist())
+            for one in self.fields
+            if one.adds_up and not (is_mixed and one.type is FieldType.MONEY)
+        }
+
     def as_charted(self) -> "Report":
         """With only the rows in the chart's currency."""
         if len(self.currencies) < 2:
             return self
-        return replace(self, rows=self.rows[self.rows["currency"] == self.currencies[0]])
+        return replace(self, rows=self.rows[self.rows["currency"].isin(["", self.currencies[0]])])
 
     def record(self, position: int) -> Record:
         return self.rows.iloc[[position]].to_dict("records")[0]

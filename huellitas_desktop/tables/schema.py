@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from huellitas_desktop.base.i18n import Message
+from huellitas_desktop.base.i18n import LANGUAGES, Message, catalogue
 from huellitas_desktop.values.field_type import FieldType
 
 
@@ -30,6 +30,10 @@ class Field:
     """The field that it describes, and is cleared with."""
     nested: bool = False
     """It may hold a list or a record."""
+    adds_up: bool = False
+    """In a report, its column has a total."""
+    is_rough: bool = False
+    """People are shown its first few digits only."""
     rare: bool = False
     """Few shops have it, so it is shown only where a file or a row does."""
 
@@ -46,7 +50,7 @@ class FieldSet:
     title: str
     fields: tuple[Field, ...]
     for_reading: bool = False
-    """It is headed for people, and never imported again."""
+    """It is written for people: with titles, and in their language and number format."""
 
     @property
     def label(self) -> Message:
@@ -123,10 +127,28 @@ class Schema(FieldSet):
     def exported(self) -> FieldSet:
         return FieldSet(self.name, self.title, (*self.fields, *self.derived))
 
+    @cached_property
+    def _headings(self) -> list[list[str]]:
+        """The ways in which an export may be headed."""
+        titles = [one.title for one in self.exported.fields]
+        return [
+            self.exported.names,
+            *([*map(catalogue(code).gettext, titles)] for code in LANGUAGES),
+        ]
+
     def is_export(self, headers: Sequence[str]) -> bool:
         """Whether these head an export or a cleaned file, of this release or an earlier one."""
         long_enough = len(headers) >= len(self.fields) - self.newer_fields
-        return long_enough and list(headers) == self.exported.names[: len(headers)]
+        return long_enough and any(list(headers) == one[: len(headers)] for one in self._headings)
+
+    def columns_exported(self, headers: Sequence[str]) -> dict[str, int]:
+        """By field, where the headers are some of an export's, in its order; else nothing."""
+        for heading in self._headings:
+            if list(headers) == [title for title in heading if title in headers]:
+                return {
+                    self.exported.names[heading.index(one)]: at for at, one in enumerate(headers)
+                }
+        return {}
 
     @cached_property
     def _by_name(self) -> dict[str, Field]:

@@ -71,12 +71,39 @@ def moment(when: datetime.datetime) -> str:
     return f"{babel.dates.format_date(local, 'medium', locale=locale())} {local:%H:%M}"
 
 
-def shown(value: Any, field_type: FieldType) -> str:
+def whole_money(value: float) -> str:
+    """Without the cents, where they are of no account."""
+    return money(value) if abs(value) < 1000 else number(round(value))
+
+
+def compact(value: float) -> str:
+    """As short as a column of a chart needs."""
+    if abs(value) < 100_000:
+        return whole_money(value) if value % 1 else number(value)
+    digits = 0 if abs(value) < 1_000_000 else 1
+    return babel.numbers.format_compact_decimal(value, locale=locale(), fraction_digits=digits)
+
+
+def day_and_month(day: datetime.date) -> str:
+    return babel.dates.format_skeleton(
+        "MMMd", datetime.datetime(day.year, day.month, day.day), locale=locale()
+    )
+
+
+def weekday(number: int) -> str:
+    """From 0, for Monday."""
+    return str(babel.dates.get_day_names("wide", "stand-alone", locale())[number]).capitalize()
+
+
+def shown(value: Any, field_type: FieldType, *, rough: bool = False) -> str:
     """A stored value. Months are named, so that no date can be misread."""
     if value is pd.NA or value == "":
         return ""
     if field_type is FieldType.YES_NO:
         return _("Yes") if value else _("No")
+    if rough and field_type is FieldType.QUANTITY:
+        exact = to_decimal(value, field_type)
+        return number(round(exact, max(0, 2 - exact.adjusted())))
     if field_type.is_number:
         return (money if field_type is FieldType.MONEY else number)(to_decimal(value, field_type))
     if field_type is FieldType.DATE:

@@ -1,22 +1,39 @@
 import json
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from huellitas_desktop.base import i18n
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.data.exporting import export
+from huellitas_desktop.services.data.exporting import Form, export
 from huellitas_desktop.services.imports.samples import samples_of
 from huellitas_desktop.shop.kinds import KINDS
 
-SUFFIXES = [".csv", ".xlsx", ".json"]
+SUFFIXES = [".csv", ".xlsx", ".json", "-es.csv", "-en.csv", "-es.xlsx"]
 
 
-def export_to(shop, kind, name):
-    export(shop.workspace, KINDS[kind], shop.folder / name, Progress())
+def export_to(shop, kind, name, columns=()):
+    """A language in the name makes it an export for that language's spreadsheet."""
+    _stem, _dash, language = Path(name).stem.partition("-")
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setenv("HUELLITAS_LANG", language or "en")
+        i18n.reconsider_language()
+        try:
+            export(
+                shop.workspace,
+                KINDS[kind],
+                shop.folder / name,
+                Progress(),
+                form=Form(bool(language), columns),
+            )
+        finally:
+            patched.undo()
+            i18n.reconsider_language()
     return shop.folder / name
 
 
@@ -62,7 +79,12 @@ def test_any_text_comes_back(shop, names, suffix):
     records = [
         {"sku": f"k{at}", "name": f"{name}z", "variant": name} for at, name in enumerate(names)
     ]
-    shop.load("products", json.dumps([*records, {"sku": "u", "name": "_x0041_"}]))
+    shop.load(
+        "products",
+        json.dumps(
+            [*records, {"sku": "u", "name": "_x0041_"}, {"sku": "v", "name": "<r><t>a</t></r>"}]
+        ),
+    )
     assert_comes_back(shop, "products", suffix)
 
 
@@ -101,3 +123,35 @@ def test_a_failed_export_leaves_the_old_file(shop):
     with pytest.raises(Refusal, match="32,767"):
         export_to(shop, "products", "out.xlsx")
     assert (old.read_text(), list(shop.folder.glob(".*"))) == ("old", [])
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_no_two_columns_of_an_export_share_a_title(language):
+    for kind in KINDS.values():
+        titles = [i18n.catalogue(language).gettext(one.title) for one in kind.exported.fields]
+        assert len(set(titles)) == len(titles), kind.name
+
+
+def test_a_spanish_spreadsheets_csv(shop):
+    shop.load("products", "sku,name,price,stock\n007,=Arnés; chico,1250.5,1.125\n", decimal=".")
+    path = export_to(shop, "products", "out-es.csv", ("active", "sku", "name", "price", "stock"))
+    assert path.read_text(encoding="utf-8-sig").splitlines() == [
+        "Código;Nombre;Precio;Recuento;Activo",
+        '007;"\'=Arnés; chico";1250,50;1,1250;Sí',
+    ]
+    shop.load("products", path, {"unchanged": 1})
+
+
+def test_a_workbook_has_titles_formats_widths_and_a_filter(shop):
+    shop.load("products", "sku,name,price\nA,Alimento para perro adulto de raza mediana,1250.5\n")
+    sheet = openpyxl.load_workbook(export_to(shop, "products", "out-es.xlsx")).active
+    assert (sheet.title, sheet["B1"].value, sheet["D2"].number_format) == (
+        "Productos",
+        "Nombre",
+        "#,##0.00",
+    )
+    assert (sheet.column_dimensions["B"].width > 42, sheet.auto_filter.ref, sheet.freeze_panes) == (
+        True,
+        "A1:T2",
+        "A2",
+    )

@@ -4,6 +4,7 @@ import pytest
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.data import dashboard
 from huellitas_desktop.services.imports import generating
 
 
@@ -28,7 +29,15 @@ def test_the_demo_shop_is_coherent_and_apart(shop):
     demo, path = shop.another(), shop.folder / "demo.db"
     demo.workspace = generating.make_demo(shop.workspace, path, 1, Progress())
     assert (shop.history(), [one.name for one in shop.folder.glob("*.*")]) == ([], ["demo.db"])
-    assert {(one.counts.held, len(one.problems)) for one in demo.history()} == {(0, 0)}
+    assert {one.counts.held for one in demo.history()} == {0}
+    assert [one for (one,) in demo.report("sales", "group", by="store")] == ["Centro", "Norte"]
+    assert sorted(demo.report("outliers", "item")) == [
+        ("D0004",),
+        ("D0005",),
+        ("D0017",),
+        ("D0051",),
+    ]
+    assert len(dashboard.concerns(demo.workspace, Progress())) == 6
     assert len(set(demo.table("sales", "date"))) == 365
     stock = demo.report("stock", "on_hand", "received", "in_catalogue")
     assert (min(Decimal(row[0]) for row in stock) >= 0, {row[2] for row in stock}) == (

@@ -5,8 +5,9 @@ from functools import partial
 import pytest
 
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.data import reporting
+from huellitas_desktop.services.data import dashboard, reporting
 from huellitas_desktop.services.data.browsing import listing
+from huellitas_desktop.services.data.owners_report import SECTIONS, gather
 from huellitas_desktop.shop.catalogue.rules.estimate_prices import EstimatePrices
 from huellitas_desktop.shop.editing.products import add_products
 from huellitas_desktop.shop.kinds import KINDS
@@ -38,7 +39,7 @@ def found(shop, rows):
 
 
 def test_every_report_holds_up_with_no_rows_and_one_and_leads_to_its_rows(shop):
-    assert reporting.build_all(shop.workspace, Ask(), Progress()) == []
+    assert gather(shop.workspace, Ask(), SECTIONS, Progress()).sections == {}
     shop.load("products", "sku,name,price,stock,min_stock,cost,supplier\nA,Collar,10,1,2,4,Kira\n")
     shop.load("sales", "id,date,name,quantity,price\n1,2025-06-01,Bol,1,5\n")
     shop.load(
@@ -47,10 +48,10 @@ def test_every_report_holds_up_with_no_rows_and_one_and_leads_to_its_rows(shop):
     )
     shop.load("parts", json.dumps([{"sku": "1", "price": 2, "specs": {"Stall torque": "5 oz-in"}}]))
     shop.load("products", "sku,cost\nA,5\n")
-    for name in REPORTS.keys() - {"outliers"}:
+    for name in REPORTS.keys() - {"outliers", "late-deliveries"}:
         report = reporting.build(shop.workspace, name, Ask(product="A"), Progress())
         assert found(shop, report.behind(report.record(0))) == 1, name
-    assert len(reporting.build_all(shop.workspace, Ask(), Progress())) > len(REPORTS)
+    assert len(gather(shop.workspace, Ask(), SECTIONS, Progress()).sections) == len(SECTIONS)
 
 
 @pytest.mark.parametrize("log", [False, True])
@@ -85,8 +86,8 @@ def test_outliers_are_high_or_low_among_their_like_only(shop):
     )
     shop.load("products", "sku,name,category,price_usd\nU,Cama,Camas,4\n")
     assert shop.report("outliers", "item", "typical_price", "reason") == [
-        ("P6", "500.00", "High: 104 times the median of 7 prices in Camas"),
-        ("P5", "500.00", "Low: 1/100 of the median of 7 prices in Camas"),
+        ("P6", "500.00", "104 times the usual price among similar products."),
+        ("P5", "500.00", "1/100 of the usual price among similar products."),
     ]
 
 
@@ -225,7 +226,7 @@ def test_a_sale_dated_ahead_does_not_take_over_the_headline(shop):
     shop.load(
         "sales", f"id,date,total\n1,2025-06-01,5\n2,{datetime.date.today().year + 2}-01-01,9\n"
     )
-    assert [one.figure for one in reporting.headlines(shop.workspace, Progress())] == ["5.00 ARS"]
+    assert dashboard.trade(shop.workspace, Progress()).tiles[0].figure == "5.00 ARS"
 
 
 def test_bars_of_one_name_are_told_apart(shop):

@@ -1,83 +1,103 @@
 """An Excel workbook with typed cells, in which text is never a formula."""
 
 import datetime
+import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.tables.schema import Field, FieldSet
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import to_decimal
+from huellitas_desktop.values.numbers import written
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767  # Excel's own limits
-_FORMATS = {FieldType.MONEY: "0.00", FieldType.DATE: "yyyy-mm-dd", FieldType.CODE: "@"}
-_FOR_READING = {**_FORMATS, FieldType.MONEY: "#,##0.00"}
+_SHORT_DATE = 14
+"""The built-in format that each spreadsheet shows in its own locale."""
+_FORMATS: dict[FieldType, str | int] = {
+    FieldType.MONEY: "0.00",
+    FieldType.DATE: "yyyy-mm-dd",
+    FieldType.CODE: "@",
+}
+_FOR_READING = {**_FORMATS, FieldType.MONEY: "#,##0.00", FieldType.DATE: _SHORT_DATE}
 _TOO_MUCH = N_(
     "Excel holds at most 1,048,576 rows, and 32,767 characters in a cell. Export as CSV instead."
 )
+_FIRST_DAY, _MEASURED_ROWS, _WIDEST = "1900-03-01", 500, 50
 
 
 def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+    from xlsxwriter import Workbook
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet(kind.name)
-    sheet.freeze_panes = "A2"
-    formats = _FOR_READING if kind.for_reading else _FORMATS
-    if kind.for_reading:
-        _head_for_reading(sheet, kind)
-    else:
-        sheet.append(kind.names)
-
-    def cell(value: Any, field: Field) -> Any:
-        if value is pd.NA or value == "":
-            return None
-        made = WriteOnlyCell(sheet, _typed(value, field))
-        if isinstance(made.value, str):
-            made.data_type = "s"
-        if field.type in formats:
-            made.number_format = formats[field.type]
-        return made
-
-    written = 1
-    try:
+    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+        name = str(kind.label) if kind.for_reading and kind.title else kind.name
+        sheet, written_rows = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", name)[:31]), 0
+        formats = _FOR_READING if kind.for_reading else _FORMATS
+        looks = [book.add_format({"num_format": formats.get(one.type, 0)}) for one in kind.fields]
+        head = book.add_format({"bold": True, "font_color": "#FFFFFF", "bg_color": "#0F766E"})
+        titles = [str(one.label) for one in kind.fields] if kind.for_reading else kind.names
+        for at, title in enumerate(titles):
+            sheet.write_string(0, at, title, head)
+        widths = [len(title) + 4 for title in titles]
         for rows in chunks:
-            written += len(rows)
-            if written > _MOST_ROWS:
+            if written_rows + len(rows) >= _MOST_ROWS:
                 raise Refusal("too-large", Message(_TOO_MUCH))
-            for row in rows[kind.names].itertuples(index=False):
-                sheet.append(list(map(cell, row, kind.fields)))
-    finally:
-        book.save(file)  # also the only way to have openpyxl remove its temporary file
+            for at, field in enumerate(kind.fields if not written_rows and len(rows) else ()):
+                longest = written(rows[field.name].head(_MEASURED_ROWS), field.type).str.len().max()
+                widths[at] = min(max(widths[at], int(longest) + 4), _WIDEST)
+            _write_rows(sheet, written_rows + 1, rows, kind, looks)
+            written_rows += len(rows)
+        for at, width in enumerate(widths):
+            sheet.set_column(at, at, width, looks[at])
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, written_rows, len(titles) - 1)
 
 
-def _head_for_reading(sheet: Any, kind: FieldSet) -> None:
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font, PatternFill
-    from openpyxl.utils import get_column_letter
+def _write_rows(
+    sheet: Any, first: int, rows: pd.DataFrame, kind: FieldSet, looks: list[Any]
+) -> None:
+    columns = [
+        (at, *_cells(sheet, rows[field.name], field), looks[at])
+        for at, field in enumerate(kind.fields)
+        if col.filled(rows[field.name]).any()
+    ]
+    for position, line in zip(range(len(rows)), itertools.count(first)):
+        for at, put, values, look in columns:
+            if (value := values[position]) is not None:
+                put(line, at, value, look)
 
-    titles = [WriteOnlyCell(sheet, str(field.label)) for field in kind.fields]
-    for at, (title, field) in enumerate(zip(titles, kind.fields, strict=True), 1):
-        title.font, title.fill = Font(bold=True, color="FFFFFF"), PatternFill("solid", "0F766E")
-        width = 36 if field.type is FieldType.TEXT else max(14, len(str(title.value)) + 4)
-        sheet.column_dimensions[get_column_letter(at)].width = width
-    sheet.append(titles)
 
-
-def _typed(value: Any, field: Field) -> Any:
+def _cells(sheet: Any, column: Column, field: Field) -> tuple[Callable[..., object], list[Any]]:
+    """What writes a column's cells, and their values."""
+    put, values = sheet.write_string, column.to_numpy(object)
     if field.type.is_number:
-        return to_decimal(value, field.type)
-    if field.type is FieldType.YES_NO:
-        return bool(value)
-    if field.type is FieldType.DATE:
-        return datetime.date.fromisoformat(value)
-    # The format reads _x0041_ as "A", unless its underscore is itself escaped.
-    text = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", value)
-    if len(text) > _MOST_CHARACTERS:  # openpyxl would cut it without a word
+        put, values = (
+            sheet.write_number,
+            column.to_numpy(np.float64, na_value=0) / 10**field.type.digits,
+        )
+    elif field.type is FieldType.YES_NO:
+        put = sheet.write_boolean
+    elif field.type is FieldType.DATE and not col.mask(column.between("0", _FIRST_DAY)).any():
+        at, days = col.distinct(column)
+        dates = [day and datetime.date.fromisoformat(day) for day in days.tolist()]
+        put, values = sheet.write_datetime, np.array(dates, object)[at]
+    elif column.str.len().max() > _MOST_CHARACTERS:  # the library would cut it without a word
         raise Refusal("too-large", Message(_TOO_MUCH))
-    return text
+    elif col.matches(column, "^<r>").any():
+        put = partial(_write_as_text, sheet)
+    return put, np.where(col.filled(column), values, np.array(None)).tolist()
+
+
+def _write_as_text(sheet: Any, line: int, at: int, text: str, look: Any) -> None:
+    """The library takes a text in `<r>` for its own XML, unless it comes in pieces."""
+    if text.startswith("<r>"):
+        sheet.write_rich_string(line, at, text[0], text[1], text[2:], look)
+    else:
+        sheet.write_string(line, at, text, look)

@@ -63,7 +63,7 @@ def _match(
     closed = {*recipe.columns, *recipe.constants, *profile.ignored_fields(recipe)}
     open_fields = [name for name in kind.loaded_names if name not in closed]
     if found.own_export:
-        layout = KnownLayout({header: at for at, header in enumerate(table.headers)})
+        layout = KnownLayout(kind.columns_exported(table.headers))
     if layout:
         _take_layout(found, layout, profile, recipe, open_fields)
         _take_stated(found, table, {}, recipe, open_fields)

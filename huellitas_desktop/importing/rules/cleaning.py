@@ -40,7 +40,8 @@ def gather(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Batc
     original = {name: table.cells[column] for name, column in columns.items()} | constants
     values = dict.fromkeys(kind.loaded_names, col.repeated("", index))
     values |= {name: table.text(column) for name, column in columns.items()} | constants
-    if (found.own_export or is_held_export(table.headers)) and table.sheet.widths is not None:
+    is_ours = kind.columns_exported(table.headers) or is_held_export(table.headers)
+    if is_ours and table.sheet.widths is not None:
         for field in kind.of_type(FieldType.TEXT, FieldType.CODE):
             values[field.name] = unguard(values[field.name])
     before, after = (pd.DataFrame(part, index=index, copy=False) for part in (original, values))

@@ -2,19 +2,39 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import pandas as pd
 
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.writers import csv_file, write_file
 from huellitas_desktop.services.data.on_hand import deriving
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.tables.schema import FieldSet, Schema
 from huellitas_desktop.values.columns import Column
+
+
+class Form(NamedTuple):
+    excel: bool = False
+    """For the user's own spreadsheet."""
+    columns: tuple[str, ...] = ()
+    """Otherwise all."""
+
+    def of(self, kind: Schema) -> FieldSet:
+        every = kind.exported
+        for name in set(self.columns).difference(every.names):
+            sentence = N_("{kind} have no field “{name}”. Their fields are: {names}.")
+            text = Message(sentence, kind=kind.label, name=name, names=", ".join(every.names))
+            raise Refusal("no-such-field", text)
+        fields = tuple(one for one in every.fields if one.name in (self.columns or every.names))
+        return FieldSet(kind.name, kind.title, fields, for_reading=self.excel)
+
+
+_PLAIN = Form()
 
 
 def export(
@@ -23,9 +43,10 @@ def export(
     target: Path | BinaryIO,
     progress: Progress,
     keys: Column | None = None,
+    form: Form = _PLAIN,
 ) -> int:
     """All rows, or those with the keys given, in key order. Returns how many were written."""
-    written = 0
+    written, table = 0, form.of(kind)
 
     def counted(chunks: Iterable[pd.DataFrame], total: int) -> Iterator[pd.DataFrame]:
         nonlocal written
@@ -47,7 +68,7 @@ def export(
             chunks = counted((found.iloc[part] for part in parts), len(found))
         complete = map(deriving(workspace, database, kind), chunks)
         if isinstance(target, Path):
-            write_file(target, kind.exported, complete)
+            write_file(target, table, complete)
         else:
-            csv_file.write(target, kind.exported, complete)
+            csv_file.write(target, table, complete)
     return written

@@ -4,17 +4,12 @@ import datetime
 from dataclasses import dataclass
 
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.services.workspace.settings import Workspace, settings_in
 from huellitas_desktop.shop.database import open_database
 from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.reporting.price_reports import real_prices
-from huellitas_desktop.shop.reporting.prices import Spread, amount_fields, spreads
-from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.records import runs
-from huellitas_desktop.tables.query import Query
 from huellitas_desktop.tables.run import Run, Status
-from huellitas_desktop.tables.schema import Schema
 
 _RECENT = datetime.timedelta(days=7)
 _MOST_RUNS = 1_000
@@ -23,19 +18,18 @@ _NOT_LOADED = (Status.REFUSED, Status.FAILED, Status.INTERRUPTED)
 
 @dataclass(frozen=True)
 class Overview:
-    stored: dict[Schema, int]
-    prices: list[Spread]
+    is_empty: bool
+    shop_name: str
     unfinished: list[Run]
     """Files that were set aside, and recent runs that held rows or did nothing."""
 
 
 def overview(workspace: Workspace, progress: Progress) -> Overview:
     with open_database(workspace.address, progress, create=False) as database:
-        stored = {kind: rows.count(database, kind) for kind in KINDS.values()}
-        real = Query(filters=tuple(real_prices(PRODUCTS.name)))
-        prices = spreads(search.find(database, PRODUCTS, real, amount_fields(PRODUCTS)))
+        is_empty = not any(rows.exists(database, kind) for kind in KINDS.values())
+        name = settings_in(workspace, database).name
         recent = runs.find(database, most=_MOST_RUNS, whole=False)
-    return Overview(stored, prices, _unfinished(recent))
+    return Overview(is_empty, name, _unfinished(recent))
 
 
 def _unfinished(newest_first: list[Run]) -> list[Run]:

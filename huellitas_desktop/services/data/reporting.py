@@ -3,14 +3,15 @@
 import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
+import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_, Message, _
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.writers import csv_file, write_file
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
@@ -18,29 +19,21 @@ from huellitas_desktop.shop.database import open_database, open_snapshot
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.shop.parts import part_reports
 from huellitas_desktop.shop.parts.parts import PARTS
-from huellitas_desktop.shop.reporting import coverage
+from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.reporting import coverage, filters, periods, tables
 from huellitas_desktop.shop.reporting.figures import Figures
-from huellitas_desktop.shop.reports import ON_PAPER, REPORTS, Entry
-from huellitas_desktop.shop.stock.levels import ledger_of
-from huellitas_desktop.store.data import rows
+from huellitas_desktop.shop.reports import REPORTS, Entry
+from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.store.records.fine_prices import mark_price
-from huellitas_desktop.tables.report import Ask, Report
+from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.query import Rows
+from huellitas_desktop.tables.report import Ask, Report, Span
 from huellitas_desktop.tables.schema import FieldSet, Schema
-from huellitas_desktop.values import display
-from huellitas_desktop.values.field_type import FieldType
-
-_HEADLINE_DAYS = 30
-
-
-@dataclass(frozen=True)
-class Headline:
-    figure: str
-    title: str
-    report: str
+from huellitas_desktop.values import columns as col
 
 
 @contextmanager
-def _figures(
+def open_figures(
     workspace: Workspace, progress: Progress, today: datetime.date | None = None
 ) -> Iterator[Figures]:
     with open_snapshot(workspace.address, progress) as database:
@@ -62,11 +55,20 @@ def kinds_for(entry: Entry) -> list[Schema]:
 
 
 def build(workspace: Workspace, name: str, ask: Ask, progress: Progress) -> Report:
+    with open_figures(workspace, progress, ask.today) as figures:
+        return report_from(figures, name, ask)
+
+
+def report_from(figures: Figures, name: str, ask: Ask) -> Report:
+    """What it does not heed of the `ask` is left out."""
     entry = REPORTS[name]
+    kept = {*entry.heeds, "currency", "today", "split_field"}
+    ask = Ask(**{option: value for option, value in vars(ask).items() if option in kept})
     offered = {
         "kind": [kind.name for kind in kinds_for(entry)],
         "split": [field.name for field in coverage.splits(KINDS[ask.kind])],
         "spec": [field.name for field in part_reports.specs(PARTS)],
+        "by": list(entry.by),
     }
     for option in offered.keys() & set(entry.heeds):
         if (value := getattr(ask, option)) and value not in offered[option]:
@@ -74,68 +76,52 @@ def build(workspace: Workspace, name: str, ask: Ask, progress: Progress) -> Repo
             raise Refusal(
                 "no-such-field", Message(sentence, value=value, choices=", ".join(offered[option]))
             )
-    if "since" in entry.heeds and ask.since and ask.until and ask.since > ask.until:
-        raise Refusal(
-            "bad-dates", Message(N_("The first day is after the last. Change one of them."))
-        )
-    with _figures(workspace, progress, ask.today) as figures:
-        report = entry.build(figures, ask)
-        if "store" in entry.heeds:
-            return replace(report, stores=list(figures.once(ledger_of).stores.values()))
-        return report
+    if "since" in entry.heeds:
+        ask = periods.settled(figures, ask, of_sales="store" in entry.heeds)
+    report, about = entry.build(figures, ask), filters.in_words(ask)
+    return replace(report, about=about, chart=report.chart and replace(report.chart, about=about))
 
 
-def build_all(workspace: Workspace, ask: Ask, progress: Progress) -> list[tuple[str, Report]]:
-    """Each that has any rows, under its title: for every kind, and in every currency."""
-    found = []
-    with _figures(workspace, progress, ask.today) as figures:
-        for at, entry in enumerate(ON_PAPER):
-            progress.step(_("Working out the reports"), at / len(REPORTS))
-            kinds = kinds_for(entry) if "kind" in entry.heeds else [KINDS[ask.kind]]
-            for kind in kinds:
-                one = replace(ask, kind=kind.name, currency=None, split=None)
-                report = entry.build(figures, one)
-                others = (
-                    entry.build(figures, replace(one, currency=c)) for c in report.currencies[1:]
-                )
-                title = f"{_(entry.group)}: {_(entry.title)}"
-                if len(kinds) > 1:
-                    title += f" ({kind.label})"
-                found += [
-                    (title, each.as_charted()) for each in (report, *others) if len(each.rows)
-                ]
-    return found
+class Choices(NamedTuple):
+    """What the bar of filters offers."""
+
+    names: dict[str, list[str]]
+    """By filter."""
+    currency: str
+    foreign: list[str]
+    """The other currencies that parts are priced in."""
 
 
-def headlines(workspace: Workspace, progress: Progress) -> list[Headline]:
-    ask, found = Ask(), []
-    with _figures(workspace, progress) as figures:
-        days = REPORTS["revenue"].build(figures, ask).rows
-        days = days[days["date"].between("0", figures.today.isoformat())]
-        if len(days):
-            last = datetime.date.fromisoformat(days["date"].max())
-            days = days[days["date"] > (last - datetime.timedelta(_HEADLINE_DAYS)).isoformat()]
-            title = _("Sales in the {count} days to {day}")
-            title = title.format(
-                count=_HEADLINE_DAYS, day=display.shown(last.isoformat(), FieldType.DATE)
-            )
-            totals = days["total"].groupby(days["currency"]).sum().items()
-            figure = "\n".join(
-                f"{display.shown(int(t), FieldType.MONEY)} {code}" for code, t in totals
-            )
-            found.append(Headline(figure, title, "revenue"))
-        if rows.count(figures.database, KINDS[ask.kind]):
-            for name, title in (
-                ("reorder", _("Products to reorder")),
-                ("outliers", _("Prices to check")),
-            ):
-                count = len(REPORTS[name].build(figures, ask).rows)
-                found.append(Headline(display.number(count), title, name))
-    return found
+def choices(workspace: Workspace, progress: Progress) -> Choices:
+    with open_figures(workspace, progress) as figures:
+        ours, database = figures.unordered("products", filters.OF_PRODUCTS), figures.database
+        names = {name: ours[name].unique().tolist() for name in filters.OF_PRODUCTS}
+        names["supplier"] += SUPPLIER_NAMES.names(database)
+        names["store"] = STORE_NAMES.names(database)
+        used = set(figures.unordered("parts", ["currency"])["currency"].tolist())
+    each = {
+        name: [one for _key, one in sorted({loose_name(one): one for one in found if one}.items())]
+        for name, found in names.items()
+    }
+    currency = figures.settings.currency
+    return Choices(each, currency, sorted(used - {"", currency}) if len(used - {""}) > 1 else [])
 
 
-def write_table(report: Report, name: str, target: Path | BinaryIO) -> None:
-    table = FieldSet(name, "", tuple(report.fields), for_reading=True)
+def lacking(workspace: Workspace, gaps: Rows, progress: Progress) -> pd.DataFrame:
+    """The active products behind a bar of coverage, with what each has `sold`, the most first."""
+    with open_figures(workspace, progress) as figures:
+        wanted = (*gaps.filters, tables.same("active", 1))
+        rows = tables.named(figures.rows("products", ("sku", "name", "variant", "price"), wanted))
+        best = report_from(figures, "top-products", Ask(span=Span.TWELVE_MONTHS)).rows
+    best = best.assign(rank=pd.array(range(len(best)), "Int64"))
+    sold = col.aligned(best[["quantity", "rank"]], best["key"], rows["sku"])
+    return rows.assign(sold=sold["quantity"], rank=sold["rank"]).sort_values("rank", kind="stable")
+
+
+def write_table(report: Report, name: str, target: Path | BinaryIO, *, excel: bool = False) -> None:
+    """`excel` is for the user's own spreadsheet. A workbook always is."""
+    is_workbook = isinstance(target, Path) and target.suffix.lower() == ".xlsx"
+    table = FieldSet(name, "", tuple(report.fields), for_reading=excel or is_workbook)
     if isinstance(target, Path):
         write_file(target, table, [report.rows])
     else:
@@ -145,6 +131,5 @@ def write_table(report: Report, name: str, target: Path | BinaryIO) -> None:
 def mark_as_fine(
     workspace: Workspace, kind: str, outlier: str, fine: bool, progress: Progress
 ) -> None:
-    """It holds while the item keeps that price."""
     with open_database(workspace.address, progress, create=True) as database:
         mark_price(database, kind, outlier, fine=fine)

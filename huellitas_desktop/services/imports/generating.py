@@ -4,7 +4,7 @@ import csv
 import datetime
 import io
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +13,10 @@ from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.files import writing
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.importing.answers import NO_RECIPE, Only
+from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.importing.answers import NO_RECIPE, Older, Only
 from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.services.data import shop_settings
 from huellitas_desktop.services.imports.loading import Request, import_source
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.customers.customers import CUSTOMERS
@@ -52,10 +54,7 @@ def make_demo(workspace: Workspace, path: Path, seed: int, progress: Progress) -
         raise Refusal("exists", Message(sentence, path=path))
     settings = replace(workspace.settings, currency=FIRST_CURRENCY)
     progress.step(_("Inventing the data"))
-    requests = [
-        _request(_("Demo shop"), KINDS[kind], rows, progress)
-        for kind, rows in shop.year(seed, datetime.date.today()).items()
-    ]
+    requests = [_demo_file(one, progress) for one in shop.year(seed, datetime.date.today())]
     with writing(path, private=True) as partial:
         making = replace(workspace, address=LocalFile(partial), settings=settings)
         for request in (*requests, invented_customers(_DEMO_CUSTOMERS, seed, progress)):
@@ -64,13 +63,36 @@ def make_demo(workspace: Workspace, path: Path, seed: int, progress: Progress) -
                 raise Cancelled
             if run.status is not Status.LOADED:
                 raise Refusal("demo", Message("{text}", text=run.message))
+        shop_settings.change(making, "name", vocabulary("demo")["name"], progress)
     return replace(workspace, address=LocalFile(path.absolute()))
 
 
+def _demo_file(file: shop.File, progress: Progress) -> Request:
+    names = list(dict.fromkeys(name for row in file.rows for name in row))
+    title = " · ".join(filter(None, (_("Demo shop"), file.supplier)))
+    source, recipe = _request(
+        title, KINDS[file.kind], file.rows, progress, names if file.day else ()
+    )
+    return source, replace(
+        recipe,
+        only=None,
+        columns={name: name for name in names if file.day},
+        dated=file.day.isoformat() if file.day else None,
+        supplier=file.supplier or None,
+        links=file.links,
+        older=Older.REPLACE,
+    )
+
+
 def _request(
-    title: str, kind: Schema, rows: Iterable[Mapping[str, object]], progress: Progress
+    title: str,
+    kind: Schema,
+    rows: Iterable[Mapping[str, object]],
+    progress: Progress,
+    names: Sequence[str] = (),
 ) -> Request:
-    writer = csv.DictWriter(text := io.StringIO(), kind.names)
+    """With no `names`, it is headed as an export."""
+    writer = csv.DictWriter(text := io.StringIO(), names or kind.names)
     writer.writeheader()
     for row in rows:
         progress.step(_("Inventing the data"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from huellitas_desktop.base.packed import unpack
 from huellitas_desktop.base.progress import Progress
@@ -15,13 +16,16 @@ from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.importing.run import change_set
 from huellitas_desktop.services.data.on_hand import latest_ledger
+from huellitas_desktop.services.data.reporting import figures_of
 from huellitas_desktop.services.imports.list_changes import ListChanges, list_changes
 from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.catalogue.identities import Identities
 from huellitas_desktop.shop.catalogue.problems import NOT_CARRIED
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.lines.totals import Totals, totals
 from huellitas_desktop.shop.parts.read_specs import LabelUse, LabelUses
+from huellitas_desktop.shop.price_checks.report import in_a_plan
 from huellitas_desktop.shop.reporting.prices import Spread, spreads
 from huellitas_desktop.shop.stock.effects import StockEffect, stock_effect
 from huellitas_desktop.tables.problem import Cause, Severity
@@ -63,6 +67,8 @@ class Preview:
     """A row for each item that found no stored product, and might be linked to one."""
     list_changes: ListChanges | None = None
     spreads: list[Spread] = field(default_factory=list)
+    to_check: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The doubtful prices, by their lines."""
     totals: Totals | None = None
     stock: StockEffect | None = None
     today: datetime.date = datetime.date.min
@@ -86,9 +92,20 @@ def preview_of(workspace: Workspace, attempt: Attempt, progress: Progress) -> Pr
             ledger = partial(latest_ledger, workspace, database)
             preview.stock = stock_effect(changes, ledger, database, plan)
             preview.today = desk.today
+            figures = figures_of(workspace, database, progress)
+            preview.to_check = in_a_plan(figures, plan, changes.of(PRODUCTS))
+            preview.spreads = _spreads(plan, preview.to_check.index.tolist())
             if supplier := attempt.recipe.supplier:
                 preview.list_changes = list_changes(plan, supplier, database)
     return preview
+
+
+def _spreads(plan: Plan, doubtful: list[int]) -> list[Spread]:
+    names = [one.name for one in plan.kind.of_type(FieldType.MONEY, FieldType.CURRENCY)]
+    amounts = plan.batch.values[names][plan.accepted]
+    if "cost" in amounts and not col.filled(amounts["price"]).any():  # a supplier's list
+        return spreads(amounts, "cost", "cost_currency")
+    return spreads(amounts, doubtful=doubtful)
 
 
 def picture_of(attempt: Attempt, page: int, progress: Progress) -> bytes:
@@ -133,13 +150,6 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
         )
         unmatched = np.flatnonzero(live & col.mask(found.unmatched) & col.filled(found.alias))
         preview.unmatched = unmatched[~found.alias.iloc[unmatched].duplicated().to_numpy()]
-    amounts = batch.values[[f.name for f in kind.of_type(FieldType.MONEY, FieldType.CURRENCY)]][
-        plan.accepted
-    ]
-    if "cost" in amounts and not col.filled(amounts["price"]).any():  # a supplier's list
-        preview.spreads = spreads(amounts, "cost", "cost_currency")
-    else:
-        preview.spreads = spreads(amounts)
     preview.totals = totals(kind, plan.rows, plan.where(Outcome.ADDED, Outcome.UPDATED))
     # Cached on first use, which had better be here than on the window's thread.
     _ = plan.counts, plan.changed_cells, plan.digest, batch.table.first_cell

@@ -33,6 +33,7 @@ class Settings:
     theme: str = "system"
     language: str = ""
     """Nothing follows the system."""
+    torque: str = "oz-in"
 
     translator: str = ""
     """The service, or nothing while translation is off."""

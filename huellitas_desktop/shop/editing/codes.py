@@ -29,7 +29,7 @@ def link_code(code: str, product_id: int, units: int, supplier: str, desk: Desk)
     if not code:
         raise Refusal("no-code", Message(N_("Scan or type the barcode.")))
     if not supplier or looks_like_a_barcode(code):
-        _refuse_taken(desk, code)
+        refuse_taken(desk, code)
     if units == UNIT and looks_like_a_barcode(code) and not before["barcode"].iloc[0]:
         after = before.assign(barcode=col.texts([code], before.index))
         changes = ChangeSet((TableChange.between(PRODUCTS, before, after),))
@@ -40,7 +40,7 @@ def link_code(code: str, product_id: int, units: int, supplier: str, desk: Desk)
     return Edit(title, PRODUCTS, before, after, changes + built_on)
 
 
-def _refuse_taken(desk: Desk, *wanted: str) -> None:
+def refuse_taken(desk: Desk, *wanted: str) -> None:
     codes = Codes(desk.database)
     for code in wanted:
         for meaning in codes.meanings(code, ours_only=True):
@@ -71,7 +71,7 @@ def add_product(values: Mapping[str, Any], their_code: str, desk: Desk) -> Edit:
     values = {name: tidy(one) if isinstance(one, str) else one for name, one in values.items()}
     if not values.get("name"):
         raise Refusal("no-name", Message(N_("Give the product a name.")))
-    _refuse_taken(desk, values.get("sku", ""), values.get("barcode", ""))
+    refuse_taken(desk, values.get("sku", ""), values.get("barcode", ""))
     values |= {
         "supplier": SUPPLIER_NAMES.spelling(database, values.get("supplier", "")),
         "currency": currency if values.get("price") else "",

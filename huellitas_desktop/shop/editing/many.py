@@ -1,9 +1,8 @@
 """Changes many products at once, as one run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.errors import Refusal
@@ -16,6 +15,7 @@ from huellitas_desktop.importing.rules.cleaning import apply_rules
 from huellitas_desktop.importing.typed_row import checked_row, stored_batch
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.editing.codes import refuse_taken
 from huellitas_desktop.shop.editing.edit import Edit, refusal
 from huellitas_desktop.shop.editing.products import rewriting_products
 from huellitas_desktop.shop.kinds import PROFILES
@@ -81,22 +81,32 @@ def reprice(
 
 def set_field(keys: Sequence[str], name: str, text: str, desk: Desk) -> Edit:
     """The value is read as it would be in a correction of the first."""
-    before = desk.stored(PRODUCTS, keys)
-    first, holder = before.iloc[:1], PRODUCTS[name].currency
+    first = desk.stored(PRODUCTS, keys[:1])
     read = checked_row(_PROFILE, first, first, {name: text}, desk.surroundings)
     for finding in (one for one in read.reported if one.cause.severity is not Severity.NOTICE):
         for problem in read.problems(finding, finding.rows):
             raise refusal(PRODUCTS, problem)
-    values = col.spread(read[name], np.zeros(len(before), np.int64), before.index)
-    batch = stored_batch(PRODUCTS, before).with_values(name, values)
-    if holder:
-        batch = batch.with_values(
-            holder,
-            col.first_filled(before[holder], col.repeated(desk.settings.currency, before.index)),
-        )
+    value: str | int = read[name].iloc[0]
+    return fill_in(name, dict.fromkeys(keys, value), desk)
+
+
+def fill_in(name: str, values: Mapping[str, str | int], desk: Desk) -> Edit:
+    """Each product's own value, by its key, in stored form."""
+    before, field = desk.stored(PRODUCTS, list(values)), PRODUCTS[name]
+    typed = pd.Series(
+        list(values.values()), before.index, "Int64" if field.type.is_integer else "str"
+    )
+    if name == "barcode":
+        refuse_taken(desk, *map(str, values.values()))
+        for code in typed[typed.duplicated()].tolist():
+            raise Refusal("code-taken", Message(N_("“{name}” is given twice"), name=code))
+    batch = stored_batch(PRODUCTS, before).with_values(name, typed)
+    if holder := field.currency:
+        shops = col.repeated(desk.settings.currency, before.index)
+        batch = batch.with_values(holder, col.first_filled(before[holder], shops))
     if name == "price":
         batch = batch.with_values("price_estimated", before["price_estimated"] * 0)
-    title = _("{field} set for many").format(field=PRODUCTS[name].label)
+    title = _("{field} set for many").format(field=field.label)
     return _edit(title, batch, _context(desk), desk, KnownSpelling(SUPPLIER_NAMES))
 
 

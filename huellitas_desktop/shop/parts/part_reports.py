@@ -1,9 +1,13 @@
 """What parts give for their price."""
 
+from dataclasses import replace
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.shop.parts import torque
 from huellitas_desktop.shop.reporting import tables
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.prices import is_skewed
@@ -12,10 +16,13 @@ from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
 from huellitas_desktop.tables.query import Condition, Filter, Rows
 from huellitas_desktop.tables.report import Ask, Record, Report
 from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import scaled
 
 _MOST_POINTS = 5_000
-_VALUE = number("torque_per_price", N_("Torque for the price"))
+_VALUE = replace(number("torque_per_price", N_("Torque for the price")), is_rough=True)
 
 
 def specs(kind: Schema) -> list[Field]:
@@ -26,30 +33,55 @@ def _behind(one: Record) -> Rows:
     return Rows("parts", (same("source", one["source"]), same("sku", one["sku"])))
 
 
-def _priced(figures: Figures, spec: str) -> tuple[list[Field], pd.DataFrame]:
+def _priced(figures: Figures, spec: str, ask: Ask) -> tuple[list[Field], pd.DataFrame]:
+    """In the unit asked for and, where a rate is given, in the shop's currency."""
     names = ("source", "sku", "name", "currency", "price", spec)
     filters = [Filter(name, Condition.AT_LEAST, 1) for name in ("price", spec)]
-    return [figures.kind("parts")[name] for name in names], figures.rows("parts", names, filters)
+    fields, rows = (
+        [figures.kind("parts")[name] for name in names],
+        figures.rows("parts", names, filters),
+    )
+    rows["listed_in"] = rows["currency"]
+    for code, rate in ask.rates:
+        own = col.mask(rows["listed_in"] == code)
+        rows["price"] = rows["price"].mask(own, scaled(rows["price"], Fraction(rate)).clip(lower=1))
+        rows["currency"] = rows["currency"].mask(own, figures.settings.currency)
+    return [torque.field_in(one, ask.torque) for one in fields], torque.rows_in(
+        rows, fields, ask.torque
+    )
+
+
+def _rates(figures: Figures, ask: Ask) -> str:
+    rates = (
+        f"1 {code} = {display.as_typed(rate)} {figures.settings.currency}"
+        for code, rate in ask.rates
+    )
+    return _("Prices are converted at {rates}.").format(rates=", ".join(rates)) if ask.rates else ""
 
 
 def best_value(figures: Figures, ask: Ask) -> Report:
     """Each currency is ranked apart."""
-    fields, rows = _priced(figures, "stall_torque_ozin")
-    rows[_VALUE.name] = (rows["stall_torque_ozin"] / rows["price"] * 100).round().astype("Int64")
+    fields, rows = _priced(figures, "stall_torque_ozin", ask)
+    rows[_VALUE.name] = (rows[fields[-1].name] / rows["price"] * 100).round().astype("Int64")
     currencies = tables.currencies_of(rows, ask)
     rows = rows.assign(rank=rows["currency"].map(currencies.index))
     rows = rows.sort_values(["rank", _VALUE.name], ascending=[True, False], kind="stable")
     fields.append(_VALUE)
-    unit = _("Stall torque (oz·in) for 1 {currency}").format(currency="".join(currencies[:1]))
-    charted, title = tables.in_currency(rows, currencies), _("Most torque for the money")
+    unit = _("{torque} for 1 {currency}").format(
+        torque=fields[-2].label, currency="".join(currencies[:1])
+    )
+    charted, title = (
+        tables.in_currency(rows, currencies),
+        _("Which give most torque for the money?"),
+    )
     chart = tables.bars(
         title, unit, charted, fields, lambda one: str(one["name"] or one["sku"]), [_VALUE], _behind
     )
-    return Report(fields, rows, _behind, chart, currencies=currencies)
+    return Report(fields, rows, _behind, chart, _rates(figures, ask), currencies)
 
 
 def spec_against_price(figures: Figures, ask: Ask) -> Report:
-    fields, rows = _priced(figures, ask.spec)
+    fields, rows = _priced(figures, ask.spec, ask)
     if not (currencies := tables.currencies_of(rows, ask)):
         return Report(fields, rows, _behind, note=_("No part has both this spec and a price."))
     price, spec = fields[-2:]
@@ -69,9 +101,14 @@ def spec_against_price(figures: Figures, ask: Ask) -> Report:
         return Axis(title, Scale.LOG if log else Scale.EVEN)
 
     title = tables.first_of(
-        _("{spec} against price").format(spec=spec.label), _MOST_POINTS, len(charted)
+        _("{spec}: what does each price give?").format(spec=spec.label), _MOST_POINTS, len(charted)
     )
     across, up = axis(f"{price.label} ({currencies[0]})", price), axis(str(spec.label), spec)
     return Report(
-        fields, rows, _behind, Chart(Style.POINTS, title, marks, across, up), currencies=currencies
+        fields,
+        rows,
+        _behind,
+        Chart(Style.POINTS, title, marks, across, up),
+        _rates(figures, ask),
+        currencies,
     )

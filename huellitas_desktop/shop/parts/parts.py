@@ -6,7 +6,7 @@ from huellitas_desktop.values.field_type import FieldType
 
 
 def _spec(name: str, title: str, field_type: FieldType = FieldType.QUANTITY) -> Field:
-    return Field(name, title, field_type, is_spec=True)
+    return Field(name, title, field_type, is_spec=True, is_rough=True)
 
 
 _SPECS = (

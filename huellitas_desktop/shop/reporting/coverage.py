@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from huellitas_desktop.base.i18n import N_, _
-from huellitas_desktop.shop.reporting import tables
+from huellitas_desktop.shop.reporting import filters, tables
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.tables import number, same
 from huellitas_desktop.tables.query import Condition, Filter, Rows
@@ -43,11 +43,14 @@ def coverage(figures: Figures, ask: Ask) -> Report:
         """The gaps, if there are any."""
         gaps = one["filled"] + one["estimated"] < one["rows"]
         wanted = Filter(one["field"], Condition.EMPTY if gaps else Condition.FILLED)
-        return Rows(kind.name, (wanted, *(same(name, one[name]) for name in by)))
+        return Rows(kind.name, (wanted, *chosen, *(same(name, one[name]) for name in by)))
 
     counted = [field for field in kind.fields if field.default is None]
     estimate = ["price_estimated"] if has_estimates else []
-    groups = figures.grouped(kind.name, [*by, *estimate], filled=[field.name for field in counted])
+    chosen = filters.by_product(figures, ask, kind.name)
+    groups = figures.grouped(
+        kind.name, [*by, *estimate], chosen, filled=[field.name for field in counted]
+    )
     groups["estimated"] = groups["filled_price"] * groups["price_estimated"] if has_estimates else 0
     groups = groups.assign(part=tables.unified(groups, split.name) if split else "")
     sums = groups.groupby("part").sum(numeric_only=True)
@@ -63,10 +66,10 @@ def coverage(figures: Figures, ask: Ask) -> Report:
     fields = (*_FIELDS, *([split] if split else []))
     table = tables.table(fields, lines)
 
-    charted, named, title = table, _TITLE, _("{kind}: how much of each field is filled")
+    charted, named, title = table, _TITLE, _("{kind}: how complete is each field?")
     if split:
         charted = table[table["field"] == ask.split_field].sort_values("percent", kind="stable")
-        named, title = split, _("{kind}: how much of {field} is filled, emptiest first")
+        named, title = split, _("{kind}: where is {field} most often missing?")
     title = title.format(kind=kind.label, field=kind[ask.split_field].label if split else "")
 
     def label(one: Record) -> str:
@@ -78,7 +81,7 @@ def coverage(figures: Figures, ask: Ask) -> Report:
     ]
     chart = tables.bars(
         title,
-        _("Rows (%)"),
+        str(_REAL.label),
         charted,
         fields[1:],
         label,
@@ -86,5 +89,5 @@ def coverage(figures: Figures, ask: Ask) -> Report:
         behind,
         _MOST_BARS,
     )
-    note = _("Behind each bar are the rows that lack the field.")
-    return Report(fields, table, behind, chart, note, leading=(_TITLE, *fields[1:]))
+    hint = _("Choose a bar to see, and fill in, what is missing.")
+    return Report(fields, table, behind, chart, hint=hint, leading=(_TITLE, *fields[1:]))

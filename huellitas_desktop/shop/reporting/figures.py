@@ -12,19 +12,16 @@ import peewee as pw
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.shop.settings import ShopSettings
 from huellitas_desktop.store.data import search
-from huellitas_desktop.store.data.row_models import journal_of, rows_of
+from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.store.database.bulk import table_name
-from huellitas_desktop.store.records import runs
 from huellitas_desktop.store.records.fine_prices import marked
-from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.query import Filter, Query
 from huellitas_desktop.tables.report import BARE_NAME, COUNT
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 
 Result = TypeVar("Result")
-_PRICE = ("run_id", "sku", "name", "price", "currency", "price_estimated")
 
 
 @dataclass(frozen=True)
@@ -48,6 +45,26 @@ class Figures:
     def rows(self, kind: str, names: Sequence[str], filters: Sequence[Filter] = ()) -> pd.DataFrame:
         self.progress.check()
         return search.find(self.database, self.kinds[kind], Query(filters=tuple(filters)), names)
+
+    def unordered(
+        self, kind: str, names: Sequence[str], filters: Sequence[Filter] = ()
+    ) -> pd.DataFrame:
+        """Without their keys, which is quicker."""
+        self.progress.check()
+        where, values = search.condition(
+            self.database, self.kinds[kind], Query(filters=tuple(filters))
+        )
+        model = rows_of(self.kinds[kind])
+        return bulk.select(
+            self.database, model, list(dict.fromkeys(names)), f"WHERE {where}", values
+        )
+
+    def first_and_last(self, kind: str, name: str, until: str) -> tuple[str, str]:
+        """Of a column of dates."""
+        ends = {end: (f'CAST({end}("{name}") AS TEXT)', True) for end in ("MIN", "MAX")}
+        rest = f'FROM {self.kinds[kind].table} WHERE "{name}" <= {self.database.param}'
+        first, last = bulk.fetch(self.database, ends, rest, [until]).iloc[0]
+        return first, last
 
     def grouped(
         self,
@@ -112,32 +129,6 @@ class Figures:
             total, known = (np.add.reduceat(part[order], starts) for part in parts)
             found[name] = pd.arrays.IntegerArray(total, known == 0)
         return found
-
-    def price_history(self, words: str) -> pd.DataFrame:
-        kind, database = self.kinds["products"], self.database
-        table, journal = table_name(rows_of(kind)), table_name(journal_of(kind))
-        if words:
-            found = search.find(database, kind, Query(words), ["sku"])
-            keys = [*found[KEY][col.mask(found["sku"] == words.strip())], *found[KEY].head(1)]
-        else:
-            keys = [
-                key
-                for (key,) in database.execute_sql(
-                    f"SELECT {KEY} FROM {journal} AS old JOIN {table} AS new USING ({KEY}) "
-                    f"WHERE old.price <> new.price ORDER BY replaced_by DESC, {KEY} LIMIT 1"
-                )
-            ]
-        where = f"WHERE {KEY} = {database.param}"
-        parts = (
-            bulk.select(database, of(kind), _PRICE, where, keys[:1] or [""])
-            for of in (journal_of, rows_of)
-        )
-        history = pd.concat(parts).sort_values("run_id", ignore_index=True)
-        days = (
-            runs.find(database, run_id, whole=False)[0].started.astimezone().date().isoformat()
-            for run_id in history["run_id"].tolist()
-        )
-        return history.assign(date=col.texts(days))
 
     def fine_prices(self, kind: str) -> set[str]:
         return marked(self.database, kind)

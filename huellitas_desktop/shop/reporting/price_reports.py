@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _
-from huellitas_desktop.shop.reporting import tables
+from huellitas_desktop.shop.reporting import filters, tables
 from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.history import changes_of
 from huellitas_desktop.shop.reporting.prices import Floats, is_skewed
 from huellitas_desktop.shop.reporting.tables import (
     CATEGORY,
@@ -20,20 +21,22 @@ from huellitas_desktop.shop.reporting.tables import (
     number,
     same,
 )
+from huellitas_desktop.store.data import search
 from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
-from huellitas_desktop.tables.query import Condition, Filter, Rows
+from huellitas_desktop.tables.query import Condition, Filter, Query, Rows
 from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import UNIT, FieldType
 
-_ROWS = number(COUNT, N_("Rows"))
+_ROWS = number(COUNT, N_("How many"), adds_up=True)
 _MEAN, _MEDIAN = money("mean", N_("Mean")), money("median", N_("Median"))
 _BOX = (
     money("min", N_("Lowest")),
-    money("q1", N_("Lower quartile")),
+    money("q1", N_("A quarter are below")),
     _MEDIAN,
-    money("q3", N_("Upper quartile")),
+    money("q3", N_("A quarter are above")),
     money("max", N_("Highest")),
 )
 _STATISTICS = (CURRENCY, _ROWS, _MEAN, money("std", N_("Standard deviation")), *_BOX)
@@ -62,8 +65,12 @@ def _summary(currency: str, amounts: Floats) -> list[object]:
     ]
 
 
-def _priced(ask: Ask, *more: Filter) -> Rows:
-    return Rows(ask.kind, (*real_prices(ask.kind), *more))
+def _wanted(figures: Figures, ask: Ask) -> list[Filter]:
+    return [*real_prices(ask.kind), *filters.by_product(figures, ask, ask.kind)]
+
+
+def _priced(ask: Ask, wanted: Sequence[Filter], *more: Filter) -> Rows:
+    return Rows(ask.kind, (*wanted, *more))
 
 
 def _axis(currency: str, amounts: Floats, ask: Ask) -> Axis:
@@ -74,21 +81,23 @@ def _axis(currency: str, amounts: Floats, ask: Ask) -> Axis:
 
 
 def statistics(figures: Figures, ask: Ask) -> Report:
-    groups = figures.grouped(ask.kind, ("currency", "price"), real_prices(ask.kind))
+    wanted = _wanted(figures, ask)
+    groups = figures.grouped(ask.kind, ("currency", "price"), wanted)
     rows = (_summary(str(code), cents(part)) for code, part in groups.groupby("currency"))
     return Report(
         _STATISTICS,
         tables.table(_STATISTICS, rows),
-        lambda one: _priced(ask, same("currency", one["currency"])),
+        lambda one: _priced(ask, wanted, same("currency", one["currency"])),
     )
 
 
 def histogram(figures: Figures, ask: Ask) -> Report:
     def behind(one: Record) -> Rows:
         ends = tables.between("price", one["low"], one["high"])
-        return _priced(ask, same("currency", one["currency"]), *ends)
+        return _priced(ask, wanted, same("currency", one["currency"]), *ends)
 
-    groups = figures.grouped(ask.kind, ("currency", "price"), real_prices(ask.kind))
+    wanted = _wanted(figures, ask)
+    groups = figures.grouped(ask.kind, ("currency", "price"), wanted)
     if not (currencies := tables.currencies_of(groups, ask)):
         return Report(_BINS, tables.table(_BINS, []), behind)
     currency, amounts = currencies[0], cents(tables.in_currency(groups, currencies))
@@ -103,6 +112,7 @@ def histogram(figures: Figures, ask: Ask) -> Report:
             (one["low"] / 100, (one["high"] + 1) / 100, tables.plain(one, _ROWS)),
             tables.tip(one, _BINS),
             behind(one),
+            tables.shown(one, _ROWS) if one[COUNT] else "",
         )
         for one in rows.to_dict("records")
     ]
@@ -111,11 +121,13 @@ def histogram(figures: Figures, ask: Ask) -> Report:
         (f"{f.label} {tables.shown(summary, f)}", tables.plain(summary, f))
         for f in (_MEDIAN, _MEAN)
     ]
-    title = _("{kind}: prices in {currency}").format(
+    title = _("{kind}: how are the prices in {currency} spread?").format(
         kind=figures.kind(ask.kind).label, currency=currency
     )
     curve = _density(amounts, edges, axis.scale)
-    chart = Chart(Style.COLUMNS, title, marks, axis, Axis(_("Rows")), curve=curve, guides=guides)
+    chart = Chart(
+        Style.COLUMNS, title, marks, axis, Axis(str(_ROWS.label)), curve=curve, guides=guides
+    )
     note = tables.tip(summary, _STATISTICS[1:]).replace("\n", " · ")
     return Report(_BINS, rows, behind, chart, note, currencies)
 
@@ -145,9 +157,12 @@ def _density(amounts: Floats, edges: Floats, scale: Scale) -> Sequence[tuple[flo
 
 def by_category(figures: Figures, ask: Ask) -> Report:
     def behind(one: Record) -> Rows:
-        return _priced(ask, same("currency", one["currency"]), same("category", one["category"]))
+        return _priced(
+            ask, wanted, same("currency", one["currency"]), same("category", one["category"])
+        )
 
-    groups = figures.grouped(ask.kind, ("category", "currency", "price"), real_prices(ask.kind))
+    wanted = _wanted(figures, ask)
+    groups = figures.grouped(ask.kind, ("category", "currency", "price"), wanted)
     groups["category"] = tables.unified(groups, "category")
     fields, parts = (CATEGORY, *_STATISTICS), groups.groupby(["category", "currency"])
     rows = tables.table(
@@ -167,7 +182,9 @@ def by_category(figures: Figures, ask: Ask) -> Report:
         for one in charted.head(tables.MOST_BARS).to_dict("records")
     ]
     axis = _axis(currencies[0], cents(tables.in_currency(groups, currencies)), ask)
-    title = tables.first_of(_("Prices by category"), tables.MOST_BARS, len(charted))
+    title = tables.first_of(
+        _("What are the prices in each category?"), tables.MOST_BARS, len(charted)
+    )
     note = _(
         "Each box holds the middle half of the prices. Its lines reach the lowest and highest."
     )
@@ -191,11 +208,28 @@ def over_time(figures: Figures, ask: Ask) -> Report:
         estimated,
         number("run", N_("Run")),
     )
-    rows = figures.price_history(ask.product)
-    moved = col.differs(rows["price"].shift(), rows["price"]) | col.mask(
-        rows["currency"].shift() != rows["currency"]
+    ours, prices = figures.once(filters.catalogue), figures.once(changes_of, "price")
+    changed = prices[prices.duplicated("product_id")].sort_values(
+        "run_id", ascending=False, kind="stable"
     )
-    rows = rows[moved & col.filled(rows["price"])].assign(run=lambda r: r["run_id"] * UNIT)
+    wanted = changed["product_id"].head(1)
+    if ask.product.strip():
+        found = search.find(
+            figures.database, figures.kind("products"), Query(ask.product), ["sku", "product_id"]
+        )
+        wanted = found.sort_values(
+            "sku", key=lambda skus: skus != ask.product.strip(), kind="stable"
+        )["product_id"].head(1)
+    rows = prices[
+        col.among(prices["product_id"], wanted)
+        & col.among(prices["product_id"], ours["product_id"])
+    ]
+    rows = rows.assign(
+        **col.aligned(ours[["sku", "name"]], ours["product_id"], rows["product_id"]),
+        price=rows["amount"],
+        price_estimated=rows["amount"] * 0,
+        run=rows["run_id"] * UNIT,
+    )
     if not (currencies := tables.currencies_of(rows, ask)):
         return Report(
             fields, rows, behind, note=_("Type the code or name of a product with a price.")
@@ -206,12 +240,15 @@ def over_time(figures: Figures, ask: Ask) -> Report:
             (datetime.date.fromisoformat(one["date"]).toordinal(), tables.plain(one, price)),
             tables.tip(one, fields),
             behind(one),
+            display.whole_money(tables.plain(one, price)),
         )
-        for one in tables.in_currency(rows, currencies).to_dict("records")
+        for one in tables.in_currency(rows, currencies)
+        .sort_values("date", kind="stable")
+        .to_dict("records")
     ]
-    title = _("Price of {name} ({sku})").format(
+    title = _("How has the price of {name} ({sku}) moved?").format(
         name=rows["name"].iloc[-1], sku=rows["sku"].iloc[-1]
     )
     up = Axis(_("Price ({currency})").format(currency=currencies[0]))
-    chart = Chart(Style.STEPS, title, marks, Axis(_("Day loaded"), Scale.DAYS), up)
+    chart = Chart(Style.STEPS, title, marks, Axis("", Scale.DAYS), up)
     return Report(fields, rows, behind, chart, currencies=currencies)

@@ -1,5 +1,6 @@
 """How prices are spread: the figures behind the histogram and the box plot."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,14 +40,22 @@ def amount_fields(kind: Schema) -> list[str]:
     return [name for name in ("price", "total", "currency") if name in kind.names]
 
 
-def spreads(rows: pd.DataFrame, field: str = "price", currency: str = "currency") -> list[Spread]:
-    """One for each currency, the commonest first. Lines with only totals show those."""
+def spreads(
+    rows: pd.DataFrame,
+    field: str = "price",
+    currency: str = "currency",
+    doubtful: Sequence[int] = (),
+) -> list[Spread]:
+    """One for each currency, the commonest first. Lines with only totals show those.
+
+    `doubtful` are the index labels of the prices to check.
+    """
     if field not in rows:
         return []
     if "total" in rows and not col.filled(rows[field]).any():
         field = "total"
     by_currency = rows[field].dropna().groupby(rows[currency])
-    found = [_spread(field, str(code), amounts) for code, amounts in by_currency]
+    found = [_spread(field, str(code), amounts, doubtful) for code, amounts in by_currency]
     return sorted(found, key=lambda spread: -spread.count)
 
 
@@ -55,7 +64,7 @@ def is_skewed(amounts: Floats) -> bool:
     return bool(amounts.min() > 0 and amounts.max() > 15 * np.median(amounts))
 
 
-def _spread(field: str, currency: str, cents: col.Column) -> Spread:
+def _spread(field: str, currency: str, cents: col.Column, doubtful: Sequence[int]) -> Spread:
     amounts = cents.to_numpy(dtype=np.float64) / 10**MONEY_DIGITS
     low, median, high = np.percentile(amounts, [25, 50, 75]).tolist()
     logarithmic = is_skewed(amounts)
@@ -63,11 +72,9 @@ def _spread(field: str, currency: str, cents: col.Column) -> Spread:
     margin = max(abs(median) / 2, 1) if amounts.min() == amounts.max() else 0
     bins = int(np.clip(np.sqrt(len(amounts)) * 1.5, 5, 40))
     heights, edges = np.histogram(scaled, bins, (scaled.min() - margin, scaled.max() + margin))
-    first, third = np.percentile(scaled, [25, 75])
-    distance = np.maximum(first - scaled, scaled - third) - 1.5 * (third - first)
-    inside = amounts[distance <= 0]
-    outside = np.flatnonzero(distance > 0)
-    outside = outside[np.argsort(-distance[outside], kind="stable")[:_MOST_MARKED]]
+    is_doubtful = cents.index.isin(doubtful)
+    inside = amounts if is_doubtful.all() else amounts[~is_doubtful]
+    outside = np.flatnonzero(is_doubtful)[:_MOST_MARKED]
     return Spread(
         field=field,
         currency=currency,

@@ -1,7 +1,9 @@
 """What reports share: their columns, their rows' way back to the data, and plain charts."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -25,14 +27,34 @@ NAME = Field("name", N_("Name"))
 CURRENCY = Field("currency", N_("Currency"), FieldType.CURRENCY)
 CATEGORY = Field("category", N_("Category"), shown_when_empty=N_("General"))
 DATE = Field("date", N_("Date"), FieldType.DATE)
+BEFORE = Field("before", N_("Before"), FieldType.MONEY, adds_up=True)
+CHANGE = Field("change_percent", N_("Change (%)"), FieldType.QUANTITY)
 
 
-def money(name: str, title: str) -> Field:
-    return Field(name, title, FieldType.MONEY)
+def money(name: str, title: str, *, adds_up: bool = False) -> Field:
+    return Field(name, title, FieldType.MONEY, adds_up=adds_up)
 
 
-def number(name: str, title: str) -> Field:
-    return Field(name, title, FieldType.QUANTITY)
+def number(name: str, title: str, *, adds_up: bool = False) -> Field:
+    return Field(name, title, FieldType.QUANTITY, adds_up=adds_up)
+
+
+def percent(part: Column, whole: Column) -> Column:
+    """To one decimal, as it is stored. Nothing where the whole is not above zero."""
+    tenths = part.astype("Float64") / whole.where(whole > 0) * 1000
+    rounded: Column = ((tenths.abs() + 0.5) // 1 * np.sign(tenths)).astype("Int64")
+    return rounded * (UNIT // 10)
+
+
+def named(products: pd.DataFrame) -> pd.DataFrame:
+    """With their `item`, and their variants in their names."""
+    return products.assign(
+        item=products["sku"], name=col.joined_filled([products["name"], products["variant"]], " · ")
+    )
+
+
+def its_product(one: Record) -> Rows:
+    return Rows("products", (same("sku", one["item"]),))
 
 
 def table(fields: Sequence[Field], rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
@@ -58,7 +80,7 @@ def plain(record: Record, field: Field) -> float:
 
 def shown(record: Record, field: Field) -> str:
     value = record[field.name]
-    text = display.shown(pd.NA if value is None else value, field.type)
+    text = display.shown(pd.NA if value is None else value, field.type, rough=field.is_rough)
     return text or (_(field.shown_when_empty) if field.shown_when_empty else "")
 
 
@@ -100,6 +122,21 @@ def in_currency(rows: pd.DataFrame, currencies: Sequence[str]) -> pd.DataFrame:
     return rows[col.mask(rows["currency"] == "".join(currencies[:1]))]
 
 
+def beside_it(one: Record, length: Field) -> str:
+    """A bar's value. Money has its units beside it, and its change if it is compared."""
+    if length.type is not FieldType.MONEY:
+        return shown(one, length) + ("%" if "percent" in length.name else "")
+    parts = [display.whole_money(plain(one, length))]
+    if not pd.isna(units := one.get("quantity", one.get("on_hand"))):
+        parts.append(_("{count} units").format(count=display.number(round(units / UNIT, 1))))
+    return " · ".join(filter(None, (*parts, change_in(one))))
+
+
+def change_in(one: Record) -> str:
+    change = one.get(CHANGE.name)
+    return "" if pd.isna(change) else display.percent_change(Decimal(change) / UNIT / 100)
+
+
 def bars(
     title: str,
     unit: str,
@@ -123,6 +160,8 @@ def bars(
             tuple(plain(one, f) for f in lengths),
             tip(one, fields),
             behind(one),
+            beside_it(one, lengths[0]),
+            plain(one, BEFORE) if BEFORE.name in one else None,
         )
         for one in records
     ]
@@ -131,7 +170,7 @@ def bars(
 
 
 def first_of(title: str, most: int, count: int) -> str:
-    cut = _("{title}: the first {most} of {count}")
+    cut = _("{title} (the first {most} of {count})")
     return (
         cut.format(title=title, most=most, count=display.number(count)) if count > most else title
     )
@@ -139,3 +178,9 @@ def first_of(title: str, most: int, count: int) -> str:
 
 def name_or_item(record: Record) -> str:
     return str(record["name"] or record["item"] or _("(no item)"))
+
+
+def round_price(cents: float) -> int:
+    """Up to three figures, as a shop would write it."""
+    step = int(10 ** max(0, len(str(int(cents))) - 3))
+    return math.ceil(round(cents / step, 6)) * step

@@ -1,53 +1,50 @@
 """What was sold: when, what, how it was paid for, and by whom."""
 
-import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _
-from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
-from huellitas_desktop.shop.lines.strangers import spellings, stranger_keys
-from huellitas_desktop.shop.reporting import tables
+from huellitas_desktop.shop.reporting import filters, tables
 from huellitas_desktop.shop.reporting.figures import Figures
-from huellitas_desktop.shop.reporting.tables import (
-    CURRENCY,
-    DATE,
-    ITEM,
-    NAME,
-    money,
-    number,
-    same,
-)
-from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
-from huellitas_desktop.tables.query import Filter, Rows
+from huellitas_desktop.shop.reporting.tables import CURRENCY, ITEM, NAME, money, number, same
+from huellitas_desktop.shop.sales import groups, timeline
+from huellitas_desktop.shop.sales.comparing import Redate, compared
+from huellitas_desktop.tables.query import Rows
 from huellitas_desktop.tables.report import BARE_NAME, COUNT, Ask, Period, Record, Report
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import UNIT
+from huellitas_desktop.values.text import fold
 
-_TOTAL, _QUANTITY = money("total", N_("Total")), number("quantity", N_("Quantity"))
-_LINES = number("lines", N_("Lines"))
-_DAY = replace(DATE, shown_when_empty=N_("Undated"))
+TOTAL = money("total", N_("Sales"), adds_up=True)
+QUANTITY = number("quantity", N_("Units"), adds_up=True)
+_LINES = number("lines", N_("Lines"), adds_up=True)
+_TICKETS, _AVERAGE = number("tickets", N_("Tickets")), money("average_ticket", N_("Average ticket"))
+_SHARE = number("percent", N_("Share (%)"))
 _ITEM, _SUMS = ("sku", BARE_NAME), ("quantity", "total")
-_TITLES = {
-    Period.DAY: N_("Revenue by day"),
-    Period.WEEK: N_("Revenue by week, from Monday"),
-    Period.MONTH: N_("Revenue by month"),
+_REVENUE = {
+    Period.DAY: N_("How much did we sell each day?"),
+    Period.WEEK: N_("How much did we sell each week?"),
+    Period.MONTH: N_("How much did we sell each month?"),
 }
-
-
-def _dated(ask: Ask) -> list[Filter]:
-    return tables.between(
-        "date", *(day.isoformat() if day else None for day in (ask.since, ask.until))
-    )
+_SALES_BY = {
+    "category": N_("Which categories sell most?"),
+    "brand": N_("Which brands sell most?"),
+    "supplier": N_("Whose goods sell most?"),
+    "store": N_("How much does each store sell?"),
+    "weekday": N_("On which days do we sell most?"),
+    "hour": N_("At what hours do we sell most?"),
+}
+SALES_BY = tuple(_SALES_BY)
 
 
 def _sold(figures: Figures, ask: Ask, *by: str) -> pd.DataFrame:
-    least = ["name"] if BARE_NAME in by else []
-    rows = figures.grouped("sales", (*by, "currency"), _dated(ask), sums=_SUMS, least=least)
+    least, wanted = ["name"] if BARE_NAME in by else [], filters.of_sales(figures, ask)
+    rows = figures.grouped("sales", (*by, "currency"), wanted, sums=_SUMS, least=least)
     for name in {BARE_NAME, "payment_method", "customer_type"}.intersection(by):
         if col.differs(rows[name], unified := tables.unified(rows, name)).any():
             rows = _summed(rows.assign(**{name: unified}), by)
@@ -57,134 +54,191 @@ def _sold(figures: Figures, ask: Ask, *by: str) -> pd.DataFrame:
 
 
 def _summed(rows: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    groups = rows.groupby([*by, "currency"])
-    summed = groups[[COUNT, "quantity", "total"]].sum(min_count=1)
+    gathered = rows.groupby([*by, "currency"])
+    summed = gathered[[COUNT, "quantity", "total"]].sum(min_count=1)
     if BARE_NAME in by:
-        summed["name"] = groups["name"].first()
+        summed["name"] = gathered["name"].first()
     return summed.reset_index().assign(lines=lambda r: r[COUNT] * UNIT)
 
 
-def _lines(dates: Sequence[Filter], one: Record, *more: Filter) -> Rows:
-    return Rows("sales", (*more, *dates, same("currency", one["currency"])))
-
-
-def _unit(currencies: Sequence[str]) -> str:
-    return _("Revenue ({currency})").format(currency="".join(currencies[:1]))
-
-
 def daily_sales(figures: Figures, ask: Ask) -> Report:
-    rows = _sold(figures, ask, *_ITEM, "date")
+    rows, others = _sold(figures, ask, *_ITEM, "date"), filters.of_sales(figures, ask, dated=False)
     if col.filled(rows[BARE_NAME]).any():  # otherwise they are in this order already
         rows = col.sorted_by(rows, ["item", "date"])
-    return Report(
-        (replace(ITEM, shown_when_empty=N_("(no item)")), _DAY, CURRENCY, _QUANTITY, _TOTAL, NAME),
-        rows,
-        lambda one: _lines([same("date", one["date"])], one, *tables.of_item(one)),
-    )
+
+    def behind(one: Record) -> Rows:
+        own = (same(name, one[name]) for name in ("date", "currency"))
+        return Rows("sales", (*tables.of_item(one), *own, *others))
+
+    item = replace(ITEM, shown_when_empty=N_("(no item)"))
+    return Report((item, timeline.DAY, CURRENCY, QUANTITY, TOTAL, NAME), rows, behind)
 
 
 def top_products(figures: Figures, ask: Ask) -> Report:
-    def behind(one: Record) -> Rows:
-        return _lines(_dated(ask), one, written[one["key"]])
+    found = []
 
-    by = ("product_id", *_ITEM, "currency")
-    lines = figures.grouped("sales", by, _dated(ask), sums=_SUMS, least=["name"])
-    products = figures.rows("products", ("product_id", "sku", "name", "variant"))
-    products["name"] = col.joined_filled([products["name"], products["variant"]], " · ")
-    product_ids = as_heirs(lines["product_id"], heirs(figures.database))
-    lines["key"] = col.aligned(products[["sku"]], products["product_id"], product_ids)["sku"]
-    strangers = ~col.filled(lines["key"])
-    lines.loc[strangers, "key"] = stranger_keys(lines[strangers])
-    written = spellings(lines)
-    lines = lines.sort_values(COUNT, ascending=False, kind="stable")
-    usual = lines.drop_duplicates("key")
-    rows = _summed(lines, ["key"]).sort_values("total", ascending=False, kind="stable")
-    usual = col.aligned(usual[[*_ITEM, "name"]], usual["key"], rows["key"])
-    ours = col.aligned(products[["name"]], products["sku"], rows["key"])["name"]
-    rows["name"] = col.first_filled(ours, usual["name"])
-    rows["item"] = rows["key"].where(
-        col.filled(ours), col.first_filled(usual["sku"], usual[BARE_NAME])
-    )
-    fields = (ITEM, NAME, CURRENCY, _QUANTITY, _TOTAL)
-    return _ranking(_("Top products"), fields, rows, ask, tables.name_or_item, behind)
+    def work(ask: Ask, _redate: Redate) -> pd.DataFrame:
+        by, wanted = ("product_id", *_ITEM, "currency"), filters.of_sales(figures, ask)
+        lines = figures.grouped("sales", by, wanted, sums=_SUMS, least=["name"])
+        found.append(groups.with_groups(figures, lines, "item"))
+        return groups.summed(found[-1], _SUMS).rename(columns={"group": "item"})
+
+    rows, more = compared(work, ask, ["key"], TOTAL)
+    behind = groups.finder(figures, ask, "item", found[0])
+    rows, fields = rows.assign(group=rows["item"]), (ITEM, NAME, CURRENCY, QUANTITY, TOTAL, *more)
+    return ranking(_("What sells most?"), fields, rows, ask, tables.name_or_item, behind)
 
 
 def payments(figures: Figures, ask: Ask) -> Report:
-    return _shares(figures, ask, "payment_method", _("Revenue by payment method"))
+    return _shares(figures, ask, "payment_method", _("How do customers pay?"))
 
 
 def customer_types(figures: Figures, ask: Ask) -> Report:
-    return _shares(figures, ask, "customer_type", _("Revenue by customer type"))
+    return _shares(figures, ask, "customer_type", _("Which customers buy most?"))
 
 
 def _shares(figures: Figures, ask: Ask, name: str, title: str) -> Report:
+    def work(ask: Ask, _redate: Redate) -> pd.DataFrame:
+        rows = _sold(figures, ask, name)
+        return rows.assign(key=col.map_distinct(rows[name], fold))
+
     def behind(one: Record) -> Rows:
-        return _lines(_dated(ask), one, same(name, one[name]))
+        return Rows("sales", (*(same(own, one[own]) for own in (name, "currency")), *wanted))
 
     field = Field(name, figures.kind("sales")[name].title, shown_when_empty=N_("Not given"))
-    rows = _sold(figures, ask, name).sort_values("total", ascending=False, kind="stable")
-    fields = (field, CURRENCY, _LINES, _TOTAL)
-    return _ranking(title, fields, rows, ask, lambda one: tables.shown(one, field), behind)
+    (rows, more), wanted = compared(work, ask, ["key"], TOTAL), filters.of_sales(figures, ask)
+    fields = (field, CURRENCY, _LINES, TOTAL, QUANTITY, _SHARE, *more)
+    return ranking(
+        title, fields, _with_shares(rows), ask, partial(tables.shown, field=field), behind
+    )
 
 
-def _ranking(
+def _with_shares(rows: pd.DataFrame) -> pd.DataFrame:
+    whole = rows["total"].groupby(rows["currency"]).transform("sum")
+    return rows.assign(percent=tables.percent(rows["total"], whole))
+
+
+def ranking(
     title: str,
     fields: Sequence[Field],
     rows: pd.DataFrame,
     ask: Ask,
     label: Callable[[Record], str],
     behind: Callable[[Record], Rows],
+    length: Field = TOTAL,
+    *,
+    in_order: bool = False,
 ) -> Report:
+    """The largest first, unless their keys have an order of their own."""
+    rows = col.sorted_by(rows, ["key"])
+    rows = rows if in_order else rows.sort_values(length.name, ascending=False, kind="stable")
     currencies = tables.currencies_of(rows, ask)
-    charted = tables.in_currency(rows, currencies)
-    chart = tables.bars(title, _unit(currencies), charted, fields, label, [_TOTAL], behind)
+    charted, unit = (
+        tables.in_currency(rows, currencies),
+        f"{length.label} ({''.join(currencies[:1])})",
+    )
+    most = len(charted) if in_order else tables.MOST_BARS
+    chart = tables.bars(
+        title,
+        unit,
+        charted[col.filled(charted[length.name])],
+        fields,
+        label,
+        [length],
+        behind,
+        most,
+    )
     return Report(fields, rows, behind, chart, currencies=currencies)
 
 
-def _span(text: str, period: Period) -> tuple[datetime.date, datetime.date]:
-    """The first and last days of a date's period."""
-    day = datetime.date.fromisoformat(text)
-    if period is Period.WEEK:
-        return day - datetime.timedelta(day.weekday()), day + datetime.timedelta(6 - day.weekday())
-    if period is Period.MONTH:
-        following = (day.replace(day=28) + datetime.timedelta(4)).replace(day=1)
-        return day.replace(day=1), following - datetime.timedelta(1)
-    return day, day
+def _with_tickets(lines: pd.DataFrame) -> pd.DataFrame:
+    """Each ticket counts once in each group. Lines with no sale number are in none."""
+    numbered = col.filled(lines["sale_id"])
+    tickets = col.group_numbers(
+        [lines[one] for one in ("key", "store", "date", "sale_id", "currency")]
+    )
+    is_first = numbered & ~pd.Series(tickets).duplicated().to_numpy()
+    return lines.assign(
+        tickets=pd.Series(is_first * UNIT, lines.index, "Int64"),
+        numbered=lines["total"].where(numbered, 0),
+    )
+
+
+def _with_averages(rows: pd.DataFrame) -> pd.DataFrame:
+    count = (rows["tickets"] // UNIT).where(rows["tickets"] > 0)
+    return rows.assign(
+        tickets=count * UNIT, average_ticket=(rows["numbered"] * 2 + count) // (2 * count)
+    )
+
+
+def _ticket_lines(figures: Figures, ask: Ask, by: str) -> pd.DataFrame:
+    names = (*groups.needed_by(by), "store", "sale_id", *_SUMS)
+    return figures.unordered("sales", names, filters.of_sales(figures, ask)).assign(**{COUNT: 1})
+
+
+def sales_by(figures: Figures, ask: Ask) -> Report:
+    by, found = ask.by or SALES_BY[0], []
+
+    def work(ask: Ask, _redate: Redate) -> pd.DataFrame:
+        found.append(groups.with_groups(figures, _ticket_lines(figures, ask, by), by))
+        return _with_averages(
+            groups.summed(_with_tickets(found[-1]), (*_SUMS, "tickets", "numbered"))
+        )
+
+    (rows, more), field = compared(work, ask, ["key"], TOTAL), groups.field_of(by)
+    fields = (field, CURRENCY, QUANTITY, TOTAL, _SHARE, _TICKETS, _AVERAGE, *more)
+    label, behind = partial(tables.shown, field=field), groups.finder(figures, ask, by, found[0])
+    rows = _with_shares(rows)
+    return ranking(
+        _(_SALES_BY[by]), fields, rows, ask, label, behind, in_order=by in groups.IN_ORDER
+    )
 
 
 def revenue(figures: Figures, ask: Ask) -> Report:
-    def behind(one: Record) -> Rows:
-        if not one["date"]:
-            return _lines([same("date", "")], one)
-        first, last = _span(one["date"], ask.period)
-        ends = max(first, ask.since or first).isoformat(), min(last, ask.until or last).isoformat()
-        return _lines(tables.between("date", *ends), one)
+    def work(days: Ask, redate: Redate) -> pd.DataFrame:
+        rows = _sold(figures, days, "date")
+        return _summed(rows.assign(date=timeline.starts(redate(rows["date"]), ask)), ["date"])
 
-    rows = _sold(figures, ask, "date")
-    dated = col.filled(rows["date"])
-    starts = col.map_distinct(rows["date"], lambda d: _span(d, ask.period)[0].isoformat(), dated)
-    rows = _summed(rows.assign(date=starts), ["date"])
-    day = _DAY if ask.period is Period.DAY else replace(_DAY, title=N_("From"))
-    fields, currencies = (day, CURRENCY, _LINES, _QUANTITY, _TOTAL), tables.currencies_of(rows, ask)
-    charted, marks = tables.in_currency(rows, currencies), []
-    for one in charted[col.filled(charted["date"])].to_dict("records"):
-        first, last = (end.toordinal() for end in _span(one["date"], ask.period))
-        column = first - 0.5, last + 0.5, tables.plain(one, _TOTAL)
-        label = display.month(one["date"]) if ask.period is Period.MONTH else tables.shown(one, day)
-        marks.append(Mark(label, column, tables.tip(one, fields), behind(one)))
-    note = _("In all: {total} {currency}.").format(
-        total=display.shown(sum(charted["total"].tolist()), _TOTAL.type),
-        currency="".join(currencies[:1]),
-    )
+    rows, more = compared(work, ask, ["date"], TOTAL)
+    fields = (timeline.date_field(ask), CURRENCY, _LINES, QUANTITY, TOTAL, *more)
+    return over_time(figures, ask, rows, fields, TOTAL, _(_REVENUE[ask.period or Period.DAY]))
+
+
+def tickets(figures: Figures, ask: Ask) -> Report:
+    def work(days: Ask, redate: Redate) -> pd.DataFrame:
+        lines = _ticket_lines(figures, days, "month")
+        start = timeline.starts(redate(lines["date"]), ask)
+        lines = _with_tickets(lines.assign(key=start, group=start, name=start))
+        rows = _with_averages(groups.summed(lines, (*_SUMS, "tickets", "numbered")))
+        return rows.assign(date=rows["key"])
+
+    rows, more = compared(work, ask, ["date"], _AVERAGE)
+    counted = replace(_TICKETS, adds_up=True)
+    fields = (timeline.date_field(ask), CURRENCY, counted, _AVERAGE, QUANTITY, TOTAL, *more)
+    report = over_time(figures, ask, rows, fields, _AVERAGE, _("How much is the average ticket?"))
+    if col.mask(rows["numbered"] != rows["total"]).any():
+        note = _("Lines with no sale number are in no ticket.")
+        return replace(report, note=f"{note} {report.note}".strip())
+    return report
+
+
+def over_time(
+    figures: Figures,
+    ask: Ask,
+    rows: pd.DataFrame,
+    fields: Sequence[Field],
+    height: Field,
+    title: str,
+) -> Report:
+    rows = col.sorted_by(rows, ["date", "currency"])
+    currencies, note = tables.currencies_of(rows, ask), ""
+    charted = tables.in_currency(rows, currencies)
     if undated := int(charted[COUNT][~col.filled(charted["date"])].sum()):
-        note += " " + _("Lines with no date, which are not in the chart: {count}.").format(
+        note = _("Lines with no date, which are not in the chart: {count}.").format(
             count=display.number(undated)
         )
-    chart = Chart(
-        Style.COLUMNS,
-        _(_TITLES[ask.period]),
-        marks,
-        Axis(_("Date"), Scale.DAYS),
-        Axis(_unit(currencies)),
+    chart = timeline.columns(
+        figures, ask, charted[col.filled(charted[height.name])], fields, height, title
     )
-    return Report(fields, rows, behind, chart, note if currencies else "", currencies)
+    behind = partial(timeline.lines_behind, filters.of_sales(figures, ask, dated=False), ask)
+    return Report(fields, rows, behind, chart, note, currencies)

@@ -144,7 +144,7 @@ class Ledger:
     def portions(self) -> dict[int, Portion]:
         return by_loose_product(self.loose, self.heirs)
 
-    def _wholes(self, product_ids: Column) -> Column:
+    def wholes(self, product_ids: Column) -> Column:
         """The product whose count each one's lines go by."""
         if not self.portions:
             return product_ids
@@ -158,7 +158,7 @@ class Ledger:
         if not self.portions:
             return self.counts
         with_whole = with_keys(
-            COUNTS, self.counts.assign(product_id=self._wholes(self.counts["product_id"]))
+            COUNTS, self.counts.assign(product_id=self.wholes(self.counts["product_id"]))
         )
         runs = col.aligned(self.counts[["run_id"]], self.counts[KEY], with_whole[KEY])["run_id"]
         return self.counts[col.mask(runs == self.counts["run_id"])]
@@ -168,7 +168,7 @@ class Ledger:
 
         A store that has not counted a product starts from 0, as from the shared stock's count.
         """
-        counts, ids = self.counts, self._wholes(lines["product_id"])
+        counts, ids = self.counts, self.wholes(lines["product_id"])
         if counts.empty or lines.empty:
             return np.ones(len(lines), dtype=bool)
         numbers = {place: at for at, place in enumerate(self._names)}
@@ -186,7 +186,7 @@ class Ledger:
         if len(numbers) > 1:
             shared = known.get_indexer(pd.Index(wanted - wanted % len(numbers)))
             found = np.where((found < 0) & is_shared_stock(counts)[shared], shared, found)
-        day, counted_on = _day_numbers(lines["date"]), _day_numbers(counts["counted_on"])[found]
+        day, counted_on = day_numbers(lines["date"]), day_numbers(counts["counted_on"])[found]
         since: Mask = (found < 0) | (day >= counted_on)
         tied = np.flatnonzero(
             (found >= 0) & (day == counted_on) & col.filled(counts["time"])[found]
@@ -250,7 +250,8 @@ def on_hand_in(levels: pd.DataFrame, product_ids: Column, place: str | None) -> 
     return col.aligned(totals[["on_hand"]], totals["product_id"], product_ids)["on_hand"].fillna(0)
 
 
-def _day_numbers(dates: Column) -> Integers:
+def day_numbers(dates: Column) -> Integers:
+    """Such as 20250304, or 0 for no date."""
     at, days = col.distinct(dates)
     numbers = [int(day.replace("-", "") or 0) for day in days.tolist()]
     return np.array(numbers, dtype=np.int64)[at]

@@ -12,6 +12,7 @@ from huellitas_desktop.shop.catalogue.aliases import as_heirs
 from huellitas_desktop.shop.purchasing.deliveries import days_to_deliver
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.periods import days_with_sales
 from huellitas_desktop.shop.reporting.tables import unified
 from huellitas_desktop.shop.stock.counts import SHARED
 from huellitas_desktop.shop.stock.ledger import FLOWS, Ledger
@@ -37,7 +38,7 @@ def ledger_of(figures: Figures) -> Ledger:
 def levels(figures: Figures, store: str | None = None) -> pd.DataFrame:
     """A row for each product, and for each item sold or ordered that is none."""
     ledger = figures.once(ledger_of)
-    place = None if store is None else _place(figures, ledger, store)
+    place = place_named(figures, store)
 
     def there(lines: pd.DataFrame) -> pd.DataFrame:
         return lines if place is None else lines[col.mask(ledger.places(lines["store"]) == place)]
@@ -60,8 +61,8 @@ def levels(figures: Figures, store: str | None = None) -> pd.DataFrame:
         ("latest", named["supplier"].groupby(as_heirs(named["product_id"], ledger.heirs)).last()),
     ):
         ours[name] = values.reindex(ours["product_id"]).array
-    ours["is_loose"] = ours["product_id"].isin(ledger.portions)
-    ours["active"] = ours["active"].mask(ours["is_loose"], 0)  # their bags are what is ordered
+    is_loose = ours["product_id"].isin(ledger.portions)
+    ours["active"] = ours["active"].mask(is_loose, 0)  # their bags are what is ordered
     ours["supplier"] = col.first_filled(ours["supplier"], ours["latest"].fillna(""))
     ours["item"] = ours["free_sku"] = ours["sku"]
 
@@ -86,8 +87,11 @@ def _sold(sales: pd.DataFrame, ledger: Ledger) -> Column:
     return found.set_index("product_id")["quantity"]
 
 
-def _place(figures: Figures, ledger: Ledger, store: str) -> str:
-    names = STORE_NAMES.names(figures.database)
+def place_named(figures: Figures, store: str | None) -> str | None:
+    """None for all of them."""
+    if store is None:
+        return None
+    ledger, names = figures.once(ledger_of), STORE_NAMES.names(figures.database)
     if store and loose_name(store) not in map(loose_name, (*names, ledger.main_store)):
         sentence = N_("There is no store “{name}”. There are: {names}.")
         raise Refusal("no-such-store", Message(sentence, name=store, names=", ".join(names) or "-"))
@@ -96,25 +100,21 @@ def _place(figures: Figures, ledger: Ledger, store: str) -> str:
 
 def _recent_days(figures: Figures) -> tuple[str, str, int]:
     """The first and last of the latest weeks with sales, since today's may not be loaded yet."""
-    past = [Filter("date", Condition.AT_MOST, figures.today.isoformat())]
-    dates = figures.grouped("sales", ["date"], past)["date"]
-    if dates.empty:
+    first, last = figures.once(days_with_sales)
+    if first is None or last is None:
         return "", "", 1
-    first, last = map(datetime.date.fromisoformat, (dates.min(), dates.max()))
     days = min(RATE_DAYS, (last - first).days + 1)
     return (last - datetime.timedelta(days - 1)).isoformat(), last.isoformat(), days
 
 
+def lead_days(suppliers: Column, deliveries: pd.DataFrame) -> Column:
+    names = col.map_distinct(deliveries["supplier"], loose_name)
+    taken = col.map_distinct(suppliers, loose_name).map(deliveries["days"].groupby(names).median())
+    return taken.astype(float).fillna(USUAL_LEAD_DAYS)
+
+
 def _with_advice(rows: pd.DataFrame, rate: Column, deliveries: pd.DataFrame) -> pd.DataFrame:
-    taken = (
-        deliveries["days"].groupby(col.map_distinct(deliveries["supplier"], loose_name)).median()
-    )
-    lead = (
-        col.map_distinct(rows["supplier"], loose_name)
-        .map(taken)
-        .astype(float)
-        .fillna(USUAL_LEAD_DAYS)
-    )
+    lead = lead_days(rows["supplier"], deliveries)
     coming, minimum = (
         (rows["on_hand"] + rows["on_order"]).astype(float),
         rows["min_stock"].astype(float),

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.shop.purchasing import rests
 from huellitas_desktop.shop.purchasing.deliveries import days_to_deliver
-from huellitas_desktop.shop.reporting import tables
+from huellitas_desktop.shop.reporting import filters, tables
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.tables import ITEM, NAME, number, same
 from huellitas_desktop.shop.stock import levels
@@ -16,16 +17,30 @@ from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.field_type import UNIT, FieldType
 
 _SUPPLIER = Field("supplier", N_("Supplier"), shown_when_empty=N_("No supplier"))
-_RECEIVED, _SOLD = number("received", N_("Received")), number("sold", N_("Sold"))
-_ON_HAND, _ON_ORDER = number("on_hand", N_("On hand")), number("on_order", N_("On order"))
+_RECEIVED, _SOLD = (
+    number("received", N_("Received"), adds_up=True),
+    number("sold", N_("Sold"), adds_up=True),
+)
+_ON_HAND, _ON_ORDER = (
+    number("on_hand", N_("On hand"), adds_up=True),
+    number("on_order", N_("On order"), adds_up=True),
+)
 _DAYS_LEFT, _PER_DAY = number("days_left", N_("Days left")), number("per_day", N_("Sold a day"))
-_MOVED = number("moved", N_("Lost or moved"))
-_TO_ORDER = number("to_order", N_("To order"))
+_MOVED = number("moved", N_("Lost or moved"), adds_up=True)
+_TO_ORDER = number("to_order", N_("To order"), adds_up=True)
 _STOCK = (
-    *(ITEM, NAME, number("counted", N_("Counted")), _RECEIVED, _SOLD, _ON_HAND, _ON_ORDER),
+    *(
+        ITEM,
+        NAME,
+        number("counted", N_("Counted"), adds_up=True),
+        _RECEIVED,
+        _SOLD,
+        _ON_HAND,
+        _ON_ORDER,
+    ),
     *(_DAYS_LEFT, Field("reorder", N_("Reorder"), FieldType.YES_NO), _PER_DAY, _SUPPLIER),
     Field("in_catalogue", N_("In the catalogue"), FieldType.YES_NO),
     _MOVED,
@@ -63,7 +78,7 @@ def _report(
 
 
 def on_hand(figures: Figures, ask: Ask) -> Report:
-    rows = figures.once(levels.levels, ask.store)
+    rows = filters.only_chosen(figures, ask, figures.once(levels.levels, ask.store))
     note = _("On hand is the last count, plus what came in, less what was sold or went out since.")
     note += _about_the_rate(rows)
     ahead = Filter("date", Condition.AT_LEAST, (figures.today + datetime.timedelta(1)).isoformat())
@@ -78,7 +93,7 @@ def on_hand(figures: Figures, ask: Ask) -> Report:
     if len(selling := ours[col.mask(ours["days_left"] > 0)]):
         soonest = selling.sort_values("days_left", kind="stable")
         return _report(
-            _("In stock, and soonest to run out"),
+            _("What will run out first?"),
             _("Days left"),
             rows,
             soonest,
@@ -89,11 +104,11 @@ def on_hand(figures: Figures, ask: Ask) -> Report:
     most = ours[col.mask(ours["on_hand"] != 0)].sort_values(
         "on_hand", ascending=False, kind="stable"
     )
-    return _report(_("Most on hand"), _("Units"), rows, most, _STOCK, _ON_HAND, note)
+    return _report(_("What do we have most of?"), _("Units"), rows, most, _STOCK, _ON_HAND, note)
 
 
 def to_reorder(figures: Figures, ask: Ask) -> Report:
-    rows = figures.once(levels.levels, ask.store)
+    rows = filters.only_chosen(figures, ask, figures.once(levels.levels, ask.store))
     rows = rows[col.mask(rows["reorder"] == 1)].sort_values(
         ["supplier", "days_left"], kind="stable"
     )
@@ -102,7 +117,7 @@ def to_reorder(figures: Figures, ask: Ask) -> Report:
         "supplier's lead time and {spare} days more. The quantity covers a further {days} days."
     ).format(spare=levels.SPARE_DAYS, days=levels.ORDER_DAYS) + _about_the_rate(rows)
     largest = rows.sort_values("to_order", ascending=False, kind="stable")
-    return _report(_("To order"), _("Units"), rows, largest, _REORDER, _TO_ORDER, note)
+    return _report(_("What should we order?"), _("Units"), rows, largest, _REORDER, _TO_ORDER, note)
 
 
 def unknown_items(figures: Figures, ask: Ask) -> Report:
@@ -112,7 +127,7 @@ def unknown_items(figures: Figures, ask: Ask) -> Report:
     )
     fields, title = (
         (ITEM, NAME, _SOLD, _RECEIVED, _ON_ORDER, _SUPPLIER),
-        _("Sold, but not in the catalogue"),
+        _("What was sold that is not in the catalogue?"),
     )
     return _report(title, _("Units"), rows, rows[col.mask(rows["sold"] > 0)], fields, _SOLD, "")
 
@@ -129,7 +144,7 @@ def lead_times(figures: Figures, ask: Ask) -> Report:
 
     median = number("median_days", N_("Median (days)"))
     fields = (
-        *(_SUPPLIER, number("deliveries", N_("Deliveries")), median),
+        *(_SUPPLIER, number("deliveries", N_("Deliveries"), adds_up=True), median),
         *(number("least_days", N_("Fastest (days)")), number("most_days", N_("Slowest (days)"))),
     )
     deliveries = days_to_deliver(figures)
@@ -138,7 +153,7 @@ def lead_times(figures: Figures, ask: Ask) -> Report:
         "median", ascending=False, kind="stable"
     )
     rows = tables.table(fields, found.itertuples())
-    title = _("From order to delivery")
+    title = _("How long does each supplier take?")
     chart = tables.bars(
         title, _("Days"), rows, fields, lambda one: tables.shown(one, _SUPPLIER), [median], behind
     )
@@ -149,3 +164,37 @@ def lead_times(figures: Figures, ask: Ask) -> Report:
         chart,
         _("It needs orders with both an order date and a shipment date."),
     )
+
+
+def late_deliveries(figures: Figures, ask: Ask) -> Report:
+    """An order is due on its own date or, with none, after its supplier's lead time."""
+
+    def behind(one: Record) -> Rows:
+        return Rows("orders", tuple(same(name, one[name]) for name in ("supplier", "order_id")))
+
+    lines = figures.once(levels.ledger_of).deliveries
+    lines = lines[
+        ~col.mask(lines["arrived"]) & col.mask(lines["quantity"] > 0) & ~rests.is_note(lines)
+    ]
+    ordered, dated = (pd.to_datetime(lines[n], format="ISO8601") for n in ("order_date", "date"))
+    lead = levels.lead_days(lines["supplier"], days_to_deliver(figures)).round()
+    lines = lines.assign(due=dated.fillna(ordered + pd.to_timedelta(lead, "D")))
+    late = lines[lines["due"] < pd.Timestamp(figures.today)].groupby(["supplier", "order_id"])
+    found = (
+        late.agg(due=("due", "min"), quantity=("quantity", "sum")).sort_values("due").reset_index()
+    )
+    days_late = number("days_late", N_("Days late"))
+    fields = (
+        *(_SUPPLIER, Field("order_id", N_("Order"), FieldType.CODE)),
+        *(Field("due", N_("Due on"), FieldType.DATE), days_late),
+        number("quantity", N_("Still to come"), adds_up=True),
+    )
+    rows = tables.table(
+        fields,
+        (
+            (supplier, order, f"{due:%Y-%m-%d}", (figures.today - due.date()).days, units / UNIT)
+            for supplier, order, due, units in found.to_numpy().tolist()
+        ),
+    )
+    note = _("An order with no date of its own is due after its supplier's usual time.")
+    return Report(fields, rows, behind, note=note if len(rows) else _("No delivery is late."))

@@ -28,6 +28,10 @@ def count(database: pw.Database, kind: Schema) -> int:
     return int(rows_of(kind).select().count(database))
 
 
+def exists(database: pw.Database, kind: Schema) -> bool:
+    return bool(rows_of(kind).select().exists(database))
+
+
 def filled_counts(database: pw.Database, kind: Schema) -> tuple[int, dict[str, int]]:
     """How many rows there are, and how many have more than the default in each field."""
     counts = ", ".join(

@@ -46,6 +46,11 @@ def _combined(word: str, clauses: list[Clause]) -> Clause:
 
 def _filter(database: pw.Database, kind: Schema, wanted: Filter) -> Clause:
     field = kind[wanted.field]
+    if isinstance(wanted.value, tuple) and wanted.condition is Condition.AMONG:
+        text, values = bulk.among(database, field.name, [v for v in wanted.value if v is not None])
+        if field.type is FieldType.DATE:
+            text = text.replace(f'"{field.name}"', f'CAST("{field.name}" AS TEXT)')
+        return f'({text} OR "{field.name}" IS NULL)' if None in wanted.value else text, values
     if isinstance(wanted.value, tuple):
         places = ", ".join([database.param] * len(wanted.value))
         return f"COALESCE(sku, name, '') IN ({places})", list(wanted.value)
@@ -54,7 +59,7 @@ def _filter(database: pw.Database, kind: Schema, wanted: Filter) -> Clause:
             f'"{field.name}" IS {"NOT NULL" if wanted.condition is Condition.FILLED else "NULL"}',
             [],
         )
-    if field.type.is_integer or field.type is FieldType.DATE:
+    if field.type.is_integer or field.type in (FieldType.DATE, FieldType.TIME):
         value = bool(wanted.value) if field.type is FieldType.YES_NO else wanted.value
         return f'"{field.name}" {_COMPARISONS[wanted.condition]} {database.param}', [value]
     whole = wanted.condition is Condition.EQUALS

@@ -131,7 +131,7 @@ class FinePrice(pw.Model):
     """An outlier that a manager has marked as fine."""
 
     kind = pw.TextField()
-    outlier = pw.TextField()  # a hash of its item, category, currency and price
+    outlier = pw.TextField()  # see shop/price_checks/fine.py
 
     class Meta:
         table_name = "hd_fine_price"

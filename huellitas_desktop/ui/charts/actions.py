@@ -8,62 +8,80 @@ from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.data import browsing, reporting
+from huellitas_desktop.shop.editing.many import fill_in
 from huellitas_desktop.shop.editing.products import add_products
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.report import Record, Report
+from huellitas_desktop.tables.query import Rows
+from huellitas_desktop.ui.charts.fill_in import FillInDialog, can_fill
+from huellitas_desktop.ui.charts.table import ReportTable
 from huellitas_desktop.ui.data.edit_dialogs import CorrectDialog
 from huellitas_desktop.ui.data.edit_review import EditReview
+from huellitas_desktop.ui.shared.jobs import Job, Start
 from huellitas_desktop.ui.shared.shop import Place, Shop
-from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.pieces import button, row
 from huellitas_desktop.values import columns as col
 
 
 class ReportActions(QWidget):
-    def __init__(self, shop: Shop, grid: Grid, failed: Callable[[Exception], object]) -> None:
+    def __init__(
+        self, shop: Shop, table: ReportTable, failed: Callable[[Exception], object]
+    ) -> None:
         super().__init__()
-        self._shop, self._grid, self._failed = shop, grid, failed
-        self._report: Report | None = None
-        self._see = button(_("See its rows"), self._open_rows, "table")
+        self._shop, self._table, self._failed, self._name = shop, table, failed, ""
+        self._see = button(_("See its rows"), lambda: self.open_rows(self._behind), "table")
         self._correct = button(_("Correct…"), self._fetch_to_correct, "pencil-outline")
-        self._fine = button("", self._mark, "check")
-        self._add = button("", self._add_to_catalogue, "plus")
-        self.setLayout(row(self._correct, self._fine, self._add, self._see, spacing=6))
-        grid.selectionModel().selectionChanged.connect(self._enable)
-        grid.activated.connect(self._see.click)
+        self._fine, self._add = (
+            button("", self._mark, "check"),
+            button("", self._add_to_catalogue, "plus"),
+        )
+        self._price = button("", self._use_prices, "tag-check-outline")
+        self._only_in = {
+            self._price: ("outliers", "to-reprice"),
+            self._correct: ("outliers", "margins", "to-reprice"),
+            self._fine: ("outliers",),
+            self._add: ("unknown-items",),
+        }
+        for job, name in ((Job.ORDER, "reorder"), (Job.ON_ORDER, "late-deliveries")):
+            self._only_in[
+                button(job.title, partial(shop.go, Place.COUNTER, Start(job)), job.icon)
+            ] = (name,)
+        self.setLayout(row(None, *self._only_in, self._see, spacing=6))
+        table.selectionModel().selectionChanged.connect(self._enable)
+        table.activated.connect(self._see.click)
 
-    def act_on(self, name: str, report: Report) -> None:
-        self._report = report
-        for one in (self._correct, self._fine):
-            one.setVisible(name == "outliers")
-        self._add.setVisible(name == "unknown-items")
+    def act_on(self, name: str) -> None:
+        self._name = name
+        for one, names in self._only_in.items():
+            one.setVisible(name in names)
+        if "product_id" not in self._table.chosen:
+            self._price.hide()
+        self._see.setText(_("See what is missing") if name == "coverage" else _("See its rows"))
         self._enable()
 
     @property
-    def _current(self) -> Record:
-        chosen = self._grid.selected_rows()
-        return self._report.record(chosen[0]) if self._report and len(chosen) == 1 else {}
-
-    @property
-    def _kind(self) -> str:
-        assert self._report is not None
-        return self._report.behind(self._current).kind
+    def _behind(self) -> Rows:
+        assert self._table.report is not None
+        return self._table.report.behind(self._table.current)
 
     def _enable(self) -> None:
-        current = self._current
+        current, some = self._table.current, self._table.selected_rows()
         for one in (self._see, self._correct, self._fine):
             one.setEnabled(bool(current))
         self._fine.setText(_("It is not fine") if current.get("fine") else _("It is fine"))
-        some = self._grid.selected_rows()
         self._add.setText(_("Add to the catalogue") if some else _("Add all to the catalogue"))
+        self._price.setText(
+            _("Use the price proposed…") if some else _("Use all the prices proposed…")
+        )
 
-    def _open_rows(self) -> None:
-        if self._report:
-            self._shop.go(Place.DATA, self._report.behind(self._current))
+    def open_rows(self, rows: Rows) -> None:
+        if self._name == "coverage" and can_fill(rows):
+            FillInDialog(self, self._shop, rows).open()
+        else:
+            self._shop.go(Place.DATA, rows)
 
     def _fetch_to_correct(self) -> None:
-        kind, key = KINDS[self._kind], self._current[KEY]
+        kind, key = KINDS[self._behind.kind], self._table.current[KEY]
 
         def done(stored: pd.DataFrame) -> None:
             CorrectDialog(self, self._shop, kind, key, stored).open()
@@ -72,17 +90,25 @@ class ReportActions(QWidget):
         self._shop.tasks.start("rows to edit", _("Fetching rows"), work, done, self._failed)
 
     def _mark(self) -> None:
-        shop, one = self._shop, self._current
+        shop, one = self._shop, self._table.current
         work = partial(
-            reporting.mark_as_fine, shop.workspace, self._kind, one["outlier"], not one["fine"]
+            reporting.mark_as_fine,
+            shop.workspace,
+            self._behind.kind,
+            one["outlier"],
+            not one["fine"],
         )
         shop.tasks.start(
             one["outlier"], _("Saving"), work, lambda _done: shop.data_changed.emit(), self._failed
         )
 
+    def _use_prices(self) -> None:
+        prices = dict(self._table.chosen[[KEY, "likely_price"]].to_numpy().tolist())
+        EditReview(
+            self, self._shop, _("Change the prices"), partial(fill_in, "price", prices)
+        ).open()
+
     def _add_to_catalogue(self) -> None:
-        if self._report:
-            rows, some = self._report.rows, self._grid.selected_rows()
-            chosen = rows.iloc[some] if some else rows
-            title = _("Add to the catalogue")
-            EditReview(self, self._shop, title, partial(add_products, chosen)).open()
+        EditReview(
+            self, self._shop, _("Add to the catalogue"), partial(add_products, self._table.chosen)
+        ).open()

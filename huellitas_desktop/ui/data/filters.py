@@ -106,6 +106,8 @@ class FilterBar(QWidget):
         self.changed.emit()
 
     def _sentence(self, one: Filter) -> str:
+        if one.title:
+            return shorten(one.title, 48)
         field = self._kind[one.field]
         values = one.value if isinstance(one.value, tuple) else (one.value,)
         value = shorten(", ".join(display.shown(each, field.type) for each in values), 24)

@@ -12,19 +12,21 @@ from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data import browsing
 from huellitas_desktop.services.data.browsing import Listing
-from huellitas_desktop.services.data.exporting import export
+from huellitas_desktop.services.data.exporting import Form, export
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.shop.parts.parts import PARTS
 from huellitas_desktop.shop.parts.read_specs import RAW
 from huellitas_desktop.tables.query import Query, Rows
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.ui.data.actions import RowActions
+from huellitas_desktop.ui.data.export_dialog import ExportDialog
 from huellitas_desktop.ui.data.filters import FilterBar
 from huellitas_desktop.ui.data.pager import Pager
 from huellitas_desktop.ui.data.part_details import PartDetails
 from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import States, in_words
+from huellitas_desktop.ui.shared.torque import TorquePicker
 from huellitas_desktop.ui.widgets import dialogs, theme
 from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.grid_model import PAGE
@@ -77,7 +79,6 @@ class DataPage(Page):
         QShortcut(
             QKeySequence("Alt+S"), self, lambda: self._sort_by(self.grid.currentIndex().column())
         )
-        self.chart.outlier_clicked.connect(self.grid.go_to)
         self.grid.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self._actions = RowActions(shop, self.grid, self._failed)
         self._part = PartDetails(shop)
@@ -89,7 +90,8 @@ class DataPage(Page):
         self._states.loading()
 
         add_filter = button(_("Filter"), self._filters.edit, "filter-outline")
-        tools = row(self._search, add_filter, self._count, None, self._actions)
+        self._torque = TorquePicker(shop, self.refresh)
+        tools = row(self._search, add_filter, self._count, None, self._torque, self._actions)
         tools.setStretchFactor(self._search, 3)
         title = label(_("Data"), "title", wrap=False)
         top = row(
@@ -159,7 +161,8 @@ class DataPage(Page):
         self._fields = [
             f for f in found.fields if everything or (f.name in found.used_fields and f.name != RAW)
         ]
-        self._pager.show(found, self._fields, first_page)
+        self._pager.show(found, self._fields, first_page, self._torque.unit)
+        self._torque.setVisible(found.kind is PARTS)
         names, (name, descending) = [field.name for field in self._fields], self._sort
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
         self.grid.horizontalHeader().setSortIndicatorShown(name in names)
@@ -201,20 +204,24 @@ class DataPage(Page):
             self._part.show_part(self.listing.keys.iloc[at : at + 1])
 
     def _choose_export(self) -> None:
-        if self.listing and (path := dialogs.choose_export(self, str(self.listing.kind.label))):
-            found = self.listing
-            keys = found.keys if len(found.keys) < found.stored else None
-            self.shop.tasks.start(
-                f"export {path}",
-                _("Exporting"),
-                lambda progress: export(self.shop.workspace, found.kind, path, progress, keys),
-                partial(self._exported, path),
-                lambda error: self._notice.say(Tone.WARNING, in_words(error)),
-            )
+        if self.listing:
+            ExportDialog(self, self.listing.kind, partial(self._write, self.listing)).open()
+
+    def _write(self, found: Listing, path: Path, form: Form) -> None:
+        keys = found.keys if len(found.keys) < found.stored else None
+        self.shop.tasks.start(
+            f"export {path}",
+            _("Exporting"),
+            lambda progress: export(self.shop.workspace, found.kind, path, progress, keys, form),
+            partial(self._exported, path),
+            lambda error: self._notice.say(Tone.WARNING, in_words(error)),
+        )
 
     def _exported(self, path: Path, count: int) -> None:
         sentence = ngettext(
             "{count} row written to {path}", "{count} rows written to {path}", count
         )
         folder = _("Open the folder"), partial(dialogs.open_outside, self, path.parent)
-        self._notice.say(Tone.GOOD, sentence.format(count=display.number(count), path=path), folder)
+        self._notice.say(
+            Tone.GOOD, sentence.format(count=display.number(count), path=path.name), folder
+        )

@@ -9,6 +9,7 @@ from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data import browsing
 from huellitas_desktop.services.data.browsing import Listing
+from huellitas_desktop.shop.parts import torque
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.ui.shared.cells import cells_of, heading_of
 from huellitas_desktop.ui.shared.shop import Shop
@@ -25,9 +26,14 @@ class Pager:
         self._shop, self._grid, self._failed = shop, grid, failed
         self._wanted: list[slice] = []
 
-    def show(self, found: Listing, fields: Sequence[Field], first_page: pd.DataFrame) -> None:
+    def show(
+        self, found: Listing, fields: Sequence[Field], first_page: pd.DataFrame, unit: str
+    ) -> None:
+        """`unit` is that of torque."""
+        shown = [torque.field_in(one, unit) for one in fields]
+
         def as_rows(rows: slice, values: pd.DataFrame) -> list[Row]:
-            cells = enumerate(cells_of(values, fields), rows.start + 1)
+            cells = enumerate(cells_of(torque.rows_in(values, fields, unit), shown), rows.start + 1)
             return [Row(str(number), one) for number, one in cells]
 
         def fetch(rows: slice) -> list[Row] | None:
@@ -50,7 +56,7 @@ class Pager:
 
         workspace = self._shop.workspace
         self._forget(keep=0)
-        self._grid.show_pages(list(map(heading_of, fields)), len(found.keys), fetch)
+        self._grid.show_pages(list(map(heading_of, shown)), len(found.keys), fetch)
 
     def _deliver(self, rows: slice, page: list[Row]) -> None:
         self._wanted.remove(rows)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.imports import import_drafts
@@ -12,21 +12,18 @@ from huellitas_desktop.ui.shared.jobs import Job, Start
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import in_words
 from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.widgets.pieces import Notice, button, column, panel, refill
+from huellitas_desktop.ui.widgets.pieces import Notice, button, column, panel, refill, row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import display
 from huellitas_desktop.values.text import shorten
 
-_ACROSS = 4
-
 
 def job_buttons(shop: Shop) -> QWidget:
-    grid = QGridLayout()
-    grid.setSpacing(8)
-    for at, job in enumerate(Job):
-        made = button(job.title, partial(shop.go, Place.COUNTER, Start(job)), job.icon)
-        grid.addWidget(made, *divmod(at, _ACROSS))
-    return panel(grid)
+    jobs = (job for job in Job if job is not Job.ON_ORDER)
+    starts = (
+        button(job.title, partial(shop.go, Place.COUNTER, Start(job)), job.icon) for job in jobs
+    )
+    return panel(row(*starts, spacing=6))
 
 
 class Unfinished(QWidget):

@@ -105,6 +105,23 @@ class _LinkDialog(dialogs.FormDialog):
             self.accept()
 
 
+def _buttons(parent: QWidget, shop: Shop) -> tuple[QWidget, ...]:
+    buttons = (
+        button(_("Choose a file…"), partial(choose_file, parent, shop), "folder-open", "primary"),
+        button(_("Paste"), partial(paste, parent, shop), "content-paste"),
+        button(_("From a link…"), lambda: _LinkDialog(parent, shop).open(), "link-variant"),
+    )
+    QShortcut(QKeySequence.StandardKey.Paste, buttons[1], buttons[1].click)
+    return buttons
+
+
+def drop_strip(parent: QWidget, shop: Shop) -> QFrame:
+    """The same, in one line."""
+    icon = picture(theme.icon("tray-arrow-down", theme.CHART), 24)
+    text = label(_("Drop a file here"), "heading", wrap=False)
+    return panel(row(icon, text, None, *_buttons(parent, shop)), "drop", 8)
+
+
 def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
     texts = (
         label(_("Drop a file here"), "title"),
@@ -118,14 +135,10 @@ def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
     )
     for text in texts:
         text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    buttons = (
-        button(_("Choose a file…"), partial(choose_file, parent, shop), "folder-open", "primary"),
-        button(_("Paste"), partial(paste, parent, shop), "content-paste"),
-        button(_("From a link…"), lambda: _LinkDialog(parent, shop).open(), "link-variant"),
-    )
-    QShortcut(QKeySequence.StandardKey.Paste, buttons[1], buttons[1].click)
     icon = row(None, picture(theme.icon("tray-arrow-down", theme.CHART), 40), None)
-    return panel(column(None, icon, *texts, row(None, *buttons, None), None), "drop", 16)
+    return panel(
+        column(None, icon, *texts, row(None, *_buttons(parent, shop), None), None), "drop", 16
+    )
 
 
 def samples(shop: Shop) -> QFrame:

@@ -1,102 +1,77 @@
-"""Home: what is stored, what needs attention, and a place to drop a file."""
+"""Home: how the shop is doing, what needs attention, and where each job starts."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
-
+from huellitas_desktop.base.errors import Cancelled
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.data import dashboard
+from huellitas_desktop.services.data.dashboard import Trade
 from huellitas_desktop.services.data.overview import Overview, overview
-from huellitas_desktop.services.data.reporting import Headline, headlines
-from huellitas_desktop.shop.reporting.prices import Spread
 from huellitas_desktop.ui.home.attention import Attention
 from huellitas_desktop.ui.home.counter import Unfinished, job_buttons
-from huellitas_desktop.ui.home.drop_zone import drop_zone, samples
+from huellitas_desktop.ui.home.drop_zone import drop_strip, drop_zone, samples
+from huellitas_desktop.ui.home.trade import TradeView
 from huellitas_desktop.ui.shared.page import Page
-from huellitas_desktop.ui.shared.shop import Place, Shop
+from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import States
-from huellitas_desktop.ui.widgets.pieces import button, card, column, label, refill, row, scrolling
-from huellitas_desktop.values import display
-
-if TYPE_CHECKING:
-    from huellitas_desktop.ui.widgets.price_chart import PriceChart
+from huellitas_desktop.ui.widgets.pieces import column, label, panel, row, scrolling
+from huellitas_desktop.values.text import shorten
 
 
 class HomePage(Page):
     def __init__(self, shop: Shop) -> None:
         super().__init__(shop)
-        self._title = label(_("Home"), "title")
-        self._attention, self._tiles = Attention(shop), row(spacing=12)
-        self._samples, self._chart_room = samples(shop), column()
-        self._chart: PriceChart | None = None
-        self._unfinished, self._jobs = Unfinished(shop), job_buttons(shop)
-        zone = drop_zone(self, shop)
-        self._headlines = row(spacing=12)
-        content = column(
-            self._unfinished,
-            self._attention,
-            self._jobs,
-            self._headlines,
-            self._tiles,
-            zone,
-            self._samples,
-            self._chart_room,
-            spacing=12,
+        self._title, self._about = (
+            label(_("Home"), "title", wrap=False),
+            label(look="muted", wrap=False),
         )
-        content.setStretchFactor(zone, 1)
-        self._content = content
-        self._states = States(scrolling(content))
+        self._unfinished, self._attention, self._trade = (
+            Unfinished(shop),
+            Attention(shop),
+            TradeView(shop),
+        )
+        zone = drop_zone(self, shop)
+        self._welcome = panel(column(zone, samples(shop), spacing=12, grow=zone))
+        self._strip = drop_strip(self, shop)
+        content = column(self._unfinished, self._attention, self._welcome, self._trade, spacing=10)
+        for part in (self._welcome, self._trade):
+            content.setStretchFactor(part, 1)
+        area = scrolling(content)
+        self._states = States(panel(column(area, job_buttons(shop), self._strip, grow=area)))
         self._states.loading()
         shop.automation_changed.connect(self.refresh_if_visible)
-        self.lay_out(column(self._title, self._states, spacing=12, grow=self._states))
+        self.lay_out(column(row(self._title, None, self._about), self._states, grow=self._states))
 
     def refresh(self) -> None:
         self._unfinished.refresh()
         work = partial(overview, self.shop.workspace)
-        failed = partial(self._states.failed, shop=self.shop, retry=self.refresh)
-        self.shop.tasks.start("home", _("Opening the database"), work, self._show, failed)
+        self.shop.tasks.start("home", _("Opening the database"), work, self._show, self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, Cancelled) or self._states.currentIndex():
+            self._states.failed(error, self.shop, self.refresh)
 
     def _show(self, found: Overview) -> None:
-        is_empty = not any(found.stored.values())
-        self._title.setText(_("Welcome to Huellitas") if is_empty else _("Home"))
-        self._samples.setVisible(is_empty)
+        self._title.setText(
+            _("Welcome to Huellitas")
+            if found.is_empty
+            else shorten(found.shop_name, 40) or _("Home")
+        )
+        self._welcome.setVisible(found.is_empty)
+        for part in (self._trade, self._strip, self._about):
+            part.setVisible(not found.is_empty)
         self._attention.show_runs(found.unfinished)
-        lines = {"orders": _("Delivery and order lines"), "sales": _("Sale lines")}
-        tiles = (
-            self._tile(display.number(n), lines.get(kind.name, kind.label), Place.DATA, kind)
-            for kind, n in found.stored.items()
-            if n
-        )
-        refill(self._tiles, *tiles)
-        self._show_prices(found.prices)
         self._states.show_content()
-        work = partial(headlines, self.shop.workspace)  # apart, since stock takes longer
+        if not found.is_empty:
+            work = partial(dashboard.trade, self.shop.workspace)
+            self.shop.tasks.start(
+                "trade", _("Working out the reports"), work, self._show_trade, self._failed
+            )
+
+    def _show_trade(self, trade: Trade) -> None:
+        self._about.setText(trade.about)
+        self._trade.show_trade(trade)
+        work = partial(dashboard.concerns, self.shop.workspace)  # apart, since stock takes longer
         self.shop.tasks.start(
-            "headlines",
-            _("Working out the reports"),
-            work,
-            self._show_headlines,
-            lambda _error: refill(self._headlines),
+            "trade", _("Working out the reports"), work, self._trade.show_concerns, self._failed
         )
-
-    def _show_prices(self, prices: list[Spread]) -> None:
-        if prices and self._chart is None:
-            from huellitas_desktop.ui.widgets import price_chart
-
-            self._chart_room.addWidget(chart := price_chart.PriceChart())
-            self._chart = chart
-        if self._chart:
-            self._chart.show_spreads(prices)
-        self._content.setStretchFactor(self._chart_room, 2 if prices else 0)
-
-    def _show_headlines(self, found: list[Headline]) -> None:
-        refill(
-            self._headlines,
-            *(self._tile(one.figure, one.title, Place.CHARTS, one.report) for one in found),
-        )
-
-    def _tile(self, figure: str, title: object, place: Place, subject: object) -> QWidget:
-        figures = column(label(figure, "figure"), label(title, "muted"), spacing=0)
-        see = button(_("See"), partial(self.shop.go, place, subject))
-        see.setAccessibleName(_("See {kind}").format(kind=title))
-        return card(row(figures, see, grow=figures))

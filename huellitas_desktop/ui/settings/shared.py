@@ -4,7 +4,7 @@ import zoneinfo
 from functools import partial
 
 import babel.numbers
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
@@ -28,7 +28,13 @@ class SharedSettings(QWidget):
             "Every computer on this database shares these. A price with no currency, or with a "
             "bare $, is in the shop's currency."
         )
-        choices = form((_("Currency"), self.currency), (_("Time zone"), self.zone))
+        self.name, self._name = QLineEdit(), ""
+        self.name.editingFinished.connect(self._named)
+        choices = form(
+            (_("The shop's name"), self.name),
+            (_("Currency"), self.currency),
+            (_("Time zone"), self.zone),
+        )
         self.setLayout(
             column(label(_("Shop"), "heading"), choices, label(about, "muted"), self._told)
         )
@@ -53,7 +59,14 @@ class SharedSettings(QWidget):
         self.zone.offer(
             [(zone, zone) for zone in sorted({*zones, settings.timezone})], settings.timezone
         )
+        self._name = settings.name
+        self.name.setText(settings.name)
         self._told.hide()
+
+    def _named(self) -> None:
+        if (name := self.name.text().strip()) != self._name:
+            self._name = name
+            self._change("name", name)
 
     def _change(self, name: str, value: str) -> None:
         shop = self._shop

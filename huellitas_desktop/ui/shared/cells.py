@@ -34,7 +34,7 @@ def cells_of(rows: pd.DataFrame, fields: Sequence[Field]) -> list[list[Cell]]:
 
 
 def _cell(value: object, field: Field) -> Cell:
-    text = display.shown(value, field.type)
+    text = display.shown(value, field.type, rough=field.is_rough)
     if not text and field.shown_when_empty:
         return Cell(_(field.shown_when_empty), faint=True)
     return Cell(text)

@@ -9,9 +9,8 @@ import pyqtgraph as pg
 
 from huellitas_desktop.tables.chart import Scale
 from huellitas_desktop.values import display
-from huellitas_desktop.values.field_type import FieldType
 
-_DATE_PIXELS = 110
+_DATE_PIXELS, _MONTH = 75, 30
 
 
 class LocalAxis(pg.AxisItem):  # type: ignore[misc]
@@ -27,10 +26,8 @@ class LocalAxis(pg.AxisItem):  # type: ignore[misc]
 
     def tickValues(self, low: float, high: float, size: float) -> Any:
         if self.spacing is Scale.DAYS:
-            step = max(1, math.ceil((high - low) * _DATE_PIXELS / max(size, 1)))
-            return [
-                (step, list(range(max(1, math.ceil(low + step / 2 - 0.5)), int(high) + 1, step)))
-            ]
+            step, days = _round_days(low, high, max(size, 1) / _DATE_PIXELS)
+            return [(step, [day.toordinal() for day in days])]
         if self.spacing is Scale.LOG:
             steps = (1, 2, 5) if high - low < 4.5 else (1,)
             powers = range(math.floor(low), math.ceil(high))
@@ -42,10 +39,38 @@ class LocalAxis(pg.AxisItem):  # type: ignore[misc]
         levels = super().tickValues(low, high, size)[:2]
         return [level for level in levels if not self.whole or level[0] >= 1]
 
-    def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
+    def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[str]:
         if self.spacing is Scale.DAYS:
-            days = (datetime.date.fromordinal(int(value)).isoformat() for value in values)
-            return [display.shown(day, FieldType.DATE) for day in days]
+            days = [datetime.date.fromordinal(int(value)) for value in values]
+            if spacing >= _MONTH:
+                return [display.month(day.isoformat()) for day in days]
+            return list(map(display.day_and_month, days))
+        figures = [round(10**v if self.spacing is Scale.LOG else v, 4) + 0 for v in values]
+        is_large = spacing >= 100_000 or self.spacing is Scale.LOG
         return [
-            display.number(round(10**v if self.spacing is Scale.LOG else v, 4) + 0) for v in values
+            display.compact(one) if is_large and abs(one) >= 1e6 else display.number(one)
+            for one in figures
         ]
+
+
+def _round_days(low: float, high: float, most: float) -> tuple[int, list[datetime.date]]:
+    """Every day, Mondays, or the firsts of months, with about how far apart they are."""
+    first, last = (
+        min(max(1, end), datetime.date.max.toordinal()) for end in (math.ceil(low), int(high))
+    )
+    needed = (high - low) / most
+    step = next(
+        (one for one in (1, 2, 7, 14, _MONTH, 60, 90, 180) if one >= needed),
+        360 * math.ceil(needed / 360),
+    )
+    if step < _MONTH:  # the first of all days was a Monday
+        return step, [
+            datetime.date.fromordinal(day)
+            for day in range(first, last + 1)
+            if (day - 1) % step == 0
+        ]
+    start, end = map(datetime.date.fromordinal, (first, max(first, last)))
+    months = range(start.year * 12 + start.month - (start.day == 1), end.year * 12 + end.month)
+    return step, [
+        datetime.date(one // 12, one % 12 + 1, 1) for one in months if one % (step // _MONTH) == 0
+    ]

@@ -46,11 +46,11 @@ def choose_backup(parent: QWidget, folder: Path) -> Path | None:
 
 
 def choose_export(parent: QWidget, stem: str, only: str = "") -> Path | None:
-    suffixes = {"CSV (*.csv)": "csv", "Excel (*.xlsx)": "xlsx", "JSON (*.json)": "json"}
+    suffixes = {"Excel (*.xlsx)": "xlsx", "CSV (*.csv)": "csv", "JSON (*.json)": "json"}
     suffixes = {f"{only.upper()} (*.{only})": only} if only else suffixes
     dialog = QFileDialog(parent, _("Export"), str(Path.home() / stem), ";;".join(suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(only or "csv")
+    dialog.setDefaultSuffix(only or "xlsx")
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()

@@ -123,7 +123,7 @@ class PriceChart(QFrame):
 
     def _outlier_tip(self, x: float, y: float, data: int) -> str:
         amount = display.money(self.spread.outliers[data]) if self.spread else ""
-        return _("{amount}: far from the rest").format(amount=amount)
+        return _("{amount}: a price to check").format(amount=amount)
 
     def _clicked(self, _item: object, points: Sequence[Any]) -> None:
         if self.spread:

@@ -151,6 +151,9 @@ def _style_sheet(c: _Colours) -> str:
     QAbstractItemView::indicator:checked {{ background: {ACCENT}; border-color: {c.link};
         image: url("{_TICK}"); }}
     QPushButton[look="icon"] {{ padding: 6px 8px; }}
+    QPushButton[look="link"] {{ background: transparent; border: 1px solid transparent;
+        padding: 1px 2px; text-align: left; }}
+    QPushButton[look="link"]:hover, QPushButton[look="link"]:focus {{ border-color: {c.link}; }}
     QPushButton::menu-indicator {{ width: 0; }}
     QTableView, QListWidget {{ border: 1px solid {c.line}; gridline-color: {c.line}; }}
     QTableView:focus, QListWidget:focus {{ border-color: {c.link}; }}

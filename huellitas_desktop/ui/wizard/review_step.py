@@ -18,6 +18,7 @@ from huellitas_desktop.services.workspace.recipes import free_name, suggested_na
 from huellitas_desktop.shop.catalogue.problems import NOT_CARRIED
 from huellitas_desktop.shop.parts.problems import FEWER_ROWS
 from huellitas_desktop.shop.parts.source_counts import rows_by_source
+from huellitas_desktop.shop.price_checks.report import LEADING
 from huellitas_desktop.shop.purchasing.note_files import AgainstOrders
 from huellitas_desktop.shop.purchasing.standing import Remark
 from huellitas_desktop.shop.stock.effects import Idle, idle_sentence
@@ -26,7 +27,7 @@ from huellitas_desktop.tables.question import Answer, Topic
 from huellitas_desktop.tables.run import Outcome
 from huellitas_desktop.ui.linking.dialog import LinkingDialog
 from huellitas_desktop.ui.shared.against_order import show_standings
-from huellitas_desktop.ui.shared.cells import change_headings, change_row, show_stored
+from huellitas_desktop.ui.shared.cells import change_headings, change_row, show_stored, show_table
 from huellitas_desktop.ui.shared.counts import (
     CountTiles,
     effect_sentence,
@@ -85,7 +86,9 @@ class ReviewStep(Step):
             grid.selectionModel().currentRowChanged.connect(partial(self._mark_on_the_page, grid))
         self._tabs.currentChanged.connect(self._show_page)
         self.stock, self.idle = Grid(_("Stock it moves")), Grid(_("Lines that move no stock"))
-        for one in (self.stock, self.idle):
+        self._to_check = Grid(_("Prices to check"), whole_rows=True)
+        self._to_check.widest = 520
+        for one in (self.stock, self.idle, self._to_check):
             self._tabs.addTab(one, "")
         self._only = Picker(
             _("What to load"), lambda: draft.answer(Answer("only", self._only.value))
@@ -161,6 +164,8 @@ class ReviewStep(Step):
             counts.append(len(rows))
         counts.append(show_moves(self.stock, preview.stock))
         counts.append(show_idle(self.idle, plan, preview.stock))
+        show_table(self._to_check, LEADING, preview.to_check)
+        counts.append(len(preview.to_check))
         printed, place = self.draft.pictures.printed, self.as_read.place()
         read = np.flatnonzero(~plan.where(Outcome.SKIPPED) | plan.batch.rows_for(NOT_CARRIED))
         read = read if printed and printed.has_pictures else read[:0]
@@ -250,6 +255,8 @@ class ReviewStep(Step):
             elif group.cause.severity is Severity.NOTICE:
                 notices[_(group.cause.title)] += count
         remarks += (f"{title}: {display.number(count)}" for title, count in notices.items())
+        if len(preview.to_check):
+            remarks.append(f"{_('Prices to check')}: {display.number(len(preview.to_check))}")
         idle = preview.stock.idle if preview.stock else {}
         orders = preview.attempt.plan and preview.attempt.plan.batch.fact(AgainstOrders)
         is_amiss = Idle.NO_PRODUCT in idle or (

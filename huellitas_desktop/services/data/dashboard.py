@@ -1,0 +1,205 @@
+"""How the shop is doing, for Home and for the first page of the PDF."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import NamedTuple
+
+import pandas as pd
+
+from huellitas_desktop.base.i18n import _, ngettext
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.services.data.reporting import open_figures, report_from
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.earnings.profit import share_with_no_cost
+from huellitas_desktop.shop.reporting import filters, periods, tables
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.tables.chart import Chart
+from huellitas_desktop.tables.report import Against, Ask, Report, Span
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import UNIT
+from huellitas_desktop.values.text import shorten
+
+USUAL = Ask(span=Span.THIRTY_DAYS, against=Against.PREVIOUS, period=None)
+_BEST = 5
+
+
+class Question(NamedTuple):
+    """A report, and what to ask of it."""
+
+    report: str
+    ask: Ask = Ask(period=None)
+
+
+class Tile(NamedTuple):
+    title: str
+    figure: str
+    change: Decimal | None
+    remark: str
+    question: Question
+
+
+class Seller(NamedTuple):
+    name: str
+    units: str
+    total: str
+
+
+class Concern(NamedTuple):
+    text: str
+    question: Question
+
+
+@dataclass(frozen=True)
+class Trade:
+    shop_name: str
+    about: str
+    """The days that it covers."""
+    tiles: list[Tile]
+    trend: Chart | None
+    best: list[Seller]
+
+
+def trade(workspace: Workspace, progress: Progress) -> Trade:
+    with open_figures(workspace, progress) as figures:
+        return trade_in(figures, USUAL)
+
+
+def _sum(rows: pd.DataFrame, name: str) -> int:
+    return sum(rows[name].dropna().tolist())
+
+
+def trade_in(figures: Figures, ask: Ask) -> Trade:
+    """In the currency with most sale lines. The others' sales are named apart."""
+    name = figures.settings.name
+    if figures.once(periods.days_with_sales)[1] is None:
+        return Trade(name, "", [], None, [])
+    sold = report_from(figures, "top-products", replace(ask, against=None))
+    currency = "".join(sold.currencies[:1]) or figures.settings.currency
+    now = periods.settled(figures, ask := replace(ask, currency=currency), of_sales=True)
+    earlier = periods.earlier(now)
+    these = _sums(figures, replace(now, span=None, against=None))
+    those = _sums(figures, replace(earlier.ask, span=None)) if earlier else None
+
+    def tile(title: str, of: str, remark: str, report: str) -> Tile:
+        new, old = getattr(these, of), those and getattr(those, of)
+        change = Decimal(new) / old - 1 if new is not None and old and old > 0 else None
+        if new is None:
+            return Tile(title, "—", None, remark, Question(report, ask))
+        figure = (
+            display.number(new)
+            if of == "tickets"
+            else f"{display.whole_money(new / 100)} {currency}"
+        )
+        by = "category" if report == "profit" else None
+        return Tile(title, figure, change, remark, Question(report, replace(ask, by=by)))
+
+    units = _("{count} units").format(count=display.number(round(these.units / UNIT, 1)))
+    others = sold.rows["total"].groupby(sold.rows["currency"]).sum().drop(currency, errors="ignore")
+    apart = [f"+ {display.whole_money(total / 100)} {code}" for code, total in others.items()]
+    no_cost = _("{share} of sales have no cost").format(share=display.percent(these.no_cost))
+    tiles = [
+        tile(_("Sales"), "sales", " · ".join([units, *apart]), "revenue"),
+        tile(_("Profit"), "profit", no_cost if these.no_cost else "", "profit"),
+        *([tile(_("Tickets"), "tickets", "", "tickets")] if these.tickets else []),
+        *([tile(_("Average ticket"), "average", "", "tickets")] if these.tickets else []),
+    ]
+    year = replace(ask, span=Span.TWELVE_MONTHS, against=None, period=None)
+    best = [
+        Seller(
+            tables.name_or_item(one),
+            tables.shown(one, sold.fields[3]),
+            display.whole_money(one["total"] / 100),
+        )
+        for one in sold.as_charted().rows.head(_BEST).to_dict("records")
+    ]
+    return Trade(
+        name, filters.in_words(now), tiles, report_from(figures, "revenue", year).chart, best
+    )
+
+
+class _Sums(NamedTuple):
+    sales: int
+    units: int
+    profit: int | None
+    no_cost: Decimal
+    tickets: int
+    average: int | None
+
+
+def _sums(figures: Figures, ask: Ask) -> _Sums:
+    def rows_of(report: Report) -> pd.DataFrame:
+        return tables.in_currency(report.rows, [ask.currency or ""])
+
+    earned = rows_of(report_from(figures, "profit", replace(ask, by="store")))
+    tickets = rows_of(report_from(figures, "tickets", ask))
+    count = _sum(tickets, "tickets") // UNIT
+    return _Sums(
+        _sum(earned, "revenue"),
+        _sum(earned, "quantity"),
+        _sum(earned, "profit") if earned["profit"].notna().any() else None,
+        share_with_no_cost(earned),
+        count,
+        round(_sum(tickets, "numbered") / count) if count else None,
+    )
+
+
+def concerns(workspace: Workspace, progress: Progress) -> list[Concern]:
+    with open_figures(workspace, progress) as figures:
+        return concerns_in(figures, Ask())
+
+
+def concerns_in(figures: Figures, ask: Ask) -> list[Concern]:
+    """What needs attention, the costliest first."""
+    ask = replace(ask, kind="products", with_fine=False, currency=None)
+
+    def rows(name: str) -> pd.DataFrame:
+        return report_from(figures, name, ask).rows
+
+    doubtful, waiting = rows("outliers"), rows("to-reprice")
+    is_below = (doubtful["price"] < doubtful["cost"]) & (
+        doubtful["currency"] == doubtful["cost_currency"]
+    )
+    below, others = int(is_below.sum()), len(doubtful) - int(is_below.sum())
+    suppliers = shorten(", ".join(filter(None, waiting["supplier"].unique().tolist())), 50)
+    unpriced, low, late, dead = (
+        len(waiting),
+        *(len(rows(one)) for one in ("reorder", "late-deliveries", "dead-stock")),
+    )
+    found = (
+        (
+            below,
+            ngettext("{count} product sells below cost", "{count} products sell below cost", below),
+            "outliers",
+        ),
+        (
+            unpriced,
+            ngettext(
+                "{count} cost rose, and its price did not",
+                "{count} costs rose, and their prices did not",
+                unpriced,
+            )
+            + (" ({suppliers})" if suppliers else ""),
+            "to-reprice",
+        ),
+        (others, ngettext("{count} price to check", "{count} prices to check", others), "outliers"),
+        (
+            low,
+            ngettext("{count} product to reorder", "{count} products to reorder", low),
+            "reorder",
+        ),
+        (
+            late,
+            ngettext("{count} delivery is late", "{count} deliveries are late", late),
+            "late-deliveries",
+        ),
+        (
+            dead,
+            ngettext("{count} product is not selling", "{count} products are not selling", dead),
+            "dead-stock",
+        ),
+    )
+    return [
+        Concern(text.format(count=display.number(n), suppliers=suppliers), Question(report))
+        for n, text, report in found
+        if n
+    ]

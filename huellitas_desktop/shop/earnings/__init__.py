@@ -1,0 +1,1 @@
+"""What the shop earns, and what its stock is worth."""

@@ -1,0 +1,57 @@
+"""What each sale line cost."""
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.importing.rules.amounts.price_jumps import JUMP
+from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.history import changes_of
+from huellitas_desktop.shop.stock.ledger import day_numbers
+from huellitas_desktop.shop.stock.portions import portions_of
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.field_type import UNIT
+from huellitas_desktop.values.numbers import multiply
+
+_DAYS = 10**8
+"""Above every day's number."""
+
+
+def _dated_costs(figures: Figures) -> pd.DataFrame:
+    """By product and date. Goods sold loose that have no cost of their own take their bag's."""
+    costs = figures.once(changes_of, "cost")
+    after = costs.groupby("product_id")[["amount", "by_hand"]].shift(-1)
+    is_far = (costs["amount"] >= after["amount"] * JUMP) | (
+        costs["amount"] * JUMP <= after["amount"]
+    )
+    costs = costs[~col.mask(is_far & (after["by_hand"] == 1))]  # a slip that was corrected
+    own, shares = set(costs["product_id"].tolist()), []
+    for loose, portion in portions_of(figures.database).items():
+        if loose not in own:
+            bag = costs[col.mask(costs["product_id"] == portion.whole_id)]
+            each = (bag["amount"] * UNIT * 2 + portion.units) // (2 * portion.units)
+            shares.append(bag.assign(product_id=bag["product_id"] * 0 + loose, amount=each))
+    return pd.concat([costs, *shares]).sort_values(
+        ["product_id", "date", "run_id"], ignore_index=True
+    )
+
+
+def costs_of(figures: Figures, lines: pd.DataFrame) -> Column:
+    """As on each line's day, or else the earliest known. Nothing in another currency."""
+    costs = figures.once(_dated_costs)
+    if costs.empty or lines.empty:
+        return col.no_integers(lines.index)
+    products = pd.Index(costs["product_id"].unique().astype(np.int64))
+    known = products.get_indexer(pd.Index(costs["product_id"].to_numpy(np.int64))) * _DAYS
+    ids = as_heirs(lines["product_id"], heirs(figures.database)).to_numpy(np.int64, na_value=0)
+    wanted = products.get_indexer(pd.Index(ids)) * _DAYS
+    moments = known + day_numbers(costs["date"])
+    latest = np.searchsorted(moments, wanted + day_numbers(lines["date"]), side="right") - 1
+    first_day = moments[np.searchsorted(moments, wanted)]
+    at = np.maximum(latest, np.searchsorted(moments, first_day, side="right") - 1)
+    cost, currency = (col.spread(costs[name], at, lines.index) for name in ("amount", "currency"))
+    return multiply(
+        lines["quantity"],
+        col.emptied(cost, (wanted < 0) | col.differs(currency, lines["currency"])),
+    )

@@ -1,0 +1,120 @@
+"""What the stock is worth, and what of it does not sell."""
+
+import datetime
+
+import numpy as np
+import pandas as pd
+
+from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.shop.catalogue.aliases import as_heirs
+from huellitas_desktop.shop.reporting import filters, periods, tables
+from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.tables import (
+    CATEGORY,
+    CURRENCY,
+    ITEM,
+    NAME,
+    its_product,
+    money,
+    number,
+)
+from huellitas_desktop.shop.stock import levels
+from huellitas_desktop.shop.stock.ledger import day_numbers
+from huellitas_desktop.tables.query import Rows
+from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values import display
+from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.numbers import multiply
+
+DEAD_DAYS = 90
+_ON_HAND = number("on_hand", N_("On hand"), adds_up=True)
+_VALUE = money("value", N_("Value at cost"), adds_up=True)
+
+
+def _held(figures: Figures, ask: Ask) -> pd.DataFrame:
+    """The most valuable first. Loose goods are in their bags' stock."""
+    ledger, ours = figures.once(levels.ledger_of), filters.products(figures, ask)
+    on_hand = ledger.on_hand(ours["product_id"], levels.place_named(figures, ask.store))
+    rows = ours.assign(
+        on_hand=on_hand,
+        currency=ours["cost_currency"],
+        value=multiply(on_hand.where(on_hand > 0), ours["cost"]),
+    )[col.mask(on_hand != 0) & ~col.mask(ours["product_id"].isin(ledger.portions))]
+    return rows.sort_values("value", ascending=False, kind="stable")
+
+
+def _currencies(rows: pd.DataFrame, ask: Ask) -> list[str]:
+    return tables.currencies_of(rows[col.filled(rows["currency"])], ask)
+
+
+def stock_value(figures: Figures, ask: Ask) -> Report:
+    def of_category(one: Record) -> Rows:
+        return Rows("products", (tables.same("category", one["category"]),))
+
+    rows = _held(figures, ask)
+    currencies = _currencies(rows, ask)
+    valued = tables.in_currency(rows[col.filled(rows["value"])], currencies)
+    category = tables.unified(valued.assign(**{COUNT: 1}), "category").rename("category")
+    sums = valued[["on_hand", "value"]].groupby(category).sum().reset_index()
+    chart = tables.bars(
+        _("What is the stock worth?"),
+        f"{_VALUE.label} ({''.join(currencies[:1])})",
+        sums.sort_values("value", ascending=False, kind="stable"),
+        (CATEGORY, _ON_HAND, _VALUE),
+        lambda one: tables.shown(one, CATEGORY),
+        [_VALUE],
+        of_category,
+    )
+    notes = (
+        (_("Products with no cost, which are not valued: {count}."), ~col.filled(rows["cost"])),
+        (_("Products below zero, which need a count: {count}."), col.mask(rows["on_hand"] < 0)),
+    )
+    note = " ".join(
+        text.format(count=display.number(int(where.sum()))) for text, where in notes if where.any()
+    )
+    fields = (ITEM, NAME, CURRENCY, _ON_HAND, money("cost", N_("Cost")), _VALUE, CATEGORY)
+    return Report(fields, rows, its_product, chart, note, currencies)
+
+
+def dead_stock(figures: Figures, ask: Ask) -> Report:
+    ledger, rows = figures.once(levels.ledger_of), _held(figures, ask)
+    sales, latest = ledger.sales, figures.once(periods.days_with_sales)[1]
+    sold = ~col.mask(sales["quantity"] <= 0) & col.mask(sales["date"] <= figures.today.isoformat())
+    if (place := levels.place_named(figures, ask.store)) is not None:
+        sold &= col.mask(ledger.places(sales["store"]) == place)
+    ids = as_heirs(ledger.wholes(sales["product_id"][sold]), ledger.heirs)
+    days = pd.Series(day_numbers(sales["date"][sold])).groupby(ids.to_numpy(np.int64)).max()
+    last = col.texts(
+        f"{day // 10_000:04}-{day // 100 % 100:02}-{day % 100:02}" for day in days.tolist()
+    )
+    known = pd.Series(days.index, dtype="Int64")
+    rows = rows.assign(**col.aligned(last.to_frame("last_sold"), known, rows["product_id"]))
+    start = ((latest or figures.today) - datetime.timedelta(DEAD_DAYS)).isoformat()
+    rows = rows[col.mask((rows["on_hand"] > 0) & (rows["last_sold"] < start)) & bool(latest)]
+    last_sold = Field("last_sold", N_("Last sold"), FieldType.DATE, shown_when_empty=N_("Never"))
+    fields, currencies = (ITEM, NAME, _ON_HAND, last_sold, CURRENCY, _VALUE), _currencies(rows, ask)
+    valued, unit = (
+        tables.in_currency(rows, currencies),
+        f"{_VALUE.label} ({''.join(currencies[:1])})",
+    )
+    charted, length = (valued, _VALUE) if currencies else (rows, _ON_HAND)
+    chart = tables.bars(
+        _("What is not selling?"),
+        unit if currencies else _("Units"),
+        charted,
+        fields,
+        tables.name_or_item,
+        [length],
+        its_product,
+    )
+    note = _("Load some sales first.")
+    if latest:
+        sentence = _(
+            "On hand, and not sold in the {count} days before {day}, the latest with sales."
+        )
+        note = sentence.format(
+            count=DEAD_DAYS, day=display.shown(latest.isoformat(), FieldType.DATE)
+        )
+    return Report(fields, rows, its_product, chart, note, currencies)

@@ -1,0 +1,1 @@
+"""Prices that are probably slips, for the report and the wizard alike."""

@@ -1,0 +1,48 @@
+"""Sets a report's figures beside those of an earlier period."""
+
+import datetime
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.shop.reporting import periods, tables
+from huellitas_desktop.shop.reporting.tables import BEFORE, CHANGE, number
+from huellitas_desktop.tables.report import COUNT, Ask
+from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
+
+_UNITS_BEFORE = number("quantity_before", N_("Units before"), adds_up=True)
+Redate = Callable[[Column], Column]
+"""Gives the days of an earlier period those that they stand beside."""
+
+
+def compared(
+    work: Callable[[Ask, Redate], pd.DataFrame], ask: Ask, keys: Sequence[str], value: Field
+) -> tuple[pd.DataFrame, list[Field]]:
+    """The rows, and any further fields. What had sales only before has a row too."""
+    rows = work(ask, lambda dates: dates)
+    if (before := periods.earlier(ask)) is None:
+        return rows, []
+
+    def forward(text: str) -> str:
+        return before.forward(datetime.date.fromisoformat(text)).isoformat()
+
+    old, keys = (
+        work(before.ask, lambda dates: col.map_distinct(dates, forward)),
+        [*keys, "currency"],
+    )
+    old_keys = col.joined([old[name] for name in keys], "\x1f")
+    gone = old[~col.among(old_keys, col.joined([rows[name] for name in keys], "\x1f"))]
+    numbers = {str(name): gone[name] * 0 for name in gone.select_dtypes("integer").columns}
+    rows = pd.concat([rows, gone.assign(**numbers | {COUNT: gone[COUNT]})], ignore_index=True)
+    wanted = col.joined([rows[name] for name in keys], "\x1f")
+    then = col.aligned(old[[value.name, "quantity"]], old_keys, wanted)
+    rows = rows.assign(
+        before=then[value.name],
+        quantity_before=then["quantity"],
+        change_percent=tables.percent(rows[value.name] - then[value.name], then[value.name]),
+    )
+    return rows, [replace(BEFORE, adds_up=value.adds_up), CHANGE, _UNITS_BEFORE]

@@ -1,0 +1,109 @@
+"""The one bar of filters, whose choices hold from report to report."""
+
+import datetime
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QDate
+from PySide6.QtWidgets import QDateEdit, QWidget
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.data.reporting import Choices
+from huellitas_desktop.shop.reports import Entry
+from huellitas_desktop.tables.report import Against, Ask, Span
+from huellitas_desktop.ui.widgets.pieces import Picker, label, panel, row
+
+_BETWEEN = "between"
+
+
+class FilterBar(QWidget):
+    def __init__(self, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._changed = changed
+        self._heeds: tuple[str, ...] = ()
+        self._spans = [
+            (_("All dates"), None),
+            *((_(one.value), one) for one in Span),
+            (_("Other days…"), _BETWEEN),
+        ]
+        self._comparisons = [
+            (_("Not compared"), None),
+            (_("Against the period before"), Against.PREVIOUS),
+            (_("Against a year ago"), Against.YEAR),
+        ]
+        self._span = Picker(_("Dates"), self._span_chosen).fit().offer(self._spans)
+        self._against = Picker(_("Comparison"), self._against_chosen).fit().offer(self._comparisons)
+        today = QDate.currentDate()
+        self._days = QDateEdit(today.addMonths(-1)), QDateEdit(today)
+        for box, name in zip(self._days, (_("First day"), _("Last day")), strict=True):
+            box.setAccessibleName(name)
+            box.setCalendarPopup(True)
+            box.setDisplayFormat("d MMM yyyy")
+            box.setKeyboardTracking(False)
+            box.dateChanged.connect(lambda: changed())
+        self.between = panel(row(self._days[0], label(_("to"), wrap=False), self._days[1]))
+        """For the page to place, since the bar has no room for it."""
+        self._every = {
+            "store": (_("Store"), _("All stores")),
+            "category": (_("Category"), _("All categories")),
+            "brand": (_("Brand"), _("All brands")),
+            "supplier": (_("Supplier"), _("All suppliers")),
+        }
+        self._names = {
+            name: Picker(title, changed).offer([(every, None)])
+            for name, (title, every) in self._every.items()
+        }
+        layout = row(self._span, self._against, *self._names.values(), None, spacing=6)
+        for picker in self._names.values():
+            layout.setStretchFactor(picker, 100)
+            picker.setMaximumWidth(210)
+        self.setLayout(layout)
+
+    def offer(self, choices: Choices) -> None:
+        for name, picker in self._names.items():
+            options = [(self._every[name][1], None), *((one, one) for one in choices.names[name])]
+            picker.offer(options, picker.value)
+        self._show()
+
+    def suit(self, entry: Entry) -> None:
+        self._heeds = entry.heeds
+        self._show()
+
+    def _show(self) -> None:
+        self._span.setVisible("span" in self._heeds)
+        self._against.setVisible("against" in self._heeds)
+        self.between.setVisible("span" in self._heeds and self._span.value == _BETWEEN)
+        for name, picker in self._names.items():
+            picker.setVisible(name in self._heeds and picker.count() > 1)
+
+    def _span_chosen(self) -> None:
+        if self._span.value is None:
+            self._against.setCurrentIndex(0)
+        self._show()
+        self._changed()
+
+    def _against_chosen(self) -> None:
+        if self._against.value and self._span.value is None:
+            self._span.offer(self._spans, Span.THIRTY_DAYS)
+        self._changed()
+
+    def take(self, ask: Ask) -> None:
+        """Its dates, and no other filter."""
+        self._span.offer(self._spans, ask.span)
+        self._against.offer(self._comparisons, ask.against)
+        for picker in self._names.values():
+            picker.setCurrentIndex(0)
+        self._show()
+
+    def added_to(self, ask: Ask) -> Ask:
+        ask = replace(
+            ask,
+            against=self._against.value,
+            **{name: one.value for name, one in self._names.items()},
+        )
+        if self._span.value != _BETWEEN:
+            return replace(ask, span=self._span.value)
+        first, last = (
+            datetime.date(d.year(), d.month(), d.day()) for d in map(QDateEdit.date, self._days)
+        )
+        return replace(ask, since=first, until=last)
