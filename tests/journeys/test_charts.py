@@ -122,7 +122,6 @@ def test_every_report_opens_empty_and_with_one_row(clerk, shop):
     assert empty == [
         *(
             "Margins",
-            "Not selling",
             "To reorder",
             "Late deliveries",
             "Lead times",
@@ -151,7 +150,7 @@ def test_exports(clerk, shop, monkeypatch):
     clerk.type("The shop's name", "Patas <b>& Co", enter=False)
     clerk.click("Save as PDF…")
     picture = QImage(str(shop.folder / "out.png"))
-    assert picture.pixelColor(picture.width() // 3, picture.height() // 3).name() == "#1a9c90"
+    assert picture.pixelColor(picture.width() // 4, picture.height() // 3).name() == "#1a9c90"
     head, first = list(openpyxl.load_workbook(shop.folder / "out.xlsx").active)[:2]
     assert (head[0].value, head[0].font.b, first[0].value, first[0].data_type) == (
         "Item",

@@ -1,5 +1,7 @@
 """Each job at the counter, by scanner and keyboard alone."""
 
+from functools import partial
+
 import openpyxl
 import pypdfium2
 import pytest
@@ -8,6 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from huellitas_desktop.importing.answers import Answers
+from huellitas_desktop.shop.editing.purchases import Delivery, receive
 from huellitas_desktop.ui.widgets import dialogs
 from tests.support.counter import BAG, BOX, COLLAR, ORDER, STRANGE, on_order, stock_up
 
@@ -264,3 +268,64 @@ def test_labels_are_printed_for_the_prices_that_changed(clerk, shop, saved):
     use(clerk, "Save as PDF…")
     listed = text_of(saved("pdf"))
     assert (listed.count("Royal Canin"), "Paseo" in listed, "18,000" in listed) == (4, True, False)
+
+
+def test_a_scan_that_lands_in_the_heading_still_counts(clerk, shop):
+    shop.load("orders", ORDER)
+    clerk.press(RECEIVE)
+    fill(clerk, "Supplier", "ki")
+    clerk.scan(COLLAR)
+    fill(clerk, "Delivery note", "000100000088")
+    for name in ("Supplier", "Order", "Delivery note", "Received on"):
+        fill(clerk, name, COLLAR)
+    clerk.tab_to("Received on")
+    clerk.press("Ctrl+A")
+    clerk.scan("03/25/2025")
+    clerk.keys("B")
+    clerk.press("Tab")
+    clerk.keys("*2")
+    clerk.press(FINISH, FINISH)
+    stored = shop.table("orders", "supplier", "delivery_note", "shipment_date", "quantity")[2:]
+    assert stored == [("Kira", "000100000088", "2025-03-25", n) for n in "52"]
+
+
+def test_what_was_not_taken_stays_in_view_and_a_box_is_multiplied_once(clerk, shop):
+    shop.load("products", "sku,name\nK-3,Pelota\n")
+    clerk.press(RECEIVE)
+    clerk.scan("K-3", COLLAR, "*3x", BAG, BOX, "*2x12", "")
+    assert "Collar rojo: Its box is not known" in clerk.text()
+    clerk.press(FINISH)
+    assert "Check that line" in clerk.text()
+    clerk.press(FINISH)
+    clerk.scan(COLLAR)
+    clerk.keys("12")
+    clerk.press(FINISH)
+    fill(clerk, "Supplier", "Kira")
+    clerk.scan("K-3", BAG)
+    assert lines(clerk, "Product", "Received")[:2] == [("Pelota", "1"), ("Collar rojo", "25")]
+    assert lines(clerk, "Code", "Remark")[-1] == ("K-3", "Several products have it")
+
+
+def test_a_count_keeps_its_store_and_what_came_after_its_scans(clerk, shop, monkeypatch):
+    shop.count("Norte", Answers(stock_of="Centro"), A=5)
+    clerk.press(COUNT)
+    fill(clerk, "Store", "Norte")
+    clerk.scan("4*" + COLLAR)
+    shop.edit(partial(receive, Delivery("Kira", store="Norte"), shop.lines(A=48)))
+    clerk.press("Ctrl+K", COUNT, FINISH)
+    assert lines(clerk, "Difference") == [("-1",)]
+    clerk.press(FINISH)
+    clerk.scan(BAG)
+    clerk.press(FINISH, FINISH)
+    assert [shop.on_hand(store=one)[sku] for one in ("Norte", "Centro") for sku in "AB"] == [
+        52,
+        1,
+        3,
+        4,
+    ]
+    asked = []
+    monkeypatch.setattr(dialogs, "confirm", lambda _parent, text: asked.append(text))
+    fill(clerk, "Store", "Nrote")
+    clerk.scan(BAG)
+    clerk.press(FINISH)
+    assert ("Is it a new store" in asked[0], "Save the count" in clerk.buttons()) == (True, False)

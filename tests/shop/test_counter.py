@@ -251,3 +251,20 @@ def test_the_first_count_of_a_store_asks_whose_the_stock_was(stocked):
         "Centro": 2,
         "Norte": 3,
     }
+
+
+def test_a_note_is_known_again_without_its_very_number(stocked):
+    receive(stocked, "R-0001-88", B=1)
+    with pytest.raises(Refusal, match="stored already"):
+        receive(stocked, "r 0001 88", B=1)
+    receive(stocked, A=36)
+    file = NOTE + f"Kira,,R-5,{TODAY},K-1,COLLAR ROJO,36,\n"
+    assert stocked.question("orders", file).code == "same-delivery"
+    stocked.load("orders", file, {"added": 1, "removed": 1}, overlap=Overlap.REPLACE)
+    assert [one.code for one in receive(stocked, A=36).problems] == ["received-that-day"]
+
+
+def test_closing_the_rest_spares_an_order_of_which_nothing_came(stocked):
+    stocked.load("orders", ORDER + "Kira,78,2025-02-09,K-3,RC MINI AD 3KG,4,18000\n")
+    receive(stocked, closes=True, A=36)
+    assert on_order(stocked) == {"C": "4"}

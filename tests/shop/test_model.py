@@ -165,7 +165,7 @@ def test_a_code_that_both_sides_use_stands_for_both_products(shop):
     shop.load("products", "sku,barcode\n100,7791234567898\n")
     asked = [("100", "NORTE"), ("100", "Sur"), ("07791234567898", "Norte")]
     found = [[one.product.sku for one in shop.shelves().coded(*one)] for one in asked]
-    assert found == [["101", "100"], ["100"], ["100"]]
+    assert found == [["100", "101"], ["100"], ["100"]]
 
 
 def test_what_names_no_store_is_asked_about_where_all_stock_is_a_stores(shop_on_both):

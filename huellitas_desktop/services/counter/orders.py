@@ -10,7 +10,7 @@ from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.writers import write_file
 from huellitas_desktop.services.data import reporting
-from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.services.workspace.settings import Workspace, settings_in
 from huellitas_desktop.shop.catalogue.aliases import heirs
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.purchasing import rests
@@ -103,6 +103,7 @@ def order_form(workspace: Workspace, supplier: str, number: str, progress: Progr
     with open_snapshot(workspace.address, progress) as database:
         lines = rows.where(database, ORDERS, "order_id", [number])
         theirs, merged = their_items(database), heirs(database)
+        ours = settings_in(workspace, database).name
     is_theirs = col.mask(col.map_distinct(lines["supplier"], loose_name) == loose_name(supplier))
     lines = lines[is_theirs & ~rests.is_note(lines)].sort_values("name", ignore_index=True)
     if lines.empty:
@@ -123,4 +124,4 @@ def order_form(workspace: Workspace, supplier: str, number: str, progress: Progr
         for field in (ORDERS["supplier"], ORDERS["order_date"], ORDERS["store"])
         if (value := lines[field.name].iloc[0])
     ]
-    return OrderForm(number, heading, lines)
+    return OrderForm(number, [*filter(None, [ours]), *heading], lines)

@@ -9,6 +9,7 @@ from huellitas_desktop.services.workspace.drafts import Kept
 from huellitas_desktop.shop.editing.scanned import Line
 
 Item = int | str
+_LASTING = ("store", "other", "paper")
 
 
 class _Content(msgspec.Struct):
@@ -27,6 +28,13 @@ class Sheet:
     @property
     def content(self) -> _Content:
         return _Content(self.heading, list(self.lines.values()))
+
+    def next(self) -> "Sheet":
+        """An empty one, for the same store and paper."""
+        (sheet := Sheet()).heading.update(
+            {name: value for name, value in self.heading.items() if name in _LASTING}
+        )
+        return sheet
 
     def put(self, *lines: Line, remove: Item | None = None) -> None:
         """One step, which `take_back` undoes."""

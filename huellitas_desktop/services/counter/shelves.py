@@ -60,6 +60,11 @@ class Shelves:
         self._theirs = their_items(database)
         ledger = latest_ledger(workspace, database)
         self.heirs, self.stores, self.portions = ledger.heirs, ledger.stores, ledger.portions
+        for loose, portion in self.portions.items():
+            own, bag = (self.products.get(one) for one in (loose, portion.whole_id))
+            if own and bag and not own.cost:
+                cost = round(bag.cost * UNIT / portion.units)
+                self.products[loose] = own._replace(cost=cost, cost_currency=bag.cost_currency)
         levels = (ledger.levels[name].tolist() for name in ("product_id", "place", "on_hand"))
         self._on_hand = {(one, place): units for one, place, units in zip(*levels, strict=True)}
         lines = rests.still_open(rests.awaited(database, ledger.deliveries, ledger.today))
@@ -81,12 +86,18 @@ class Shelves:
         """As its product is now: renamed, merged or deleted, or at last known by its code."""
         product_id, quantity = self.heirs.get(line.product_id or 0, line.product_id), line.quantity
         if product_id is None and len(found := self.coded(line.code, supplier)) == 1:
-            product_id, quantity = found[0].product.product_id, times(quantity, found[0].units)
+            product_id = found[0].product.product_id
+            quantity = quantity if line.in_units else times(quantity, found[0].units)
         if (product := self.products.get(product_id or 0)) is None:
             return line._replace(product_id=None)
         return line._replace(
             product_id=product_id, quantity=quantity, code=product.sku, name=product.full_name
         )
+
+    def on_order(self, product_id: int | None) -> list[tuple[OpenOrder, int]]:
+        """The orders that await it, each with how many."""
+        found = ((one, one.items.get(str(product_id))) for one in self.orders)
+        return [(order, item.quantity) for order, item in found if item and item.quantity]
 
     def place_of(self, store: str) -> str:
         """The stock that a store's lines move."""

@@ -84,6 +84,10 @@ class Search:
             at = self._having(
                 [re.escape(one) if one.isalpha() else f" {re.escape(one)}" for one in pieces]
             )
+        if not len(at):  # `collares`
+            at = self._having(
+                [" " + re.escape(re.sub(r"(?<=\w{3})e?s$", "", one)) for one in pieces]
+            )
         texts = self._texts.iloc[at]
         whole = sum(
             (

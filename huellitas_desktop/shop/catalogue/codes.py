@@ -38,6 +38,12 @@ def looks_like_a_barcode(text: str) -> bool:
     return bool(re.fullmatch(r"\d{8,14}", text, re.ASCII))
 
 
+def has_its_check_digit(digits: str) -> bool:
+    """Whether it is an EAN-13."""
+    weighted = (int(one) * (3 if at % 2 else 1) for at, one in enumerate(digits))
+    return len(digits) == 13 and sum(weighted) % 10 == 0
+
+
 def _compared(code: str) -> str:
     """A scanner may give a UPC with or without its leading zero."""
     return (looks_like_a_barcode(code) and gtin(code)) or code.casefold()
@@ -64,12 +70,12 @@ class Codes:
                 self._linked[_compared(code)].append((loose_name(supplier), Meaning(product_id)))
 
     def meanings(self, code: str, supplier: str = "", *, ours_only: bool = False) -> list[Meaning]:
-        """Several where the code is shared. With no supplier, any one's code will do."""
+        """Several where it is shared. With no supplier, a code that is not ours is anyone's."""
         ours, linked = self._ours.get(_compared(code), []), self._linked.get(_compared(code), [])
         if ours_only:
             return ours
         key = loose_name(supplier)
-        theirs = [one for whose, one in linked if whose and key in ("", whose)]
+        theirs = [one for whose, one in linked if whose and (whose == key or not (key or ours))]
         former = [one for whose, one in linked if not whose]
-        found = {one.product_id: one for one in (*theirs, *(ours or former))}
+        found = {one.product_id: one for one in (*(ours or former), *theirs)}
         return list(found.values())

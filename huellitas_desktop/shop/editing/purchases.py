@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,9 @@ from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.editing.edit import Edit
 from huellitas_desktop.shop.editing.scanned import Line, titles_of, with_products
 from huellitas_desktop.shop.purchasing import rests
+from huellitas_desktop.shop.purchasing.note_files import OUR_NOTES, notes_numbered
 from huellitas_desktop.shop.purchasing.orders import ORDERS
+from huellitas_desktop.shop.purchasing.problems import RECEIVED_THAT_DAY
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.shop.suppliers.their_items import TheirItem, their_items
@@ -22,11 +24,13 @@ from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, loose_name
+from huellitas_desktop.tables.problem import ITEM, Problem
+from huellitas_desktop.tables.run import NO_LINE
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.numbers import multiply
 from huellitas_desktop.values.text import tidy
 
-_ORDER_PREFIX, _NOTE_PREFIX = "HP-", "HR-"
+_OUR_ORDERS = "HP-"
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,10 @@ def receive(delivery: Delivery, lines: Sequence[Line], desk: Desk) -> Edit:
     note, day = tidy(delivery.note), delivery.day or desk.today.isoformat()
     if day > desk.today.isoformat():
         raise Refusal("future-delivery", Message(N_("Goods cannot be received on a day to come.")))
+    theirs = rows.where(desk.database, ORDERS, "supplier", [supplier])
+    theirs = theirs[rests.is_note(theirs)]
     _refuse_repeated(desk, supplier, note)
-    note, awaited = note or _next_number(desk, "delivery_note", _NOTE_PREFIX), open_orders(desk)
+    note, awaited = note or _next_number(desk, "delivery_note", OUR_NOTES), open_orders(desk)
     awaited = awaited[col.mask(awaited["order"].isin(delivery.orders))]
     left = awaited.groupby(["item", "order"], sort=False).agg(
         order_id=("order_id", "first"), quantity=("quantity", "sum"), currency=("currency", "first")
@@ -76,8 +82,18 @@ def receive(delivery: Delivery, lines: Sequence[Line], desk: Desk) -> Edit:
                 rest -= quantity
     heading = {"supplier": supplier, "delivery_note": note, "shipment_date": day}
     title = _("Delivery {number}").format(number=" · ".join(filter(None, (note, supplier))))
-    decided = rests.deciding(desk.database, awaited, desk.now, close=delivery.closes)
-    return _adding(desk, title, heading, delivery.store, values, decided)
+    touched = awaited[col.mask(awaited["order_id"].isin([one["order_id"] for one in values]))]
+    decided = rests.deciding(desk.database, touched, desk.now, close=delivery.closes)
+    edit = _adding(desk, title, heading, delivery.store, values, decided)
+    same_day = theirs[
+        col.mask(theirs["shipment_date"] == day)
+        & col.among(theirs["product_id"], edit.after["product_id"])
+    ]
+    notices = [
+        Problem(RECEIVED_THAT_DAY.code, NO_LINE, None, name, {ITEM: name, "number": number})
+        for name, number in same_day[["name", "delivery_note"]].to_numpy().tolist()
+    ]
+    return replace(edit, notices=notices)
 
 
 def place_order(supplier: str, store: str, lines: Sequence[Line], desk: Desk) -> Edit:
@@ -85,7 +101,7 @@ def place_order(supplier: str, store: str, lines: Sequence[Line], desk: Desk) ->
     supplier = SUPPLIER_NAMES.spelling(desk.database, supplier)
     if not supplier:
         raise Refusal("no-supplier", Message(N_("Say which supplier the order is for.")))
-    number = _next_number(desk, "order_id", _ORDER_PREFIX)
+    number = _next_number(desk, "order_id", _OUR_ORDERS)
     values = [
         one | {"price": one["price"] or one["cost"]} for one in _described(desk, supplier, lines)
     ]
@@ -157,7 +173,7 @@ def _adding(
 
 
 def _refuse_repeated(desk: Desk, supplier: str, note: str) -> None:
-    stored = rows.where(desk.database, ORDERS, "delivery_note", [note])
+    stored = notes_numbered(desk.database, [note])
     if col.mask(col.map_distinct(stored["supplier"], loose_name) == loose_name(supplier)).any():
         sentence = N_(
             "Delivery note {number} is stored already, and its goods would count twice. Check the "

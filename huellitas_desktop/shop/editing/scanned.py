@@ -25,6 +25,8 @@ class Line(NamedTuple):
     """When it was last scanned or changed, in the shop's time, as ISO. Nothing means now."""
     on_hand: int | None = None
     """What the stock was then."""
+    in_units: bool = False
+    """Its quantity is of units, even if its code turns out to be a box's."""
 
     @property
     def item(self) -> int | str:

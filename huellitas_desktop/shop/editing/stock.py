@@ -1,5 +1,7 @@
 """Counts, losses and transfers that are scanned or typed, and goods that are sold loose."""
 
+import datetime
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
@@ -20,11 +22,12 @@ from huellitas_desktop.shop.stock.ledger import ledger_reader
 from huellitas_desktop.shop.stock.portions import PORTIONS, portions_of
 from huellitas_desktop.shop.stock.problems import MOVED_SINCE_SCAN, NEWER_COUNT
 from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.records import runs
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, with_keys
 from huellitas_desktop.tables.problem import ITEM, Cause, Problem
 from huellitas_desktop.tables.question import Asked
-from huellitas_desktop.tables.run import NO_LINE
+from huellitas_desktop.tables.run import NO_LINE, Status
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.field_type import FieldType
@@ -57,6 +60,7 @@ def count(lines: Sequence[Line], store: str, answers: Answers, desk: Desk) -> Ed
         time=col.texts((moment[11:19] for moment in moments), index),
         place=col.repeated(place, index),
         store=col.repeated(store if place else "", index),
+        after_run=pd.Series(_runs_before(desk, moments), index, "Int64"),
     )
     stored = counts_at(database, counts["product_id"], counts["place"])
     stale = col.mask(stored["counted_on"] + stored["time"] > counts["counted_on"] + counts["time"])
@@ -79,6 +83,17 @@ def count(lines: Sequence[Line], store: str, answers: Answers, desk: Desk) -> Ed
     figures = written(counts["stock"], FieldType.QUANTITY).tolist()
     typed = {"stock": figures[0]} if len(figures) == 1 else {}
     return Edit(_("Stock counted"), PRODUCTS, before, after, changes, typed, notices)
+
+
+def _runs_before(desk: Desk, moments: Sequence[str]) -> list[int | None]:
+    """For each moment, the last run that had begun; nothing if no load has come since."""
+    loads = [
+        one
+        for one in reversed(runs.find(desk.database, whole=False))
+        if one.status is Status.LOADED
+    ]
+    starts, ids = [one.started for one in loads], [0, *(one.id for one in loads[:-1]), None]
+    return [ids[bisect(starts, datetime.datetime.fromisoformat(one))] for one in moments]
 
 
 def _refuse_loose_alone(desk: Desk, products: pd.DataFrame) -> None:

@@ -1,8 +1,10 @@
 """A file of delivery notes beside what is stored: their orders, and the same notes as typed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
+import peewee as pw
 
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.answers import Overlap
@@ -14,12 +16,14 @@ from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.standing import Standing, expected_in, summary
 from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.tables.keys import KEY, SEPARATOR, loose_name
-from huellitas_desktop.tables.query import Condition, Filter
+from huellitas_desktop.tables.query import Condition, Filter, Query
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.text import shorten
 
+OUR_NOTES = "HR-"
+"""How the number starts that a note gets when it has none."""
 _NAMES = ("supplier", "order_id", "delivery_note", "shipment_date", "sku", "name")
 
 
@@ -78,7 +82,9 @@ class CompareWithOrders(Rule):
             )
             batch = batch.with_note(text)
         if found.unnamed:
-            sentence = N_("The note names no order, so {orders} would stay on order in full.")
+            sentence = N_(
+                "The note names no order, so nothing is taken off what is on order ({orders})."
+            )
             batch = batch.with_note(Message(sentence, orders=shorten(", ".join(found.unnamed))))
         return batch.with_fact(found)
 
@@ -120,24 +126,60 @@ def _each(lines: pd.DataFrame, *names: str) -> Column:
     return col.joined([suppliers, *(lines[name] for name in names)], SEPARATOR)
 
 
+def _shared(lines: pd.DataFrame, others: pd.DataFrame, name: str) -> Mask:
+    """Where another line has the same supplier and item, and the same value of this."""
+    return col.among(_each(lines, name, "item"), _each(others, name, "item"))
+
+
+def notes_numbered(database: pw.Database, numbers: Sequence[str]) -> pd.DataFrame:
+    """The stored lines of the notes with these numbers, whatever their case and punctuation."""
+    wanted, used = set(map(loose_name, numbers)) - {""}, []
+    if wanted:
+        used = (
+            rows.everything(database, ORDERS, ["delivery_note"])["delivery_note"].unique().tolist()
+        )
+    return rows.where(
+        database, ORDERS, "delivery_note", [one for one in used if loose_name(one) in wanted]
+    )
+
+
 def stored_otherwise(batch: Batch, context: Context) -> Column:
     """The keys of the stored lines that the file replaces, where it would bring them again.
 
-    A note that was scanned, or loaded with another order number, has other keys for the same goods.
+    A note that was scanned, or came with no number or another order's, has other keys for them.
     """
     notes, recipe = _notes(batch, context), context.recipe
     if notes.empty or recipe.overlap is Overlap.ADD or not notes["is_new"].any():
         return batch.keys[:0]
     notes = notes[col.mask(notes["is_new"])]
-    numbers = notes["delivery_note"].unique().tolist()
-    stored = rows.where(context.database, ORDERS, "delivery_note", numbers)
+    database = context.database
+    first, last = notes["shipment_date"].min(), notes["shipment_date"].max()
+    days = (
+        Filter("shipment_date", Condition.AT_LEAST, first),
+        Filter("shipment_date", Condition.AT_MOST, last),
+    )
+    those_days = search.find(database, ORDERS, Query(filters=days), ["run_id", *ORDERS.columns])
+    stored = pd.concat(
+        [notes_numbered(database, notes["delivery_note"].unique().tolist()), those_days]
+    )
+    stored = stored.drop_duplicates(KEY, ignore_index=True)
     stored = stored[~col.among(stored[KEY], batch.keys) & rests.is_note(stored)]
-    stored = stored.assign(item=rests.item_keys(stored, heirs(context.database)))
+    stored = stored.assign(item=rests.item_keys(stored, heirs(database)))
+    stored, notes = (
+        one.assign(number=col.map_distinct(one["delivery_note"], loose_name))
+        for one in (stored, notes)
+    )
+    unnumbered = (
+        col.matches(stored["delivery_note"], f"^{OUR_NOTES}")
+        | col.matches(notes["delivery_note"], f"^{OUR_NOTES}").any()
+    )
     again = stored[
-        col.among(_each(stored, "delivery_note", "item"), _each(notes, "delivery_note", "item"))
+        _shared(stored, notes, "number") | (unnumbered & _shared(stored, notes, "shipment_date"))
     ]
     if again.empty or recipe.overlap is Overlap.REPLACE:
-        return stored[KEY][col.among(_each(stored, "delivery_note"), _each(again, "delivery_note"))]
+        whole = notes_numbered(database, again["delivery_note"].unique().tolist())
+        gone = col.among(_each(whole, "delivery_note"), _each(again, "delivery_note"))
+        return whole[KEY][gone & ~col.among(whole[KEY], batch.keys)]
     orders = again["order_id"].unique().tolist()
     keeps_order = len(orders) == 1 and orders[0] and not col.filled(notes["order_id"]).any()
     choices = (
@@ -154,6 +196,6 @@ def stored_otherwise(batch: Batch, context: Context) -> Column:
         ),
     )
     sentence = N_("Delivery note {number} is stored already, with “{name}”. What is this file?")
-    first = again.iloc[0]
-    text = Message(sentence, number=first["delivery_note"], name=first["name"] or first["sku"])
+    one = again.iloc[0]
+    text = Message(sentence, number=one["delivery_note"], name=one["name"] or one["sku"])
     raise Asked(Question("same-delivery", Topic.LOAD, text, choices))

@@ -33,10 +33,12 @@ COUNTS = Schema(
         Field("counted_on", N_("Counted on"), FieldType.DATE),
         Field("time", N_("Time"), FieldType.TIME),
     ),
+    inner=(Field("after_run", type=FieldType.ID),),
     key=("product_id", "place"),
 )
 """The latest of each product in each place. With no time, it is as at the opening of its day.
 
+One that was scanned before other runs came has the last run before it, and so precedes those.
 A count of the shared place that names a store is no stock: that store's count took it in.
 """
 
@@ -99,6 +101,9 @@ def counting(database: pw.Database, counts: pd.DataFrame) -> TableChange:
 
     A product's count covers those that were merged into it, whose own start again from 0.
     """
+    counts = (
+        counts if "after_run" in counts else counts.assign(after_run=col.no_integers(counts.index))
+    )
     merged = heirs(database)
     members = pd.DataFrame(
         {"member": list(merged), "product_id": list(merged.values())}, dtype="Int64"

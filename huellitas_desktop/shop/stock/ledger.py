@@ -193,7 +193,8 @@ class Ledger:
         )
         same_day, count = lines.iloc[tied], counts.iloc[found[tied]]
         loaded = col.first_filled(same_day.get("since_run", same_day["run_id"]), same_day["run_id"])
-        later_run = loaded.to_numpy(np.int64, na_value=0) > count["run_id"].to_numpy(np.int64)
+        counted = col.first_filled(count["after_run"], count["run_id"])
+        later_run = loaded.to_numpy(np.int64, na_value=0) > counted.to_numpy(np.int64)
         times = same_day["time"].to_numpy(str)
         since[tied] = later_run & ((times == "") | (times >= count["time"].to_numpy(str)))
         return since

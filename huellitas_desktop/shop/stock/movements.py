@@ -27,7 +27,7 @@ class _What(Enum):
 
     COUNT = N_("Counted")
     DELIVERY = N_("Received")
-    MOVEMENT = N_("Lost or moved")
+    MOVEMENT = N_("Loss or transfer")
     SALE = N_("Sold")
 
 

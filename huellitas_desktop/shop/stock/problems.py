@@ -21,10 +21,7 @@ MOVED_SINCE_SCAN = declare(
     "moved-since-scan",
     NOTICE,
     N_("Moved since it was scanned"),
-    N_(
-        "The stock of “{value}” has moved since it was scanned. If the goods moved after you "
-        "counted them, count them again."
-    ),
+    N_("The stock of “{value}” has moved since it was scanned. What came later adds to the count."),
 )
 NEWER_COUNT = declare(
     "newer-count",

@@ -18,6 +18,7 @@ _TABLES = {
 _COLUMNS = (
     ("hd_movement", "sku", pw.TextField),
     ("hd_movement", "name", pw.TextField),
+    ("hd_count", "after_run", pw.BigIntegerField),
     ("hd_supplier_item", "listed_pack", pw.BigIntegerField),
 )
 

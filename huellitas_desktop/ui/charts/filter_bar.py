@@ -1,16 +1,16 @@
 """The one bar of filters, whose choices hold from report to report."""
 
-import datetime
 from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QDateEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.data.reporting import Choices
 from huellitas_desktop.shop.reports import Entry
 from huellitas_desktop.tables.report import Against, Ask, Span
+from huellitas_desktop.ui.widgets.day_box import DayBox
 from huellitas_desktop.ui.widgets.pieces import Picker, label, panel, row
 
 _BETWEEN = "between"
@@ -33,13 +33,9 @@ class FilterBar(QWidget):
         ]
         self._span = Picker(_("Dates"), self._span_chosen).fit().offer(self._spans)
         self._against = Picker(_("Comparison"), self._against_chosen).fit().offer(self._comparisons)
-        today = QDate.currentDate()
-        self._days = QDateEdit(today.addMonths(-1)), QDateEdit(today)
-        for box, name in zip(self._days, (_("First day"), _("Last day")), strict=True):
-            box.setAccessibleName(name)
-            box.setCalendarPopup(True)
-            box.setDisplayFormat("d MMM yyyy")
-            box.setKeyboardTracking(False)
+        month_ago = QDate.currentDate().addMonths(-1)
+        self._days = DayBox(_("First day"), month_ago), DayBox(_("Last day"))
+        for box in self._days:
             box.dateChanged.connect(lambda: changed())
         self.between = panel(row(self._days[0], label(_("to"), wrap=False), self._days[1]))
         """For the page to place, since the bar has no room for it."""
@@ -103,7 +99,5 @@ class FilterBar(QWidget):
         )
         if self._span.value != _BETWEEN:
             return replace(ask, span=self._span.value)
-        first, last = (
-            datetime.date(d.year(), d.month(), d.day()) for d in map(QDateEdit.date, self._days)
-        )
+        first, last = (box.day for box in self._days)
         return replace(ask, since=first, until=last)

@@ -74,7 +74,7 @@ def boxes_column(pack_of: Callable[[Line], int | None]) -> Column:
             return Cell("")
         boxes, loose = divmod(line.quantity, pack)
         text = f"{display.number(boxes)} × {units(pack)}" + (f" + {units(loose)}" if loose else "")
-        return Cell(text, faint=not line.quantity, typed=lambda: "")
+        return Cell(text if boxes else f"× {units(pack)}", faint=not boxes, typed=lambda: "")
 
     def edit(line: Line, text: str) -> Line:
         return line._replace(quantity=times(figure(text), pack_of(line) or 0))

@@ -37,7 +37,8 @@ class NameBox(QComboBox):
         return next((one for one in self._names if loose_name(one) == loose_name(typed)), typed)
 
     def offer(self, names: Sequence[str], current: str) -> "NameBox":
-        is_being_typed = self.hasFocus() and (box := self.lineEdit()) and box.isModified()
+        has_focus = self.window().focusWidget() is self
+        is_being_typed = has_focus and (box := self.lineEdit()) and box.isModified()
         text = self.currentText() if is_being_typed else current
         if names != self._names:
             self._names = names

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.importing.answers import Answers
@@ -21,6 +22,7 @@ from huellitas_desktop.ui.data.edit_review import Reviewing
 from huellitas_desktop.ui.history.undo import UndoDialog
 from huellitas_desktop.ui.shared.question_panel import QuestionPanel
 from huellitas_desktop.ui.shared.stock_effect import show_moves
+from huellitas_desktop.ui.widgets.focus import typed_text
 from huellitas_desktop.ui.widgets.grid import Grid, show_counted
 from huellitas_desktop.ui.widgets.pieces import Action, column, label
 from huellitas_desktop.ui.widgets.theme import Tone
@@ -70,12 +72,19 @@ class JobReview(Reviewing):
         else:
             super().stopped(error)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if typed_text(event):
+            QApplication.beep()
+            self.notice.say(Tone.WARNING, _("Nothing is scanned here. Cancel, to go on scanning."))
+        else:
+            super().keyPressEvent(event)
+
     def once_written(self) -> None:
         self._forget_draft()
 
     def saved(self, run: Run, edit: Edit) -> None:
         view, sheet = self._view, self._view.sheet
-        view.take_up(Sheet())
+        view.take_up(sheet.next())
         say_saved(view, run, sheet, *self._then(edit))
 
 

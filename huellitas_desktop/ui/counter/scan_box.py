@@ -10,7 +10,6 @@ from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.counter import entry
 from huellitas_desktop.services.counter.shelves import Found, Shelves
-from huellitas_desktop.shop.catalogue.codes import looks_like_a_barcode
 from huellitas_desktop.ui.widgets import theme
 from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import UNIT, FieldType
@@ -44,7 +43,7 @@ class ScanBox(QLineEdit):
         self.suggestions.setAccessibleName(_("Suggestions"))
         self.suggestions.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.suggestions.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.suggestions.clicked.connect(self._entered)
+        self.suggestions.clicked.connect(self.enter)
         self.suggestions.hide()
         self._pause = QTimer(self)
         self._pause.setSingleShot(True)
@@ -81,7 +80,7 @@ class ScanBox(QLineEdit):
         listed.setVisible(bool(self._suggested))
         listed.raise_()
 
-    def _entered(self) -> None:
+    def enter(self) -> None:
         text, shown = self.text().strip(), not self.suggestions.isHidden()
         chosen = self._suggested[self.suggestions.currentRow()] if shown else None
         self.setText("")
@@ -106,7 +105,7 @@ class ScanBox(QLineEdit):
             some = self._shelves.suggestions(typed.text, self._supplier())
         if len(some) == 1:
             self.found.emit(some[0], typed.times)
-        elif some and may_ask and not looks_like_a_barcode(typed.text):
+        elif some and may_ask and not entry.is_a_code(typed.text):
             self.offer(text)
         else:
             self.missed.emit(typed.text, typed.times)
@@ -121,7 +120,7 @@ class ScanBox(QLineEdit):
         key, listed = Qt.Key(event.key()), self.suggestions
         is_plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
         if key in _ENTER and is_plain:
-            self._entered()
+            self.enter()
         elif key in _ARROWS and self.text():
             if listed.isHidden():
                 self.suggest()
@@ -138,9 +137,9 @@ class ScanBox(QLineEdit):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Some scanners end a code with Tab."""
-        if not (forward and looks_like_a_barcode(self.text())):
+        if not (forward and self.text()):
             return super().focusNextPrevChild(forward)
-        self._entered()
+        self.enter()
         return True
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

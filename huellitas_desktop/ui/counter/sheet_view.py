@@ -1,6 +1,6 @@
 """A job that gathers lines by scanning, keeps them as a draft, and ends in a run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -13,11 +13,14 @@ from huellitas_desktop.services.counter import entry
 from huellitas_desktop.services.counter.sheet import Item, Sheet
 from huellitas_desktop.services.counter.shelves import Found, Shelves
 from huellitas_desktop.services.workspace import drafts
+from huellitas_desktop.shop.catalogue.codes import has_its_check_digit, looks_like_a_barcode
 from huellitas_desktop.shop.editing.scanned import Line
+from huellitas_desktop.tables.keys import SEPARATOR
 from huellitas_desktop.ui.counter.columns import Column
 from huellitas_desktop.ui.counter.lines_grid import LinesGrid
 from huellitas_desktop.ui.counter.products.link_code import LinkCodeDialog
 from huellitas_desktop.ui.counter.scan_box import ScanBox
+from huellitas_desktop.ui.counter.stray_scans import StrayScans
 from huellitas_desktop.ui.counter.view import JobView
 from huellitas_desktop.ui.shared.jobs import Job, Start
 from huellitas_desktop.ui.shared.shop import Shop
@@ -28,6 +31,7 @@ from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import UNIT
 
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -10, Qt.Key.Key_PageDown: 10}
 
 
@@ -43,10 +47,12 @@ class SheetView(JobView):
         self.expected: Mapping[Item, Line] = {}
         """The lines to show before they are scanned."""
         self.scan, self._unknown = ScanBox(self, partial(self.get, "supplier")), Notice()
+        self._complaint = Notice()
+        self._complained_of: Item | None = None
         self.scan.found.connect(self._found)
         self.scan.missed.connect(self._missed)
         self.scan.figure.connect(self._figure)
-        self.scan.refused.connect(self.complain)
+        self.scan.refused.connect(self._not_taken)
         self.setFocusProxy(self.scan)
         self.grid, self._summary = LinesGrid(_("Lines"), self._edited), label(look="heading")
         self.grid.itemDelegate().closeEditor.connect(lambda: self.scan.setFocus())
@@ -68,8 +74,9 @@ class SheetView(JobView):
             None,
             self.action,
         )
-        top = card(heading, 10), self.scan, label("   ·   ".join(keys), "muted")
-        parts = *top, self.notice, self._unknown, lines, self._summary, footer
+        StrayScans(controls := card(heading, 10), self.scan, self._is_a_scan, self._remember)
+        top = controls, self.scan, label("   ·   ".join(keys), "muted")
+        parts = *top, self.notice, self._complaint, self._unknown, lines, self._summary, footer
         self.setLayout(column(*parts, spacing=6, grow=lines))
 
     # What each job says for itself, once the shelves are in hand.
@@ -116,6 +123,7 @@ class SheetView(JobView):
 
     def take_up(self, sheet: Sheet) -> None:
         self.sheet = sheet
+        self._complaint.hide()
         self.catch_up()
         self.scan.setFocus()
 
@@ -151,6 +159,10 @@ class SheetView(JobView):
             if self.sheet.identify(partial(self.shelves.identified, supplier=self.get("supplier"))):
                 self._keep()
             self.show_heading(self.shelves)
+            for item in self.expected.keys() & self.sheet.lines.keys():  # an order may name a code
+                self.sheet.lines[item] = self.sheet.lines[item]._replace(
+                    name=self.expected[item].name
+                )
             self._show()
 
     def _changed(self, current: Item | None) -> None:
@@ -159,7 +171,11 @@ class SheetView(JobView):
         self._show(current)
 
     def _keep(self) -> None:
-        about = (self.job.title, self.get("supplier") or self.get("store"), self._count())
+        whose, order = (
+            self.get("supplier") or self.get("store"),
+            self.get("order").partition(SEPARATOR)[2],
+        )
+        about = (self.job.title, whose, order, self._count())
         try:
             if self.sheet.lines:
                 title = " · ".join(filter(None, about))
@@ -220,7 +236,34 @@ class SheetView(JobView):
         QApplication.beep()
         self.notice.say(Tone.WARNING, text)
 
+    def _not_taken(self, text: object) -> None:
+        """It stays in view through later scans, since the clerk may be looking at the goods."""
+        QApplication.beep()
+        line = self.grid.current
+        self._complained_of = line.item if line else None
+        about = f"{line.name or line.code}: {text}" if line else text
+        self._complaint.say(Tone.BAD, about, (_("Close"), self._complaint.hide))
+
+    def _set_figure(self, line: Line) -> None:
+        if line.item == self._complained_of:
+            self._complaint.hide()
+        self.put(line)
+
     # What the scanner and the keys do.
+
+    def _is_a_scan(self, digits: str) -> bool:
+        """A delivery note's number may be as long as a barcode."""
+        is_known = self.shelves and self.shelves.coded(digits)
+        return looks_like_a_barcode(digits) and bool(is_known or has_its_check_digit(digits))
+
+    def _remember(self) -> Callable[[], None]:
+        heading = dict(self.sheet.heading)
+
+        def restore() -> None:
+            self.sheet.heading = heading
+            self.catch_up()
+
+        return restore
 
     def _found(self, found: Found, count: int, replacing: Line | None = None) -> None:
         product = found.product
@@ -240,23 +283,23 @@ class SheetView(JobView):
     def _figure(self, typed: entry.Quantity | entry.Price) -> None:
         assert self.shelves is not None
         if (line := self.grid.current) is None:
-            self.complain(_("Scan the product first."))
+            self._not_taken(_("Scan the product first."))
         elif isinstance(typed, entry.Price) and not self.takes_prices:
-            self.complain(_("This job takes no prices."))
+            self._not_taken(_("This job takes no prices."))
         elif isinstance(typed, entry.Price):
-            self.put(line._replace(price=typed.cents or None))
+            self._set_figure(line._replace(price=typed.cents or None))
         elif not typed.in_boxes:
-            self.put(line._replace(quantity=typed.number))
+            self._set_figure(line._replace(quantity=typed.number))
         elif pack := typed.pack or self.shelves.pack(self.get("supplier"), line.product_id):
-            self.put(line._replace(quantity=entry.times(typed.number, pack)))
+            self._set_figure(line._replace(quantity=entry.times(typed.number, pack), in_units=True))
         else:
-            self.complain(_("Its box is not known. Give the units too, like *3x12."))
+            self._not_taken(_("Its box is not known. Give the units too, like *3x12."))
 
     def _edited(self, of: Column, line: Line, text: str) -> None:
         try:
-            self.put(of.edit(line, text) if of.edit else line)
+            self._set_figure(of.edit(line, text) if of.edit else line)
         except Refusal as refusal:
-            self.complain(refusal)
+            self._not_taken(refusal)
 
     def _identify(self) -> None:
         current = self.grid.current
@@ -271,7 +314,7 @@ class SheetView(JobView):
 
     def _identified(self, line: Line, found: Found) -> None:
         if line.item in self.sheet.lines:
-            self._found(found, line.quantity, line)
+            self._found(found._replace(units=UNIT) if line.in_units else found, line.quantity, line)
         self.scan.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -289,16 +332,22 @@ class SheetView(JobView):
             self.grid.edit_first()
         elif key == Qt.Key.Key_F4:
             self._identify()
-        elif key not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            super().keyPressEvent(event)
-        elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        elif key in _ENTER and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.action.click()
-        else:  # in the heading, from where the next scan must not land there
-            self.scan.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def _finish(self) -> None:
         self.scan.setFocus()  # which also ends any typing in the heading
-        if self._unknown_lines():
+        self.scan.enter()
+        if self.scan.text():  # words that are several products'
+            return
+        if not self._complaint.isHidden():
+            self._complaint.hide()
+            self.complain(
+                self._complaint.text.text() + " " + _("Check that line, and then finish.")
+            )
+        elif self._unknown_lines():
             self._identify()
         elif self.shelves:
             try:
@@ -309,7 +358,7 @@ class SheetView(JobView):
     def _put_aside(self) -> None:
         self._keep()
         had_lines = bool(self.sheet.lines)
-        self.take_up(Sheet())
+        self.take_up(self.sheet.next())
         self.notice.say(Tone.INFO, _("It waits on Home.")).setVisible(had_lines)
 
     def _discard(self) -> None:
@@ -317,4 +366,4 @@ class SheetView(JobView):
         if not self.sheet.lines or dialogs.confirm(self, question):
             drafts.discard(self._workspace, self.sheet.id)
             self.notice.hide()
-            self.take_up(Sheet())
+            self.take_up(self.sheet.next())

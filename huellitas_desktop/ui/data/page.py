@@ -58,10 +58,12 @@ class DataPage(Page):
         self._search.setClearButtonEnabled(True)
         self._search.addAction(theme.icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self._search.setMaximumWidth(360)
+        self._search.setMinimumWidth(170)
         self._pause = QTimer(self)
         self._pause.setSingleShot(True)
         self._pause.timeout.connect(self.refresh)
         self._search.textChanged.connect(lambda: self._pause.start(_TYPING_PAUSE_MS))
+        self._search.returnPressed.connect(self._search.selectAll)  # for the next scan to replace
         QShortcut(QKeySequence.StandardKey.Find, self, self._search.setFocus)
         self._filters = FilterBar(self.kind)
         self._filters.changed.connect(self.refresh)

@@ -71,6 +71,7 @@ def choose_database(parent: QWidget, current: str) -> Path | None:
 def _message(parent: QWidget | None, text: str, buttons: QMessageBox.StandardButton) -> int:
     box = QMessageBox(QMessageBox.Icon.Warning, "Huellitas Desktop", text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(QMessageBox.StandardButton.No)  # for the Enter that ends a scan
     answer = box.exec()
     box.deleteLater()
     return answer

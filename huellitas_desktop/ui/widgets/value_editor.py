@@ -1,9 +1,10 @@
 """A box for typing one value of a field's type."""
 
 from PySide6.QtCore import QDate, Signal
-from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.ui.widgets.day_box import DayBox
 from huellitas_desktop.ui.widgets.pieces import Picker, row
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
@@ -22,18 +23,14 @@ class ValueEditor(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._type = FieldType.TEXT
-        self._text, self._date = QLineEdit(), QDateEdit(QDate.currentDate())
+        self._text, self._date = QLineEdit(), DayBox(name)
         self._yes_no = Picker(name, self.edited.emit).offer(
             [(_("Yes"), "true"), (_("No"), "false")]
         )
-        self._date.setCalendarPopup(True)
-        self._date.setDisplayFormat("d MMM yyyy")
-        self._date.setKeyboardTracking(False)
         self._date.dateChanged.connect(self.edited)
         self._text.returnPressed.connect(self.entered)
         self._text.editingFinished.connect(self.edited)
-        for control in (self._text, self._date):
-            control.setAccessibleName(name)
+        self._text.setAccessibleName(name)
         self.setLayout(row(self._text, self._date, self._yes_no))
 
     def edit(self, field_type: FieldType, text: str = "") -> None:

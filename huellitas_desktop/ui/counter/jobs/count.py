@@ -12,6 +12,7 @@ from huellitas_desktop.services.counter.shelves import Shelves
 from huellitas_desktop.shop.editing import stock
 from huellitas_desktop.shop.editing.scanned import Line
 from huellitas_desktop.shop.stock.counts import SHARED
+from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.ui.counter import columns
 from huellitas_desktop.ui.counter.columns import Column
 from huellitas_desktop.ui.counter.controls import NameBox, titled
@@ -19,6 +20,7 @@ from huellitas_desktop.ui.counter.review import JobReview
 from huellitas_desktop.ui.counter.sheet_view import SheetView
 from huellitas_desktop.ui.shared.jobs import Job
 from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.widgets import dialogs
 from huellitas_desktop.ui.widgets.grid_model import Cell
 from huellitas_desktop.ui.widgets.pieces import Picker, row
 from huellitas_desktop.ui.widgets.theme import Tone
@@ -56,7 +58,7 @@ class CountView(SheetView):
             self.set(store=name)
 
     def show_heading(self, shelves: Shelves) -> None:
-        self.sheet.heading.setdefault("store", shelves.stores.get(SHARED, ""))
+        self.sheet.heading["store"] = self.get("store") or shelves.stores.get(SHARED, "")
         store, scope = self.get("store"), self.get("scope")
         self._store.offer([one for one in shelves.stores.values() if one], store)
         if (box := self._store.lineEdit()) and SHARED in shelves.stores:
@@ -83,10 +85,19 @@ class CountView(SheetView):
         return line.item in self.sheet.lines or bool(self.get("zero") and self.get("scope"))
 
     def _expected(self, line: Line, shelves: Shelves) -> int | None:
-        """Loose goods are part of their bag's."""
+        """As at its scan. Loose goods are part of their bag's."""
         if line.product_id is None or line.product_id in shelves.portions:
             return None
-        return shelves.on_hand(line.product_id, self.get("store"))
+        if self._is_new_store(shelves):
+            return 0
+        return (
+            shelves.on_hand(line.product_id, self.get("store"))
+            if line.on_hand is None
+            else line.on_hand
+        )
+
+    def _is_new_store(self, shelves: Shelves) -> bool:
+        return loose_name(self.get("store")) not in {"", *map(loose_name, shelves.stores.values())}
 
     def _difference(self, line: Line, shelves: Shelves) -> int | None:
         if (expected := self._expected(line, shelves)) is None or not self._is_counted(line):
@@ -130,12 +141,16 @@ class CountView(SheetView):
             return Cell(_("Loose: adds to its bag"), Tone.INFO)
         if (difference := self._difference(line, shelves)) is None:
             return Cell(_("Not scanned yet"), Tone.QUIET)
+        if self._is_new_store(shelves):
+            return Cell(_("A new store"), Tone.INFO)
         if not difference:
             return Cell(_("As expected"), Tone.GOOD)
         sentence = _("{amount} over") if difference > 0 else _("{amount} short")
         return Cell(sentence.format(amount=columns.units(abs(difference))), Tone.WARNING)
 
     def summary(self, shelves: Shelves, lines: Sequence[Line] = ()) -> list[str]:
+        if self._is_new_store(shelves):
+            return [_("A new store")]
         differing = [
             one for one in lines or self.sheet.lines.values() if self._difference(one, shelves)
         ]
@@ -159,6 +174,16 @@ class CountView(SheetView):
                 "which-store", Message(N_("Each store has its own stock. Choose the store."))
             )
         lines = [line for line in self.lines if line.product_id and self._is_counted(line)]
+        if not lines:
+            raise Refusal("no-lines", Message(N_("Scan or type at least one line.")))
+        known = ", ".join(filter(None, shelves.stores.values()))
+        question = _("“{name}” is none of {known}. Is it a new store, with a stock of its own?")
+        if (
+            known
+            and self._is_new_store(shelves)
+            and not dialogs.confirm(self, question.format(name=store, known=known))
+        ):
+            return
         about = [
             " · ".join(filter(None, (store, *self.summary(shelves, lines)))) or _("As expected")
         ]

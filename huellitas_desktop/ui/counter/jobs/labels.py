@@ -13,7 +13,6 @@ from huellitas_desktop.base.i18n import Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.counter import labels
 from huellitas_desktop.services.counter.labels import label_of
-from huellitas_desktop.services.counter.sheet import Sheet
 from huellitas_desktop.services.counter.shelves import Shelves
 from huellitas_desktop.services.data import by_hand
 from huellitas_desktop.services.data.catalogue import Listed
@@ -62,7 +61,7 @@ class LabelsView(SheetView):
         self.preview.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self._pause.setSingleShot(True)
         self._pause.timeout.connect(self._show_preview)
-        self._used.valueChanged.connect(self._show_preview)
+        self._used.valueChanged.connect(lambda used: self.set(used=str(used)))
         self.grid.rows.modelReset.connect(lambda: self._pause.start(_PAUSE_MS))
         heading = row(
             column(None, self._repriced), titled(self._more), titled(self._paper), self._used_frame
@@ -97,6 +96,7 @@ class LabelsView(SheetView):
         ]
         self._paper.offer([*papers, (_("Price list"), Paper.PRICE_LIST.value)], self.get("paper"))
         self._used.setMaximum(self._stationery.per_sheet - 1 if self._stationery else 0)
+        self._used.setValue(int(self.get("used") or 0))
         self._used_frame.setVisible(bool(self._stationery))
         self._offer_more(shelves)
         if self._asked is not shelves:
@@ -163,7 +163,7 @@ class LabelsView(SheetView):
             return Cell(_("No real price: left out"), Tone.WARNING)
         label = label_of(product, shelves.settings.currency)
         if self._stationery and not module_width(label.code, self._stationery):
-            return Cell(_("Its barcode does not fit"), Tone.WARNING)
+            return Cell(_("Printed without bars"), Tone.WARNING)
         return Cell(label.unit_price)
 
     def summary(self, shelves: Shelves) -> list[str]:
@@ -246,8 +246,7 @@ class LabelsView(SheetView):
         def done(run: Run) -> None:
             if self.sheet is sheet and sheet.lines == printed:  # nothing was scanned meanwhile
                 drafts.discard(workspace, sheet.id)
-                (empty := Sheet()).heading.update(sheet.heading)
-                self.take_up(empty)
+                self.take_up(sheet.next())
             self.shop.data_changed.emit()
             say_saved(self, run, sheet, *more)
 

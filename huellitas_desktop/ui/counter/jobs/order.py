@@ -37,11 +37,18 @@ class OrderView(SheetView):
         self._asked: tuple[Shelves, str] | None = None
         self._suggested = Picker(_("To reorder"), lambda: self._open(self._suggested.value))
         self._supplier = NameBox(_("Supplier"), lambda name: self.set(supplier=name))
-        self._store = Picker(_("Store"), lambda: self.set(store=self._store.value))
+        self._store = Picker(_("Store"), self._store_chosen)
         heading = row(titled(self._suggested), titled(self._supplier), titled(self._store))
         for at, share in enumerate((3, 3, 2)):
             heading.setStretch(at, share)
         self.lay_out(heading)
+
+    def _store_chosen(self) -> None:
+        """Each store has its own drafts."""
+        (sheet := Sheet()).heading["store"] = self._store.value
+        self._wanted_from = {}
+        self.notice.hide()
+        self.take_up(sheet)
 
     def show_heading(self, shelves: Shelves) -> None:
         self._supplier.offer(shelves.suppliers, self.get("supplier"))
@@ -128,6 +135,12 @@ class OrderView(SheetView):
         pack = shelves.pack(self.get("supplier"), line.product_id)
         if not line.quantity:
             return Cell(_("Left out"), Tone.QUIET)
+        here = shelves.place_of(self._store.value)
+        awaited = shelves.on_order(line.product_id)
+        if coming := sum(
+            units for order, units in awaited if shelves.place_of(order.store) == here
+        ):
+            return Cell(f"{_('On order')}: {columns.units(coming)}", Tone.INFO)
         if pack and line.quantity % pack:
             return Cell(_("Not whole boxes"), Tone.WARNING)
         return Cell("") if self._cost(line, shelves)[0] else Cell(_("No cost"), Tone.INFO)

@@ -1,5 +1,6 @@
 """Receives a delivery against its order."""
 
+import datetime
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,11 +10,13 @@ from huellitas_desktop.base.i18n import _
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.counter.sheet import Sheet
 from huellitas_desktop.services.counter.shelves import OpenOrder, Shelves
+from huellitas_desktop.services.workspace import drafts
 from huellitas_desktop.shop.editing.purchases import Delivery, receive
 from huellitas_desktop.shop.editing.scanned import Line
+from huellitas_desktop.shop.purchasing.note_files import OUR_NOTES
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.standing import Standing, summary
-from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.keys import SEPARATOR, loose_name
 from huellitas_desktop.ui.counter import columns
 from huellitas_desktop.ui.counter.columns import Column
 from huellitas_desktop.ui.counter.controls import NameBox, offer_stores, titled
@@ -67,8 +70,9 @@ class ReceiveView(SheetView):
     def begin(self, start: Start) -> None:
         super().begin(start)
         if start.order and start.order != self.get("order"):
-            self.take_up(Sheet())
-            self.set(order=start.order)
+            begun = map(Sheet, drafts.drafts(self.shop.workspace, self.job.name))
+            self.take_up(next((one for one in begun if _is_for(one, start.order)), Sheet()))
+            self.set(order=self.get("order") if self.sheet.lines else start.order)
 
     def _supplier_chosen(self, name: str) -> None:
         if loose_name(name) != loose_name(self.get("supplier")):
@@ -142,6 +146,14 @@ class ReceiveView(SheetView):
         if line.item not in self.sheet.lines:
             return Cell(_("Not scanned yet"), Tone.QUIET)
         standing = self._standing(line, shelves)
+        if (
+            not self.get("supplier")
+            and not self._orders
+            and (awaiting := shelves.on_order(line.product_id))
+        ):
+            return Cell(
+                _("On order from {supplier}").format(supplier=awaiting[0][0].supplier), Tone.WARNING
+            )
         return remark_cell(standing) if self._orders or standing.remarks else Cell("")
 
     def _standings(self, shelves: Shelves) -> Iterator[Standing]:
@@ -167,6 +179,8 @@ class ReceiveView(SheetView):
             rest = (
                 _("The rest of the order is closed.") if closes else _("The rest stays on order.")
             )
+            if closes and len(orders) > 1:
+                rest = _("The rest is closed, of each order that any of these goods come against.")
         shown = self.all_columns(shelves)
         if self._orders:
             shown[-1] = shown[-1]._replace(
@@ -175,6 +189,7 @@ class ReceiveView(SheetView):
         heading = (
             delivery.supplier or _("No supplier"),
             delivery.note,
+            display.shown(self._day.text(), FieldType.DATE),
             store,
             *self.summary(shelves),
         )
@@ -186,15 +201,16 @@ class ReceiveView(SheetView):
     def recipe_for_files(self) -> Recipe:
         """The file's own number and date come first."""
         constants = {"supplier": self.get("supplier")}
-        fallbacks = {"delivery_note": self.get("note").strip(), "shipment_date": self._day.text()}
+        # With no number of their own, its lines would take the place of the order's.
+        ours = f"{OUR_NOTES}{datetime.datetime.now():%y%m%d-%H%M%S}"
+        fallbacks = {
+            "delivery_note": self.get("note").strip() or ours,
+            "shipment_date": self._day.text(),
+        }
         if self.shelves:
             constants["store"] = self._store.value
         if len(self._orders) == 1:
-            number = constants["order_id"] = self._orders[0].number
-            # With no number of their own, its lines would take the place of the order's.
-            fallbacks["delivery_note"] = (
-                fallbacks["delivery_note"] or f"{number} {self._day.text()}"
-            )
+            constants["order_id"] = self._orders[0].number
         return Recipe(
             kind=ORDERS.name,
             constants={name: value for name, value in constants.items() if value},
@@ -209,4 +225,12 @@ class ReceiveView(SheetView):
 def _described(order: OpenOrder) -> str:
     return " · ".join(
         filter(None, (order.number, order.supplier, display.shown(order.day, FieldType.DATE)))
+    )
+
+
+def _is_for(sheet: Sheet, order: str) -> bool:
+    supplier = loose_name(sheet.heading.get("supplier", ""))
+    chosen = sheet.heading.get("order", _ALL)
+    return chosen == order or (
+        chosen == _ALL and bool(supplier) and order.startswith(supplier + SEPARATOR)
     )

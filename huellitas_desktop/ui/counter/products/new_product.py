@@ -18,7 +18,7 @@ from huellitas_desktop.ui.counter.columns import as_typed
 from huellitas_desktop.ui.counter.controls import NameBox
 from huellitas_desktop.ui.counter.products.saving import ProductDialog
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets.pieces import Notice, column, form, halves
+from huellitas_desktop.ui.widgets.pieces import Notice, column, form
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values.field_type import FieldType
 
@@ -55,11 +55,10 @@ class NewProductDialog(ProductDialog):
         self._boxes["sku"].setPlaceholderText(_("It gets one if left empty"))
         self._alike = Notice()
         controls: dict[str, QWidget] = {**self._boxes, **self._names}
-        name, *others = ((str(PRODUCTS[name].label), box) for name, box in controls.items())
-        both = halves(form(*others[:4]), form(*others[4:]))
-        content = column(form(name), both, self._alike, None)
+        fields = form(*((str(PRODUCTS[name].label), box) for name, box in controls.items()))
+        content = column(fields, self._alike, None)
         super().__init__(parent, shop, _("New product"), content, _("Add it"))
-        self.resize(760, 380)
+        self.resize(680, 500)
         self._pause = QTimer(self)
         self._pause.setSingleShot(True)
         self._pause.timeout.connect(self._warn)

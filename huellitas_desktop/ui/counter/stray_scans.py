@@ -1,0 +1,60 @@
+"""Keeps a scan from being lost in a job's heading."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from huellitas_desktop.ui.counter.scan_box import ScanBox
+from huellitas_desktop.ui.widgets.focus import typed_text
+from huellitas_desktop.ui.widgets.pieces import Picker
+
+Restore = Callable[[], object]
+
+
+class StrayScans(QObject):
+    """What is typed on a list goes to the scan box, and so does a barcode in a box of text."""
+
+    def __init__(
+        self,
+        heading: QWidget,
+        scan: ScanBox,
+        is_a_scan: Callable[[str], bool],
+        remember: Callable[[], Restore],
+    ) -> None:
+        super().__init__(heading)
+        self._scan, self._is_a_scan, self._remember = scan, is_a_scan, remember
+        self._digits: list[tuple[str, Restore]] = []
+        """The latest, each with the way back to before it."""
+        for control in heading.findChildren(QWidget):
+            if control.window() is heading.window() and not isinstance(control, QAbstractButton):
+                control.installEventFilter(self)
+
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        text, key = typed_text(event), event.key()
+        if not isinstance(control, QWidget) or control is not control.window().focusWidget():
+            return False
+        if text and isinstance(control, Picker):
+            self._scan.setFocus()
+            self._scan.insert(text)
+            return True
+        digits, self._digits = self._digits, []
+        if text.isdigit():
+            self._digits = [*digits, (text, self._remember())]
+        is_enter = (
+            key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        )
+        for at, (_digit, restore) in enumerate(digits if is_enter or key == Qt.Key.Key_Tab else ()):
+            if self._is_a_scan(code := "".join(digit for digit, _restore in digits[at:])):
+                self._scan.setFocus()
+                restore()
+                self._scan.setText(code)
+                self._scan.enter()
+                return True
+        if is_enter:
+            self._scan.setFocus()
+        return is_enter
