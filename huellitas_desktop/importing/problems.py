@@ -24,6 +24,24 @@ OFF_THE_COLUMNS = declare(
     "off-the-columns", HELD, N_("Not under the table's columns"),
     N_("The line has a figure, but is laid out unlike the table's rows. Compare it with the page, "
        "and type its values or leave it out."))
+MAY_BE_TALK = declare(
+    "may-be-talk", HELD, N_("May be talk"),
+    N_("“{text}” reads like a sentence rather than an item. Type the item's name, "
+       "or leave it out."))
+PRICE_OF_SEVERAL = declare(
+    "price-of-several", HELD, N_("May be the price of several"),
+    N_("“{text}” may give the price of several units. Type the name and the price of one."))
+SIZE_ALONE = declare(
+    "size-alone", HELD, N_("A size with no item"),
+    N_("“{text}” gives a size, and no line above it says of what. Type the item's name."))
+UNCLEAR_THOUSANDS = declare(
+    "unclear-thousands", HELD, N_("May or may not be thousands"),
+    N_("“{text}” does not say clearly whether its figure is a price in thousands. "
+       "Type the price in full."))
+UNCLEAR_WRAP = declare(
+    "unclear-wrap", HELD, N_("May be two items"),
+    N_("“{text}” takes several lines, and one of them may belong to another item. "
+       "Compare it with the page, and type the name."))
 TOO_FEW_CELLS = declare(
     "too-few-cells", HELD, N_("A cell is missing"),
     N_("The line has fewer cells than headers, and a figure where words belong. "

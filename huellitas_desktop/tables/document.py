@@ -1,7 +1,8 @@
 """A file's cells as text, as they lie on its sheets."""
 
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 import pandas as pd
@@ -19,6 +20,21 @@ class CellType(IntEnum):
     UNSAVED_FORMULA = 4
     GIVEN_TWICE = 5
     """A record has its key more than once; the text lists the values."""
+
+
+class Doubt(Enum):
+    """Why a reader cannot vouch for what it made of a line."""
+
+    TALK = auto()
+    """It has an amount, and reads like a sentence."""
+    SEVERAL = auto()
+    """Its price may be that of several units."""
+    SIZE = auto()
+    """It names a size, and nothing says of what."""
+    THOUSANDS = auto()
+    """Its figure may or may not be in thousands."""
+    WRAP = auto()
+    """Its name took several lines, one of which may be another item's."""
 
 
 class Merge(NamedTuple):
@@ -48,6 +64,8 @@ class Sheet:
     """It was a message, so a line with no price is talk or a title, and never an item."""
     printed: Printed | None = None
     """Where it was read from a PDF or from pictures."""
+    doubts: Mapping[int, Doubt] = field(default_factory=dict)
+    """By line."""
 
 
 @dataclass(frozen=True)

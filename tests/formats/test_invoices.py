@@ -81,3 +81,36 @@ def test_an_entity_is_never_fetched(shop):
         "Bolsa", "&e;"
     )
     assert shop.refusal(None, text).code == "damaged"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (
+            UBL.replace("Quantity>4<", 'Quantity unitCode="DZN">2<').replace(
+                ">10</b:P", ">20</b:P"
+            ),
+            ("C1", "24", "1.67", "4.00", "36.00"),
+        ),
+        (
+            UBL.replace("Quantity>4<", 'Quantity unitCode="DZN">2<').replace(
+                ">10</b:PriceAmount>",
+                '>20</b:PriceAmount><b:BaseQuantity unitCode="C62">12</b:BaseQuantity>',
+            ),
+            ("C1", "24", "1.67", "4.00", "36.00"),
+        ),
+        (
+            CFDI.replace('Cantidad="3"', 'Cantidad="3" ClaveUnidad="DPC"'),
+            ("A2", "36", "0.83", "0.00", "30.00"),
+        ),
+    ],
+    ids=["priced by the dozen", "priced by the unit", "CFDI"],
+)
+def test_dozens_are_stored_as_units(shop, text, line):
+    shop.load(None, text)
+    assert shop.table("orders", *FIELDS)[1] == line
+
+
+@pytest.mark.parametrize("text", [UBL, CFDI], ids=["UBL", "CFDI"])
+def test_an_invoice_that_states_its_currency_says_nothing_of_the_shops(shop, text):
+    assert "ARS" not in " ".join(shop.load(None, text).notes)

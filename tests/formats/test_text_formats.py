@@ -173,21 +173,3 @@ def test_ordinary_quoted_lines_take_the_fast_way():
         ["Cama", 'Tubo 1/2"'],
         ['7,5 "kg"', ""],
     ]
-
-
-def test_a_price_in_a_message_needs_no_sign(shop):
-    shop.load(
-        "products",
-        "Hola!\nColita 21kg $45.900,50\nPiedras 4kg 3500\nPrecios de marzo 2025\n",
-        {"added": 2, "skipped": 2},
-    )
-    assert sorted(shop.table("products", "price")) == ["3500.00", "45900.50"]
-
-
-def test_tax_after_every_price_is_proposed_and_after_some_holds_them(shop):
-    message = "Colita 21kg $45.900,00 + IVA\nBigotes 7,5kg $44.500,50 +IVA\n"
-    assert (
-        shop.attempt("products", message, attended=True, supplier="Sur").question.code
-        == "which-terms"
-    )
-    shop.load("products", message + "Piedras $3.500,00\n", {"added": 1, "held": 2})

@@ -5,7 +5,7 @@ from typing import Any
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers.invoice import as_delivery, number, parsed
+from huellitas_desktop.formats.readers.invoice import as_delivery, number, pack_of, parsed
 from huellitas_desktop.tables.document import Document
 
 _ROOT = re.compile(r"<(\w+:)?Comprobante\s[^>]*www\.sat\.gob\.mx/cfd/")
@@ -63,6 +63,7 @@ def _line(concept: dict[str, str], *, is_priced: bool) -> dict[str, str]:
         "sku": concept.get("noidentificacion", ""),
         "name": concept.get("descripcion", ""),
         "quantity": concept.get("cantidad", ""),
+        "unit of measure": pack_of(concept.get("claveunidad", "")),
         "price": concept.get("valorunitario", "") if is_priced else "",
         "discount": f"{discount:f}" if discount else "",
         "total": total if is_priced else "",

@@ -16,6 +16,17 @@ from huellitas_desktop.tables.document import CellType, Document, Sheet
 
 _FIGURES = ("quantity", "price", "discount", "total")
 _DECIMAL = re.compile(r"[-+]?(\d{1,18}\.?\d{0,18}|\.\d{1,18})", re.ASCII)
+_UNITS_IN = {
+    "DZN": 12,
+    "DPC": 12,
+    "DZP": 12,
+    "HD": 6,
+    "TP": 10,
+    "CEN": 100,
+    "GRO": 144,
+    "MIL": 1000,
+}
+"""By the codes of UN/ECE Recommendation 20, which both formats use."""
 
 
 def parsed(text: str) -> Any:
@@ -39,6 +50,12 @@ def number(text: str | None) -> Decimal | None:
     return Decimal(text.strip()) if text and _DECIMAL.fullmatch(text.strip()) else None
 
 
+def pack_of(unit_code: str) -> str:
+    """As a column of units would have it. Nothing, where the code is no fixed number of units."""
+    size = _UNITS_IN.get(unit_code.strip().upper())
+    return f"x {size}" if size else ""
+
+
 def negated(text: str) -> str:
     """What is no number stays as it is, for its row to be held."""
     value = number(text)
@@ -53,7 +70,7 @@ def as_delivery(
     *,
     is_credit: bool,
 ) -> Document:
-    """The keys are the fields of an order's line. Goods on a credit note go back."""
+    """The keys are an order line's headers. Goods on a credit note go back."""
     if not lines:
         raise Refusal(
             "no-rows", Message(N_("The invoice lists no goods, so there is nothing to load."))

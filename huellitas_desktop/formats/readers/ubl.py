@@ -8,7 +8,7 @@ from lxml import etree
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers.invoice import as_delivery, number, parsed
+from huellitas_desktop.formats.readers.invoice import as_delivery, number, pack_of, parsed
 from huellitas_desktop.tables.document import Document
 
 _NAMESPACE = "urn:oasis:names:specification:ubl:schema:xsd:"
@@ -79,11 +79,13 @@ def _line(line: Any, quantity_tag: str) -> dict[str, str]:
             and abs(each * base - discount - net) < abs(each - discount - net)
         )
         price = price if is_for_one else f"{(each / base).quantize(Decimal('1e-6')).normalize():f}"
+    counted = line.find(_path(quantity_tag))
     codes = (f"Item/{sort}ItemIdentification/ID" for sort in ("Sellers", "Standard", "Buyers"))
     return {
         "sku": _text(line, *codes),
         "name": _text(line, "Item/Name", "Item/Description"),
         "quantity": quantity,
+        "unit of measure": "" if counted is None else pack_of(counted.get("unitCode", "")),
         "price": price,
         "discount": f"{discount:f}" if discount > 0 else "",
         "total": total,

@@ -74,7 +74,7 @@ def assign_currencies(
             batch = batch.flag(UNKNOWN_CURRENCY, vague, amount)
         stated = col.first_filled(stated, col.repeated(titled, index))
         assumed = priced & ~col.filled(stated)
-        any_assumed |= bool(assumed.any())
+        any_assumed |= bool((assumed & ~batch.aside).any())
         currency = col.emptied(stated.mask(assumed, shop_currency), ~priced)
         batch = replace(batch.with_values(name, currency), assumed={**batch.assumed, name: assumed})
     if any_assumed:

@@ -9,14 +9,20 @@ from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.problems import (
     ABOVE_HEADER,
     HIDDEN_ROW,
+    MAY_BE_TALK,
     NESTED,
     OFF_THE_COLUMNS,
     OTHER_TABLE,
+    PRICE_OF_SEVERAL,
     SHORT_LINE,
+    SIZE_ALONE,
     TOO_FEW_CELLS,
     TOO_MANY_CELLS,
+    UNCLEAR_THOUSANDS,
+    UNCLEAR_WRAP,
 )
 from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.document import Doubt
 from huellitas_desktop.tables.pages import ASTRAY
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
@@ -25,6 +31,13 @@ from huellitas_desktop.values.field_type import FieldType
 
 _STRAYS = 3
 """More rows than these above the header are a first section that has none."""
+_CAUSES = {
+    Doubt.TALK: MAY_BE_TALK,
+    Doubt.SEVERAL: PRICE_OF_SEVERAL,
+    Doubt.SIZE: SIZE_ALONE,
+    Doubt.THOUSANDS: UNCLEAR_THOUSANDS,
+    Doubt.WRAP: UNCLEAR_WRAP,
+}
 
 
 def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
@@ -56,7 +69,20 @@ def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
         for name in (name for name in batch.columns if not batch.kind[name].nested):
             nested = col.matches(batch[name], r'^\[?\{"') & unseen
             batch = batch.flag(NESTED, nested, name)
+    if table.sheet.doubts:
+        batch, doubted = _with_doubts(batch, unseen)
+        shifted |= doubted
     return replace(batch, unreadable=foreign | above | shifted)
+
+
+def _with_doubts(batch: Batch, unseen: Mask) -> tuple[Batch, Mask]:
+    """Holds the rows that their reader cannot vouch for, and says which they are."""
+    table = batch.table
+    doubts = [table.sheet.doubts.get(table.places.line(row)) for row in batch.lines.tolist()]
+    texts = col.joined_filled([table.text(at) for at in table.visible_columns], " ")
+    for doubt, cause in _CAUSES.items():
+        batch = batch.flag(cause, unseen & np.array([one is doubt for one in doubts]), text=texts)
+    return batch, unseen & np.array([one is not None for one in doubts])
 
 
 def _too_many_cells(table: Table, widths: col.Integers, used: set[int]) -> Mask:
