@@ -33,6 +33,8 @@ class Word(msgspec.Struct, array_like=True, frozen=True, gc=False):
     box: Box
     font: str = ""
     confidence: float = 1
+    starts_a_cell: bool = False
+    """Though it is close on the word before, or touches it."""
 
 
 class Stroke(NamedTuple):
@@ -72,6 +74,8 @@ class PrintedLine(msgspec.Struct, array_like=True, frozen=True):
     cells: dict[int, Spot]
     role: str
     """One of the names below."""
+    may_be_two: bool = False
+    """Its name took several lines, one of which may be another item's."""
 
 
 ABOVE, HEADER, ITEM, ASTRAY, TITLE, OTHER = "above", "header", "item", "astray", "title", "other"
@@ -84,6 +88,8 @@ class Layout(msgspec.Struct, frozen=True):
     lines: dict[int, PrintedLine]
     edges: tuple[float, ...]
     """Between the main table's columns."""
+    copies: tuple[int, ...] = ()
+    """The pages, from 0, that repeat what was printed before, wholly or in part."""
 
 
 class Printed(NamedTuple):

@@ -82,6 +82,8 @@ class Portion:
     title: str = ""
     sheet_title: str = ""
     """Its sheet's name, where that says what its rows are."""
+    headers: tuple[str, ...] = ()
+    """Its own for each of the table's columns, where the table has several parts."""
 
 
 @dataclass(frozen=True)

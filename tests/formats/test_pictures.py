@@ -13,6 +13,7 @@ from huellitas_desktop.services.imports import loading
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.sources.pictures import PicturesSource
 from tests.support.printing import (
+    afip_invoice,
     as_stored,
     delivery_note,
     image_of,
@@ -178,3 +179,38 @@ def test_a_price_far_from_the_usual_change_is_held(shop):
         expect={"updated": 9, "held": 1},
     )
     assert held(run)[0][1] == "far-from-stored"
+
+
+DISCOUNTED = [
+    (code, name, at + 2, price, off)
+    for at, ((code, name, price), off) in enumerate(zip(items(4), (0, 10, 0, 15), strict=True))
+]
+
+
+def test_a_photographed_invoice_with_discounts_and_its_duplicate_loads_once(shop):
+    pdf = afip_invoice(DISCOUNTED, ("ORIGINAL", "DUPLICADO"))
+    first, second = (
+        photographed(image_of(pdf, page, width=1700), tilt=1 - page, blur=0.5, seed=page)
+        for page in (0, 1)
+    )
+    scan = shop.file(saved(first, "PDF", save_all=True, append_images=[second]), "factura.pdf")
+    assert held(shop.load(None, scan, checked=True)) == []
+    assert shop.table("orders", "total") == ["87178.04", "137801.06", "147194.40", "100280.66"]
+    assert set(shop.table("orders", "supplier", "delivery_note")) == {
+        ("MAYORISTA DEL SUR S.R.L.", "00002-00000123")
+    }
+
+
+@pytest.mark.usefixtures("misread")
+def test_a_discount_explains_only_the_totals_that_follow_from_it(shop):
+    rows = [
+        ("Código", "Descripción", "Cantidad", "Precio", "% Bonif", "Importe"),
+        ("A", "Collar", "2", "10,00", "0,00", "20,00"),
+        ("B", "Cama", "3", "50,00", "10,00", "135,00"),
+        ("C", "Jaula", "4", "30,00", "0,00", "120,00"),
+        ("D", "Correa", "5", "20,00", "10,00", "80,00"),
+    ]
+    pdf = table_pdf(rows, (50, 150, 60, 70, 60, 70), above=["Remito N° 7", "Fecha: 25/03/2025"])
+    run = shop.load("orders", shop.file(pdf, "remito.pdf"), checked=True)
+    assert shop.table("orders", "sku") == ["A", "B", "C"]
+    assert {code for _value, code in held(run)} == {"breaks-arithmetic"}

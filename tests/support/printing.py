@@ -136,6 +136,15 @@ def drawn(*pages, font="Helvetica", size=10, turn=0):
     return content.getvalue()
 
 
+def bound(*pdfs):
+    """One after another."""
+    whole = pypdfium2.PdfDocument.new()
+    for pdf in pdfs:
+        whole.import_pages(pypdfium2.PdfDocument(pdf))
+    whole.save(content := io.BytesIO())
+    return content.getvalue()
+
+
 def image_of(pdf, page=0, width=1240, height=None):
     sheet = pypdfium2.PdfDocument(pdf)[page]
     image = sheet.render(width / sheet.get_width()).to_pil().convert("RGB")
@@ -159,4 +168,75 @@ def photographed(image, tilt=0.0, blur=0.0, lean=0.0, seed=0):
 
 def saved(image, form="JPEG", **options):
     image.save(content := io.BytesIO(), form, **options)
+    return content.getvalue()
+
+
+def afip_invoice(lines, copies=("ORIGINAL",), number=123, day="25/03/2025"):
+    """As Argentina's tax office prints it. A line's fifth value is its discount, in percent."""
+    canvas = Canvas(content := io.BytesIO(), A4, invariant=True)
+
+    def put(x, y, text, size=9, bold=False):
+        canvas.setFont("Helvetica-Bold" if bold else "Helvetica", size)
+        (canvas.drawRightString if x < 0 else canvas.drawString)(abs(x), 842 - y, text)
+
+    def labelled(x, y, label, value):
+        put(x, y, label, bold=True)
+        put(x + canvas.stringWidth(label, "Helvetica-Bold", 9) + 6, y, value)
+
+    for copy in copies:
+        for top, bottom in ((20, 45), (45, 170), (174, 232), (620, 730)):
+            canvas.rect(15, 842 - bottom, 565, bottom - top)
+        canvas.line(297, 842 - 88, 297, 842 - 170)
+        put(262, 38, copy, 14, bold=True)
+        put(289, 70, "A", 24, bold=True)
+        put(281, 82, "COD. 01", 8, bold=True)
+        put(70, 72, "MAYORISTA DEL SUR", 13, bold=True)
+        put(340, 72, "FACTURA", 18, bold=True)
+        labelled(340, 95, "Punto de Venta:", "00002")
+        labelled(460, 95, "Comp. Nro:", f"{number:08}")
+        labelled(340, 110, "Fecha de Emisión:", day)
+        labelled(21, 110, "Razón Social:", "MAYORISTA DEL SUR S.R.L.")
+        labelled(21, 135, "Domicilio Comercial:", "Av. Inventada 1234 - Lanús")
+        labelled(340, 135, "CUIT:", "30000000007")
+        labelled(340, 147, "Ingresos Brutos:", "30000000007")
+        labelled(21, 160, "Condición frente al IVA:", "IVA Responsable Inscripto")
+        labelled(340, 160, "Fecha de Inicio de Actividades:", "01/06/2010")
+        labelled(21, 187, "CUIT:", "20000000001")
+        labelled(222, 187, "Apellido y Nombre / Razón Social:", "HUELLITAS S.A.")
+        labelled(21, 205, "Condición frente al IVA:", "IVA Responsable Inscripto")
+        labelled(300, 205, "Domicilio Comercial:", "Calle Falsa 123")
+        labelled(21, 223, "Condición de venta:", "Contado")
+        captions = (
+            (19, "Código"),
+            (60, "Producto / Servicio"),
+            (-275, "Cantidad"),
+            (284, "U. medida"),
+        )
+        captions += (-378, "Precio Unit."), (-415, "% Bonif"), (-470, "Subtotal")
+        for x, caption in (*captions, (-578, "Subtotal c/IVA")):
+            put(x, 254, caption, 7.5, bold=True)
+        put(482, 250, "Alicuota", 7, bold=True)
+        put(490, 258, "IVA", 7, bold=True)
+        net = 0
+        for at, (code, name, quantity, price, *own) in enumerate(lines):
+            off = own[0] if own else 0
+            total = round(quantity * price * (100 - off) / 100, 2)
+            net += total
+            figures = quantity, price, off, total, total * Decimal("1.21")
+            texts = [f"{figure:.2f}".replace(".", ",") for figure in figures]
+            cells = zip((-275, -378, -415, -470, -578), texts, strict=True)
+            for x, text in ((19, code), (60, name), *cells, (286, "unidades"), (488, "21%")):
+                put(x, 276 + 16 * at, text, 8)
+        sums = [("Importe Neto Gravado: $", net), ("IVA 27%: $", 0)]
+        sums += [("IVA 21%: $", net * Decimal("0.21")), ("IVA 10.5%: $", 0)]
+        sums += [("Importe Otros Tributos: $", 0), ("Importe Total: $", net * Decimal("1.21"))]
+        for at, (label, amount) in enumerate(sums):
+            put(-495, 640 + 15 * at, label, bold=True)
+            put(-572, 640 + 15 * at, f"{amount:.2f}".replace(".", ","), bold=True)
+        put(275, 755, "Pág. 1/1", bold=True)
+        labelled(435, 755, "CAE N°:", "75123456789012")
+        labelled(378, 770, "Fecha de Vto. de CAE:", "04/04/2025")
+        put(100, 780, "Comprobante Autorizado", bold=True)
+        canvas.showPage()
+    canvas.save()
     return content.getvalue()

@@ -6,11 +6,15 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
 
+from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.formats.page_layout.columns import Column, column_of
+from huellitas_desktop.formats.page_layout.pairing import in_order
 from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, Sort, sort_of
 from huellitas_desktop.tables.pages import Spot, Word
+from huellitas_desktop.values.text import fold
 
 Cells = dict[int, list[Phrase]]
+_REACH = 12  # heights of the text
 
 
 def spot_of(phrases: Sequence[Phrase], glue: str = " ") -> Spot:
@@ -71,27 +75,41 @@ def cut_at(line: Line, edges: Sequence[float]) -> None:
 def captions_of(header: Line, columns: Sequence[Column]) -> Cells:
     """One for each column, in their order. A caption over no values is left out."""
     captions = [part for whole in _whole(header, columns) for part in _by_column(whole, columns)]
-    overlaps = {
-        (at, place): column.overlap(caption.left, caption.right)
-        for at, caption in enumerate(captions)
-        for place, column in enumerate(columns)
-        if not any(
-            min(caption.centre, column.right) < x < max(caption.centre, column.left)
-            and not column.left < x < column.right
-            for x in header.walls
-        )
-    }
-    pairs: dict[int, int] = {}
-    for at, place in sorted(
-        overlaps,
-        key=lambda pair: -overlaps[pair] / (captions[pair[0]].right - captions[pair[0]].left + 1),
+
+    def fit(at: int, place: int) -> float:
+        return _fit(captions[at], columns[place], header.walls)
+
+    return {place: [captions[at]] for at, place in in_order(len(captions), len(columns), fit)}
+
+
+def _fit(caption: Phrase, column: Column, walls: Sequence[float]) -> float:
+    """A caption that is over no column goes to a near one that would otherwise have none."""
+    overlap = column.overlap(caption.left, caption.right)
+    if overlap <= -_REACH * caption.size or any(
+        min(caption.centre, column.right) < x < max(caption.centre, column.left)
+        and not column.left < x < column.right
+        for x in walls
     ):
-        in_order = all(
-            (at < other) == (place < its) and place != its for other, its in pairs.items()
-        )
-        if at not in pairs and in_order and overlaps[at, place] > -12 * captions[at].size:
-            pairs[at] = place
-    return {place: [captions[at]] for at, place in pairs.items()}
+        return -1
+    if overlap > 0:
+        return 1 + 10 * overlap / (caption.right - caption.left + 1)
+    # A spreadsheet sets captions to the left and figures to the right.
+    is_past_figures = bool(column.sort) and caption.left > column.left
+    return (0.6 if is_past_figures else 1) + 0.5 * overlap / (_REACH * caption.size)
+
+
+def linked(captions: Sequence[Phrase]) -> list[Phrase]:
+    """Joins those that a word such as `del` ties together: no caption begins or ends with one."""
+    joined = list(captions[:1])
+    for caption in captions[1:]:
+        before = joined[-1]
+        ends = fold(before.words[-1].text), fold(caption.words[0].text)
+        is_tied = any(word in vocabulary("headers")["links"] for word in ends)
+        if is_tied and caption.left - before.right < 2 * caption.size:
+            joined[-1] = Phrase([*before.words, *caption.words], before.shift)
+        else:
+            joined.append(caption)
+    return joined
 
 
 def _whole(header: Line, columns: Sequence[Column]) -> list[Phrase]:
@@ -128,7 +146,7 @@ def _by_column(caption: Phrase, columns: Sequence[Column]) -> Iterator[Phrase]:
         yield caption
         return
     parts = defaultdict[int, list[Word]](list)
-    for word in caption.words:
-        left, right = word.box.left + caption.shift, word.box.right + caption.shift
-        parts[max(range(len(under)), key=lambda at: under[at].overlap(left, right))].append(word)
+    for part in linked([Phrase([word], caption.shift) for word in caption.words]):
+        overlaps = [one.overlap(part.left, part.right) for one in under]
+        parts[overlaps.index(max(overlaps))] += part.words
     yield from (Phrase(words, caption.shift) for _at, words in sorted(parts.items()))

@@ -13,7 +13,7 @@ _MARGIN = 0.3  # of the page's height
 _PAGE_NUMBER = re.compile(
     r"\W*((pag(ina|e)?|hoja|folha|p)\W*(n\w*\W*)?)?\d{1,4}(\s*(/|de|of)\s*\d{1,4})?\W*"
 )
-_COUNTER = re.compile(r"(?<![\d.,$])\d{1,3}(?![\d.,])")
+_COUNTER = re.compile(r"(?P<date>\d\d?[-/]\d\d?[-/]\d{2,4})|(?<![\d.,$])\d{1,3}(?![\d.,])")
 
 
 def without_furniture(
@@ -34,7 +34,8 @@ def without_furniture(
             is_counted = line.role != ITEM or re.search(
                 r"\b(pag\w*|hoja)\b|\d:\d\d|\d\s*/\s*\d+$", text
             )
-            repeated[_COUNTER.sub("#", text) if is_counted else text, is_foot].append(line)
+            uncounted = _COUNTER.sub(lambda found: found["date"] or "#", text)
+            repeated[uncounted if is_counted else text, is_foot].append(line)
     with_text = len({flow[0].page for flow in flows if flow})
     for (_text, is_foot), lines in repeated.items():
         alike = [line for line in lines if abs(line.top - lines[-1].top) < 2 * line.size]

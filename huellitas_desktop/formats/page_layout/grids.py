@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import takewhile
 from statistics import fmean, median
 
+from huellitas_desktop.formats.page_layout.cells import captions_of
 from huellitas_desktop.formats.page_layout.columns import (
     Column,
     column_of,
@@ -14,6 +14,7 @@ from huellitas_desktop.formats.page_layout.columns import (
     misfit,
     names_column,
 )
+from huellitas_desktop.formats.page_layout.pairing import in_order
 from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, Sort
 from huellitas_desktop.formats.page_layout.stacking import TIER
 from huellitas_desktop.tables.pages import HEADER, ITEM
@@ -53,7 +54,7 @@ def grids_of(flows: Sequence[list[Line]]) -> list[Grid]:
         _square_up(run.measure())
         own = run.misfit(run.items)
         best = min(grids[:_TRIED_GRIDS], key=lambda grid: grid.misfit(run.items), default=None)
-        if best is None or best.misfit(run.items) > own + _FITS:
+        if best is None or best.misfit(run.items) > own + _FITS or _would_merge(run, best):
             grids.append(run)
             continue
         before = len(best.items)
@@ -64,6 +65,19 @@ def grids_of(flows: Sequence[list[Line]]) -> list[Grid]:
     for grid in grids:
         _part_codes(grid.measure())
     return sorted(grids, key=lambda grid: -grid.weight)
+
+
+def _would_merge(run: Grid, grid: Grid) -> bool:
+    """Whether two columns that its own header tells apart would be one of the grid's."""
+    if run.header is None or len(run.items) < 2:
+        return False
+    named = captions_of(run.header, run.columns)
+    places = [
+        max(range(len(grid.columns)), key=lambda at: grid.columns[at].overlap(one.left, one.right))
+        for place, one in enumerate(run.columns)
+        if place in named and one.filled > 0.5
+    ]
+    return len(set(places)) < len(places)
 
 
 def _runs(flows: Sequence[list[Line]]) -> Iterator[Grid]:
@@ -183,12 +197,4 @@ def _paired(ours: Sequence[Column], theirs: Sequence[Column]) -> tuple[tuple[int
             + b.filled
         )
 
-    @cache
-    def best(one: int, other: int) -> tuple[float, tuple[tuple[int, int], ...]]:
-        if one == len(ours) or other == len(theirs):
-            return 0, ()
-        score, pairs = best(one + 1, other + 1)
-        taken = score + likeness(one, other), ((one, other), *pairs)
-        return max(taken, best(one + 1, other), best(one, other + 1), key=lambda way: way[0])
-
-    return best(0, 0)[1]
+    return in_order(len(ours), len(theirs), likeness)

@@ -20,10 +20,9 @@ class Gutter(NamedTuple):
 
 
 def panels_of(
-    phrases: list[Phrase], page: Page, number: int, before: Sequence[Gutter]
+    lines: list[Line], page: Page, before: Sequence[Gutter]
 ) -> tuple[list[list[Line]], Sequence[Gutter]]:
     """`before` are the gutters of the page before, which a page that is half empty shares."""
-    lines = lines_of(phrases, page, number)
     items = [line for line in lines if line.has_amount and len(line.phrases) > 1]
     gutters = (
         _between_cards(lines) or _gutters(items) or (before if _keeps_to(items, before) else ())
@@ -47,7 +46,7 @@ def panels_of(
     for gutter, panel in zip(gutters, panels[1:], strict=True):
         for phrase in panel:
             phrase.shift = gutter.shift
-    return [*(lines_of(panel, page, number) for panel in panels), foot], gutters
+    return [*(lines_of(panel, page, lines[0].page) for panel in panels), foot], gutters
 
 
 def _gutters(items: Sequence[Line]) -> list[Gutter]:

@@ -8,6 +8,8 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from huellitas_desktop.tables.pages import Box, Page, Word
 
 _SIGN = (
@@ -92,6 +94,8 @@ class Line:
     """Where rules run down through it."""
     span: tuple[float, float] | None = None
     """Its own top and bottom, where it shares a merged cell with other rows."""
+    may_be_two: bool = False
+    """A line that was joined to it may be another item's."""
 
     @property
     def top(self) -> float:
@@ -179,9 +183,9 @@ def _without_leaders(word: Word) -> Iterator[Word]:
         and sort_of(word.text[:-1]) is Sort.PRICE
         and word.text[-2].isdigit()
     ):
-        word = Word(word.text[:-1], word.box, word.font, word.confidence)
+        word = replace(word, text=word.text[:-1])
     if len(word.text) > 1 and word.text[-1] == ";":
-        word = Word(word.text[:-1], word.box, word.font, word.confidence)
+        word = replace(word, text=word.text[:-1])
     if not _LEADER.search(word.text):
         yield word
         return
@@ -244,7 +248,11 @@ def _with_signs(words: Sequence[Word]) -> list[Word]:
             and (gap < size or not before.text.isalpha())
         ):
             box = box if gap < size else word.box
-        elif gap > 0.6 * size or not (sort_of(before.text) and re.search(r"\d$", before.text)):
+        elif (
+            word.starts_a_cell
+            or gap > 0.6 * size
+            or not (sort_of(before.text) and re.search(r"\d$", before.text))
+        ):
             joined.append(word)
             continue
         elif re.fullmatch(r"[.,]\d+", word.text) or (
@@ -258,7 +266,8 @@ def _with_signs(words: Sequence[Word]) -> list[Word]:
         ):
             joined.append(word)
             continue
-        joined[-1] = Word(both, box, word.font, min(before.confidence, word.confidence))
+        confidence = min(before.confidence, word.confidence)
+        joined[-1] = Word(both, box, word.font, confidence, before.starts_a_cell)
     return joined
 
 
@@ -273,6 +282,7 @@ def _phrases(words: Sequence[Word], walls: Sequence[float]) -> Iterator[Phrase]:
         is_after_signed = sort_of(before.text) is Sort.PRICE and bool(re.match(_SIGN, before.text))
         if (
             not -0.5 * size < gap < _CELL_GAP * size
+            or word.starts_a_cell
             or (wall < len(walls) and walls[wall] < word.box.left + 1)
             or (is_signed and (ends_there or before.text.lower() not in _WITHIN_A_SENTENCE))
             or (

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
-from statistics import median
 
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, Sort
+from huellitas_desktop.formats.page_layout.cells import linked
+from huellitas_desktop.formats.page_layout.phrases import Line, Sort
 from huellitas_desktop.formats.page_layout.ruled_rows import ruled_rows
 from huellitas_desktop.formats.page_layout.stacking import stack
+from huellitas_desktop.formats.page_layout.unruled_rows import unruled_rows
 from huellitas_desktop.tables.pages import HEADER, ITEM, Page
 from huellitas_desktop.values.text import fold, words
 
@@ -23,10 +23,12 @@ def rows_of(lines: list[Line], page: Page, judge: Judge) -> list[Line]:
     _tell_roles(rows, judge)
     rows = _with_whole_headers(rows, judge, is_ruled=bool(ruled))
     for at, row in enumerate(rows):
+        if row.role == HEADER:
+            row.phrases = linked(row.phrases)
         below = (one.role for one in rows[at + 1 :] if one.role or len(one.phrases) > 1)
         if row.role == HEADER and next(below, ITEM) == HEADER:
             row.role = ""
-    return rows if ruled else _joined(rows)
+    return rows if ruled else unruled_rows(rows)
 
 
 def _tell_roles(rows: list[Line], judge: Judge) -> None:
@@ -145,151 +147,3 @@ def _goes_with(header: Line, row: Line) -> bool:
         and len(lone.text) < 16
         and lone.left > (header.phrases[0].left + header.phrases[-1].right) / 2
     )
-
-
-def _joined(rows: list[Line]) -> list[Line]:
-    """With no rules, by spacing, by type, and by what an item would otherwise lack."""
-    items = [row for row in rows if row.role == ITEM]
-    if not items:
-        return rows
-    spacing = _Spacing(rows)
-    rows = _without_second_lines(rows, spacing)
-    joined: list[Line] = []
-    loose: list[Line] = []
-    for row in [*rows, None]:
-        if row is not None and not row.role:
-            loose.append(row)
-            continue
-        above = joined[-1] if joined and joined[-1].role == ITEM else None
-        below = row if row and row.role == ITEM else None
-        if below and all(phrase.sort for phrase in below.phrases):
-            for line in reversed(_from_its_heading(loose)):
-                stack(below, loose.pop(loose.index(line)).phrases)
-        while (
-            below
-            and loose
-            and spacing.leads_to(loose[-1], below, loose[-2] if loose[1:] else above)
-        ):
-            stack(below, loose.pop().phrases)
-        while above and loose and spacing.follows(above, loose[0], loose[1] if loose[1:] else row):
-            stack(above, loose.pop(0).phrases)
-        joined += [*loose, *([row] if row else [])]
-        loose = []
-    return joined
-
-
-def _from_its_heading(loose: Sequence[Line]) -> Sequence[Line]:
-    """Over a price that stands alone, a name in bold and the few lines that describe it."""
-    for at in range(len(loose) - 1, max(-1, len(loose) - 5), -1):
-        if "bold" in loose[at].phrases[-1].font.lower():
-            is_close = all(b.top - a.bottom < a.size for a, b in pairwise(loose[at:]))
-            return loose[at:] if is_close and at < len(loose) - 1 else ()
-    return ()
-
-
-def _without_second_lines(rows: list[Line], spacing: "_Spacing") -> list[Line]:
-    """Where items with a name and lines of figures alternate, each pair is one row."""
-    items = [row for row in rows if row.role == ITEM]
-    pairs = [
-        (one, other)
-        for one, other in pairwise(rows)
-        if one.role == other.role == ITEM and spacing.name_in(one) and not spacing.name_in(other)
-    ]
-    if len(pairs) < max(2, 0.4 * len(items)):  # a lone figure that slipped down a line
-        pairs = [
-            (one, other)
-            for one, other in pairs
-            if len(other.phrases) == 1 < len(one.phrases) - 1
-            and other.top - one.bottom < one.size
-            and not any(map(other.phrases[0].overlaps, one.phrases))
-        ]
-    for one, other in pairs:
-        stack(one, other.phrases)
-    gone = {other for _one, other in pairs}
-    return [row for row in rows if row not in gone]
-
-
-class _Spacing:
-    """What is usual in one panel."""
-
-    def __init__(self, rows: Sequence[Line]) -> None:
-        at = [at for at, row in enumerate(rows) if row.role == ITEM]
-        body = [
-            p
-            for row in rows[max(0, at[0] - 1) : at[-1] + 2]
-            if row.role != HEADER
-            for p in row.phrases
-        ]
-        self._wordy = [phrase for phrase in body if not phrase.sort and len(phrase.text) > 3]
-        varied = {re.sub(r"[\W\d]", "", phrase.text): phrase for phrase in self._wordy}
-        places = [phrase.centre for phrase in varied.values() for _letter in phrase.text[::4]]
-        typical = median(places) if places else 0
-        self._name = min(varied.values(), key=lambda one: abs(one.centre - typical), default=None)
-        gaps = [b.top - a.bottom for a, b in pairwise(rows) if a.role == b.role == ITEM]
-        self._gap = median(gaps) if 4 * len(gaps) >= len(at) else None
-        """Between two items of one line each, if there are such."""
-        self._is_regular = self._gap is None and len(at) > 2
-
-    def name_in(self, row: Line) -> Phrase | None:
-        found = (
-            p
-            for p in row.phrases
-            if not p.sort and self._name and p.overlaps(self._name) and p.left < self._name.centre
-        )
-        return next((phrase for phrase in found if re.search(r"[^\W\d]{3}", phrase.text)), None)
-
-    def _is_close(self, gap: float, other: float, size: float) -> bool:
-        """Closer to this item than to its other neighbour, and than items are to each other."""
-        usual = other if self._gap is None else self._gap
-        return gap < min(usual - 0.15 * size, other + 0.05 * size, size)
-
-    def leads_to(self, row: Line, item: Line, before: Line | None) -> bool:
-        gap, name = item.top - row.bottom, self.name_in(item)
-        if name is None:
-            return bool(self.name_in(row)) and gap < 1.5 * row.size
-        further = row.top - before.bottom if before else 3 * row.size
-        is_alike = all(one.looks_like(name) for one in row.phrases)
-        return is_alike and (
-            gap < 0
-            or (
-                gap < further - 0.15 * row.size
-                and self._is_close(gap, further, row.size)
-                and self._is_full(row.phrases[-1], name)
-            )
-        )
-
-    def follows(self, item: Line, row: Line, after: Line | None) -> bool:
-        gap, name = row.top - item.bottom, self.name_in(item)
-        further = after.top - row.bottom if after else 3 * row.size
-        if gap > 1.2 * row.size or row.size > (1.1 if row.phrases[0].font else 1.4) * item.size:
-            return False
-        starts_an_item = (
-            len(row.phrases) > 1
-            and row.phrases[0].overlaps(item.phrases[0])
-            and item.phrases[0] is not name
-        )
-        if gap < 0 or (
-            self._is_close(gap, further, row.size) and not (starts_an_item and gap > 0.3 * row.size)
-        ):
-            return True
-        if starts_an_item or gap > further + 0.3 * row.size:
-            return False
-        if self._is_regular and name and not row.phrases[0].left < name.left - name.size:
-            return row.phrases[0].looks_like(name) or row.size < 0.95 * name.size
-        over = [[p for p in item.phrases if p.overlaps(one) and not p.sort] for one in row.phrases]
-        return all(
-            len(cell) == 1 and cell[0].looks_like(one) and self._is_full(cell[0], one)
-            for cell, one in zip(over, row.phrases, strict=True)
-        )
-
-    def _is_full(self, upper: Phrase, lower: Phrase) -> bool:
-        """Whether the lower's first word would not have fitted on the upper's last line."""
-        is_aligned = (
-            min(abs(upper.left - lower.left), abs(upper.centre - lower.centre)) < upper.size
-        )
-        peers = (one.box for one in self._wordy if one.overlaps(upper) and one.looks_like(upper))
-        room = max((box.right - box.left for box in peers), default=0)
-        last = [w.box for w in upper.words if w.box.bottom > upper.box.bottom - upper.size / 2]
-        word = lower.words[0].box
-        used = last[-1].right - last[0].left + upper.size / 3 + word.right - word.left
-        return is_aligned and used > room and upper.sort is Sort.WORDS

@@ -21,11 +21,14 @@ from huellitas_desktop.formats.page_layout.columns import (
     misfit,
     names_column,
 )
+from huellitas_desktop.formats.page_layout.copies import without_copies
+from huellitas_desktop.formats.page_layout.crowded import uncrowded
 from huellitas_desktop.formats.page_layout.furniture import without_furniture
 from huellitas_desktop.formats.page_layout.grids import Grid, grids_of, line_up
 from huellitas_desktop.formats.page_layout.panels import Gutter, panels_of
-from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, phrases_on
+from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, lines_of, phrases_on
 from huellitas_desktop.formats.page_layout.rows import SUM, Judge, rows_of
+from huellitas_desktop.formats.page_layout.spills import check_not_spilled
 from huellitas_desktop.formats.page_layout.stacking import TIER
 from huellitas_desktop.tables.pages import (
     ABOVE,
@@ -48,9 +51,15 @@ def lay_out(
     """`edges` are the user's, between the columns. None if no line could be an item."""
     flows: list[list[Line]] = []
     gutters: Sequence[Gutter] = ()
+    read: list[list[Line]] = []
     for number, page in enumerate(pages):
         progress.check()
-        panels, gutters = panels_of(phrases_on(page), page, number, gutters)
+        read.append(lines_of(uncrowded(phrases_on(page)), page, number))
+    read, copies = without_copies(read)
+    check_not_spilled(read, judge)
+    for page, on_page in zip(pages, read, strict=True):
+        progress.check()
+        panels, gutters = panels_of(on_page, page, gutters)
         flows += (rows_of(panel, page, judge) for panel in panels if panel)
     flows, feet = without_furniture(flows, pages)
     if not (grids := grids_of(flows)):
@@ -63,6 +72,7 @@ def lay_out(
     return Layout(
         _Sheet(grids, lines, judge).filled(feet),
         tuple(edges) or tuple(x for x in found if x < WIDTH),
+        copies,
     )
 
 
@@ -105,9 +115,10 @@ class _Sheet:
     def filled(self, feet: Sequence[Line]) -> dict[int, PrintedLine]:
         """What is printed at the foot of each page is put once among the lines above the table."""
         start = self._start()
+        last = max(at for at, line in enumerate(self._lines) if line in self._grids)
         titles = [
             line.phrases[0]
-            for line in self._lines[start:]
+            for line in self._lines[start:last]
             if len(line.phrases) == 1 and not line.role
         ]
         if (
@@ -120,10 +131,9 @@ class _Sheet:
                 self._lines[start : start + 2] = self._lines[start + 1], over
         for line in (*self._lines[:start][:-1], *feet, *self._lines[:start][-1:]):
             last = max(self._width, 4) - 1
-            cells = {at: [phrase] for at, phrase in enumerate(line.phrases[:last])}
-            self._add(
-                line, ABOVE, cells | ({last: line.phrases[last:]} if line.phrases[last:] else {})
-            )
+            phrases = _with_whole_values(line.phrases)
+            cells = {at: [phrase] for at, phrase in enumerate(phrases[:last])}
+            self._add(line, ABOVE, cells | ({last: phrases[last:]} if phrases[last:] else {}))
         body = self._lines[start:]
         headers = self._headers(body)
         current, before = self._main, body[0]
@@ -272,14 +282,26 @@ class _Sheet:
         return {grid.places[at]: phrases for at, phrases in cells.items()}
 
     def _add(self, line: Line, role: str, cells: Cells) -> None:
-        spots = {
-            at: spot_of(phrases, "   " if role == ABOVE else " ")
-            for at, phrases in sorted(cells.items())
-        }
+        are_labelled = role == TITLE and all(": " in text for text in line.texts)
+        glue = "   " if role == ABOVE else " | " if are_labelled else " "
+        spots = {at: spot_of(phrases, glue) for at, phrases in sorted(cells.items())}
         self._number += 1
         box = reduce(or_, (phrase.box for phrase in line.phrases))
         box = box._replace(top=line.top, bottom=line.bottom)
-        self._printed[self._number] = PrintedLine(line.page, box, spots, role)
+        self._printed[self._number] = PrintedLine(line.page, box, spots, role, line.may_be_two)
+
+
+def _with_whole_values(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """In a picture, the spaces within a labelled value may come out as wide as a gap."""
+    whole = list(phrases[:1])
+    for phrase in phrases[1:]:
+        before = whole[-1]
+        is_near = not phrase.font and phrase.left - before.right < 1.5 * phrase.size
+        if is_near and ":" in before.text and ":" not in phrase.text:
+            whole[-1] = Phrase([*before.words, *phrase.words], before.shift)
+        else:
+            whole.append(phrase)
+    return whole
 
 
 def _is_a_table(grid: Grid) -> bool:

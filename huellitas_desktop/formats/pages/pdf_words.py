@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from huellitas_desktop.formats.pages.cell_starts import Piece, words_of
 from huellitas_desktop.tables.pages import WIDTH, Box, Word
 
 _SAMPLED = 60  # letters
@@ -51,6 +52,11 @@ class Letters:
         code = raw.FPDFText_GetUnicode(self._raw, at)
         return " " if code > 0x10FFFF or 0xD800 <= code < 0xE000 else chr(code)
 
+    def _run(self, at: int) -> int:
+        """The same for the letters that were written at one go."""
+        written = raw.FPDFText_GetTextObject(self._raw, at)
+        return ctypes.addressof(written.contents) if written else 0
+
     def _angle(self, at: int) -> float:
         """By which the page must be turned for this letter to stand upright."""
         return -math.degrees(raw.FPDFText_GetCharAngle(self._raw, at)) % 360
@@ -68,34 +74,44 @@ class Letters:
         return x * self._scale, y * self._scale
 
     def words(self) -> Iterator[Word]:
-        """One ends at a space, and wherever the next letter is elsewhere or of another size."""
-        rect, text = raw.FS_RECTF(), ""
+        return words_of(list(self._pieces()))
+
+    def _pieces(self) -> Iterator[Piece]:
+        """One ends at a space, and wherever the next letter is elsewhere, or in another run."""
+        rect, text, run, touches = raw.FS_RECTF(), "", 0, False
         first, left, right, middle, height = 0, 0.0, 0.0, 0.0, 0.0
+
+        def ended() -> Iterator[Piece]:
+            return (
+                Piece(one, run, touches) for one in self._word(text, first, left, right, height)
+            )
+
         for at in range(self._count):
             if (letter := self._letter(at)) in _UNSEEN:
                 continue
             if letter.isspace():
                 if letter == " " and raw.FPDFText_IsGenerated(self._raw, at):
                     continue  # PDFium's guess, which is wrong after a ligature
-                yield from self._word(text, first, left, right, height)
+                yield from ended()
                 text = ""
                 continue
             raw.FPDFText_GetLooseCharBox(self._raw, at, rect)
             x0, y0 = self._upright(rect.left, rect.top)
             x1, y1 = self._upright(rect.right, rect.bottom)
             start, end, size = min(x0, x1), max(x0, x1), abs(y1 - y0)
-            if text and (
+            own = self._run(at)
+            goes_on = bool(text) and not (
                 not -0.7 * height < start - right < 0.13 * height
                 or (text.isdigit() and letter.isalpha() and start - right < -0.12 * height)
                 or abs((y0 + y1) / 2 - middle) > 0.4 * height
                 or (letter.isdigit() and text[-1].isdigit() and size < 0.8 * height)
-            ):
-                yield from self._word(text, first, left, right, height)
-                text = ""
-            if not text:
+            )
+            if not goes_on or own != run:
+                yield from ended()
+                text, run, touches = "", own, goes_on
                 first, left, right, middle, height = at, start, end, (y0 + y1) / 2, size
             text, right = text + ("-" if letter in _HYPHENS else letter), max(right, end)
-        yield from self._word(text, first, left, right, height)
+        yield from ended()
 
     def _word(self, text: str, at: int, left: float, right: float, loose: float) -> Iterator[Word]:
         if not text or abs((self._angle(at) - self.turn + 180) % 360 - 180) > _SLANT:

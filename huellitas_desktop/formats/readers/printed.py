@@ -13,7 +13,7 @@ from huellitas_desktop.formats.pages import opening
 from huellitas_desktop.formats.pages.missing import needs_ocr
 from huellitas_desktop.formats.readers.grid import Grid
 from huellitas_desktop.formats.text_form import TextForm
-from huellitas_desktop.tables.document import Document, Sheet
+from huellitas_desktop.tables.document import Document, Doubt, Sheet
 from huellitas_desktop.tables.pages import WIDTH, Page, Printed
 
 
@@ -50,7 +50,8 @@ def as_document(printed: Printed) -> Document:
     numbers, grid = range(1, max(lines) + 1), Grid()
     cells = (lines[number].cells if number in lines else {} for number in numbers)
     grid.extend([[row[at].text if at in row else "" for at in range(width)] for row in cells])
-    sheet = Sheet("", grid.frame(numbers), printed=printed)
+    doubts = {number: Doubt.WRAP for number, line in lines.items() if line.may_be_two}
+    sheet = Sheet("", grid.frame(numbers), printed=printed, doubts=doubts)
     return Document("PDF", (sheet,))
 
 

@@ -40,6 +40,10 @@ Rewrites = Mapping[str, Sequence[Callable[[str], str]]]
 """By field, what rules do to its text before it is read. A column is judged as they leave it."""
 
 
+def _is_a_unit_or_tax(header: str) -> bool:
+    return is_among(header, vocabulary("headers")["sold_by"]) or has_word_of(header, "tax_words")
+
+
 class Evidence:
     def __init__(self, table: Table, kind: Schema, lexicon: Lexicon, rewrites: Rewrites) -> None:
         self.table, self.kind, self.lexicon, self._rewrites = table, kind, lexicon, rewrites
@@ -110,6 +114,8 @@ class Evidence:
             return float(col.filled(read_times(texts)).mean())
         if field_type is FieldType.CURRENCY:
             return float(texts.map(lambda text: currency_of(text) is not None).mean())
+        if field_type is FieldType.CODE and _is_a_unit_or_tax(self.table.headers[column]):
+            return 0
         if name in self.lexicon.joined:  # a size may be a bare figure
             return 1
         return content.share(r"^\S+$|\d" if field_type is FieldType.CODE else r"\pL")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from huellitas_desktop.importing.evidence.content import Content, contents
+from huellitas_desktop.importing.lexicon import without_currency
 from huellitas_desktop.importing.locate.blocks import Block, Fate
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.tables.document import Sheet
@@ -63,6 +64,15 @@ def pairs(base: Table, other: Table, profiles: Profiles) -> dict[int, int] | Non
             and hold_alike(one, at)
         )
     )
+    if base.sheet.printed:  # a page may be priced in another currency
+        pair(
+            lambda one, at: (
+                profiles.names_an_amount(other.headers[at])
+                and profiles.mean_the_same(
+                    without_currency(base.headers[one])[0], without_currency(other.headers[at])[0]
+                )
+            )
+        )
     if not any(profiles.names_an_item(other.headers[at]) for at in found):
         pair(lambda one, at: all(name_items(one, at)) and hold_alike(one, at))
     pair(
@@ -154,6 +164,10 @@ def joined(members: Sequence[Member], profiles: Profiles) -> Table:
                 else label,
                 block.title if on_its_sheet > 1 or block.has_repeats else "",
                 member.sheet_title,
+                tuple(
+                    block.table.headers[columns[at]] if at in columns else ""
+                    for at in range(len(headers))
+                ),
             )
         )
         last = int(lines[-1]) + shift

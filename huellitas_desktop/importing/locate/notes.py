@@ -53,6 +53,9 @@ def _of_pages(printed: Printed) -> Iterator[tuple[Topic, Message]]:
             Topic.LOAD,
             Message(sentence, pages=shorten(", ".join(unread)), advice=needs_ocr().message),
         )
+    if copies := ", ".join(str(page + 1) for page in printed.layout.copies):
+        sentence = N_("It is printed more than once, and is read once. Pages with copies: {pages}.")
+        yield Topic.LOAD, Message(sentence, pages=shorten(copies))
     above = (printed.layout.lines[number].cells.values() for number in printed.lines_with(ABOVE))
     texts = (" ".join(spot.text for spot in cells) for cells in above)
     if priced := [f"“{shorten(text, 70)}”" for text in texts if re.search(_AMOUNT, text)]:

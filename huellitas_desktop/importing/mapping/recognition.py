@@ -13,8 +13,10 @@ from huellitas_desktop.importing.mapping.matching import map_columns
 from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.tables.pages import OTHER, TITLE
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Conclusion, Question, Topic
 from huellitas_desktop.tables.table import Table
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import shorten, words
 
@@ -102,9 +104,12 @@ def _is_printed_as(table: Table, profile: ImportProfile, found: ColumnMap) -> bo
     """An invoice on paper came from a supplier, though its columns are those of a sale."""
     pattern = vocabulary("values")["printed_kinds"].get(profile.schema.name)
     units = found.matches.get(profile.schema.units)
-    if not (
-        table.sheet.printed and pattern and units and contents(table)[units.column].filled > 0.25
-    ):
+    if not (table.sheet.printed and pattern and units):
+        return False
+    counted = col.filled(table.text(units.column))[
+        ~table.printed_as(TITLE) & ~table.printed_as(OTHER)
+    ]
+    if 4 * counted.sum() <= len(counted):
         return False
     return bool(
         re.search(pattern, " ".join(words(" ".join(cell for line in table.above for cell in line))))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.lexicon import is_among
+from huellitas_desktop.importing.mapping.letterhead import read_letterhead
 from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
@@ -31,6 +32,8 @@ def values_in(
 ) -> dict[str, list[str]]:
     lexicon, found = profile.lexicon, dict[str, list[str]]()
     pairs = [(_bare(label, profile), value) for label, value in _labelled(lines, profile)]
+    if "delivery_note" in lexicon.stated:
+        pairs = read_letterhead(lines, pairs)
     labels = (*(label for label, _value in pairs), *headers)
     named = {name for label in labels for name in lexicon.meaning(label).ranks}
     for label, value in pairs:

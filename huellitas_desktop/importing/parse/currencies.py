@@ -9,6 +9,7 @@ import numpy as np
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
+from huellitas_desktop.importing.lexicon import without_currency
 from huellitas_desktop.importing.parse.evidence import column_title
 from huellitas_desktop.importing.problems import (
     SECTION_CURRENCY,
@@ -46,6 +47,8 @@ def assign_currencies(
         f.name: _codes(batch, f.name, context) for f in batch.kind.of_type(FieldType.CURRENCY)
     }
     titled = _in_title(batch, shop_currency, notes)
+    headed = {amount: _in_headers(batch, amount, headers[amount]) for amount in symbols}
+    by_page = _in_page_titles(batch, shop_currency)
     any_assumed = False
     for name, stated in columns.items():
         amounts = [a for a in symbols if batch.kind[a].currency == name]
@@ -56,7 +59,7 @@ def assign_currencies(
             batch = batch.flag(UNKNOWN_CURRENCY, priced & col.mask(stated == UNCLEAR), name)
         for amount in amounts:
             present = col.filled(batch[amount]) & ~batch.faulty(name)
-            for found in (col.repeated(headers[amount], index), symbols[amount]):
+            for found in (headed[amount], symbols[amount]):
                 clear = present & col.filled(found) & col.mask(found != UNCLEAR)
                 clash = clear & col.filled(stated) & col.mask(found != stated)
                 batch = batch.flag(TWO_CURRENCIES, clash, amount, found=found, expected=stated)
@@ -64,7 +67,7 @@ def assign_currencies(
         if not batch.provides(name):  # a file's one currency column speaks for its costs too
             stated = col.first_filled(stated, columns["currency"])
         for amount in amounts:
-            vague = col.mask(symbols[amount] == UNCLEAR) | (headers[amount] == UNCLEAR)
+            vague = col.mask((symbols[amount] == UNCLEAR) | (headed[amount] == UNCLEAR))
             vague = (vague & ~col.filled(stated)) | (
                 col.mask(stated == UNCLEAR) & ~batch.faulty(name)
             )
@@ -72,7 +75,7 @@ def assign_currencies(
             if not batch.provides(name) and vague.sum() > max(1, present.sum() / 2):
                 raise Asked(_unclear_sign(batch, amount, name, vague, shop_currency))
             batch = batch.flag(UNKNOWN_CURRENCY, vague, amount)
-        stated = col.first_filled(stated, col.repeated(titled, index))
+        stated = col.first_filled(stated, by_page, col.repeated(titled, index))
         assumed = priced & ~col.filled(stated)
         any_assumed |= bool((assumed & ~batch.aside).any())
         currency = col.emptied(stated.mask(assumed, shop_currency), ~priced)
@@ -82,6 +85,40 @@ def assign_currencies(
         sentence = N_("Amounts that name no currency are in {currency}, the shop's own.")
         notes.append(Conclusion(Topic.VALUES, Message(sentence, currency=shop_currency)))
     return batch
+
+
+def _in_headers(batch: Batch, amount: str, currency: str) -> Column:
+    """On pages, each part of the table may name its own."""
+    places, index = batch.table.places, batch.values.index
+    if not batch.table.sheet.printed or len(places.parts) == 1 or amount not in batch.columns:
+        return col.repeated(currency, index)
+    headers = (part.headers[batch.columns[amount]] for part in places.parts)
+    own = col.texts(without_currency(header)[1] if header else currency for header in headers)
+    return col.spread(own, places.positions(batch.lines), index)
+
+
+def _in_page_titles(batch: Batch, shop_currency: str) -> Column:
+    """“Prices in dollars” among the rows holds down to the next title, or the end of its page.
+
+    Right over another title, it is that of all the page's later sections.
+    """
+    table, titles = batch.table, batch.rows_for(SECTION_LINE)
+    if not table.sheet.printed or not titles.any() or batch.provides("currency"):
+        return col.repeated("", batch.values.index)
+
+    def stated(title: str) -> str:
+        is_stated = re.search(vocabulary("values")["in_currency"], fold(title))
+        return _named_in(title, shop_currency) if is_stated else ""
+
+    lines = table.sheet.printed.layout.lines
+    pages = [lines[table.places.line(row)].page for row in batch.lines.tolist()]
+    codes = col.map_distinct(col.emptied(table.first_cell, ~titles), stated)
+    over_titles = col.filled(codes) & np.append(titles[1:], False)
+    own, upper = (
+        codes.where(rows).groupby(np.array(pages)).ffill().fillna("")
+        for rows in (titles, over_titles)
+    )
+    return col.first_filled(own, upper)
 
 
 def _codes(batch: Batch, name: str, context: Context) -> Column:

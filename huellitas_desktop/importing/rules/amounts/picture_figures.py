@@ -24,6 +24,7 @@ _MOST_ROWS = 0.7
 _FEWEST_ROWS = 3
 _FAR = 1.6  # times the usual change
 _LISTED = 200
+_OF_A_LINE = ("quantity", "price", "discount", "total")
 
 # fmt: off
 BLURRED = declare(
@@ -57,6 +58,7 @@ class PictureFigures(Rule):
         lines = (printed.layout.lines[batch.table.places.line(row)] for row in batch.lines.tolist())
         pictured = np.array([bool(printed.pages[line.page].picture) for line in lines])
         figures = _figures(batch)
+        discounted = _discounted(batch, figures)
         for name, column in batch.columns.items():
             field = batch.kind[name]
             open_to_doubt = pictured & ~batch.is_edited(name) & ~batch.faulty(name)
@@ -69,7 +71,10 @@ class PictureFigures(Rule):
                 doubts[UNLIKE_THE_OTHERS] = ~filled & (filled[~batch.aside].mean() > 0.9)
             if field.type.is_number:
                 doubts[UNLIKE_THE_OTHERS] = _unlike_the_others(batch, column)
-                doubts[BREAKS_ARITHMETIC] = _breaking(batch, column, figures) & ~batch.was_edited
+                broken = _breaking(batch, column, figures)
+                if name in _OF_A_LINE and discounted is not None:
+                    broken = ~discounted & ~np.isnan(figures.get(column, np.nan))
+                doubts[BREAKS_ARITHMETIC] = broken & ~batch.was_edited
             if field.type is FieldType.MONEY and not batch.kind.has_lines:
                 doubts[FAR_FROM_STORED] = _far_from_stored(batch, name)
             for cause, rows in doubts.items():
@@ -107,6 +112,18 @@ def _unlike_the_others(batch: Batch, column: int) -> Mask:
     grouped, long = col.matches(text, r"\d[.,]\d{3}(\D|$)"), col.matches(text, r"\d{4}")
     odd |= filled & long & (grouped[filled].sum() > 4 * long[filled].sum())
     return np.asarray(odd | (live & ~filled & (filled.sum() >= 0.85 * live.sum())))
+
+
+def _discounted(batch: Batch, figures: dict[int, Floats]) -> Mask | None:
+    """The lines whose total is quantity × price less their discount. None, unless half are."""
+    if not all(batch.columns.get(name) in figures for name in _OF_A_LINE):
+        return None
+    quantity, price, discount, total = (figures[batch.columns[name]] for name in _OF_A_LINE)
+    gross, off = quantity * price, np.abs(np.nan_to_num(discount))
+    known, rounding = ~np.isnan(gross + total), 0.0051 * (2 + np.abs(quantity))
+    ways = gross * (1 - off / 100), gross - off, gross - quantity * off
+    keeps = max((np.abs(total - way) <= rounding for way in ways), key=np.sum)
+    return np.asarray(keeps | ~known) if 0 < known.sum() <= 2 * keeps.sum() else None
 
 
 def _breaking(batch: Batch, column: int, figures: dict[int, Floats]) -> Mask:

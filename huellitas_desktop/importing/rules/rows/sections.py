@@ -42,7 +42,9 @@ def sections(batch: Batch, title_lines: Mask) -> Sections | None:
         upper = batch.nowhere()
 
     def carried(where: Mask) -> Column:
-        return own.where(where).groupby(at).ffill().fillna("")
+        """On pages a section goes on under a new header, and its title may stand over that."""
+        titles = own.where(where)
+        return (titles if table.sheet.printed else titles.groupby(at)).ffill().fillna("")
 
     blocks, sheets = (
         col.spread(col.texts(names), at, index)

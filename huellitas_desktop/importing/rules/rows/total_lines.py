@@ -10,6 +10,7 @@ from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.problems import MAYBE_TOTAL, TOTALS_LINE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.tables.pages import ITEM
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Mask
 from huellitas_desktop.values.currency import currency_of
@@ -43,6 +44,24 @@ def _labels(batch: Batch, row: int) -> set[str]:
     }
 
 
+def _carried(batch: Batch) -> Mask:
+    """The sums that one page hands on to the next.
+
+    `Transporte` may also be a charge or a product. That comes once, and a charge after the items.
+    """
+    table = batch.table
+    labelled = col.matches(table.first_cell, vocabulary("values")["carried"])
+    if not (batch.kind.has_lines and labelled.any()):
+        return batch.nowhere()
+    for name in {"price", "date"}.intersection(batch.columns):
+        labelled &= ~col.matches(batch[name], r"\d")
+    sums = batch["total"].to_numpy()
+    twins = labelled[:-1] & labelled[1:] & (sums[:-1] == sums[1:])
+    is_among_items = np.arange(len(batch)) < np.flatnonzero(table.printed_as(ITEM)).max(initial=0)
+    has_twin = np.append(twins, False) | np.append(False, twins)
+    return np.asarray(labelled & (is_among_items | has_twin))
+
+
 @dataclass(frozen=True)
 class TotalLines(Rule):
     name = "total-lines"
@@ -54,12 +73,12 @@ class TotalLines(Rule):
         if context.recipe.keep_all_lines:
             return batch
         label = re.compile(vocabulary("values")["totals"])
-        totals = batch.nowhere()
+        totals = _carried(batch)
         for row in np.flatnonzero(_mentions_total(batch)).tolist():
             labels = _labels(batch, row)
             # "TOTAL: 1,253.50" may be all in one cell; "Total 10" beside a price is a product.
             figures = "0123456789 " if batch.table.filled_cells[row] == 1 else ""
-            totals[row] = bool(labels) and all(
+            totals[row] |= bool(labels) and all(
                 label.fullmatch(text.rstrip(figures)) for text in labels
             )
         return batch.flag(TOTALS_LINE, totals)
