@@ -188,18 +188,17 @@ def test_captions_set_to_the_left_go_with_figures_set_to_the_right(shop):
     )
 
 
-def test_a_typed_caption_of_several_words_is_one(shop):
-    rows = [f"{100 + at:04}    {name:34}{price:>8}" for at, (name, price) in enumerate(TYPED)]
-    load(shop, typed(["Codigo  Descripcion  del  producto          Precio", *rows]), {"added": 6})
-    assert named(shop) == plain(TYPED)
-
-
-def test_a_caption_that_runs_on_over_the_next_column_is_one(shop):
-    rows = [(f"A{at}", name[:14].strip(), price) for at, (name, price) in enumerate(TYPED)]
-    header = [(30, 0, "Codigo"), (80, 0, "Descripcion del producto"), (232, 0, "Precio")]
-    page = [*header, *cells(rows, (30, 80, -250), 1)]
-    load(shop, drawn(page, font="Courier"), {"added": 6})
-    assert named(shop) == plain(row[1:] for row in rows)
+@pytest.mark.parametrize("caption", ["Descripcion del producto", "Descripcion  del  producto"])
+@pytest.mark.parametrize("letters", [12, 24])
+def test_a_typed_caption_of_several_words_heads_one_column(shop, caption, letters):
+    rows = [
+        (f"A{at}", name[:letters].strip(), BRANDS[at % 3], price)
+        for at, (name, price) in enumerate(TYPED)
+    ]
+    form = f"{{:7}} {{:{len(caption)}}} {{:9}} {{:>9}}"
+    lines = (form.format(*row) for row in [("Codigo", caption, "Marca", "Precio"), *rows])
+    load(shop, typed(lines), {"added": 6})
+    assert shop.table("products", "sku", "name", "brand") == [row[:3] for row in rows]
 
 
 def page(rows, price="Precio", titles=()):

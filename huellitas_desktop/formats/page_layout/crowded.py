@@ -1,8 +1,10 @@
-"""Takes a figure off the name that fills its column, and so ends a space or less before it."""
+"""Parts a name that fills its column from the next cell, which is a space or less after it."""
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -10,13 +12,44 @@ from huellitas_desktop.formats.page_layout.phrases import Phrase, Sort, sort_of
 from huellitas_desktop.tables.pages import Word
 
 _GLUED = re.compile(r"(.*[^\W\d][^\d$]*)(\$?\d[\d.,]*[.,]\d\d)")
-_FEWEST_FIGURES = 2
+_TYPEWRITER = re.compile(r"(?i)cour|mono(?!type)|consol|typewriter|fixed")
+_FEWEST_CELLS = 2
 
 
 def uncrowded(phrases: Sequence[Phrase]) -> list[Phrase]:
     """A figure is a cell of its own where it lines up with the page's figures of its sort."""
     columns = {sort: _Figures(phrases, sort) for sort in (Sort.FIGURE, Sort.PRICE)}
-    return [part for phrase in phrases for part in _parted(phrase, columns)]
+    parts = [part for phrase in phrases for part in _parted(phrase, columns)]
+    stops = _tab_stops(parts)
+    heights = Counter(round(phrase.middle) for phrase in parts)
+    return [
+        cell
+        for phrase in parts
+        for cell in (_at_stops(phrase, stops) if heights[round(phrase.middle)] > 1 else [phrase])
+    ]
+
+
+def _is_typed(phrase: Phrase) -> bool:
+    return bool(_TYPEWRITER.search(phrase.font))
+
+
+def _tab_stops(phrases: Sequence[Phrase]) -> set[int]:
+    """On a typewriter's page, where several cells of words begin and hardly a word runs across."""
+    typed = [phrase for phrase in phrases if _is_typed(phrase)]
+    boxes = [word.box for phrase in typed for word in phrase.words]
+    starts = Counter(round(phrase.left) for phrase in typed if not phrase.sort)
+    return {
+        x
+        for x, count in starts.items()
+        if count >= max(_FEWEST_CELLS, 3 * sum(box.left + 2 < x < box.right + 2 for box in boxes))
+    }
+
+
+def _at_stops(phrase: Phrase, stops: set[int]) -> list[Phrase]:
+    cuts = [at for at, word in enumerate(phrase.words) if at and round(word.box.left) in stops]
+    if not (cuts and _is_typed(phrase)):
+        return [phrase]
+    return [Phrase(phrase.words[start:end]) for start, end in pairwise([0, *cuts, None])]
 
 
 class _Figures:
@@ -30,7 +63,7 @@ class _Figures:
     def line_up_with(self, word: Word) -> bool:
         slack = (0.1 if word.font else 0.3) * (word.box.bottom - word.box.top)
         return any(
-            bisect_right(edges, x + slack) - bisect_left(edges, x - slack) >= _FEWEST_FIGURES
+            bisect_right(edges, x + slack) - bisect_left(edges, x - slack) >= _FEWEST_CELLS
             for edges, x in ((self._lefts, word.box.left), (self._rights, word.box.right))
         )
 
