@@ -211,7 +211,7 @@ def test_a_loss_of_loose_goods_shows_on_the_bags_card(clerk, shop):
     moves = [
         (row["What happened"], row["Details"], row["On hand"]) for row in clerk.rows("Movements")
     ]
-    assert moves == [("Lost or moved, loose", "Expired", "3.8"), ("Counted", "", "4")]
+    assert moves == [("Loss or transfer, loose", "Expired", "3.8"), ("Counted", "", "4")]
 
 
 def test_a_scan_anywhere_shows_the_card_and_the_next_takes_its_place(clerk, shop):

@@ -68,7 +68,7 @@ def test_history_is_filtered_and_knows_a_file_again(clerk, shop):
     clerk.choose("Status", "Refused")
     clerk.click("From")
     assert listed() == ["2"]
-    clerk.control("Last day").setDate(QDate.currentDate().addDays(-2))
+    clerk.type("Last day", QDate.currentDate().addDays(-2).toString("M/d/yyyy"))
     assert "No run matches" in clerk.text()
     clerk.review(path)
     assert "This very file was loaded before, as run 3" in clerk.text()

@@ -1,7 +1,10 @@
+import datetime
+
 import pytest
 
 from huellitas_desktop.values.columns import texts
 from huellitas_desktop.values.dates import read_dates
+from huellitas_desktop.values.typed_dates import typed_day
 
 
 def readings(text):
@@ -35,3 +38,20 @@ def test_what_is_not_a_date(text):
 
 def test_words_for_no_date():
     assert read_dates(texts(["0", "-", "s/d", "0000-00-00", "/  /", "30-12-1899"])).empty.all()
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "day"),
+    [
+        ("es", "3/4/25", "2025-04-03"),
+        ("en", "3/4/25", "2025-03-04"),
+        ("en", "30/12/2026", "2026-12-30"),
+        ("es", "30 dic 2026", "2026-12-30"),
+        ("es", "30/12", "2027-12-30"),
+        ("es", "2026-02-01", "2026-02-01"),
+        ("es", "31/2/2026", "None"),
+    ],
+)
+def test_a_typed_day_follows_the_locale(speak, language, text, day):
+    speak(HUELLITAS_LANG=language)
+    assert str(typed_day(text, datetime.date(2027, 1, 1))) == day

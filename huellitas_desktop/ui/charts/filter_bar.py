@@ -1,9 +1,9 @@
 """The one bar of filters, whose choices hold from report to report."""
 
+import datetime
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _
@@ -33,10 +33,10 @@ class FilterBar(QWidget):
         ]
         self._span = Picker(_("Dates"), self._span_chosen).fit().offer(self._spans)
         self._against = Picker(_("Comparison"), self._against_chosen).fit().offer(self._comparisons)
-        month_ago = QDate.currentDate().addMonths(-1)
+        month_ago = datetime.date.today() - datetime.timedelta(30)
         self._days = DayBox(_("First day"), month_ago), DayBox(_("Last day"))
         for box in self._days:
-            box.dateChanged.connect(lambda: changed())
+            box.changed.connect(lambda: changed())
         self.between = panel(row(self._days[0], label(_("to"), wrap=False), self._days[1]))
         """For the page to place, since the bar has no room for it."""
         self._every = {

@@ -1,6 +1,6 @@
 """Keeps a scan from being lost in a job's heading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -27,7 +27,8 @@ class StrayScans(QObject):
         self._scan, self._is_a_scan, self._remember = scan, is_a_scan, remember
         self._digits: list[tuple[str, Restore]] = []
         """The latest, each with the way back to before it."""
-        for control in heading.findChildren(QWidget):
+        controls: Iterable[QWidget] = heading.findChildren(QWidget)
+        for control in controls:
             if control.window() is heading.window() and not isinstance(control, QAbstractButton):
                 control.installEventFilter(self)
 

@@ -1,5 +1,6 @@
 """Asks what to correct in a row, and which product a merge keeps."""
 
+import datetime
 from functools import partial
 
 import pandas as pd
@@ -19,7 +20,13 @@ from huellitas_desktop.ui.widgets.value_editor import ValueEditor
 from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
+from huellitas_desktop.values.typed_dates import typed_day
 from huellitas_desktop.values.typed_numbers import unmistakable
+
+
+def _one_way(text: str, field: Field) -> str:
+    day = typed_day(text, datetime.date.today()) if field.type is FieldType.DATE else None
+    return day.isoformat() if day else unmistakable(text, field.type)
 
 
 class CorrectDialog(BeforeReview):
@@ -36,12 +43,13 @@ class CorrectDialog(BeforeReview):
                 editor = self._boxes[field] = ValueEditor(str(field.label))
                 editor.edit(field.type, text)
             else:
+                is_day = field.type is FieldType.DATE
+                text = display.shown(text, field.type) if is_day else text
                 box = self._boxes[field] = QLineEdit(
                     display.as_typed(text) if field.type.is_number else text
                 )
                 box.setCursorPosition(0)
                 box.setMinimumWidth(240)
-                box.setPlaceholderText(_("year-month-day") if field.type is FieldType.DATE else "")
         self._before = {field: box.text() for field, box in self._boxes.items()}
         rows = [(str(field.label), box) for field, box in self._boxes.items()]
         half = (len(rows) + 1) // 2
@@ -58,7 +66,7 @@ class CorrectDialog(BeforeReview):
             self.notice.say(Tone.INFO, _("Nothing has been changed yet."))
             return
         try:
-            typed = {field.name: unmistakable(text, field.type) for field, text in changed.items()}
+            typed = {field.name: _one_way(text, field) for field, text in changed.items()}
         except Refusal as refusal:
             self.notice.say(Tone.WARNING, refusal)
             return

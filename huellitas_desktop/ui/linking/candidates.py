@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import _, pgettext
 from huellitas_desktop.services.data.catalogue import Listed, Search
 from huellitas_desktop.shop.catalogue.sizes import differences
 from huellitas_desktop.ui.widgets.grid import Grid
@@ -81,7 +81,7 @@ class Candidates(QWidget):
         (name, amount, likeliest), text = self._about, self.search.text().strip()
         self.shown = self.finder.find(text, _MOST_FOUND) if text and self.finder else likeliest
         headings = [
-            Heading(_("Key")),
+            Heading(pgettext("on the keyboard", "Key")),
             Heading(_("Our product"), wide=True),
             Heading(_("Price"), numeric=True),
             Heading(_("Differs in")),

@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.i18n import _, pgettext
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.attempt import Attempt
 from huellitas_desktop.importing.recipe.recipe import Recipe
@@ -114,7 +114,11 @@ class LinkingDialog(WorkDialog):
                     _("Cost") if self._attempt.recipe.supplier else _("Their price"), numeric=True
                 ),
             ),
-            *(Heading(_("Link")), Heading(_("Our product"), wide=True), Heading(_("Differs in"))),
+            *(
+                Heading(pgettext("to a product", "Link")),
+                Heading(_("Our product"), wide=True),
+                Heading(_("Differs in")),
+            ),
         ]
         self.lines.show_pages(headings, len(self._items), self._page)
         self._go_on(-1)

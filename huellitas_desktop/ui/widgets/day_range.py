@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Callable
 
-from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from huellitas_desktop.base.i18n import _
@@ -14,11 +13,11 @@ from huellitas_desktop.ui.widgets.pieces import label, row
 class DayRange(QWidget):
     def __init__(self, changed: Callable[[], None]) -> None:
         super().__init__()
-        self._used, today = QCheckBox(_("From")), QDate.currentDate()
-        self._days = DayBox(_("First day"), today.addMonths(-1)), DayBox(_("Last day"))
+        self._used, today = QCheckBox(_("From")), datetime.date.today()
+        self._days = DayBox(_("First day"), today - datetime.timedelta(30)), DayBox(_("Last day"))
         for box in self._days:
             box.setEnabled(False)
-            box.dateChanged.connect(lambda: changed())
+            box.changed.connect(lambda: changed())
             self._used.toggled.connect(box.setEnabled)
         self._used.toggled.connect(lambda: changed())
         self.setLayout(row(self._used, self._days[0], label(_("to"), wrap=False), self._days[1]))

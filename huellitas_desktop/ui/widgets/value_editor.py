@@ -1,6 +1,6 @@
 """A box for typing one value of a field's type."""
 
-from PySide6.QtCore import QDate, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from huellitas_desktop.base.i18n import _
@@ -10,8 +10,7 @@ from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import read_numbers
-
-_ISO = "yyyy-MM-dd"
+from huellitas_desktop.values.typed_dates import typed_day
 
 
 class ValueEditor(QWidget):
@@ -27,7 +26,7 @@ class ValueEditor(QWidget):
         self._yes_no = Picker(name, self.edited.emit).offer(
             [(_("Yes"), "true"), (_("No"), "false")]
         )
-        self._date.dateChanged.connect(self.edited)
+        self._date.changed.connect(self.edited)
         self._text.returnPressed.connect(self.entered)
         self._text.editingFinished.connect(self.edited)
         self._text.setAccessibleName(name)
@@ -43,8 +42,8 @@ class ValueEditor(QWidget):
         self.blockSignals(True)
         self._text.setText(text)
         self._yes_no.setCurrentIndex(int(text == "false"))
-        if (day := QDate.fromString(text, _ISO)).isValid():
-            self._date.setDate(day)
+        if field_type is FieldType.DATE and (day := typed_day(text, self._date.day)):
+            self._date.show_day(day)
         self.blockSignals(False)
 
     def prompt(self, text: str) -> None:
@@ -53,7 +52,7 @@ class ValueEditor(QWidget):
     def text(self) -> str:
         """As a cell of a file would have it."""
         if self._type is FieldType.DATE:
-            return self._date.date().toString(_ISO)
+            return self._date.day.isoformat()
         return str(self._yes_no.value) if self._type is FieldType.YES_NO else self._text.text()
 
     def stored_value(self) -> str | int | None:
