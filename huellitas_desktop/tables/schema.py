@@ -34,6 +34,8 @@ class Field:
     """In a report, its column has a total."""
     is_rough: bool = False
     """People are shown its first few digits only."""
+    is_month: bool = False
+    """It holds a year and month, which people are shown by name."""
     rare: bool = False
     """Few shops have it, so it is shown only where a file or a row does."""
 

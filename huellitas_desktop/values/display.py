@@ -12,7 +12,7 @@ import babel.dates
 import babel.numbers
 import pandas as pd
 
-from huellitas_desktop.base.i18n import _, chosen_language, language
+from huellitas_desktop.base.i18n import _, chosen_language, language, ngettext
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import to_decimal
 
@@ -47,6 +47,11 @@ def number(value: float | Decimal) -> str:
 
 def money(value: float | Decimal) -> str:
     return babel.numbers.format_decimal(value, "#,##0.00", locale=locale())
+
+
+def units(count: float) -> str:
+    text = ngettext("{count} unit", "{count} units", 1 if abs(count) == 1 else 2)
+    return text.format(count=number(count))
 
 
 def decimal_mark() -> str:

@@ -150,7 +150,7 @@ def test_exports(clerk, shop, monkeypatch):
     clerk.type("The shop's name", "Patas <b>& Co", enter=False)
     clerk.click("Save as PDF…")
     picture = QImage(str(shop.folder / "out.png"))
-    assert picture.pixelColor(picture.width() // 4, picture.height() // 3).name() == "#1a9c90"
+    assert picture.pixelColor(picture.width() // 4, picture.height() // 4).name() == "#1a9c90"
     head, first = list(openpyxl.load_workbook(shop.folder / "out.xlsx").active)[:2]
     assert (head[0].value, head[0].font.b, first[0].value, first[0].data_type) == (
         "Item",
@@ -224,7 +224,7 @@ def test_home_says_how_the_shop_is_doing_and_leads_to_each_fix(clerk, shop):
     clerk.click("Home")
     assert all(
         text in clerk.text()
-        for text in ("900.00 ARS", "+350%", "160.00 ARS", "55.6% of sales have no cost")
+        for text in ("900.00 ARS", "+350%", "100.00 ARS", "1 unit\n", "55.6% of sales have no cost")
     )
     clerk.click("1 cost rose, and its price did not")
     clerk.click("Use all the prices proposed…")

@@ -45,7 +45,7 @@ def test_search_sort_filter_and_export(clerk, shop, monkeypatch):
     clerk.type("Value", "mil")
     assert "Type a number." in clerk.text()
     clerk.type("Value", "1,000")
-    assert (names(clerk), clerk.chart().spread.count) == (["Arnés"], 1)
+    assert names(clerk) == ["Arnés"]
     monkeypatch.setattr(
         dialogs, "choose_export", lambda _parent, stem: shop.folder / f"{stem}.xlsx"
     )

@@ -60,3 +60,18 @@ def test_no_page_shows_english(open_window, shop, speak):
     assert [
         t for t in shown if t and (spanish.gettext(t) != t or re.search(r"\b(the|and|of|is)\b", t))
     ] == []
+
+
+def test_every_page_fits_a_small_screen(open_window, shop, speak):
+    shop.load("products", "sku,name,price,cost,stock\nA,Cama,1234.50,900,3\n")
+    shop.load("sales", "id,date,sku,quantity,price\n1,2025-06-01,A,1,1234.50\n")
+    speak(HUELLITAS_LANG="es")
+    clerk = open_window(shop.workspace)
+    clerk.drop(shop.file("sku,name,price,stock\nA,Cama,1300.50,2\nB,Bol,5.50,1\n"))
+    clerk.click("Nuestro catálogo")
+    clerk.click("4 Revisar")
+    for place in Place:
+        clerk.window.shop.go(place)
+        clerk.settle()
+        needed = clerk.window.minimumSizeHint()
+        assert (needed.width() <= 1350, needed.height() <= 700) == (True, True), (place, needed)

@@ -11,7 +11,7 @@ def rows(prices, currencies=None):
 
 
 def test_quartiles_whiskers_and_outliers():
-    (spread,) = spreads(rows([10, 11, None, 12, 13, 60]))
+    (spread,) = spreads(rows([10, 11, None, 12, 13, 60]), doubtful=[7])
     assert (spread.count, spread.heights.sum(), spread.logarithmic) == (5, 5, False)
     assert (spread.quartiles, spread.whiskers) == ((11, 12, 13), (10, 13))
     assert (spread.outliers.tolist(), spread.outlier_rows.tolist()) == ([60], [7])

@@ -17,7 +17,6 @@ from huellitas_desktop.shop.catalogue.codes import Codes
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.database import open_database, open_snapshot
 from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.reporting.prices import Spread, amount_fields, spreads
 from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.query import Condition, Query
@@ -48,7 +47,6 @@ class Listing:
     """All that could be shown."""
     used_fields: list[str]
     """Those with a value in any stored row."""
-    spreads: list[Spread]
 
     @property
     def is_catalogue(self) -> bool:
@@ -56,7 +54,7 @@ class Listing:
 
 
 def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress) -> Listing:
-    names = [*amount_fields(kind), *([query.sort] if query.sort in kind.names else [])]
+    names = [query.sort] if query.sort in kind.names else []
     stored_filters = tuple(one for one in query.filters if one.field in kind.columns)
     with open_snapshot(workspace.address, progress) as database:
         stock = OnHand(workspace, database) if kind.derived else None
@@ -86,14 +84,7 @@ def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress
         )
         found = found.loc[order.index].reset_index(drop=True)
     used = [name for name, count in filled.items() if count] + [one.name for one in derived]
-    return Listing(
-        kind,
-        found[KEY],
-        stored,
-        fields,
-        used,
-        spreads(found),
-    )
+    return Listing(kind, found[KEY], stored, fields, used)
 
 
 def _by_any_words(database: pw.Database, products: pd.DataFrame, text: str) -> pd.DataFrame:

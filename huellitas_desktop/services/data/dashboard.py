@@ -93,7 +93,7 @@ def trade_in(figures: Figures, ask: Ask) -> Trade:
         by = "category" if report == "profit" else None
         return Tile(title, figure, change, remark, Question(report, replace(ask, by=by)))
 
-    units = _("{count} units").format(count=display.number(round(these.units / UNIT, 1)))
+    units = display.units(round(these.units / UNIT, 1))
     others = sold.rows["total"].groupby(sold.rows["currency"]).sum().drop(currency, errors="ignore")
     apart = [f"+ {display.whole_money(total / 100)} {code}" for code, total in others.items()]
     no_cost = _("{share} of sales have no cost").format(share=display.percent(these.no_cost))
@@ -107,7 +107,7 @@ def trade_in(figures: Figures, ask: Ask) -> Trade:
     best = [
         Seller(
             tables.name_or_item(one),
-            tables.shown(one, sold.fields[3]),
+            display.units(round(one["quantity"] / UNIT, 1)),
             display.whole_money(one["total"] / 100),
         )
         for one in sold.as_charted().rows.head(_BEST).to_dict("records")

@@ -1,7 +1,7 @@
 """Reads and changes the settings that the shop's counters share."""
 
 from huellitas_desktop.base.errors import Failure
-from huellitas_desktop.base.i18n import Message, _
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data import by_hand
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
@@ -11,6 +11,8 @@ from huellitas_desktop.shop.editing.edit import Edit
 from huellitas_desktop.shop.settings import SETTINGS, ShopSettings, changing, checked
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.run import Run, Status
+
+_TITLES = {"currency": N_("Currency"), "timezone": N_("Time zone"), "name": N_("The shop's name")}
 
 
 def read(workspace: Workspace, progress: Progress) -> ShopSettings:
@@ -26,7 +28,7 @@ def change(workspace: Workspace, name: str, value: str, progress: Progress) -> R
         before = rows.where(desk.database, SETTINGS, "name", [name])
         changes = changing(desk.database, {name: value})
         return Edit(
-            _("Setting changed: {name}").format(name=name),
+            _("Setting changed: {name}").format(name=_(_TITLES[name])),
             SETTINGS,
             before,
             changes.tables[0].rows,

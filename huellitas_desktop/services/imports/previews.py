@@ -37,6 +37,8 @@ from huellitas_desktop.values.field_type import FieldType
 Quality = tuple[int, int, int]
 """How many cells are valid, faulty and empty."""
 
+_FEWEST_CHARTED = 5
+
 
 @dataclass(frozen=True, eq=False)
 class ProblemGroup:
@@ -101,6 +103,9 @@ def preview_of(workspace: Workspace, attempt: Attempt, progress: Progress) -> Pr
 
 
 def _spreads(plan: Plan, doubtful: list[int]) -> list[Spread]:
+    """None for the lines of documents, or for a few prices, which the grid shows better."""
+    if plan.kind.has_lines or plan.accepted.sum() < _FEWEST_CHARTED:
+        return []
     names = [one.name for one in plan.kind.of_type(FieldType.MONEY, FieldType.CURRENCY)]
     amounts = plan.batch.values[names][plan.accepted]
     if "cost" in amounts and not col.filled(amounts["price"]).any():  # a supplier's list

@@ -7,7 +7,6 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Integers
 from huellitas_desktop.values.field_type import MONEY_DIGITS
@@ -35,25 +34,18 @@ class Spread:
     """The index labels of their rows."""
 
 
-def amount_fields(kind: Schema) -> list[str]:
-    """The columns that `spreads` needs."""
-    return [name for name in ("price", "total", "currency") if name in kind.names]
-
-
 def spreads(
     rows: pd.DataFrame,
     field: str = "price",
     currency: str = "currency",
     doubtful: Sequence[int] = (),
 ) -> list[Spread]:
-    """One for each currency, the commonest first. Lines with only totals show those.
+    """One for each currency, the commonest first.
 
     `doubtful` are the index labels of the prices to check.
     """
     if field not in rows:
         return []
-    if "total" in rows and not col.filled(rows[field]).any():
-        field = "total"
     by_currency = rows[field].dropna().groupby(rows[currency])
     found = [_spread(field, str(code), amounts, doubtful) for code, amounts in by_currency]
     return sorted(found, key=lambda spread: -spread.count)

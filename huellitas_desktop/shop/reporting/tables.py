@@ -128,7 +128,7 @@ def beside_it(one: Record, length: Field) -> str:
         return shown(one, length) + ("%" if "percent" in length.name else "")
     parts = [display.whole_money(plain(one, length))]
     if not pd.isna(units := one.get("quantity", one.get("on_hand"))):
-        parts.append(_("{count} units").format(count=display.number(round(units / UNIT, 1))))
+        parts.append(display.units(round(units / UNIT, 1)))
     return " · ".join(filter(None, (*parts, change_in(one))))
 
 

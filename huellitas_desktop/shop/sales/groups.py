@@ -41,9 +41,8 @@ _FOUND_BY = {
 
 
 def field_of(by: str) -> Field:
-    return Field(
-        "group", BY[by], shown_when_empty=N_("No store") if by == "store" else N_("Not given")
-    )
+    empty = N_("No store") if by == "store" else N_("Not given")
+    return Field("group", BY[by], shown_when_empty=empty, is_month=by == "month")
 
 
 def needed_by(by: str) -> tuple[str, ...]:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pandas as pd
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QAbstractItemView
 
 from huellitas_desktop.base.i18n import _
@@ -12,11 +12,18 @@ from huellitas_desktop.tables.report import Record, Report
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.ui.shared.cells import cells_of, heading_of
 from huellitas_desktop.ui.widgets.grid import Grid
-from huellitas_desktop.ui.widgets.grid_model import Heading, Row
+from huellitas_desktop.ui.widgets.grid_model import PAGE, Heading, Row
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
+from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import fold
+
+_NARROWEST_REASON, _MOST_LINES = 260, 4
+
+
+def _says_something(values: Column, field: Field) -> bool:
+    return bool((values if field.type is FieldType.YES_NO else col.filled(values)).any())
 
 
 class ReportTable(Grid):
@@ -40,7 +47,7 @@ class ReportTable(Grid):
         self._fields = [
             one
             for one in report.for_reading
-            if (one.shown_when_empty or col.filled(rows[one.name]).any())
+            if (one.shown_when_empty or _says_something(rows[one.name], one))
             and not (one.name == "currency" and is_one_currency and report.currencies)
         ]
 
@@ -57,6 +64,29 @@ class ReportTable(Grid):
         self.report, self._sort = report, None
         self.horizontalHeader().setSortIndicatorShown(False)
         self.show_pages(list(map(heading, self._fields)), len(rows), self._page)
+        self._fold_reasons()
+
+    def _fold_reasons(self) -> None:
+        """A reason is there to be read: it takes the width that is in view, and several lines."""
+        at = next((at for at, one in enumerate(self.rows.headings) if one.wide), None)
+        metrics, lines = self.fontMetrics(), 1
+        if at is not None:
+            before = sum(map(self.columnWidth, range(at)))
+            width = max(self.viewport().width() - before, _NARROWEST_REASON)
+            self.setColumnWidth(at, width)
+            room, flag = QRect(0, 0, width - 16, 0), Qt.TextFlag.TextWordWrap
+            rows = filter(None, map(self.rows.row_at, range(min(self.rows.rowCount(), PAGE))))
+            tallest = max(
+                (metrics.boundingRect(room, flag, row.cells[at].text).height() for row in rows),
+                default=0,
+            )
+            lines = min(max(round(tallest / metrics.height()), 1), _MOST_LINES)
+        self.setWordWrap(lines > 1)
+        self.verticalHeader().setDefaultSectionSize(metrics.height() * lines + 10)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fold_reasons()
 
     def _page(self, part: slice) -> list[Row]:
         assert self.report is not None

@@ -31,7 +31,6 @@ from huellitas_desktop.ui.widgets import dialogs, theme
 from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.grid_model import PAGE
 from huellitas_desktop.ui.widgets.pieces import Notice, button, caption, column, label, row, stacked
-from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import display
 
@@ -72,7 +71,7 @@ class DataPage(Page):
         self._export = button(_("Export…"), self._choose_export, "tray-arrow-up")
         self._count, self._notice = label(look="muted", wrap=False), Notice()
 
-        self.grid, self.chart = Grid(_("Stored rows")), PriceChart()
+        self.grid = Grid(_("Stored rows"))
         self._pager = Pager(shop, self.grid, self._failed)
         header = self.grid.horizontalHeader()
         header.setSectionsClickable(True)
@@ -85,27 +84,17 @@ class DataPage(Page):
         self._actions = RowActions(shop, self.grid, self._failed)
         self._part = PartDetails(shop)
         self.grid.selectionModel().currentRowChanged.connect(self._show_part)
-        below = stacked(self.grid, self.chart)
-        below.addWidget(self._part)
-        below.setSizes([400, 200, 280])
-        self._states = States(below)
+        self._states = States(stacked(self.grid, self._part, (400, 280)))
         self._states.loading()
 
         add_filter = button(_("Filter"), self._filters.edit, "filter-outline")
         self._torque = TorquePicker(shop, self.refresh)
-        tools = row(self._search, add_filter, self._count, None, self._torque, self._actions)
+        tools = row(self._search, add_filter, self._count, None, self._torque, self._all_columns)
         tools.setStretchFactor(self._search, 3)
         title = label(_("Data"), "title", wrap=False)
-        top = row(
-            title,
-            self._kinds,
-            None,
-            row(self._all_columns, self._actions.many, self._export),
-            spacing=24,
-        )
-        self.lay_out(
-            column(top, tools, self._filters, self._notice, self._states, grow=self._states)
-        )
+        top = row(title, self._kinds, None, row(self._actions.many, self._export), spacing=24)
+        above = top, tools, self._filters, row(self._actions, None), self._notice
+        self.lay_out(column(*above, self._states, grow=self._states))
 
     @property
     def kind(self) -> Schema:
@@ -172,7 +161,6 @@ class DataPage(Page):
             names.index(name) if name in names else -1, order
         )
         self._part.hide()
-        self.chart.show_spreads(found.spreads)
         self._actions.act_on(found, self._fields)
         if self._place and self._place[0] == self._query():  # as after a correction
             self.grid.verticalScrollBar().setValue(self._place[1])
@@ -201,7 +189,6 @@ class DataPage(Page):
     def _show_part(self) -> None:
         at = self.grid.currentIndex().row()
         if self.listing and self.listing.kind is PARTS and at >= 0:
-            self.chart.hide()
             self._part.show()
             self._part.show_part(self.listing.keys.iloc[at : at + 1])
 

@@ -1,9 +1,9 @@
 """Every run, newest first."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
-from PySide6.QtWidgets import QHeaderView
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
@@ -72,14 +72,12 @@ class HistoryPage(Page):
         runs = self.runs = list(filter(self._filters.value.admits, self._all))
         headings = [Heading(_("Run"), numeric=True)]
         headings += map(Heading, (_("When"), _("File"), _("Kind"), _("Status")))
-        counts = [
-            n for n in count_titles() if n != "removed" or any(run.counts.removed for run in runs)
-        ]
+        counts = [name for name in count_titles() if any(getattr(run.counts, name) for run in runs)]
+        headings[2] = replace(headings[2], wide=True)
         headings += (Heading(count_titles()[name], numeric=True) for name in counts)
-        self.grid.show_pages(headings, len(runs), lambda rows: list(map(_as_row, runs[rows])))
-        header = self.grid.horizontalHeader()  # the file's name gives way, so that no count is cut
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+        self.grid.show_pages(
+            headings, len(runs), lambda rows: [_as_row(run, counts) for run in runs[rows]]
+        )
         if self._all and not runs:
             everything = _("Show all runs"), self._show_all
             self._states.explain("magnify", _("No run matches"), "", everything)
@@ -118,12 +116,13 @@ class HistoryPage(Page):
         return next((one for one in loads if one.source_hash == (run.source_hash or "")), None)
 
 
-def _as_row(run: Run) -> Row:
+def _as_row(run: Run, names: list[str]) -> Row:
     about = str(run.id), display.moment(run.started), run.source
     kind = str(RUN_KINDS[run.kind].label) if run.kind else ""
     counts = (
         Cell(display.number(count), Tone.BAD if name == "held" and count else None, faint=not count)
         for name, count in run.counts.to_json().items()
+        if name in names
     )
     status = Cell(run.outcome, STATUS_TONES[run.status])
     return Row("", [*map(Cell, about), Cell(kind), status, *counts])

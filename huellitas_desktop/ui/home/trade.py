@@ -67,12 +67,11 @@ class TradeView(QWidget):
         self._trend.setVisible(has_trend)
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
+        grid.setHorizontalSpacing(16)
         grid.setColumnStretch(0, 1)
         for at, one in enumerate(trade.best):
             grid.addWidget(label(one.name), at, 0)
-            for place, text in enumerate(
-                (_("{count} units").format(count=one.units), one.total), 1
-            ):
+            for place, text in enumerate((one.units, one.total), 1):
                 grid.addWidget(
                     label(text, "" if place > 1 else "muted", wrap=False),
                     at,

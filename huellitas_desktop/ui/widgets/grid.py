@@ -2,9 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QLocale, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QGuiApplication, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTabWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QTableView,
+    QTabWidget,
+)
 
 from huellitas_desktop.ui.widgets.focus import typed_text
 from huellitas_desktop.ui.widgets.grid_model import PAGE, GridModel, Heading, Pages, Row
@@ -82,6 +88,13 @@ class _Lines(QHeaderView):
         return QSize(self.fontMetrics().horizontalAdvance(widest) + 22, 0)
 
 
+class _Spaced(QStyledItemDelegate):
+    """Keeps a figure off the next column. Padding in a style sheet would lose the cells' tones."""
+
+    def displayText(self, value: object, _locale: QLocale | QLocale.Language) -> str:
+        return f"{value}\N{NO-BREAK SPACE}"
+
+
 class Grid(QTableView):
     def __init__(self, name: str, *, whole_rows: bool = False) -> None:
         super().__init__()
@@ -92,6 +105,7 @@ class Grid(QTableView):
         self.setHorizontalHeader(self._header)
         self.setVerticalHeader(_Lines(self))
         self.setModel(self.rows)
+        self.setItemDelegate(_Spaced(self))
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
         self.setWordWrap(False)
@@ -133,7 +147,7 @@ class Grid(QTableView):
                 for cells in first_rows
             )
             self.setColumnWidth(
-                at, min(max(*widths, 44), 520 if heading.wide else self.widest) + 18
+                at, min(max(*widths, 44), 520 if heading.wide else self.widest) + 20
             )
         self._spare = 0
         self._fill_width()
@@ -142,9 +156,9 @@ class Grid(QTableView):
         """The room left goes to the widest text, so that figures stay together."""
         headings = self.rows.headings
         texts = [at for at, heading in enumerate(headings) if not heading.numeric]
-        ends_in_a_figure = bool(texts) and headings[-1].numeric
+        ends_in_a_figure = bool(headings) and headings[-1].numeric
         self._header.setStretchLastSection(not ends_in_a_figure)
-        if ends_in_a_figure and self._spare is not None:
+        if texts and ends_in_a_figure and self._spare is not None:
             at = max(texts, key=self.columnWidth)
             spare = max(0, self.viewport().width() - self._header.length() + self._spare)
             self.setColumnWidth(at, self.columnWidth(at) + spare - self._spare)

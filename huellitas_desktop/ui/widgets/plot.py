@@ -216,6 +216,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.getAxis("bottom").setTicks(_named_columns(chart))
         left = self.getAxis("left")
         left.setTicks([names] if in_rows else None)
+        left.setStyle(tickLength=0 if in_rows else -5)
         widest = max(self.fontMetrics().horizontalAdvance(name) for _at, name in names)
         left.setWidth(widest + 16 if in_rows else None)
         self.invertY(in_rows)

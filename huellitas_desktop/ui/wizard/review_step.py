@@ -133,6 +133,7 @@ class ReviewStep(Step):
         layout.addStretch()
         self.setLayout(layout)
         options.setVisible(with_options)
+        self._body.hide()  # or its options, which never all apply, would widen the window
 
     def show_preview(self, preview: Preview) -> None:
         plan = preview.attempt.plan
