@@ -35,8 +35,7 @@ def save(clerk: Clerk, name: str) -> None:
     assert clerk.window.grab().save(str(IMAGES / f"{name}.png"))
 
 
-application = make_application()
-with tempfile.TemporaryDirectory() as home:
+def take_all(home: str) -> None:
     os.environ["HUELLITAS_HOME"] = home
     with at_the_window(open_workspace(), "en", "light") as clerk:
         save(clerk, "home")
@@ -60,6 +59,12 @@ with tempfile.TemporaryDirectory() as home:
         save(clerk, "charts")
     with at_the_window(demo, "es", "light") as clerk:
         clerk.press("Alt+4", "Return")
-        first, second = clerk.rows("Líneas")[:2]
-        clerk.scan(first["Código"], f"*{first['Esperado']}", f"4*{second['Código']}", "D0006")
+        first = clerk.rows("Líneas")[0]
+        clerk.scan(f"4*{first['Código']}", "D0006", "12*D0040")
         save(clerk, "receive")
+
+
+if __name__ == "__main__":  # the process that reads the PDF imports this module
+    application = make_application()
+    with tempfile.TemporaryDirectory() as folder:
+        take_all(folder)
