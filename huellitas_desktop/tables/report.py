@@ -74,6 +74,8 @@ class Ask:
     store: str | None = None
     today: datetime.date | None = None
     """Otherwise the shop's."""
+    first_sale: datetime.date | None = None
+    """Of those loaded. It is filled in along with the days of a span."""
 
 
 @dataclass(frozen=True, eq=False)

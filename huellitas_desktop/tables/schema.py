@@ -35,7 +35,7 @@ class Field:
     is_rough: bool = False
     """People are shown its first few digits only."""
     is_month: bool = False
-    """It holds a year and month, which people are shown by name."""
+    """It starts with a year and month, which is all that people are shown."""
     rare: bool = False
     """Few shops have it, so it is shown only where a file or a row does."""
 

@@ -109,7 +109,7 @@ def test_invented_customers_and_the_demo_shop(clerk, shop):
     assert clerk.rows()[0]["Generated"] == "Yes"
     clerk.click("Automation")
     clerk.click("Open the demo shop")
-    assert "Sales in the 30 days" in clerk.text()
+    assert "Average ticket" in clerk.text()
     clerk.click("Back to my shop")
     assert (clerk.window.shop.workspace.address, shop.rows("sales")) == (shop.workspace.address, [])
 

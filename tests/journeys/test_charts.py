@@ -13,6 +13,7 @@ BEDS = "sku,name,category,price\n" + catalogue([500, 520, 480, 610, 450, 52000])
 OWNED = "sku,name,brand,price,cost\nA,Collar,Kira,100,60\nB,Bol,Pluma,50,\nC,Cama,Pluma,500,\n"
 TWO_MONTHS = """store,id,date,sku,quantity,price
 Norte,1,2025-05-01,A,2,100
+Centro,5,2025-04-01,B,1,50
 Norte,2,2025-06-10,A,1,100
 Norte,3,2025-06-10,C,1,500
 Centro,4,2025-06-11,A,3,100
@@ -80,6 +81,7 @@ def test_an_outlier_is_marked_as_fine_or_corrected_from_home(clerk, shop):
     clerk.click("Data")
     clerk.click("Home")
     clerk.click("1 price to check")
+    assert not clerk.buttons()["Use the price proposed…"].isEnabled()
     clerk.select(0)
     clerk.click("It is fine")
     assert "No price looks wrong" in clerk.text()
@@ -199,7 +201,7 @@ def test_the_filters_hold_from_report_to_report_and_tables_sort_and_total(clerk,
     ]
     assert "83.3% of the sales" in clerk.text()
     clerk.select(0)
-    clerk.click("See its rows")
+    clerk.click("See the detail")
     assert [row["Sale number"] for row in clerk.rows()] == ["2"]
 
 
@@ -254,6 +256,7 @@ def test_parts_are_rounded_in_the_unit_chosen_and_compared_at_a_rate(clerk, shop
         ("12,000.00", "1.7"),
     ]
     assert "1 USD = 1200 ARS" in clerk.text()
+    assert drawn(clerk, pg.BarGraphItem)[0].opts["x1"].round().tolist() == [400, 142]
     clerk.choose("Unit of torque", "oz·in")
     clerk.click("Data")
     clerk.tab("Parts")

@@ -47,9 +47,10 @@ def test_search_sort_filter_and_export(clerk, shop, monkeypatch):
     clerk.type("Value", "1,000")
     assert names(clerk) == ["Arnés"]
     monkeypatch.setattr(
-        dialogs, "choose_export", lambda _parent, stem: shop.folder / f"{stem}.xlsx"
+        dialogs, "choose_export", lambda _parent, stem, suffix: shop.folder / f"{stem}.{suffix}"
     )
     clerk.click("Export these…")
+    clerk.click("Save…")
     assert "1 row written" in clerk.text()
     shop.another().load(None, shop.folder / "Products.xlsx", {"added": 1})
     clerk.click("Price is at least 1,000.00")
@@ -156,7 +157,7 @@ def test_currency_and_theme_are_saved_and_take_effect(clerk, shop):
     clerk.click("Import")
     clerk.ours()
     clerk.click("3 Clean")
-    assert "Prices in MXN" in clerk.text()
+    assert {row["Currency"] for row in clerk.rows()} == {"MXN"}
 
 
 def test_a_fault_shows_a_report_and_the_window_stays_up(clerk, monkeypatch):

@@ -44,7 +44,7 @@ def test_two_retailers_load_twice_with_no_duplicates_and_are_compared(open_windo
         **{"Column to filter": "Stall torque (oz·in)", "Condition": "is between", "Value": "10"}
     )
     clerk.type("Upper value", "17")
-    assert [row["Stall torque (oz·in)"] for row in clerk.rows()] == ["11.1099", "16.7102"]
+    assert [row["Stall torque (oz·in)"] for row in clerk.rows()] == ["11.1", "16.7"]
     clerk.select(0)
     assert {"As the source has it": "Stalling torque (6VDC)", "Value": "0.8kg.cm"} in clerk.rows(
         "Raw specs"

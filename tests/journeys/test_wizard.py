@@ -40,7 +40,7 @@ def test_a_sample_from_home_to_the_database(
 ):
     shop = shop_on_both
     clerk = open_window(shop.workspace)
-    clerk.click(f"Try the {kind} sample")
+    clerk.click(f"Try the {'deliveries and orders' if kind == 'orders' else kind} sample")
     clerk.ours()
     clerk.next(2)
     assert clerk.chart().bars.opts["height"].sum() == priced

@@ -155,3 +155,22 @@ def test_a_workbook_has_titles_formats_widths_and_a_filter(shop):
         "A1:T2",
         "A2",
     )
+
+
+def test_a_workbook_shows_a_quantitys_decimals(shop):
+    shop.load("products", "sku,name,min_stock\nA,Arena,0.5\n")
+    export(shop.workspace, KINDS["products"], path := shop.folder / "out.xlsx", Progress())
+    (cell,) = (one for one in openpyxl.load_workbook(path).active[2] if one.value == 0.5)
+    assert cell.number_format == "General"
+
+
+def test_a_sku_that_a_spreadsheet_stripped_of_its_zeros_finds_its_product(shop):
+    shop.load("products", "sku,name,price\n007,Cama,5\n008,Bol,6\n")
+    shop.load("products", "sku,name,price\n7,Cama,9\n8,Correa,2\n", {"updated": 1, "added": 1})
+    shop.load("sales", "id,date,sku,name,quantity,price\n1,2025-06-01,7,Cama,1,9\n")
+    assert shop.table("products", "sku", "price") == [
+        ("007", "9.00"),
+        ("008", "6.00"),
+        ("8", "2.00"),
+    ]
+    assert shop.report("top-products", "item") == [("007",)]

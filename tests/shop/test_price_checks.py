@@ -80,7 +80,7 @@ def test_it_is_fine_survives_a_general_rise_but_not_a_new_slip(shop_on_both):
     shop, (_right, typed, truth) = shop_on_both, planted(1)
     shop.load("products", as_file(typed))
     for mark in reporting.build(shop.workspace, "outliers", Ask(), Progress()).rows["outlier"]:
-        reporting.mark_as_fine(shop.workspace, "products", mark, True, Progress())
+        reporting.mark_as_fine(shop.workspace, "products", [mark], True, Progress())
     shop.edit(partial(many.reprice, shop.keys("products"), Rise("30"), "price", None))
     assert found(shop) == {}
     shop.load(
@@ -100,5 +100,13 @@ def test_a_mark_of_the_first_release_still_holds(shop):
     )
     assert list(found(shop)) == ["P9000"]
     mark = hashlib.sha256("\x1f".join(("P9000", "", "Camas", "ARS", "900000")).encode()).hexdigest()
-    reporting.mark_as_fine(shop.workspace, "products", mark, True, Progress())
+    reporting.mark_as_fine(shop.workspace, "products", [mark], True, Progress())
     assert found(shop) == {}
+
+
+def test_dear_goods_that_come_in_a_row_vouch_for_each_other(shop):
+    usual = [(f"Vino {name}", 9000 + 500 * at) for at, name in enumerate("ABCDEFGHIJKL")]
+    dear = [("Vino M", 76000), ("Vino N", 90000), ("Vino O", 120000), ("Vino P", 150)]
+    rows = "".join(f"{name[-1]},{name},Vinos,{price}\n" for name, price in usual + dear)
+    shop.load("products", "sku,name,category,price\n" + rows)
+    assert found(shop) == {"P": 15000}

@@ -40,7 +40,9 @@ def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> Non
         name = str(kind.label) if kind.for_reading and kind.title else kind.name
         sheet, written_rows = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", name)[:31]), 0
         formats = _FOR_READING if kind.for_reading else _FORMATS
-        looks = [book.add_format({"num_format": formats.get(one.type, 0)}) for one in kind.fields]
+        looks = [
+            book.add_format({"num_format": formats.get(one.type, "General")}) for one in kind.fields
+        ]
         head = book.add_format({"bold": True, "font_color": "#FFFFFF", "bg_color": "#0F766E"})
         titles = [str(one.label) for one in kind.fields] if kind.for_reading else kind.names
         for at, title in enumerate(titles):

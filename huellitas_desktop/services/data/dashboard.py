@@ -13,6 +13,7 @@ from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.earnings.profit import share_with_no_cost
 from huellitas_desktop.shop.reporting import filters, periods, tables
 from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.sales.sales_reports import TOTAL
 from huellitas_desktop.tables.chart import Chart
 from huellitas_desktop.tables.report import Against, Ask, Report, Span
 from huellitas_desktop.values import display
@@ -78,7 +79,8 @@ def trade_in(figures: Figures, ask: Ask) -> Trade:
     now = periods.settled(figures, ask := replace(ask, currency=currency), of_sales=True)
     earlier = periods.earlier(now)
     these = _sums(figures, replace(now, span=None, against=None))
-    those = _sums(figures, replace(earlier.ask, span=None)) if earlier else None
+    is_whole = earlier is not None and not earlier.loaded_from
+    those = _sums(figures, replace(earlier.ask, span=None)) if earlier and is_whole else None
 
     def tile(title: str, of: str, remark: str, report: str) -> Tile:
         new, old = getattr(these, of), those and getattr(those, of)
@@ -107,8 +109,8 @@ def trade_in(figures: Figures, ask: Ask) -> Trade:
     best = [
         Seller(
             tables.name_or_item(one),
-            display.units(round(one["quantity"] / UNIT, 1)),
-            display.whole_money(one["total"] / 100),
+            "" if pd.isna(one["quantity"]) else display.units(round(one["quantity"] / UNIT, 1)),
+            tables.shown(one, TOTAL),
         )
         for one in sold.as_charted().rows.head(_BEST).to_dict("records")
     ]
@@ -159,7 +161,9 @@ def concerns_in(figures: Figures, ask: Ask) -> list[Concern]:
     is_below = (doubtful["price"] < doubtful["cost"]) & (
         doubtful["currency"] == doubtful["cost_currency"]
     )
-    below, others = int(is_below.sum()), len(doubtful) - int(is_below.sum())
+    others, below = len(doubtful) - int(is_below.sum()), int((rows("margins")["exact"] < 0).sum())
+    ours = filters.products(figures, ask)
+    uncosted = int(((ours["active"] == 1) & ours["cost"].isna()).sum())
     suppliers = shorten(", ".join(filter(None, waiting["supplier"].unique().tolist())), 50)
     unpriced, low, late, dead = (
         len(waiting),
@@ -169,7 +173,7 @@ def concerns_in(figures: Figures, ask: Ask) -> list[Concern]:
         (
             below,
             ngettext("{count} product sells below cost", "{count} products sell below cost", below),
-            "outliers",
+            "margins",
         ),
         (
             unpriced,
@@ -196,6 +200,11 @@ def concerns_in(figures: Figures, ask: Ask) -> list[Concern]:
             dead,
             ngettext("{count} product is not selling", "{count} products are not selling", dead),
             "dead-stock",
+        ),
+        (
+            uncosted,
+            ngettext("{count} product has no cost", "{count} products have no cost", uncosted),
+            "coverage",
         ),
     )
     return [

@@ -10,8 +10,10 @@ from huellitas_desktop.services.data.dashboard import Concern, Trade
 from huellitas_desktop.services.data.reporting import open_figures, report_from
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop import reports
+from huellitas_desktop.shop.reporting.prices import FEWEST_CHARTED
 from huellitas_desktop.shop.reports import REPORTS
-from huellitas_desktop.tables.report import Against, Ask, Report
+from huellitas_desktop.tables.report import COUNT, Against, Ask, Report
+from huellitas_desktop.values.field_type import UNIT
 
 SECTIONS: dict[str, tuple[tuple[str, str | None], ...]] = {
     reports.SALES: (("top-products", None), ("sales", "category"), ("sales", "store")),
@@ -42,6 +44,12 @@ class OwnersReport:
     """Each report that has any rows, under its title, in every currency."""
 
 
+def _says_something(name: str, by: str | None, report: Report) -> bool:
+    if name in ("price-histogram", "prices-by-category"):
+        return bool(report.rows[COUNT].sum() >= FEWEST_CHARTED * UNIT)
+    return len(report.rows) > (by == "store")
+
+
 def gather(
     workspace: Workspace, ask: Ask, sections: Collection[str], progress: Progress
 ) -> OwnersReport:
@@ -66,7 +74,7 @@ def gather(
                     for code in first.currencies[1:]
                 )
                 for report in (one.as_charted() for one in (first, *others)):
-                    if len(report.rows) > (by == "store"):
+                    if _says_something(name, by, report):
                         found.setdefault(_(section), []).append((_(REPORTS[name].title), report))
         return OwnersReport(
             dashboard.trade_in(figures, ask), dashboard.concerns_in(figures, ask), found

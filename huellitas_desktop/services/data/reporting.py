@@ -1,7 +1,7 @@
 """Builds reports from the database, and writes their tables."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -129,7 +129,8 @@ def write_table(report: Report, name: str, target: Path | BinaryIO, *, excel: bo
 
 
 def mark_as_fine(
-    workspace: Workspace, kind: str, outlier: str, fine: bool, progress: Progress
+    workspace: Workspace, kind: str, outliers: Sequence[str], fine: bool, progress: Progress
 ) -> None:
     with open_database(workspace.address, progress, create=True) as database:
-        mark_price(database, kind, outlier, fine=fine)
+        for outlier in outliers:
+            mark_price(database, kind, outlier, fine=fine)

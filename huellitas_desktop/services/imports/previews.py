@@ -26,7 +26,7 @@ from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.lines.totals import Totals, totals
 from huellitas_desktop.shop.parts.read_specs import LabelUse, LabelUses
 from huellitas_desktop.shop.price_checks.report import in_a_plan
-from huellitas_desktop.shop.reporting.prices import Spread, spreads
+from huellitas_desktop.shop.reporting.prices import FEWEST_CHARTED, Spread, spreads
 from huellitas_desktop.shop.stock.effects import StockEffect, stock_effect
 from huellitas_desktop.tables.problem import Cause, Severity
 from huellitas_desktop.tables.run import Outcome
@@ -36,8 +36,6 @@ from huellitas_desktop.values.field_type import FieldType
 
 Quality = tuple[int, int, int]
 """How many cells are valid, faulty and empty."""
-
-_FEWEST_CHARTED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +102,7 @@ def preview_of(workspace: Workspace, attempt: Attempt, progress: Progress) -> Pr
 
 def _spreads(plan: Plan, doubtful: list[int]) -> list[Spread]:
     """None for the lines of documents, or for a few prices, which the grid shows better."""
-    if plan.kind.has_lines or plan.accepted.sum() < _FEWEST_CHARTED:
+    if plan.kind.has_lines or plan.accepted.sum() < FEWEST_CHARTED:
         return []
     names = [one.name for one in plan.kind.of_type(FieldType.MONEY, FieldType.CURRENCY)]
     amounts = plan.batch.values[names][plan.accepted]

@@ -134,6 +134,7 @@ def settled_by_sku(database: pw.Database, ours: pd.DataFrame) -> Mask | None:
         return stored
     known_otherwise = col.among(skus, rows.everything(database, LINKS, ["code"])["code"])
     known_otherwise |= col.filled(ours["barcode"]) | col.matches(skus, r"^\d{6,}$")
+    known_otherwise |= col.among(skus, col.replaced(catalogue, r"^0+(\d+)$", r"\1"))
     return None if (known_otherwise & ~stored).any() else stored
 
 
@@ -193,6 +194,15 @@ class Matcher:
         former = self._links[""].get(sku)
         return self.by_sku.get(sku) or (former and self._by_id[former.product_id]) or None
 
+    def with_its_zeros(self, item: Item) -> Product | None:
+        """The product of this very name whose sku, such as 007, a spreadsheet has made 7."""
+        found = [
+            one
+            for one in self._by_name.get(_closed_up(item.full_name), ())
+            if item.sku.isdecimal() and one.item.sku.lstrip("0") == item.sku
+        ]
+        return found[0] if len(found) == 1 else None
+
     def linked_by(self, supplier: str) -> set[int]:
         """The products that have one of this supplier's codes."""
         if (key := loose_name(supplier)) not in self._linked:
@@ -234,6 +244,8 @@ class Matcher:
             product = self.with_sku(sku)
             return Match(Way.LINK, product) if product else Match(Way.UNKNOWN_LINK, detail=sku)
         linked = self._by_link(item, supplier)
+        if not (stored or supplier or linked) and (padded := self.with_its_zeros(item)):
+            return Match(Way.SKU, padded)
         # Our own sku beside our very name is ours, though the supplier has that code too.
         is_ours = stored and item.full_name == stored.item.full_name
         if linked and not (is_ours and linked.link and fold(linked.link.name) != item.name):

@@ -9,6 +9,7 @@ from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.catalogue.aliases import as_heirs
 from huellitas_desktop.shop.reporting import filters, periods, tables
 from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.history import first_seen
 from huellitas_desktop.shop.reporting.tables import (
     CATEGORY,
     CURRENCY,
@@ -49,9 +50,19 @@ def _currencies(rows: pd.DataFrame, ask: Ask) -> list[str]:
     return tables.currencies_of(rows[col.filled(rows["currency"])], ask)
 
 
+def _in_all(valued: pd.DataFrame) -> str:
+    """Of rows in one currency."""
+    if not (total := sum(valued["value"].dropna().tolist())):
+        return ""
+    return _("In all, {amount} {currency} at cost.").format(
+        amount=display.shown(total, FieldType.MONEY), currency=valued["currency"].iloc[0]
+    )
+
+
 def stock_value(figures: Figures, ask: Ask) -> Report:
     def of_category(one: Record) -> Rows:
-        return Rows("products", (tables.same("category", one["category"]),))
+        ids = valued["product_id"][col.mask(category == one["category"])].tolist()
+        return Rows("products", (filters.of_products(figures, ids, tables.shown(one, CATEGORY)),))
 
     rows = _held(figures, ask)
     currencies = _currencies(rows, ask)
@@ -74,13 +85,14 @@ def stock_value(figures: Figures, ask: Ask) -> Report:
     note = " ".join(
         text.format(count=display.number(int(where.sum()))) for text, where in notes if where.any()
     )
+    note = f"{_in_all(valued)} {note}".strip()
     fields = (ITEM, NAME, CURRENCY, _ON_HAND, money("cost", N_("Cost")), _VALUE, CATEGORY)
     return Report(fields, rows, its_product, chart, note, currencies)
 
 
 def dead_stock(figures: Figures, ask: Ask) -> Report:
     ledger, rows = figures.once(levels.ledger_of), _held(figures, ask)
-    sales, latest = ledger.sales, figures.once(periods.days_with_sales)[1]
+    sales, (earliest, latest) = ledger.sales, figures.once(periods.days_with_sales)
     sold = ~col.mask(sales["quantity"] <= 0) & col.mask(sales["date"] <= figures.today.isoformat())
     if (place := levels.place_named(figures, ask.store)) is not None:
         sold &= col.mask(ledger.places(sales["store"]) == place)
@@ -93,6 +105,11 @@ def dead_stock(figures: Figures, ask: Ask) -> Report:
     rows = rows.assign(**col.aligned(last.to_frame("last_sold"), known, rows["product_id"]))
     start = ((latest or figures.today) - datetime.timedelta(DEAD_DAYS)).isoformat()
     rows = rows[col.mask((rows["on_hand"] > 0) & (rows["last_sold"] < start)) & bool(latest)]
+    joined = first_seen(figures)  # the first catalogue's date says nothing of its products' age
+    new = joined["product_id"][
+        col.mask(joined["date"] > max(start, min(joined["date"], default="")))
+    ]
+    rows = rows[col.filled(rows["last_sold"]) | ~col.among(rows["product_id"], new)]
     last_sold = Field("last_sold", N_("Last sold"), FieldType.DATE, shown_when_empty=N_("Never"))
     fields, currencies = (ITEM, NAME, _ON_HAND, last_sold, CURRENCY, _VALUE), _currencies(rows, ask)
     valued, unit = (
@@ -110,11 +127,11 @@ def dead_stock(figures: Figures, ask: Ask) -> Report:
         its_product,
     )
     note = _("Load some sales first.")
-    if latest:
-        sentence = _(
-            "On hand, and not sold in the {count} days before {day}, the latest with sales."
+    if earliest and latest:
+        sentence = _("On hand, and not sold from {first} to {last}. New products are left out.")
+        first, final = (
+            display.shown(day, FieldType.DATE)
+            for day in (max(start, earliest.isoformat()), latest.isoformat())
         )
-        note = sentence.format(
-            count=DEAD_DAYS, day=display.shown(latest.isoformat(), FieldType.DATE)
-        )
+        note = f"{_in_all(valued)} {sentence.format(first=first, last=final)}".strip()
     return Report(fields, rows, its_product, chart, note, currencies)

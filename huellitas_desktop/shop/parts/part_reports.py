@@ -1,5 +1,6 @@
 """What parts give for their price."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 
@@ -18,7 +19,7 @@ from huellitas_desktop.tables.report import Ask, Record, Report
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
-from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.field_type import UNIT, FieldType
 from huellitas_desktop.values.numbers import scaled
 
 _MOST_POINTS = 5_000
@@ -62,20 +63,27 @@ def _rates(figures: Figures, ask: Ask) -> str:
 def best_value(figures: Figures, ask: Ask) -> Report:
     """Each currency is ranked apart."""
     fields, rows = _priced(figures, "stall_torque_ozin", ask)
-    rows[_VALUE.name] = (rows[fields[-1].name] / rows["price"] * 100).round().astype("Int64")
+    exact = (rows[fields[-1].name] / rows["price"] * 100).astype(float)
     currencies = tables.currencies_of(rows, ask)
-    rows = rows.assign(rank=rows["currency"].map(currencies.index))
-    rows = rows.sort_values(["rank", _VALUE.name], ascending=[True, False], kind="stable")
-    fields.append(_VALUE)
-    unit = _("{torque} for 1 {currency}").format(
-        torque=fields[-2].label, currency="".join(currencies[:1])
+    best = exact[col.mask(rows["currency"] == "".join(currencies[:1]))].max()
+    amount = 1000 ** max(0, math.ceil(math.log(UNIT / best, 1000))) if best > 0 else 1
+    rows = rows.assign(
+        rank=rows["currency"].map(currencies.index),
+        exact=exact,
+        torque_per_price=exact.round().astype("Int64"),
+        for_the_amount=(exact * amount).round().astype("Int64"),
+    ).sort_values(["rank", "exact"], ascending=[True, False], kind="stable")
+    unit = _("{torque} for {amount} {currency}").format(
+        torque=fields[-1].label, amount=display.number(amount), currency="".join(currencies[:1])
     )
+    length = replace(_VALUE, name="for_the_amount")  # for one peso it would be mostly zeros
+    fields.append(_VALUE)
     charted, title = (
         tables.in_currency(rows, currencies),
         _("Which give most torque for the money?"),
     )
     chart = tables.bars(
-        title, unit, charted, fields, lambda one: str(one["name"] or one["sku"]), [_VALUE], _behind
+        title, unit, charted, fields, lambda one: str(one["name"] or one["sku"]), [length], _behind
     )
     return Report(fields, rows, _behind, chart, _rates(figures, ask), currencies)
 

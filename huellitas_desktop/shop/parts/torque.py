@@ -9,6 +9,7 @@ import pandas as pd
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.numbers import scaled
 
 _KILOGRAM_CENTIMETRES = Fraction("0.028349523125") * Fraction("2.54")
@@ -41,5 +42,13 @@ def rows_in(rows: pd.DataFrame, fields: Sequence[Field], unit: str) -> pd.DataFr
     changed = ((one, field_in(one, unit)) for one in fields)
     factor = UNITS[unit].per_ounce_inch
     return rows.assign(
-        **{new.name: scaled(rows[old.name], factor) for old, new in changed if new is not old}
+        **{new.name: _converted(rows[old.name], factor) for old, new in changed if new is not old}
     )
+
+
+def _converted(values: Column, factor: Fraction) -> Column:
+    """To five figures, of the six that are stored: 56 kg·cm comes back as 56."""
+    exact = scaled(values, factor)
+    step = 10 ** (exact.abs().astype("str").str.len().fillna(0).astype(int) - 5).clip(lower=0)
+    rounded: Column = (exact + step // 2) // step * step
+    return rounded

@@ -95,14 +95,16 @@ def _by_peers(ours: pd.DataFrame) -> tuple[peers.Peers, Mask, Mask]:
         col.replaced(ours["folded"], r"(?s)^\PL*(\pL*).*", r"\1"),
     )
     wide = [ours["category"], ours["currency"]]
-    kin, all_of_it = (
-        peers.among(price, col.group_numbers(by)) for by in ([*wide, word, ours["text"]], wide)
-    )
+    groups = [col.group_numbers(by) for by in ([*wide, word, ours["text"]], wide)]
+    kin, all_of_it = (peers.among(price, one) for one in groups)
     has_kin = kin.size > 2
     found = peers.Peers(*(np.where(has_kin, *both) for both in zip(kin, all_of_it, strict=True)))
     least = np.where(has_kin | (found.size >= _FEW), _PEERS_FAR, _FEW_FAR)
     ratios = price / found.typical
-    return found, found.stands_out & ((ratios >= least) | (ratios <= 1 / least)), has_kin
+    # A slip stands alone, but dear wines come in a row.
+    is_alone = np.where(has_kin, *(peers.company(price, one) for one in groups)) < 2
+    is_far = (ratios >= least) | (ratios <= 1 / least)
+    return found, found.stands_out & is_far & is_alone, has_kin
 
 
 def doubtful(products: pd.DataFrame, past: pd.DataFrame) -> pd.DataFrame:

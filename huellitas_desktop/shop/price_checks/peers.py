@@ -13,6 +13,8 @@ from huellitas_desktop.shop.reporting.prices import Floats
 from huellitas_desktop.values.columns import Integers, Mask
 
 _SCORE, _MAD_OF_A_NORMAL = 2.5, 0.6745
+_NEAR, _APART = 2, 100
+"""A ratio, and more than the logarithm of any price."""
 
 
 class Peers(NamedTuple):
@@ -35,3 +37,15 @@ def among(prices: Floats, groups: Integers, weights: Integers | None = None) -> 
     return Peers(
         typical, count, (count > 2) & (_MAD_OF_A_NORMAL * distance > _SCORE * median(distance))
     )
+
+
+def company(prices: Floats, groups: Integers) -> Integers:
+    """How many others in its group are priced near each. One at its very price counts twice."""
+    places = groups * _APART + np.log(prices)
+    in_order = np.sort(places)
+
+    def within(reach: float) -> Integers:
+        ends = np.searchsorted(in_order, places + reach, "right")
+        return np.asarray(ends - np.searchsorted(in_order, places - reach) - 1)
+
+    return within(np.log(_NEAR)) + within(0)

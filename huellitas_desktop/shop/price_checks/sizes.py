@@ -11,7 +11,7 @@ from huellitas_desktop.shop.catalogue.sizes import readings, units
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
 
-_LEAST_STEP, _MOST_SIZES = 1.3, 12
+_LEAST_STEP, _MOST_STEP, _MOST_SIZES = 1.3, 100, 12
 _USUAL_POWER, _MOST_POWER, _SLACK, _DISCOUNT = 0.8, 1.1, 2.5, 0.9
 """Twice the size costs about 2 ** 0.8 as much, and never much more than 2 ** 1.1."""
 
@@ -55,7 +55,7 @@ def pairs_of(products: pd.DataFrame) -> pd.DataFrame:
     own = own[own.groupby("family")["size"].transform("size").between(2, _MOST_SIZES)]
     both = own.merge(own.rename(columns={"at": "other"}), on="family", suffixes=("", "_other"))
     step = both["size"] / both["size_other"]
-    apart = (step >= _LEAST_STEP) | (step <= 1 / _LEAST_STEP)
+    apart = step.between(_LEAST_STEP, _MOST_STEP) | (1 / step).between(_LEAST_STEP, _MOST_STEP)
     both, step = both[apart], step[apart]
     ratio = both["price"] / both["price_other"]
     larger, dearer = np.maximum(step, 1 / step), ratio.where(step > 1, 1 / ratio)

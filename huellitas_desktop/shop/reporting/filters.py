@@ -93,5 +93,8 @@ def in_words(ask: Ask) -> str:
 
     before = periods.earlier(ask)
     against = _("against {days}").format(days=days(before.ask)) if before else ""
+    if before and before.loaded_from:
+        first = display.shown(before.loaded_from.isoformat(), FieldType.DATE)
+        against += " " + _("(sales start on {day})").format(day=first)
     store = _("No store") if ask.store == "" else ask.store
     return " · ".join(filter(None, (days(ask), against, store, *_chosen(ask).values())))

@@ -11,7 +11,7 @@ from huellitas_desktop.values import columns as col
 _CURRENCIES = {"price": "currency", "cost": "cost_currency"}
 
 
-def _runs(figures: Figures) -> pd.DataFrame:
+def dated_runs(figures: Figures) -> pd.DataFrame:
     found, zone = runs.find(figures.database, whole=False), figures.settings.now.tzinfo
     days = (one.dated or one.started.astimezone(zone).date() for one in found)
     return pd.DataFrame(
@@ -39,6 +39,17 @@ def changes_of(figures: Figures, name: str, product_id: int | None = None) -> pd
     found = found.sort_values(["product_id", "run_id"], ignore_index=True)
     same = found[["product_id", "amount", "currency"]]
     found = found[col.mask((same != same.shift()).fillna(True).any(axis=1))]
-    made = figures.once(_runs)
+    made = figures.once(dated_runs)
     about = col.aligned(made[["date", "by_hand", "source"]], made["run_id"], found["run_id"])
     return pd.concat([found, about], axis=1).reset_index(drop=True)
+
+
+def first_seen(figures: Figures) -> pd.DataFrame:
+    """Each `product_id`, with the `date` on which it joined the catalogue."""
+    every = pd.concat(
+        bulk.select(figures.database, of(figures.kind("products")), ["product_id", "run_id"])
+        for of in (journal_of, rows_of)
+    )
+    firsts = every.sort_values("run_id").drop_duplicates("product_id", ignore_index=True)
+    made = figures.once(dated_runs)
+    return firsts.assign(**col.aligned(made[["date"]], made["run_id"], firsts["run_id"]))

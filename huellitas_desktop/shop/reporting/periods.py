@@ -14,6 +14,8 @@ from huellitas_desktop.tables.report import Against, Ask, Period, Span
 
 Day = datetime.date
 _DAY = datetime.timedelta(1)
+_CLOSED = 2 * _DAY
+"""As long as a shop is shut for a weekend."""
 _MOST_DAYS, _MOST_DAYS_IN_WEEKS = 45, 190
 
 
@@ -50,12 +52,13 @@ def settled(figures: Figures, ask: Ask, *, of_sales: bool) -> Ask:
         )
     if ask.against and since is None:
         raise Refusal("bad-dates", Message(N_("To compare, say from which day on.")))
-    if ask.against and since:  # days that have no sales yet would look like a fall
-        until = max(since, min(until or end, end))
+    against = ask.against if since and since <= end else None
+    if against:  # days that have no sales yet would look like a fall
+        until = min(until or end, end)
     days = (min(until or end, end) - max(since or Day.min, first or end)).days
     suited = Period.WEEK if days <= _MOST_DAYS_IN_WEEKS else Period.MONTH
     period = ask.period or (Period.DAY if days <= _MOST_DAYS else suited)
-    return replace(ask, since=since, until=until, period=period)
+    return replace(ask, since=since, until=until, period=period, against=against, first_sale=first)
 
 
 def days_with_sales(figures: Figures) -> tuple[Day | None, Day | None]:
@@ -68,6 +71,12 @@ class Earlier(NamedTuple):
     ask: Ask
     forward: Callable[[Day], Day]
     """Gives the day that one of its days stands beside."""
+
+    @property
+    def loaded_from(self) -> Day | None:
+        """The first sale, if it comes well after the start: a change would then mean nothing."""
+        first, since = self.ask.first_sale, self.ask.since
+        return first if first and since and first - since > _CLOSED else None
 
 
 def earlier(ask: Ask) -> Earlier | None:

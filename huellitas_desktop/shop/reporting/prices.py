@@ -12,6 +12,7 @@ from huellitas_desktop.values.columns import Integers
 from huellitas_desktop.values.field_type import MONEY_DIGITS
 
 Floats = npt.NDArray[np.float64]
+FEWEST_CHARTED = 5
 _MOST_MARKED = 300
 
 

@@ -161,7 +161,7 @@ def bars(
             tip(one, fields),
             behind(one),
             beside_it(one, lengths[0]),
-            plain(one, BEFORE) if BEFORE.name in one else None,
+            None if pd.isna(one.get(BEFORE.name)) else plain(one, BEFORE),
         )
         for one in records
     ]

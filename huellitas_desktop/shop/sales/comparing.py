@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_
@@ -40,9 +41,14 @@ def compared(
     rows = pd.concat([rows, gone.assign(**numbers | {COUNT: gone[COUNT]})], ignore_index=True)
     wanted = col.joined([rows[name] for name in keys], "\x1f")
     then = col.aligned(old[[value.name, "quantity"]], old_keys, wanted)
+    change = tables.percent(rows[value.name] - then[value.name], then[value.name])
+    if first := before.loaded_from:
+        is_covered = "date" in keys and first < (before.ask.until or first)
+        known = col.mask(rows["date"] >= forward(first.isoformat())) if is_covered else False
+        change = change.where(np.broadcast_to(known, len(change)))
     rows = rows.assign(
         before=then[value.name],
         quantity_before=then["quantity"],
-        change_percent=tables.percent(rows[value.name] - then[value.name], then[value.name]),
+        change_percent=change,
     )
     return rows, [replace(BEFORE, adds_up=value.adds_up), CHANGE, _UNITS_BEFORE]

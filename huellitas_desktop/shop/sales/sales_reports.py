@@ -214,7 +214,7 @@ def tickets(figures: Figures, ask: Ask) -> Report:
 
     rows, more = compared(work, ask, ["date"], _AVERAGE)
     counted = replace(_TICKETS, adds_up=True)
-    fields = (timeline.date_field(ask), CURRENCY, counted, _AVERAGE, QUANTITY, TOTAL, *more)
+    fields = (timeline.date_field(ask), CURRENCY, counted, QUANTITY, TOTAL, _AVERAGE, *more)
     report = over_time(figures, ask, rows, fields, _AVERAGE, _("How much is the average ticket?"))
     if col.mask(rows["numbered"] != rows["total"]).any():
         note = _("Lines with no sale number are in no ticket.")

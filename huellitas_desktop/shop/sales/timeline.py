@@ -22,6 +22,8 @@ DAY = replace(DATE, shown_when_empty=N_("Undated"))
 
 
 def date_field(ask: Ask) -> Field:
+    if ask.period is Period.MONTH:
+        return replace(DAY, title=N_("Month"), is_month=True)
     return DAY if ask.period is Period.DAY else replace(DAY, title=N_("From"))
 
 

@@ -72,8 +72,7 @@ def _report(
     note: str,
 ) -> Report:
     chart = tables.bars(title, unit, charted, fields, tables.name_or_item, [length], _behind)
-    has_moved = _MOVED in fields and rows["moved"].any()
-    leading = (*fields[: fields.index(_ON_HAND)], _MOVED) if has_moved else ()
+    leading = (ITEM, NAME, _ON_HAND, length) if fields is _STOCK else ()
     return Report(fields, rows, _behind, chart, note, leading=leading)
 
 

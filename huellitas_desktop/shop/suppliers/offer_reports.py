@@ -8,10 +8,11 @@ import pandas as pd
 from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.reporting import filters, tables
 from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.history import changes_of
 from huellitas_desktop.shop.reporting.tables import its_product
 from huellitas_desktop.shop.suppliers.offers import OFFERS
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.data.row_models import journal_of
+from huellitas_desktop.store.data.row_models import journal_of, rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.tables.keys import KEY, loose_name
 from huellitas_desktop.tables.report import Ask, Report
@@ -62,21 +63,37 @@ def _theirs(offers: pd.DataFrame, ask: Ask) -> pd.DataFrame:
     )
 
 
-def cost_changes(figures: Figures, ask: Ask) -> Report:
-    """Each offer beside the last one that differed from it, the largest rise first."""
-    products = filters.products(figures, replace(ask, supplier=None))
-    names = [KEY, "run_id", "cost", "cost_currency"]
-    now = rows.whole_table(figures.database, OFFERS)
-    earlier = bulk.select(figures.database, journal_of(OFFERS), names).sort_values(
-        "run_id", ascending=False
+def _costs_in_turn(figures: Figures) -> pd.DataFrame:
+    """What each standing offer has been, and the costs of the products that have no offer."""
+    names = [KEY, "run_id", "product_id", "supplier", "supplier_key", "cost", "cost_currency"]
+    now, old = (
+        bulk.select(figures.database, of(OFFERS), [*names, "dated"], "WHERE cost > 0")
+        for of in (rows_of, journal_of)
     )
-    current = col.aligned(now[names[2:]], now[KEY], earlier[KEY])
-    same_currency = ~col.differs(earlier["cost_currency"], current["cost_currency"])
-    earlier = earlier[
-        same_currency
-        & col.differs(earlier["cost"], current["cost"])
-        & col.mask(earlier["cost"] > 0)
-    ]
+    own = figures.once(changes_of, "cost")
+    own = own[~col.among(own["product_id"], now["product_id"])]
+    own = own.rename(columns={"amount": "cost", "currency": "cost_currency", "date": "dated"})
+    nobody = col.repeated("", own.index)
+    own = own.assign(**{KEY: own["product_id"].astype("str")}, supplier=nobody, supplier_key=nobody)
+    found = pd.concat([old[col.among(old[KEY], now[KEY])], now, own[now.columns]])
+    return found.sort_values("run_id", kind="stable", ignore_index=True)
+
+
+def cost_changes(figures: Figures, ask: Ask) -> Report:
+    """Each cost beside what it was on the first day, or else the last that differed from it."""
+    products, past = filters.products(figures, replace(ask, supplier=None)), _costs_in_turn(figures)
+    first, last = (
+        (day or end).isoformat() for day, end in ((ask.since, date.min), (ask.until, date.max))
+    )
+    past = past[col.mask(past["dated"] <= last)]
+    now = past.drop_duplicates(KEY, keep="last")
+    current = col.aligned(now[["cost", "cost_currency"]], now[KEY], past[KEY])
+    past = past[~col.differs(past["cost_currency"], current["cost_currency"])]
+    if ask.since:
+        is_before = col.mask(past["dated"] < first)
+        earlier = pd.concat([past[is_before][::-1], past[~is_before]])
+    else:
+        earlier = past[col.differs(past["cost"], current["cost"][past.index])][::-1]
     ours = col.aligned(products[["sku", "name"]], products["product_id"], now["product_id"])
     found = now.assign(
         item=ours["sku"],
@@ -85,15 +102,7 @@ def cost_changes(figures: Figures, ask: Ask) -> Report:
         old=col.aligned(earlier[["cost"]], earlier[KEY], now[KEY])["cost"],
         new=now["cost"],
     )
-    first, last = (
-        (day or end).isoformat() for day, end in ((ask.since, date.min), (ask.until, date.max))
-    )
-    found = found[
-        col.filled(found["old"])
-        & col.filled(found["item"])
-        & col.mask(found["dated"].between(first, last))
-    ]
-    found = _theirs(found, ask)
+    found = _theirs(found[col.mask(found["old"] != found["new"]) & col.filled(found["item"])], ask)
     found = found.assign(percent=tables.percent(found["new"] - found["old"], found["old"]))
     found = found.sort_values(["percent", "item"], ascending=[False, True], ignore_index=True)
     change = tables.number("percent", N_("Change (%)"))
@@ -108,4 +117,6 @@ def cost_changes(figures: Figures, ask: Ask) -> Report:
     chart = tables.bars(
         title, str(change.label), found, fields, tables.name_or_item, [change], its_product
     )
-    return Report(fields, found, its_product, chart)
+    note = "" if len(found) else _("No cost has changed.")
+    leading = (tables.NAME, change, *fields[4:6])
+    return Report(fields, found, its_product, chart, note, leading=leading)

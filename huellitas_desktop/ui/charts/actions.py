@@ -29,7 +29,7 @@ class ReportActions(QWidget):
     ) -> None:
         super().__init__()
         self._shop, self._table, self._failed, self._name = shop, table, failed, ""
-        self._see = button(_("See its rows"), lambda: self.open_rows(self._behind), "table")
+        self._see = button(_("See the detail"), lambda: self.open_rows(self._behind), "table")
         self._correct = button(_("Correct…"), self._fetch_to_correct, "pencil-outline")
         self._fine, self._add = (
             button("", self._mark, "check"),
@@ -56,7 +56,7 @@ class ReportActions(QWidget):
             one.setVisible(name in names)
         if "product_id" not in self._table.chosen:
             self._price.hide()
-        self._see.setText(_("See what is missing") if name == "coverage" else _("See its rows"))
+        self._see.setText(_("See what is missing") if name == "coverage" else _("See the detail"))
         self._enable()
 
     @property
@@ -64,14 +64,24 @@ class ReportActions(QWidget):
         assert self._table.report is not None
         return self._table.report.behind(self._table.current)
 
+    @property
+    def _are_fine(self) -> bool:
+        is_marked = self._name == "outliers" and bool(self._table.selected_rows())
+        return is_marked and bool(self._table.chosen["fine"].all())
+
     def _enable(self) -> None:
         current, some = self._table.current, self._table.selected_rows()
-        for one in (self._see, self._correct, self._fine):
+        for one in (self._see, self._correct):
             one.setEnabled(bool(current))
-        self._fine.setText(_("It is not fine") if current.get("fine") else _("It is fine"))
+        self._fine.setEnabled(bool(some))
+        self._fine.setText(_("It is not fine") if self._are_fine else _("It is fine"))
+        is_a_guess = self._name == "outliers"  # so each is looked at, and never taken all at once
+        self._price.setEnabled(bool(some) or not is_a_guess)
         self._add.setText(_("Add to the catalogue") if some else _("Add all to the catalogue"))
         self._price.setText(
-            _("Use the price proposed…") if some else _("Use all the prices proposed…")
+            _("Use the price proposed…")
+            if some or is_a_guess
+            else _("Use all the prices proposed…")
         )
 
     def open_rows(self, rows: Rows) -> None:
@@ -90,16 +100,12 @@ class ReportActions(QWidget):
         self._shop.tasks.start("rows to edit", _("Fetching rows"), work, done, self._failed)
 
     def _mark(self) -> None:
-        shop, one = self._shop, self._table.current
-        work = partial(
-            reporting.mark_as_fine,
-            shop.workspace,
-            self._behind.kind,
-            one["outlier"],
-            not one["fine"],
-        )
+        assert self._table.report is not None
+        shop, marks = self._shop, self._table.chosen["outlier"].tolist()
+        kind = self._table.report.behind(self._table.chosen.to_dict("records")[0]).kind
+        work = partial(reporting.mark_as_fine, shop.workspace, kind, marks, not self._are_fine)
         shop.tasks.start(
-            one["outlier"], _("Saving"), work, lambda _done: shop.data_changed.emit(), self._failed
+            marks[0], _("Saving"), work, lambda _done: shop.data_changed.emit(), self._failed
         )
 
     def _use_prices(self) -> None:

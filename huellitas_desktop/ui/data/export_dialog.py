@@ -20,7 +20,7 @@ class ExportDialog(dialogs.FormDialog):
         self, parent: QWidget, kind: Schema, chosen: Callable[[Path, Form], object]
     ) -> None:
         self._kind, self._chosen = kind, chosen
-        self._format = Picker(_("Format")).offer(
+        self._format = Picker(_("Format"), self._format_chosen).offer(
             [
                 (_("Excel workbook"), ("xlsx", True)),
                 (_("CSV for your spreadsheet"), ("csv", True)),
@@ -43,6 +43,13 @@ class ExportDialog(dialogs.FormDialog):
         about = _("With all its columns, the file can be imported again just as it was.")
         content = column(form((_("Format"), self._format)), grid, every, label(about, "muted"))
         super().__init__(parent, _("Export"), content, _("Save…"))
+
+    def _format_chosen(self) -> None:
+        warning = _(
+            "A spreadsheet drops the zeros in front of a CSV's codes. A workbook keeps them."
+        )
+        self.notice.say(Tone.INFO, warning)
+        self.notice.setVisible(self._format.value == ("csv", True))
 
     def _tick(self, on: bool) -> None:
         for box in self._boxes.values():

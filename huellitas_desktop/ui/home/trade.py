@@ -43,7 +43,9 @@ class TradeView(QWidget):
         lists = row(self._sellers, card(self._concerns, 10), spacing=10)
         lists.setStretch(0, 1)
         lists.setStretch(1, 1)
-        self.setLayout(column(self._tiles, self._trend, lists, spacing=10, grow=self._trend))
+        layout = column(self._tiles, self._trend, lists, spacing=10, grow=self._trend)
+        layout.addStretch()
+        self.setLayout(layout)
         for part in (self._trend, self._sellers):
             part.hide()
         self.show_concerns(None)
@@ -53,7 +55,7 @@ class TradeView(QWidget):
         return icon_button(_("See {kind}").format(kind=title), go, "chevron-right")
 
     def show_trade(self, trade: Trade) -> None:
-        refill(self._tiles, *map(self._tile, trade.tiles))
+        refill(self._tiles, *map(self._tile, trade.tiles) if trade.tiles else (self._no_sales(),))
         has_trend = bool(trade.trend and trade.trend.marks)
         if trade.trend and has_trend:
             if self._plot is None:
@@ -87,14 +89,20 @@ class TradeView(QWidget):
         refill(self._best, top, grid, None)
         self._sellers.setVisible(bool(trade.best))
 
+    def _no_sales(self) -> QWidget:
+        text = label(_("Load your till's sales, with their dates, to see how the shop is doing."))
+        start = button(_("Import a file"), partial(self._shop.go, Place.IMPORT), "tray-arrow-down")
+        return card(row(text, start, grow=text), 14)
+
     def _tile(self, tile: Tile) -> QWidget:
-        change = []
+        change: list[QWidget] = []
         if tile.change is not None:
             tone, icon = (
                 (Tone.GOOD, "arrow-up-bold") if tile.change >= 0 else (Tone.BAD, "arrow-down-bold")
             )
+            arrow = picture(theme.icon(icon, tone.colour.name()), 16)
             change = [
-                picture(theme.icon(icon, tone.colour.name()), 16),
+                *([arrow] if round(tile.change, 3) else []),
                 label(display.percent_change(tile.change), "heading", wrap=False),
             ]
         remark = label(tile.remark, "muted")

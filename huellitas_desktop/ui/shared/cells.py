@@ -37,7 +37,7 @@ def _cell(value: object, field: Field) -> Cell:
     text = display.shown(value, field.type, rough=field.is_rough)
     if not text and field.shown_when_empty:
         return Cell(_(field.shown_when_empty), faint=True)
-    return Cell(display.month(f"{text}-01") if text and field.is_month else text)
+    return Cell(display.month(f"{str(value)[:7]}-01") if text and field.is_month else text)
 
 
 def change_headings() -> list[Heading]:

@@ -188,11 +188,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             else QGuiApplication.palette().placeholderText().color().name()
         )
         is_compared = any(mark.earlier is not None for mark in chart.marks)
-        about = chart.about + (f" ({_('the strokes')})" if is_compared else "")
+        about = chart.about + (f" · {_('a stroke marks what it was')}" if is_compared else "")
         title = f"<b>{html.escape(shorten(chart.title, 90))}</b>"
         if about and not self._compact:
             small = f"font-size: 9pt; color: {muted}"
-            title += f"<br><span style='{small}'>{html.escape(shorten(about, 120))}</span>"
+            title += f"<br><span style='{small}'>{html.escape(shorten(about, 150))}</span>"
         self.setTitle(
             f"<div align='center'>{title}</div>",
             color=ink.name(),
