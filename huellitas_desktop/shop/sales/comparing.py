@@ -10,7 +10,7 @@ import pandas as pd
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.shop.reporting import periods, tables
 from huellitas_desktop.shop.reporting.tables import BEFORE, CHANGE, number
-from huellitas_desktop.tables.report import COUNT, Ask
+from huellitas_desktop.tables.report import COUNT, Ask, Period
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
@@ -28,13 +28,16 @@ def compared(
     if (before := periods.earlier(ask)) is None:
         return rows, []
 
-    def forward(text: str) -> str:
-        return before.forward(datetime.date.fromisoformat(text)).isoformat()
+    by_day = "date" in keys and ask.period is Period.DAY
 
-    old, keys = (
-        work(before.ask, lambda dates: col.map_distinct(dates, forward)),
-        [*keys, "currency"],
-    )
+    def forward(text: str) -> str:
+        """Day by day, a 31st has no place in a shorter month."""
+        day = datetime.date.fromisoformat(text)
+        is_doubled = by_day and before.forward(day) == before.forward(day - datetime.timedelta(1))
+        return "" if is_doubled else before.forward(day).isoformat()
+
+    old = work(before.ask, lambda dates: col.map_distinct(dates, forward))
+    old, keys = old[col.filled(old["date"])] if by_day else old, [*keys, "currency"]
     old_keys = col.joined([old[name] for name in keys], "\x1f")
     gone = old[~col.among(old_keys, col.joined([rows[name] for name in keys], "\x1f"))]
     numbers = {str(name): gone[name] * 0 for name in gone.select_dtypes("integer").columns}
@@ -44,7 +47,7 @@ def compared(
     change = tables.percent(rows[value.name] - then[value.name], then[value.name])
     if first := before.loaded_from:
         is_covered = "date" in keys and first < (before.ask.until or first)
-        known = col.mask(rows["date"] >= forward(first.isoformat())) if is_covered else False
+        known = col.mask(rows["date"] >= before.forward(first).isoformat()) if is_covered else False
         change = change.where(np.broadcast_to(known, len(change)))
     rows = rows.assign(
         before=then[value.name],
