@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from huellitas_desktop.cli import huellitas
+from huellitas_desktop.cli import command_named, huellitas
 from huellitas_desktop.importing.options import Option, options_of
 from huellitas_desktop.importing.rule import offered_rules
 from huellitas_desktop.importing.rules.cleaning import FOR_EVERY_KIND
@@ -28,7 +28,8 @@ def _option(name: str, option: Option) -> str:
 
 
 def _commands(group: click.Group, prefix: str = "") -> Iterator[tuple[str, click.Command]]:
-    for name, command in group.commands.items():
+    for name, listed in group.commands.items():
+        command = listed if prefix else command_named(name)
         if isinstance(command, click.Group):
             yield from _commands(command, f"{name} ")
         else:
@@ -36,6 +37,7 @@ def _commands(group: click.Group, prefix: str = "") -> Iterator[tuple[str, click
 
 
 def _lines() -> Iterator[str]:
+    commands = list(_commands(huellitas))  # first, since their modules declare causes
     yield from (
         "# Reference",
         "",
@@ -83,7 +85,7 @@ def _lines() -> Iterator[str]:
     yield from _table(("Code", "Severity", "Cause"), *causes)
 
     yield from ("## Commands", "")
-    for name, command in _commands(huellitas):
+    for name, command in commands:
         context = click.Context(command, info_name=f"huellitas {name}")
         yield from (f"### `huellitas {name} {' '.join(command.collect_usage_pieces(context))}`", "")
         yield str(command.help)

@@ -1,5 +1,6 @@
 """Starts the window, or the command line where there are arguments."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -22,7 +23,7 @@ def main() -> None:
         if sys.argv[1:]:
             from huellitas_desktop.cli import huellitas
 
-            gc.freeze()  # the libraries' objects are never garbage, so skip them, at exit too
+            atexit.register(gc.freeze)  # the libraries' objects need no collecting at the end
             huellitas(prog_name="huellitas")
         else:
             from huellitas_desktop.ui.shell.start import open_window

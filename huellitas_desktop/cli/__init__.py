@@ -1,34 +1,64 @@
 """The `huellitas` command. It never imports Qt, so it runs where there is no screen."""
 
+from pkgutil import resolve_name
+
 import click
 
-from huellitas_desktop.base.i18n import _
-from huellitas_desktop.cli.backup_commands import backup_command, restore_command
+from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.cli.click_texts import translate_click
-from huellitas_desktop.cli.explain_command import explain_command
-from huellitas_desktop.cli.export_command import export_command
-from huellitas_desktop.cli.generate_commands import generate_command
-from huellitas_desktop.cli.history_command import history_command
-from huellitas_desktop.cli.import_command import import_command
-from huellitas_desktop.cli.publish_commands import publish_command
-from huellitas_desktop.cli.recipes_command import recipes_command
-from huellitas_desktop.cli.report_command import report_command
-from huellitas_desktop.cli.settings_command import settings_command
-from huellitas_desktop.cli.supplier_commands import links_command, match_command, reprice_command
-from huellitas_desktop.cli.undo_command import undo_command
-from huellitas_desktop.cli.watch_commands import schedule_command, watch_command
 
 translate_click()
 
+_COMMANDS = {
+    "backup": ("backup_commands", N_("Write all data, recipes and history to one zip file.")),
+    "explain": ("explain_command", N_("Say where each value of a stored row came from.")),
+    "export": (
+        "export_command",
+        N_("Write the stored rows of one kind, as CSV on standard output."),
+    ),
+    "generate": ("generate_commands", N_("Invent data to try things with.")),
+    "history": ("history_command", N_("List the runs, newest first, or show one.")),
+    "import": (
+        "import_command",
+        N_("Import a file, a link or a Google sheet, or standard input if FILE is -."),
+    ),
+    "links": ("supplier_commands", N_("List the remembered links, or change or remove one.")),
+    "match": (
+        "supplier_commands",
+        N_("Propose our product for each item of a supplier's list. Writes nothing."),
+    ),
+    "publish": ("publish_commands", N_("Send stored data to the web shop or to MongoDB.")),
+    "recipes": ("recipes_command", N_("List the recipes, or print one as JSON for --recipe FILE.")),
+    "report": ("report_command", N_("Write a report's table, as CSV on standard output.")),
+    "reprice": ("supplier_commands", N_("Change shelf prices, as a run that can be undone.")),
+    "restore": ("backup_commands", N_("Fill the database from a backup.")),
+    "schedule": ("watch_commands", N_("The folders and links that the window and `watch` load.")),
+    "settings": ("settings_command", N_("Show or change the shop's name, currency and timezone.")),
+    "undo": ("undo_command", N_("Put the data back as it was before a run.")),
+    "watch": ("watch_commands", N_("Load the files dropped in a folder, and run the schedules.")),
+}
+"""Each one's module and help. Only the one that is run is imported."""
+
+
+def command_named(name: str) -> click.Command:
+    module, about = _COMMANDS[name]
+    command: click.Command = resolve_name(f"{__name__}.{module}:{name}_command")
+    command.help = _(about)
+    return command
+
+
+class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, _listed, rest = super().resolve_command(ctx, args)
+        return name, command_named(name) if name else None, rest
+
 
 @click.group(
+    cls=_Commands,
     help=_("Gets a shop's files into its database. With no command, opens the window."),
-    commands=[
-        *(import_command, export_command, history_command, undo_command, explain_command),
-        *(match_command, links_command, reprice_command),
-        *(report_command, backup_command, restore_command, recipes_command),
-        *(publish_command, generate_command, watch_command, schedule_command, settings_command),
-    ],
+    commands=[click.Command(name, help=_(about)) for name, (_module, about) in _COMMANDS.items()],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 @click.version_option(package_name="huellitas-desktop")

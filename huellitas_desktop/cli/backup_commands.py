@@ -11,7 +11,7 @@ from huellitas_desktop.services.workspace import backups
 _file = click.argument("file", type=click.Path(path_type=Path))
 
 
-@click.command("backup", help=_("Write all data, recipes and history to one zip file."))
+@click.command("backup")
 @_file
 @terminal.database_option
 def backup_command(file: Path, db: str | None) -> None:
@@ -20,7 +20,7 @@ def backup_command(file: Path, db: str | None) -> None:
     terminal.say(_("Backed up to {path}. {contents}").format(path=file, contents=contents))
 
 
-@click.command("restore", help=_("Fill the database from a backup."))
+@click.command("restore")
 @_file
 @click.option("--replace", is_flag=True, help=_("Even if the database already holds data."))
 @terminal.database_option

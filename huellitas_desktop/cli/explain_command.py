@@ -14,7 +14,7 @@ from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.tables.schema import Schema
 
 
-@click.command("explain", help=_("Say where each value of a stored row came from."))
+@click.command("explain")
 @click.argument("kind", type=terminal.KIND)
 @click.argument("key", nargs=-1, required=True)
 @terminal.json_option

@@ -12,7 +12,7 @@ from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.values import display
 
 
-@click.command("export", help=_("Write the stored rows of one kind, as CSV on standard output."))
+@click.command("export")
 @click.argument("kind", type=terminal.KIND)
 @click.option("--columns", metavar="FIELD,…", help=_("Only these fields."))
 @terminal.excel_option

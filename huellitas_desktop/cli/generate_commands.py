@@ -13,7 +13,7 @@ from huellitas_desktop.shop.customers.customers import CUSTOMERS
 _seed = click.option("--seed", type=int, help=_("The same seed gives the same data."))
 
 
-@click.group("generate", help=_("Invent data to try things with."))
+@click.group("generate")
 def generate_command() -> None:
     pass
 

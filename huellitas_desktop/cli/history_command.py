@@ -14,7 +14,7 @@ from huellitas_desktop.values.text import shorten
 _STATUS = click.Choice([status.value for status in Status if status is not Status.DRY_RUN])
 
 
-@click.command("history", help=_("List the runs, newest first, or show one."))
+@click.command("history")
 @click.argument("run", type=int, required=False)
 @click.option("--kind", type=click.Choice(list(RUN_KINDS)), help=_("Only runs of this kind."))
 @click.option("--status", type=_STATUS, help=_("Only runs that ended so."))

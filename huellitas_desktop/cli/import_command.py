@@ -100,9 +100,7 @@ def _choice(options: Any) -> dict[str, Any]:
     }
 
 
-@click.command(
-    "import", help=_("Import a file, a link or a Google sheet, or standard input if FILE is -.")
-)
+@click.command("import")
 @click.argument("files", metavar="FILE", nargs=-1, required=True)
 @click.option("--kind", type=terminal.KIND, help=_("What the file holds."))
 @terminal.dry_run_option

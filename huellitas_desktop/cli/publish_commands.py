@@ -25,7 +25,7 @@ from huellitas_desktop.tables.run import Run
 _url = click.argument("url", required=False)
 
 
-@click.group("publish", help=_("Send stored data to the web shop or to MongoDB."))
+@click.group("publish")
 def publish_command() -> None:
     pass
 

@@ -9,7 +9,7 @@ from huellitas_desktop.cli import terminal
 from huellitas_desktop.services.workspace import recipes
 
 
-@click.command("recipes", help=_("List the recipes, or print one as JSON for --recipe FILE."))
+@click.command("recipes")
 @click.argument("name", required=False)
 @click.option("--delete", is_flag=True, help=_("Delete the recipe named."))
 @terminal.database_option

@@ -16,7 +16,7 @@ from huellitas_desktop.shop.reports import REPORTS
 from huellitas_desktop.tables.report import Against, Ask, Period
 
 
-@click.command("report", help=_("Write a report's table, as CSV on standard output."))
+@click.command("report")
 @click.argument("name", type=click.Choice(list(REPORTS)), metavar="NAME")
 @click.option(
     "--kind", type=terminal.KIND, help=_("For prices, outliers and coverage; otherwise products.")

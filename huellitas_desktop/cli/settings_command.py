@@ -4,13 +4,12 @@ import dataclasses
 
 import click
 
-from huellitas_desktop.base.i18n import _
 from huellitas_desktop.cli import terminal
 from huellitas_desktop.services.data import shop_settings
 from huellitas_desktop.shop.settings import check_name
 
 
-@click.command("settings", help=_("Show or change the shop's name, currency and timezone."))
+@click.command("settings")
 @click.argument("name", required=False)
 @click.argument("value", required=False)
 @terminal.database_option

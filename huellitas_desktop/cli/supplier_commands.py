@@ -34,9 +34,7 @@ _MATCHES = FieldSet(
 
 
 @reading_options
-@click.command(
-    "match", help=_("Propose our product for each item of a supplier's list. Writes nothing.")
-)
+@click.command("match")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--supplier", metavar="NAME", required=True, help=_("Whose list it is."))
 @terminal.database_option
@@ -56,7 +54,7 @@ def match_command(file: Path, db: str | None, **answers: Any) -> None:
         csv_file.write(sys.stdout.buffer, _MATCHES, [table])
 
 
-@click.command("links", help=_("List the remembered links, or change or remove one."))
+@click.command("links")
 @click.option("--supplier", metavar="NAME", help=_("Only this supplier's."))
 @click.option(
     "--remove", metavar="CODE", multiple=True, help=_("Remove this link, with its offer.")
@@ -85,7 +83,7 @@ def links_command(
         csv_file.write(sys.stdout.buffer, suppliers.LINK_COLUMNS, [found])
 
 
-@click.command("reprice", help=_("Change shelf prices, as a run that can be undone."))
+@click.command("reprice")
 @click.option(
     "--percent", metavar="P", help=_("Raise the prices by this percentage, or lower them.")
 )

@@ -10,7 +10,7 @@ from huellitas_desktop.tables.keys import describe
 _MOST_SHOWN = 20
 
 
-@click.command("undo", help=_("Put the data back as it was before a run."))
+@click.command("undo")
 @click.argument("run", type=int)
 @click.option("--with-later", is_flag=True, help=_("Also undo the later runs that build on it."))
 @terminal.dry_run_option

@@ -24,7 +24,7 @@ _store = click.option(
 )
 
 
-@click.command("watch", help=_("Load the files dropped in a folder, and run the schedules."))
+@click.command("watch")
 @click.argument("folder", required=False)
 @click.option("--once", is_flag=True, help=_("Do what is due, and end."))
 @_recipe
@@ -83,7 +83,7 @@ def _tell(found: watching.Round) -> None:
         terminal.say(failure)
 
 
-@click.group("schedule", help=_("The folders and links that the window and `watch` load."))
+@click.group("schedule")
 def schedule_command() -> None:
     pass
 

@@ -89,4 +89,5 @@ def main():
         print(f"| {name} | {median(seconds) * 1000:.0f} | {max(seconds) * 1000:.0f} |")
 
 
-main()
+if __name__ == "__main__":
+    main()

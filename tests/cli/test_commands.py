@@ -166,3 +166,25 @@ def test_each_choice_of_a_question_is_the_options_that_answer_it(shop):
         assert asked["choices"] == expected
         options += expected[0]
     assert json.loads(run("import", path, "--json", *options).stdout)["choices"] == []
+
+
+def in_a_new_process(code):
+    return subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
+def test_help_loads_no_library_of_data():
+    loaded = in_a_new_process(
+        "import sys; from huellitas_desktop.cli import huellitas\n"
+        "huellitas(['--help'], standalone_mode=False); print(*sys.modules)"
+    )
+    assert ("undo" in loaded, {"pandas", "psycopg", "peewee"} & set(loaded)) == (True, set())
+
+
+def test_history_alone_knows_every_problems_cause():
+    counts = in_a_new_process(
+        "from huellitas_desktop.cli import command_named, huellitas\n"
+        "from huellitas_desktop.tables.problem import CAUSES\n"
+        "command_named('history'); print(len(CAUSES))\n"
+        "list(map(command_named, huellitas.commands)); print(len(CAUSES))"
+    )
+    assert counts[0] == counts[1]

@@ -22,6 +22,8 @@ _SHARED = ("source", "retailer", "fuente", "currency", "moneda")
 _PREAMBLE = re.compile(r"(?:\s*(?://|#|```|/\*)[^\n]*\n)+")
 """Comment lines, or the fence of a pasted block of code."""
 _GAP = re.compile(r"[\s,]*")
+_NEXT_RECORD = ("}\n{", "}\r\n{")
+"""In JSON Lines. It can be inside neither a text nor a record."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -70,6 +72,7 @@ def read(text: str) -> Document:
 def _sheets(text: str) -> tuple[Sheet, ...]:
     if start := _after_preamble(text):
         text = "\n" * text.count("\n", 0, start) + text[start:].rstrip().removesuffix("```")
+    limits.ROWS.check(sum(map(text.count, _NEXT_RECORD)))  # before any time or memory is spent
     try:
         lines, records = [], []
         for line, record in _values(text):

@@ -1,0 +1,99 @@
+"""Times two years of a busy shop: python -m tests.benchmarks.busy FOLDER
+
+The shop is made in the folder once, which takes some minutes, and kept for the next time.
+"""
+
+import datetime
+import random
+import sys
+import time
+from pathlib import Path
+
+from huellitas_desktop.__main__ import tune
+from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.importing.answers import Older
+from huellitas_desktop.services.data import dashboard, reporting
+from huellitas_desktop.services.imports.previews import preview_of
+from huellitas_desktop.shop.reports import REPORTS
+from huellitas_desktop.tables.report import Ask
+from tests.benchmarks.counter import WORDS, barcode
+from tests.support.shop import Shop
+
+PRODUCTS, SUPPLIERS, LISTS, LINES_A_DAY, DAYS = 50_000, 50, 200, 2_740, 730
+STORES, START = ("Centro", "Norte", "Oeste"), datetime.date(2024, 1, 1)
+SOLD = "store,sale_id,date,time,sku,name,quantity,price,payment_method\n"
+
+
+def names():
+    chance = random.Random(1)
+    return [f"{' '.join(map(chance.choice, WORDS))} {n}" for n in range(PRODUCTS)]
+
+
+def price(n):
+    return 1000 + n * 37 % 9000
+
+
+def day_of_sales(day, called):
+    chance, date = random.Random(day), START + datetime.timedelta(day)
+    for at in range(LINES_A_DAY):
+        ticket, n = at // 3, int(PRODUCTS * chance.random() ** 3)
+        yield (
+            f"{STORES[ticket % 3]},{day * 1000 + ticket},{date},{9 + ticket % 11:02}:{ticket % 60:02},"
+            f'S{n},"{called[n]}",{chance.randint(1, 4)},{price(n)},{("Efectivo", "Débito")[ticket % 2]}\n'
+        )
+
+
+def price_list(numbers, called, rise):
+    lines = (f'C{n},"{called[n]}",{barcode(n)},{round(price(n) * rise)}\n' for n in numbers)
+    return "sku,name,barcode,cost\n" + "".join(lines)
+
+
+def fill(shop, called):
+    ours = (
+        f'S{n},"{name}",{name.split()[1]},{barcode(n)},{price(n)},Casa {n % SUPPLIERS}\n'
+        for n, name in enumerate(called)
+    )
+    shop.load("products", "sku,name,category,barcode,price,supplier\n" + "".join(ours))
+    for store in STORES:
+        counts = "".join(f"S{n},{store},{n % 90},{START}\n" for n in range(PRODUCTS))
+        shop.load("products", "sku,store,stock,counted_on\n" + counts)
+    for at in range(LISTS):
+        theirs = range(at % SUPPLIERS, PRODUCTS, SUPPLIERS)
+        shop.load(
+            "products",
+            price_list(theirs, called, 0.5 + at / LISTS / 4),
+            supplier=f"Casa {at % SUPPLIERS}",
+            dated=str(START + datetime.timedelta(at * DAYS // LISTS)),
+            older=Older.REPLACE,
+        )
+    for first in range(0, DAYS, 73):
+        lines = (one for day in range(first, first + 73) for one in day_of_sales(day, called))
+        shop.load("sales", SOLD + "".join(lines))
+
+
+def jobs(shop, called):
+    def review(kind, text, **answers):
+        path = shop.file(text, f"{kind}.csv")
+        return lambda: preview_of(shop.workspace, shop.attempt(kind, path, **answers), Progress())
+
+    yield "Home", lambda: dashboard.trade(shop.workspace, Progress())
+    yield "Home, what needs attention", lambda: dashboard.concerns(shop.workspace, Progress())
+    yield "Home again", lambda: dashboard.trade(shop.workspace, Progress())
+    for name in REPORTS:
+        ask = Ask(period=None)
+        yield name, lambda n=name, a=ask: reporting.build(shop.workspace, n, a, Progress())
+    yield "A day's sales, to Review", review("sales", SOLD + "".join(day_of_sales(DAYS, called)))
+    listed = price_list(range(0, PRODUCTS, 10), called, 0.8)
+    yield "A list of 5,000, to Review", review("products", listed, supplier="Casa 0")
+
+
+if __name__ == "__main__":
+    tune()
+    shop, called = Shop(Path(sys.argv[1])), names()
+    if not shop.history():
+        fill(shop, called)
+    print("| In a busy shop | Seconds |\n|---|---|")
+    for title, job in jobs(shop, called):
+        start = time.perf_counter()
+        job()
+        print(f"| {title} | {time.perf_counter() - start:.1f} |", flush=True)
