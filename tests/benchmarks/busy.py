@@ -7,6 +7,7 @@ import datetime
 import random
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from huellitas_desktop.__main__ import tune
@@ -15,7 +16,7 @@ from huellitas_desktop.importing.answers import Older
 from huellitas_desktop.services.data import dashboard, reporting
 from huellitas_desktop.services.imports.previews import preview_of
 from huellitas_desktop.shop.reports import REPORTS
-from huellitas_desktop.tables.report import Ask
+from huellitas_desktop.tables.report import Ask, Span
 from tests.benchmarks.counter import WORDS, barcode
 from tests.support.shop import Shop
 
@@ -80,8 +81,13 @@ def jobs(shop, called):
     yield "Home, what needs attention", lambda: dashboard.concerns(shop.workspace, Progress())
     yield "Home again", lambda: dashboard.trade(shop.workspace, Progress())
     for name in REPORTS:
-        ask = Ask(period=None)
-        yield name, lambda n=name, a=ask: reporting.build(shop.workspace, n, a, Progress())
+        ask = Ask(period=None, span=Span.THIRTY_DAYS)  # as the window opens it
+        yield name, partial(reporting.build, shop.workspace, name, ask, Progress())
+    for name in ("revenue", "top-products", "profit"):
+        yield (
+            f"{name}, all dates",
+            partial(reporting.build, shop.workspace, name, Ask(), Progress()),
+        )
     yield "A day's sales, to Review", review("sales", SOLD + "".join(day_of_sales(DAYS, called)))
     listed = price_list(range(0, PRODUCTS, 10), called, 0.8)
     yield "A list of 5,000, to Review", review("products", listed, supplier="Casa 0")

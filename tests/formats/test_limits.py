@@ -28,6 +28,7 @@ def bomb():
 REPEATED = '<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="9999"/>'
 PAST = {
     "csv rows": (lambda: "name\n" + "a\n" * 5_000_001, "5 million rows"),
+    "json rows": (lambda: '{"name":1}\n' * 5_000_002, "5 million rows"),
     "csv columns": (lambda: "name" + ",x" * 1000 + "\n", "1,000 columns"),
     "json columns": (
         lambda: json.dumps([dict.fromkeys(map(str, range(1001)), 1)]),

@@ -21,7 +21,7 @@ from huellitas_desktop.publishing.webshop.products import SAID_IN_STOCK, Catalog
 from huellitas_desktop.publishing.webshop.publication import Choices, Publication
 from huellitas_desktop.publishing.webshop.site import Overtaken, Site, open_site
 from huellitas_desktop.services.automation.destinations import with_password
-from huellitas_desktop.services.data.reporting import figures_of
+from huellitas_desktop.services.data.figures import figures_of
 from huellitas_desktop.services.history.recording import ending, finish, new_run
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.catalogue.products import PRODUCTS

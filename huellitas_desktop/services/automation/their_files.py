@@ -12,7 +12,7 @@ from huellitas_desktop.importing.answers import NO_RECIPE, OUR_CATALOGUE
 from huellitas_desktop.importing.attempt import Attempt, Upload
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.publishing.their_file.plan import Written, check_tax, with_our_figures
-from huellitas_desktop.services.data.on_hand import latest_ledger
+from huellitas_desktop.services.data.figures import latest_ledger
 from huellitas_desktop.services.history import recording
 from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.catalogue.products import PRODUCTS

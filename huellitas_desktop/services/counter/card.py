@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.data.on_hand import latest_ledger
+from huellitas_desktop.services.data.figures import latest_ledger
 from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.database import open_snapshot

@@ -10,7 +10,7 @@ import peewee as pw
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.counter.entry import times
 from huellitas_desktop.services.data.catalogue import Listed, Search, listed_in
-from huellitas_desktop.services.data.on_hand import latest_ledger, mark_of
+from huellitas_desktop.services.data.figures import latest_ledger, mark_of
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
 from huellitas_desktop.shop.catalogue.codes import Codes, looks_like_a_barcode
 from huellitas_desktop.shop.database import open_snapshot

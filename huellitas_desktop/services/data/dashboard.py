@@ -8,7 +8,8 @@ import pandas as pd
 
 from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.data.reporting import open_figures, report_from
+from huellitas_desktop.services.data.figures import open_figures
+from huellitas_desktop.services.data.reporting import report_from
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.earnings.profit import share_with_no_cost
 from huellitas_desktop.shop.reporting import filters, periods, tables
@@ -62,7 +63,7 @@ class Trade:
 
 def trade(workspace: Workspace, progress: Progress) -> Trade:
     with open_figures(workspace, progress) as figures:
-        return trade_in(figures, USUAL)
+        return figures.once(trade_in, USUAL)
 
 
 def _sum(rows: pd.DataFrame, name: str) -> int:

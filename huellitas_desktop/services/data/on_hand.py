@@ -1,14 +1,14 @@
 """Adds what is on hand to rows of products, for Data and for exports."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 
 import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.services.workspace.settings import Workspace, settings_in
-from huellitas_desktop.shop.stock.ledger import Ledger, ledger_reader, on_hand_in
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.services.data.figures import latest_ledger
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.stock.ledger import on_hand_in
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values.field_type import FieldType
 
@@ -19,23 +19,6 @@ class _StoreField(Field):
     @property
     def label(self) -> Message:
         return Message("{name}", name=self.title) if self.title else Message(N_("No store"))
-
-
-_latest: dict[Hashable, Ledger] = {}
-
-
-def mark_of(workspace: Workspace, database: pw.Database) -> Hashable:
-    """It differs once the stock may."""
-    settings = settings_in(workspace, database)
-    return workspace.address, settings, settings.now.date(), runs.state_mark(database)
-
-
-def latest_ledger(workspace: Workspace, database: pw.Database) -> Ledger:
-    """Reading it takes a pass over all the sales, so the last one is kept until a run."""
-    if (ledger := _latest.get(mark := mark_of(workspace, database))) is None:
-        _latest.clear()
-        ledger = _latest[mark] = ledger_reader(database, settings_in(workspace, database))()
-    return ledger
 
 
 class OnHand:

@@ -7,7 +7,8 @@ from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data import dashboard
 from huellitas_desktop.services.data.dashboard import Concern, Trade
-from huellitas_desktop.services.data.reporting import open_figures, report_from
+from huellitas_desktop.services.data.figures import open_figures
+from huellitas_desktop.services.data.reporting import report_from
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop import reports
 from huellitas_desktop.shop.reporting.prices import FEWEST_CHARTED

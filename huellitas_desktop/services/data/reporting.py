@@ -1,21 +1,19 @@
 """Builds reports from the database, and writes their tables."""
 
-import datetime
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import pandas as pd
-import peewee as pw
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.writers import csv_file, write_file
-from huellitas_desktop.services.workspace.settings import Workspace, settings_in
-from huellitas_desktop.shop.database import open_database, open_snapshot
+from huellitas_desktop.services.data.figures import open_figures
+from huellitas_desktop.services.workspace.settings import Workspace
+from huellitas_desktop.shop.database import open_database
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.shop.parts import part_reports
 from huellitas_desktop.shop.parts.parts import PARTS
@@ -30,24 +28,6 @@ from huellitas_desktop.tables.query import Rows
 from huellitas_desktop.tables.report import Ask, Report, Span
 from huellitas_desktop.tables.schema import FieldSet, Schema
 from huellitas_desktop.values import columns as col
-
-
-@contextmanager
-def open_figures(
-    workspace: Workspace, progress: Progress, today: datetime.date | None = None
-) -> Iterator[Figures]:
-    with open_snapshot(workspace.address, progress) as database:
-        yield figures_of(workspace, database, progress, today)
-
-
-def figures_of(
-    workspace: Workspace,
-    database: pw.Database,
-    progress: Progress,
-    today: datetime.date | None = None,
-) -> Figures:
-    settings = settings_in(workspace, database)
-    return Figures(database, KINDS, settings, today or settings.now.date(), progress)
 
 
 def kinds_for(entry: Entry) -> list[Schema]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import peewee as pw
 
@@ -94,10 +95,11 @@ def _no_such_row(kind: Schema, title: str) -> Refusal:
 class _Tracer:
     def __init__(self, database: pw.Database, kind: Schema, progress: Progress) -> None:
         self._database, self._kind, self._progress = database, kind, progress
+        self._versions = cache(partial(versions.of_key, database, kind))
         self._read: tuple[int | None, Document] | None = None
 
     def story(self, key: str) -> Story:
-        found = versions.of_key(self._database, self._kind, key)
+        found = self._versions(key)
         if not found:
             raise RowGone
         last = found[-1]
@@ -125,7 +127,7 @@ class _Tracer:
         by_hand, name = origin.run.by_hand, origin.field
         earlier: list[Origin] = []
         for key in by_hand.keys[by_hand.kept :] if by_hand else ():
-            for other in versions.of_key(self._database, self._kind, key):
+            for other in self._versions(key):
                 gave = other.values[name] == origin.value or (
                     name == "stock" and other.values[name]
                 )
@@ -148,7 +150,7 @@ class _Tracer:
         else:
             if by_hand and by_hand.keys:
                 key = by_hand.keys[version.line - by_hand.first_line]
-            others = versions.of_key(self._database, self._kind, key)
+            others = self._versions(key)
         return next((one for one in others if one.replaced_by == version.run_id), None)
 
     def _origins(self, version: Version, run: Run, before: dict[str, str]) -> Iterator[Origin]:

@@ -15,8 +15,7 @@ from huellitas_desktop.importing.batch import Finding, Step
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.importing.run import change_set
-from huellitas_desktop.services.data.on_hand import latest_ledger
-from huellitas_desktop.services.data.reporting import figures_of
+from huellitas_desktop.services.data.figures import figures_of, latest_ledger
 from huellitas_desktop.services.imports.list_changes import ListChanges, list_changes
 from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.catalogue.identities import Identities

@@ -1,8 +1,9 @@
 """The stored data, as reports ask for it."""
 
+import copy
 import datetime
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
@@ -31,13 +32,14 @@ class Figures:
     settings: ShopSettings
     today: datetime.date
     progress: Progress
-    _worked_out: dict[Hashable, Any] = field(default_factory=dict)
+    worked_out: dict[Hashable, Any]
+    """Shared by all that read the same data."""
 
     def once(self, work: Callable[..., Result], *given: Hashable) -> Result:
-        if (work, given) not in self._worked_out:
-            self._worked_out[work, given] = work(self, *given)
-        result: Result = self._worked_out[work, given]
-        return result
+        if (work, given) not in self.worked_out:
+            self.worked_out[work, given] = work(self, *given)
+        result: Result = self.worked_out[work, given]
+        return copy.copy(result) if isinstance(result, pd.DataFrame) else result
 
     def kind(self, name: str) -> Schema:
         return self.kinds[name]
@@ -58,13 +60,6 @@ class Figures:
         return bulk.select(
             self.database, model, list(dict.fromkeys(names)), f"WHERE {where}", values
         )
-
-    def first_and_last(self, kind: str, name: str, until: str) -> tuple[str, str]:
-        """Of a column of dates."""
-        ends = {end: (f'CAST({end}("{name}") AS TEXT)', True) for end in ("MIN", "MAX")}
-        rest = f'FROM {self.kinds[kind].table} WHERE "{name}" <= {self.database.param}'
-        first, last = bulk.fetch(self.database, ends, rest, [until]).iloc[0]
-        return first, last
 
     def grouped(
         self,

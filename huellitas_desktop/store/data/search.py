@@ -9,6 +9,7 @@ import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.store.data import key_ranges
 from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.tables.keys import KEY
@@ -32,6 +33,7 @@ def find(database: pw.Database, kind: Schema, query: Query, names: Sequence[str]
 
 def condition(database: pw.Database, kind: Schema, query: Query) -> Clause:
     clauses = [_filter(database, kind, wanted) for wanted in query.filters]
+    clauses += key_ranges.narrowing(database, kind, query.filters)
     searched = [f.name for f in kind.fields if not f.type.is_integer and f.name != "image"]
     for word in tidy(query.search).split():
         options = [_like(database, kind, name, word, whole=False) for name in searched]
