@@ -32,7 +32,7 @@ SPANISH = [
     "Total",
     "Medio de pago",
 ]
-KEY = ["store", "date", "sale_id", "sku"]
+KEY = ["sale_id", "sku"]
 _THINGS = ["Alimento", "Arnés", "Collar", "Cucha", "Champú", "Jaula", "Rascador", "Juguete"]
 _SIZES = ["pequeño", "mediano", "grande", "7,5 kg"]  # the comma has to be quoted
 

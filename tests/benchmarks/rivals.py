@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-KEY = ["store", "date", "sale_id", "sku"]
+KEY = ["sale_id", "sku"]
 
 
 def with_dlt(file, url):
