@@ -13,6 +13,7 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data.exporting import Form, export
 from huellitas_desktop.services.imports.samples import samples_of
 from huellitas_desktop.shop.kinds import KINDS
+from tests.support.shop import codes
 
 SUFFIXES = [".csv", ".xlsx", ".json", "-es.csv", "-en.csv", "-es.xlsx"]
 
@@ -166,7 +167,13 @@ def test_a_workbook_shows_a_quantitys_decimals(shop):
 
 def test_a_sku_that_a_spreadsheet_stripped_of_its_zeros_finds_its_product(shop):
     shop.load("products", "sku,name,price\n007,Cama,5\n008,Bol,6\n")
-    shop.load("products", "sku,name,price\n7,Cama,9\n8,Correa,2\n", {"updated": 1, "added": 1})
+    assert "lost-zeros-no-name" in [
+        one.code for one in shop.run("products", "sku,price\n7,9\n").problems
+    ]
+    run = shop.load(
+        "products", "sku,name,price\n7,Cama,9\n8,Correa,2\n", {"updated": 1, "added": 1}
+    )
+    assert codes(run) == [(3, "lost-zeros")]
     shop.load("sales", "id,date,sku,name,quantity,price\n1,2025-06-01,7,Cama,1,9\n")
     assert shop.table("products", "sku", "price") == [
         ("007", "9.00"),

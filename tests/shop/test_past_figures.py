@@ -26,7 +26,7 @@ def daily(first, days, skus="A"):
 def test_days_that_were_never_loaded_are_no_rise_and_no_fall(shop):
     shop.load("sales", daily("2025-05-20", 42))
     june = {"since": DAY("2025-06-01"), "against": Against.PREVIOUS}
-    assert shop.report("top-products", "before", "change_percent", **june) == [("12000.00", "")]
+    assert shop.report("top-products", "before", "change_percent", **june) == [("", "")]
     by_day = shop.report("revenue", "change_percent", **june)
     assert by_day == [("",)] * 19 + [("0",)] * 11
     home = dashboard.trade(shop.workspace, Progress())

@@ -49,8 +49,7 @@ def fill(
     if base and base.is_sure:
         entry.sent = {**base.values, **entry.sent}
     for name, value in ours.items():
-        column = layout.column(entry.kind, name)
-        if column is None or value in (None, ""):
+        if value is None or value == "" or (column := layout.column(entry.kind, name)) is None:
             continue
         if isinstance(value, Decimal):
             value = _number(entry, name, value, column)

@@ -125,7 +125,8 @@ class Catalogue:
             if entry.row_id is None and not entry.problems:
                 seeking[self._short_name(ours[entry.key])].append(entry)
         for name, everyone in seeking.items():
-            rows = free[name]
+            if not (rows := free.get(name)):
+                continue
             rivals = [entry for entry in everyone if ours[entry.key]["active"]] or everyone
             for mark in (_nothing, _brand, _brand_and_price):
                 theirs = _only_ones((mark(self.rows[one]), one) for one in rows)

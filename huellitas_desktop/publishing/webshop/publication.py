@@ -149,9 +149,10 @@ class Entry:
 
     @property
     def outcome(self) -> Outcome:
-        severities = {problem.cause.severity for problem in self.problems}
-        if SKIPPED in severities or HELD in severities:
-            return Outcome.SKIPPED if SKIPPED in severities else Outcome.HELD
+        if self.problems:
+            severities = {problem.cause.severity for problem in self.problems}
+            if SKIPPED in severities or HELD in severities:
+                return Outcome.SKIPPED if SKIPPED in severities else Outcome.HELD
         if self.row_id is None:
             return Outcome.ADDED
         return Outcome.UPDATED if self.values else Outcome.UNCHANGED

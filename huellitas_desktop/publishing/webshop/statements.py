@@ -1,12 +1,15 @@
 """A publication as SQL: the same statements are run, or written to a file."""
 
+import itertools
 import json
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
-from psycopg.sql import SQL, Composable, Identifier, Literal
+from psycopg.adapt import Transformer
+from psycopg.sql import SQL, Composable, Identifier
 
 from huellitas_desktop.publishing.webshop.fitting import ShopRow
 from huellitas_desktop.publishing.webshop.layout import (
@@ -31,6 +34,8 @@ _CONSTRAINTS = {
     ROLE: 'REFERENCES "Rol"',
 }
 
+_OPENS, _CLOSES = "\0<", "\0>"
+"""Around a value's number. No name in PostgreSQL can have a NUL."""
 _NTH = "#"
 """In a record: it is added only while the table has fewer rows of its name than this."""
 
@@ -67,8 +72,11 @@ def steps(plan: Publication, layout: Layout, products: Iterable[ShopRow]) -> Ite
         records = [{"name": name, _NTH: 1} for name in plan.new_categories]
         yield Step(_insert(table, records, "name", layout))
     called = Counter(row["name"] for row in products)
+    update, literal = cache(partial(_update, layout)), Transformer().as_literal
     for entry in plan.where(Outcome.UPDATED):  # first, since a rename may free a name
-        yield Step(_update(entry, layout), [entry])
+        form = update(entry.kind, tuple(entry.values), tuple(entry.found))
+        values = (entry.row_id, *entry.values.values(), *entry.found.values())
+        yield Step(form.format(*(literal(one).decode() for one in values)), [entry])
         for change in entry.changes:
             if change.field == "name":
                 called.update({change.old: -1})
@@ -109,32 +117,33 @@ def _unknown_password() -> str:
     return bcrypt.hashpw(secrets.token_hex(32).encode(), bcrypt.gensalt(4, b"2a")).decode()
 
 
-def _update(entry: Entry, layout: Layout) -> str:
-    """Only where the row still has what the plan saw, so that no edit made since is lost."""
-    table = layout.table(entry.kind)
+def _update(layout: Layout, kind: str, written: Sequence[str], found: Sequence[str]) -> str:
+    """Only where the row still has what the plan saw, so that no edit made since is lost.
+
+    It is a format, for the row's id, the values written and those found.
+    """
+    table = layout.table(kind)
+    gaps = (SQL(f"{_OPENS}{at}{_CLOSES}") for at in itertools.count())
+    same = [SQL("{} = {}").format(Identifier(table.columns[ID].name), next(gaps))]
     changes = [
         SQL("{} = {}").format(Identifier(table.columns[name].name), value)
-        for name, value in _literals(entry.values, layout).items()
+        for name, value in _with_category(dict(zip(written, gaps, strict=False)), layout).items()
     ]
-    same = [SQL("{} = {}").format(Identifier(table.columns[ID].name), entry.row_id)]
-    for name, value in entry.found.items():
+    for name in found:
         column: Composable
         if name == "category" and layout.refers_to_categories:
             column = _of_category(layout, "name", ID, _qualified(table, CATEGORY_ID))
         else:
             column = Identifier(table.columns[name].name)
-        same.append(SQL("{} IS NOT DISTINCT FROM {}").format(column, value))
+        same.append(SQL("{} IS NOT DISTINCT FROM {}").format(column, next(gaps)))
     statement = SQL("UPDATE {} SET {} WHERE {} RETURNING {}").format(
         Identifier(table.name),
         _listed(changes),
         SQL(" AND ").join(same),
         Identifier(table.columns[ID].name),
     )
-    return statement.as_string()
-
-
-def _literals(values: Mapping[str, Any], layout: Layout) -> dict[str, Composable]:
-    return _with_category({name: Literal(value) for name, value in values.items()}, layout)
+    text = statement.as_string().replace("{", "{{").replace("}", "}}")
+    return text.replace(_OPENS, "{").replace(_CLOSES, "}")
 
 
 def _with_category(values: dict[str, Composable], layout: Layout) -> dict[str, Composable]:

@@ -207,7 +207,7 @@ def _stored(figures: Figures, kind: Schema) -> list[dict[str, Any]]:
     """A product's stock is what is on hand today, where anything is known of it."""
     found, database = figures.rows(kind.name, kind.columns), figures.database
     if kind is PRODUCTS and len(found):
-        found["stock"] = ledger_of(figures).known_on_hand(found["product_id"])
+        found["stock"] = figures.once(ledger_of).known_on_hand(found["product_id"])
     records = _records(kind, found)
     if kind is PRODUCTS:
         said = versions.keys_emptied_by(database, kind, StockPhrases.name, "stock")

@@ -11,12 +11,14 @@ import peewee as pw
 from huellitas_desktop.base.address import Address
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data.catalogue import Search, listed_in
+from huellitas_desktop.services.data.figures import figures_of
 from huellitas_desktop.services.data.on_hand import OnHand, deriving
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.catalogue.codes import Codes
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.database import open_database, open_snapshot
 from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.query import Condition, Query
@@ -65,7 +67,7 @@ def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress
             found = search.find(database, kind, Query(filters=stored_filters), names)
             found = _by_any_words(database, found, query.search)
         found = deriving(workspace, database, kind)(found)
-        stored, filled = rows.filled_counts(database, kind)
+        stored, filled = figures_of(workspace, database, progress).once(_filled_counts, kind)
     progress.check()
     for one in set(query.filters).difference(stored_filters):
         found = found[
@@ -85,6 +87,10 @@ def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress
         found = found.loc[order.index].reset_index(drop=True)
     used = [name for name, count in filled.items() if count] + [one.name for one in derived]
     return Listing(kind, found[KEY], stored, fields, used)
+
+
+def _filled_counts(figures: Figures, kind: Schema) -> tuple[int, dict[str, int]]:
+    return rows.filled_counts(figures.database, kind)
 
 
 def _by_any_words(database: pw.Database, products: pd.DataFrame, text: str) -> pd.DataFrame:

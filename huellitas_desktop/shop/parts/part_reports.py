@@ -76,7 +76,9 @@ def best_value(figures: Figures, ask: Ask) -> Report:
     unit = _("{torque} for {amount} {currency}").format(
         torque=fields[-1].label, amount=display.number(amount), currency="".join(currencies[:1])
     )
-    length = replace(_VALUE, name="for_the_amount")  # for one peso it would be mostly zeros
+    length = replace(
+        _VALUE, name="for_the_amount", title=unit
+    )  # for one peso it would be mostly zeros
     fields.append(_VALUE)
     charted, title = (
         tables.in_currency(rows, currencies),
@@ -85,7 +87,8 @@ def best_value(figures: Figures, ask: Ask) -> Report:
     chart = tables.bars(
         title, unit, charted, fields, lambda one: str(one["name"] or one["sku"]), [length], _behind
     )
-    return Report(fields, rows, _behind, chart, _rates(figures, ask), currencies)
+    leading = (*fields[:-1], length) if amount > 1 else ()
+    return Report(fields, rows, _behind, chart, _rates(figures, ask), currencies, leading)
 
 
 def spec_against_price(figures: Figures, ask: Ask) -> Report:

@@ -27,13 +27,15 @@ from huellitas_desktop.shop.catalogue.proposals.for_rows import is_open, with_su
 from huellitas_desktop.shop.product_files.problems import (
     COUNTED_IN_PART,
     FOUND_BY_BARCODE,
+    LOST_ZEROS,
+    LOST_ZEROS_AND_NO_NAME,
     MERGED,
     SEVERAL_PRODUCTS,
 )
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import SEPARATOR, loose_name
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Mask
 
 _CAUSES = {
     Way.UNKNOWN_LINK: UNKNOWN_LINK,
@@ -87,6 +89,7 @@ class FindProduct(Rule):
         is_new, own_code = ways == Way.NONE, col.filled(batch["sku"]) & (not recipe.supplier)
         batch = batch.flag(FOUND_BY_BARCODE, (ways == Way.BARCODE) & own_code, "sku", sku=skus)
         batch = batch.flag(NEW_SKU, is_new & ~own_code & col.filled(skus), "sku", sku=skus)
+        batch = _without_zeros(batch, is_new & own_code, names, matcher)
         if recipe.supplier:
             unwanted = np.array([not _is_wanted(recipe, item) for item in items], dtype=bool)
             batch = batch.flag(
@@ -157,6 +160,14 @@ def _sku(recipe: Answers, item: Item, match: Match) -> str:
         return item.sku
     is_new = match.way is Way.NONE and item.name and _is_wanted(recipe, item)
     return item.new_sku(recipe.supplier or "") if is_new else ""
+
+
+def _without_zeros(batch: Batch, is_new: Mask, names: Column, matcher: Matcher) -> Batch:
+    padded = {sku.lstrip("0"): sku for sku in matcher.by_sku if sku[:1] == "0" and sku.isdecimal()}
+    stored = col.map_distinct(batch["sku"], lambda sku: padded.get(sku, ""))
+    doubted, has_name = is_new & col.filled(stored), col.filled(names)
+    batch = batch.flag(LOST_ZEROS, doubted & has_name, "sku", sku=stored)
+    return batch.flag(LOST_ZEROS_AND_NO_NAME, doubted & ~has_name, "sku", sku=stored)
 
 
 def _merged_away(batch: Batch, matches: list[Match], skus: Column, context: Context) -> Batch:

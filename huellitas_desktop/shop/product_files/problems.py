@@ -35,3 +35,16 @@ STORES_DISAGREE = declare(
     N_("The product has other rows, which differ in more than each store's count. "
        "Make them agree."))
 # fmt: on
+LOST_ZEROS = declare(
+    "lost-zeros",
+    NOTICE,
+    N_("A stored code, without its zeros"),
+    N_("“{value}” is added as new, but {sku} is stored. A spreadsheet may have dropped its zeros."),
+    needs_a_look=True,
+)
+LOST_ZEROS_AND_NO_NAME = declare(
+    "lost-zeros-no-name",
+    HELD,
+    N_("A stored code, without its zeros"),
+    N_("“{value}” is not stored, but {sku} is. Put its zeros back, or give the product's name."),
+)

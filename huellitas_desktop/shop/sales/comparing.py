@@ -44,14 +44,13 @@ def compared(
     rows = pd.concat([rows, gone.assign(**numbers | {COUNT: gone[COUNT]})], ignore_index=True)
     wanted = col.joined([rows[name] for name in keys], "\x1f")
     then = col.aligned(old[[value.name, "quantity"]], old_keys, wanted)
-    change = tables.percent(rows[value.name] - then[value.name], then[value.name])
     if first := before.loaded_from:
         is_covered = "date" in keys and first < (before.ask.until or first)
         known = col.mask(rows["date"] >= before.forward(first).isoformat()) if is_covered else False
-        change = change.where(np.broadcast_to(known, len(change)))
+        then = then[np.broadcast_to(known, len(then))].reindex(then.index)
     rows = rows.assign(
         before=then[value.name],
         quantity_before=then["quantity"],
-        change_percent=change,
+        change_percent=tables.percent(rows[value.name] - then[value.name], then[value.name]),
     )
     return rows, [replace(BEFORE, adds_up=value.adds_up), CHANGE, _UNITS_BEFORE]

@@ -30,10 +30,11 @@ class Remembered:
 
 def by_site(database: pw.Database) -> dict[str, dict[str, Remembered]]:
     found: dict[str, dict[str, Remembered]] = {}
-    for row in Published.select().order_by(Published.sku).dicts().execute(database):
-        sent = row["sent"] and json.loads(row["sent"])
-        found.setdefault(row["site"], {})[row["sku"]] = Remembered(
-            row["row_id"], row["name"], row["added"], row["withdrawn"], sent
+    names = ("site", "sku", "row_id", "name", "added", "withdrawn", "sent")
+    stored = col.sorted_by(bulk.select(database, Published, names), ["sku"])
+    for site, sku, row_id, name, added, withdrawn, sent in stored.to_numpy().tolist():
+        found.setdefault(site, {})[sku] = Remembered(
+            row_id, name, bool(added), bool(withdrawn), json.loads(sent) if sent else None
         )
     return found
 
