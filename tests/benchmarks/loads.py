@@ -136,8 +136,8 @@ def measure(files, postgres, rows, repeats, python):
 
 
 RATIOS = [
-    ("first load", "dlt", 1),
-    ("first load", "own loader", 3.5),
+    ("first load", "dlt", 0.5),
+    ("first load", "own loader", 2.5),
     ("same file again", "first load", 1),
     ("a tenth changed", "first load", 1.3),
     ("Spanish form", "first load", 1.25),
@@ -145,4 +145,4 @@ RATIOS = [
     ("100 rows, full database", "100 rows, empty database", 1.2),
     ("XLSX", "XLSX, openpyxl reading only", 1),
 ]
-MOST_MEGABYTES = 800
+MOST_MEGABYTES = 400

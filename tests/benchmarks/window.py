@@ -148,7 +148,7 @@ def main(folder):
     _application, window = make_application(), Window(open_workspace())
     window.show()
     watch = Watch(clerk := Clerk(window))
-    watch.found["The window appears"] = appears, 1
+    watch.found["The window appears"] = appears, 0.5
     clerk.settle()
     in_data(watch, clerk)
     in_charts(watch, clerk)

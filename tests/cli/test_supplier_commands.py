@@ -12,6 +12,7 @@ def test_a_list_is_matched_linked_priced_and_published(shop):
     assert proposed.startswith("71,COLLAR ROJO CHIC,A,")
     run("import", shop.file(LIST), "--supplier", "Sur", "--link", "71=B", "--discount", "10")
     run("links", "--supplier", "Sur", "--change", "71=A")
+    assert "supplier,code,sku,name," in run("links").stdout.splitlines()[0]
     assert shop.table("products", "cost") == ["900.00", ""]
     run("reprice", "--markup", "40", "--round", "100", "--supplier", "Sur")
     run("publish", "file", shop.file(CATALOGUE), "-o", shop.folder / "new.csv")

@@ -36,7 +36,6 @@ LINK_COLUMNS = FieldSet(
         OFFERS["cost"],
         ITEMS["pack"],
     ),
-    for_reading=True,
 )
 
 
