@@ -81,7 +81,7 @@ def jobs(shop, called):
     yield "Home, what needs attention", lambda: dashboard.concerns(shop.workspace, Progress())
     yield "Home again", lambda: dashboard.trade(shop.workspace, Progress())
     for name in REPORTS:
-        ask = Ask(period=None, span=Span.THIRTY_DAYS)  # as the window opens it
+        ask = Ask(period=None, span=Span.THIRTY_DAYS)
         yield name, partial(reporting.build, shop.workspace, name, ask, Progress())
     for name in ("revenue", "top-products", "profit"):
         yield (
