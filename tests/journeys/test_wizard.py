@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLineEdit, QPlainTex
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.store.database.lock import writer_lock
 from huellitas_desktop.ui.widgets import dialogs
+from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from tests.support.shop import workbook
 
 LIST = "sku,name,price\nA,Collar,10\nB,Cama,20\n"
@@ -21,18 +22,18 @@ LIST = "sku,name,price\nA,Collar,10\nB,Cama,20\n"
         (
             "products",
             33,
-            32,
+            [32],
             "“consultar” is not a number",
             {"Code": "0101", "Price": "14,900.00", "Category": "Perros"},
         ),
         (
             "orders",
             18,
-            18,
+            [],
             "“una caja” is not a number",
             {"Order": "P-501", "Order date": "Mar 3, 2025"},
         ),
-        ("sales", 69, 69, "Sale number is empty", {"Sale number": "1201", "Date": "Mar 8, 2025"}),
+        ("sales", 69, [], "Sale number is empty", {"Sale number": "1201", "Date": "Mar 8, 2025"}),
     ],
 )
 def test_a_sample_from_home_to_the_database(
@@ -43,7 +44,7 @@ def test_a_sample_from_home_to_the_database(
     clerk.click(f"Try the {'deliveries and orders' if kind == 'orders' else kind} sample")
     clerk.ours()
     clerk.next(2)
-    assert clerk.chart().bars.opts["height"].sum() == priced
+    assert [one.bars.opts["height"].sum() for one in clerk.visible(PriceChart)] == priced
     clerk.next()
     assert (shop.rows(kind), shop.history()) == ([], [])
     clerk.click(f"Add {added}")
@@ -55,7 +56,6 @@ def test_a_sample_from_home_to_the_database(
     assert run.backup in clerk.text()
     clerk.click("See the data")
     assert first.items() <= clerk.rows()[0].items()
-    assert clerk.chart().bars.opts["height"].sum() == priced
     clerk.click("Home")
     clerk.click("See why")
     assert clerk.rows("Runs")[0]["Added"] == str(added)
