@@ -6,10 +6,12 @@ import multiprocessing
 import os
 import sys
 
+from huellitas_desktop.base.memory import keep_none_in_reserve
+
 
 def tune() -> None:
     """Before any library is imported."""
-    os.environ.setdefault("MIMALLOC_PURGE_DELAY", "0")  # Arrow gives freed memory back at once
+    keep_none_in_reserve()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # never used, and slow to start
     gc.set_threshold(50_000)  # importing makes many objects and no garbage
 

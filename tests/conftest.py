@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from huellitas_desktop.base import i18n
-from huellitas_desktop.values import display
+from huellitas_desktop.values import coded, display
 from tests.support.certificate import Certificate
 from tests.support.mongo import Mongo, find_command
 from tests.support.needs import needed
@@ -42,6 +42,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# With CODED_FROM=1, every test's few rows are held as those of a large file are.
+coded.MANY = int(os.environ.get("CODED_FROM", coded.MANY))
 
 
 @pytest.fixture(autouse=True)

@@ -50,8 +50,8 @@ class Progress:
         self._cancelled.wait(seconds)
         self.check()
 
-    def chunks(self, label: str, rows: int) -> Iterator[slice]:
+    def chunks(self, label: str, rows: int, size: int = CHUNK_ROWS) -> Iterator[slice]:
         """Splits a long job into slices, reporting and checking for Cancel between them."""
-        for start in range(0, rows, CHUNK_ROWS):
+        for start in range(0, rows, size):
             self.step(label, start / rows)
-            yield slice(start, start + CHUNK_ROWS)
+            yield slice(start, start + size)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from huellitas_desktop.base.errors import Failure, Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.base.packed import Chunk, pack
+from huellitas_desktop.base.packed import Chunk, pack, put_by
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.importing.answers import Layout, Meanings, StoredRowDecisions
 from huellitas_desktop.importing.batch import Batch
@@ -35,7 +35,7 @@ class Upload:
     name: str
     folder: str
     hash: str
-    chunks: list[Chunk] = field(repr=False)
+    chunks: Sequence[Chunk] = field(repr=False)
 
     @property
     def place(self) -> list[str]:
@@ -44,7 +44,7 @@ class Upload:
 
     @classmethod
     def of(cls, name: str, folder: str, data: bytes) -> "Upload":
-        return cls(name, folder, hashlib.sha256(data).hexdigest(), pack(data))
+        return cls(name, folder, hashlib.sha256(data).hexdigest(), put_by(pack(data)))
 
 
 @dataclass(frozen=True, eq=False)

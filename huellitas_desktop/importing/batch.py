@@ -23,6 +23,7 @@ from huellitas_desktop.values.columns import (
     emptied,
     filled,
     first_filled,
+    numbers_of,
     texts,
 )
 from huellitas_desktop.values.field_type import FieldType
@@ -122,7 +123,7 @@ class Batch:
     @property
     def lines(self) -> Integers:
         """The rows' numbers, which are their lines in a file with one table."""
-        return self.values.index.to_numpy()
+        return numbers_of(self.values.index)
 
     def fact(self, of: type[Fact]) -> Fact | None:
         found = self.facts.get(of)

@@ -48,7 +48,7 @@ class Plan:
 
     @cached_property
     def counts(self) -> Counts:
-        counts: list[int] = np.bincount(self.outcomes, minlength=len(Outcome)).tolist()
+        counts: list[int] = [int((self.outcomes == one).sum()) for one in sorted(Outcome)]
         return replace(Counts(*counts), removed=len(self.removed))
 
     @property
@@ -141,8 +141,7 @@ class Plan:
         return col.sorted_order(self.rows[KEY])
 
     def in_key_order(self, rows: Mask) -> Integers:
-        order: Integers = self._key_order[rows[self._key_order]]
-        return order
+        return self._key_order if rows.all() else self._key_order[rows[self._key_order]]
 
     def table_change(self) -> TableChange:
         added, updated = (

@@ -11,11 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import peewee as pw
 
+from huellitas_desktop.base import memory
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.packed import unpack
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.pages.opening import has_pages
+from huellitas_desktop.formats.pages.opening import may_have_pages
 from huellitas_desktop.formats.readers import read_document
 from huellitas_desktop.formats.readers.printed import as_document
 from huellitas_desktop.formats.text_form import TextForm
@@ -112,6 +113,7 @@ def _read(attempt: Attempt, shop: Surroundings) -> Attempt:
     if recipe.name and not recipe.saved_applied:
         recipe, document = recipe.over(choosing.named(recipe.name, recipes).recipe), None
     document = document or _document(attempt, recipe, shop)
+    memory.give_back()
     attempt = replace(attempt, pages=document.printed.pages if document.printed else ())
     lines = choosing.header_lines(attempt.upload.chunks, document, recipes, shop.profiles)
     return replace(attempt, read=Read(document, recipes, lines))
@@ -138,19 +140,15 @@ def _choose_recipe(attempt: Attempt, shop: Surroundings) -> Attempt:
 
 def _document(attempt: Attempt, recipe: Recipe, shop: Surroundings) -> Document:
     """Rows that were held are taken up again on the very lines that they were read as."""
-    data, judge, pages = (
-        unpack(attempt.upload.chunks),
-        shop.profiles.header_judge(recipe),
-        attempt.pages,
-    )
-    if has_pages(data):
+    chunks, judge, pages = attempt.upload.chunks, shop.profiles.header_judge(recipe), attempt.pages
+    if may_have_pages(unpack(chunks[:1])):
         kept = recipe.only_lines is not None and extracts.printed(
             shop.database, attempt.upload.hash, recipe.column_edges
         )
         if kept:
             return as_document(kept)
         pages = pages or extracts.pages(shop.database, attempt.upload.hash)
-    return read_document(data, recipe, judge, shop.progress, pages)
+    return read_document(chunks, recipe, judge, shop.progress, pages)
 
 
 def _locate(attempt: Attempt, shop: Surroundings) -> Attempt:
@@ -230,7 +228,8 @@ def _compare(attempt: Attempt, shop: Surroundings) -> Attempt:
     recipe, kind, database, progress = context.recipe, profile.schema, shop.database, shop.progress
     progress.step(_("Comparing with the database"))
     batch = repeats.assign_keys(_apply(Stage.IDENTITY, parsed.batch, attempt, shop), recipe)
-    batch = replace(batch, stored=rows.for_keys(database, kind, batch.keys, progress))
+    likely = {name: batch[name] for name in kind.names} | dict(batch.inner)
+    batch = replace(batch, stored=rows.for_keys(database, kind, batch.keys, progress, likely))
     batch, gone = profile.removals(profile.with_stored(batch, context), context)
     batch = merging.restrict(reloads.hold_changed(batch, attempt.recipe, context), recipe)
     batch = _apply(Stage.STORED, batch, attempt, shop)

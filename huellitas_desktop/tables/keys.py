@@ -61,10 +61,11 @@ def item_keys(kind: Schema, rows: pd.DataFrame) -> Column:
 
 
 def numbered(parts: Sequence[Column], occurrences: Integers) -> Column:
-    positions, values = pd.factorize(occurrences)
     # A digit count in front makes 10 sort after 9.
-    ordinals = col.texts(f"{len(str(value))}{value}" for value in values.tolist())
-    return col.joined([*parts, col.spread(ordinals, positions, parts[0].index)], SEPARATOR)
+    ordinals = col.texts(
+        f"{len(str(value))}{value}" for value in range(occurrences.max(initial=0) + 1)
+    )
+    return col.joined([*parts, col.spread(ordinals, occurrences, parts[0].index)], SEPARATOR)
 
 
 def bounded_key(key: str) -> str:
@@ -74,7 +75,7 @@ def bounded_key(key: str) -> str:
 
 
 def bounded(keys: Column) -> Column:
-    return col.map_distinct(keys, bounded_key, col.mask(keys.str.len() > _LONGEST))
+    return col.map_distinct(keys, bounded_key, col.byte_lengths(keys) > _LONGEST)
 
 
 def bounds_under(prefix: str) -> list[str]:

@@ -133,7 +133,7 @@ class Table:
     @cached_property
     def filled_cells(self) -> Integers:
         """How many cells of each row hold something."""
-        counts = np.zeros(len(self), dtype=np.int64)
+        counts = np.zeros(len(self), dtype=np.int16)
         for column in range(len(self.headers)):
             counts += filled(self.text(column))
         return counts

@@ -6,8 +6,7 @@ are `Int64` columns in which empty is NA.
 
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 import numpy.typing as npt
@@ -15,6 +14,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from huellitas_desktop.values import coded
+from huellitas_desktop.values.coded import Coded, Compact, Joined
 from huellitas_desktop.values.text import tidy
 
 if TYPE_CHECKING:
@@ -22,15 +23,16 @@ if TYPE_CHECKING:
 else:
     Column = pd.Series
 Mask: TypeAlias = npt.NDArray[np.bool_]
-Integers: TypeAlias = npt.NDArray[np.int64]
+Integers: TypeAlias = coded.Codes
 
 # Anything that `tidy` might change; most cells have none of it and never reach Python.
 _UNTIDY = r"^\s|\s$|[^\x20-\x7e\x{a1}-\x{ac}\x{ae}-\x{17f}]"
 
 
-_MANY = 10_000
-_ENCODED: dict[int, pa.DictionaryArray] = {}
-_SORTED: dict[int, pa.Array] = {}
+_PIECE = 100_000  # rows
+_Found = TypeVar("_Found")
+_CODED: dict[int, Coded] = {}
+_SORTED: dict[int, Integers] = {}
 
 
 def texts(values: Iterable[str] | pa.Array | pa.ChunkedArray, index: Any = None) -> Column:
@@ -39,8 +41,17 @@ def texts(values: Iterable[str] | pa.Array | pa.ChunkedArray, index: Any = None)
     return pd.Series(pd.array(values, dtype="str"), index=index)
 
 
+def compact(form: Compact, index: Any) -> Column:
+    return pd.Series(coded.as_array(form), index=index, copy=False)
+
+
+def shrunk(column: Column) -> Column:
+    """The same, coded if it is long text."""
+    return compact(_coded(column), column.index) if is_text(column) else column
+
+
 def repeated(value: str, index: Any) -> Column:
-    return texts(pa.repeat(pa.scalar(value, pa.large_string()), len(index)), index)
+    return compact(Coded.constant(value, len(index)), index)
 
 
 def arrow(column: Column) -> pa.Array:
@@ -52,11 +63,20 @@ def arrow(column: Column) -> pa.Array:
 
 def integers(values: pa.Array | pa.ChunkedArray, index: Any = None) -> Column:
     values = values.cast(pa.int64())
-    return pd.Series(pd.Int64Dtype().__from_arrow__(values), index=index)  # type: ignore[attr-defined]
+    return pd.Series(pd.Int64Dtype().__from_arrow__(values), index=index, copy=False)  # type: ignore[attr-defined]
 
 
 def no_integers(index: Any) -> Column:
-    return integers(pa.nulls(len(index), pa.int64()), index)
+    zeros = np.zeros(len(index), dtype=np.int64)  # which take no memory until they are written
+    empty = pd.arrays.IntegerArray(zeros, np.ones(len(index), dtype=bool))
+    return pd.Series(empty, index=index, copy=False)
+
+
+def numbers_of(index: "pd.Index[int]") -> Integers:
+    """A range that is asked for its numbers would keep them."""
+    if isinstance(index, pd.RangeIndex):
+        return np.arange(index.start, index.stop, index.step)
+    return index.to_numpy()
 
 
 def mask(condition: Column) -> Mask:
@@ -71,12 +91,20 @@ def is_text(column: Column) -> bool:
 def filled(column: Column) -> Mask:
     if not is_text(column):
         return ~np.asarray(column.array.isna())
-    lengths: Integers = pc.binary_length(_held(column)).fill_null(0).to_numpy()
-    return lengths > 0
+    form = coded.form_of(column.array)
+    return byte_lengths(column) > 0 if form is None else form.filled()
+
+
+def byte_lengths(column: Column) -> Integers:
+    if (form := coded.form_of(column.array)) is not None:
+        return form.lengths()
+    return np.asarray(pc.binary_length(_held(column)).fill_null(0))
 
 
 def emptied(column: Column, where: Mask) -> Column:
-    return column.mask(where, "" if is_text(column) else None) if where.any() else column
+    if not where.any() or not (is_text(column) or filled(column)[where].any()):
+        return column
+    return column.mask(where, "" if is_text(column) else None)
 
 
 def first_filled(first: Column, *others: Column) -> Column:
@@ -96,35 +124,51 @@ def differs(old: Column, new: Column) -> Mask:
 def among(column: Column, values: Column) -> Mask:
     if column.empty or values.empty:
         return np.zeros(len(column), dtype=bool)
+    if isinstance(coded.form_of(values.array), Coded):
+        values = distinct(values)[1]
+    if isinstance(form := coded.form_of(column.array), Coded):
+        codes, own = form.nearly_tight()
+        return _numpy(pc.is_in(own, value_set=arrow(values)))[codes]
     return _numpy(pc.is_in(arrow(column), value_set=arrow(values)))
 
 
 def matches(column: Column, pattern: str) -> Mask:
     """Where the RE2 pattern is found."""
-    if len(column) < _MANY:
+    if len(column) < coded.MANY:
         return _numpy(pc.match_substring_regex(arrow(column), pattern))
-    encoded = _encoded(column)
-    found = _numpy(pc.match_substring_regex(encoded.dictionary, pattern))
-    return found[encoded.indices.to_numpy()] if found.any() else np.zeros(len(column), dtype=bool)
+    codes, values = _coded(column).nearly_tight()
+    found = _numpy(pc.match_substring_regex(values, pattern))
+    return found[codes] if found.any() else np.zeros(len(column), dtype=bool)
 
 
 def replaced(column: Column, pattern: str, replacement: str) -> Column:
     if not matches(column, pattern).any():
         return column
-    encoded = _encoded(column)
-    values = pc.replace_substring_regex(encoded.dictionary, pattern, replacement)
-    return texts(values.take(encoded.indices), column.index)
+    return _changed(column, lambda text: pc.replace_substring_regex(text, pattern, replacement))
+
+
+def _changed(column: Column, change: Callable[[pa.Array], pa.Array]) -> Column:
+    codes, values = _coded(column).nearly_tight()
+    return compact(Coded(codes, change(values)), column.index)
 
 
 def joined(columns: Sequence[Column], separator: str) -> Column:
+    forms = [coded.form_of(column.array) for column in columns]
+    if all(form is not None for form in forms):
+        return compact(Joined(list(filter(None, forms)), separator), columns[0].index)
     glue = pa.scalar(separator, pa.large_string())
     return texts(pc.binary_join_element_wise(*map(arrow, columns), glue), columns[0].index)
 
 
-def all_joined(column: Column) -> pa.Buffer:
-    """The whole column as one text, in UTF-8."""
-    whole = pa.LargeListArray.from_arrays([0, len(column)], arrow(column))
-    return pc.binary_join(whole, pa.scalar("", pa.large_string()))[0].as_buffer()
+def all_joined(columns: Sequence[Column], separator: str, end: str) -> pa.Buffer:
+    """The rows as one text in UTF-8, with a separator between their cells and an end to each."""
+    glue, last, nothing = (pa.scalar(one, pa.large_string()) for one in (separator, end, ""))
+    cells = [*map(arrow, columns[:-1])]
+    cells.append(pc.binary_join_element_wise(arrow(columns[-1]), nothing, last))
+    rows = pc.binary_join_element_wise(*cells, glue)
+    return pc.binary_join(pa.LargeListArray.from_arrays([0, len(rows)], rows), nothing)[
+        0
+    ].as_buffer()
 
 
 def joined_filled(columns: Sequence[Column], separator: str) -> Column:
@@ -139,30 +183,37 @@ def joined_filled(columns: Sequence[Column], separator: str) -> Column:
 
 def distinct(column: Column) -> tuple[Integers, Column]:
     """Each value once, and for each row the position of its value among them."""
-    encoded = _encoded(column)
-    return encoded.indices.to_numpy().astype(np.int64), texts(encoded.dictionary)
+    codes, values = narrow_distinct(column)
+    return codes.astype(np.int64), values
 
 
-def _encoded(column: Column) -> pa.DictionaryArray:
-    return _kept(_ENCODED, column, partial(pc.dictionary_encode, null_encoding="encode"))
+def narrow_distinct(column: Column) -> tuple[Integers, Column]:
+    """The same, with positions that are small to keep but may overflow in arithmetic."""
+    codes, values = _coded(column).tight()
+    return codes, texts(values)
 
 
-def _kept(
-    known: dict[int, pa.Array], column: Column, work: Callable[[pa.Array], pa.Array]
-) -> pa.Array:
+def _coded(column: Column) -> Coded:
+    if isinstance(form := coded.form_of(column.array), Coded):
+        return form
+    return _kept(_CODED, column, lambda: Coded.of(arrow(column)) if form is None else form.coded())
+
+
+def _kept(known: dict[int, _Found], column: Column, work: Callable[[], _Found]) -> _Found:
     """Kept for as long as the column's text is, which dozens of checks go through."""
+    if len(column) < coded.MANY or not is_text(column):
+        return work()
     held = _held(column)
     if (result := known.get(id(held))) is None:
-        result = work(arrow(column))
-        if len(column) >= _MANY and is_text(column):
-            known[id(held)] = result
-            weakref.finalize(held, known.pop, id(held), None)
+        result = known[id(held)] = work()
+        weakref.finalize(held, known.pop, id(held), None)
     return result
 
 
-def _held(column: Column) -> pa.ChunkedArray:
-    """The Arrow object that a text column shares with its views."""
-    return column.array.__arrow_array__()  # type: ignore[attr-defined]
+def _held(column: Column) -> Any:
+    """The object that a text column shares with its views."""
+    form = coded.form_of(column.array)
+    return column.array.__arrow_array__() if form is None else form  # type: ignore[attr-defined]
 
 
 def _numpy(truths: pa.Array) -> Mask:
@@ -172,55 +223,90 @@ def _numpy(truths: pa.Array) -> Mask:
 
 def spread(values: Column, positions: Integers, index: Any) -> Column:
     """Undoes `distinct`."""
+    if is_text(values) and len(positions) >= coded.MANY and not values.hasnans:
+        return compact(_coded(values)[positions], index)
+    if isinstance(values.dtype, pd.Int64Dtype) and values.isna().all():
+        return no_integers(index)
     return pd.Series(values.array.take(positions), index=index, copy=False)
 
 
 def map_distinct(column: Column, change: Callable[[str], str], where: Mask | None = None) -> Column:
     """Applies a Python function once for each different value."""
     if where is None:
-        encoded = _encoded(column)
-        before = encoded.dictionary.to_pylist()
-        if (after := list(map(change, before))) == before:
+        codes, values = _coded(column).tight()
+        if (after := list(map(change, before := values.to_pylist()))) == before:
             return column
-        return texts(pa.array(after, pa.large_string()).take(encoded.indices), column.index)
+        return compact(Coded(codes, pa.array(after, pa.large_string())), column.index)
     if not where.any():
         return column
-    changed = arrow(map_distinct(column[where], change))
-    return texts(pc.replace_with_mask(arrow(column), pa.array(where), changed), column.index)
+    changed = map_distinct(column[where], change)
+    if len(column) < coded.MANY:
+        return texts(pc.replace_with_mask(arrow(column), where, arrow(changed)), column.index)
+    return compact(_coded(column).replacing(where, _coded(changed)), column.index)
 
 
 def tidied(column: Column) -> Column:
     untidy = matches(column, _UNTIDY)
     if untidy.any():  # padded exports have spaces on every cell: take those off in bulk first
-        column = texts(pc.utf8_trim(arrow(column), " "), column.index)
+        column = _changed(column, lambda text: pc.utf8_trim(text, " "))
         untidy = matches(column, _UNTIDY)
     return map_distinct(column, tidy, untidy)
 
 
+def patched(column: Column, rows: Sequence[Integers], values: Sequence[Column]) -> Column:
+    """With other values at some positions, which are given in parts."""
+    if not sum(map(len, rows)):
+        return column
+    if is_text(column):
+        others = Coded.end_to_end(list(map(_coded, values)))
+        return compact(_coded(column).replacing(np.concatenate(rows), others), column.index)
+    cells = column.array.copy()
+    for at, part in zip(rows, values, strict=True):
+        cells[at] = part.array
+    return pd.Series(cells, index=column.index, copy=False)
+
+
+def in_pieces(work: Callable[..., Column], *columns: Column) -> Column:
+    """For arithmetic on integers, whose every step would otherwise be as large as the column."""
+    if len(columns[0]) <= _PIECE:
+        return work(*columns)
+    cells = no_integers(columns[0].index).array
+    for start in range(0, len(cells), _PIECE):
+        rows = slice(start, start + _PIECE)
+        cells[rows] = work(*(column.iloc[rows] for column in columns)).array
+    return pd.Series(cells, index=columns[0].index, copy=False)
+
+
 def group_numbers(columns: Sequence[Column]) -> Integers:
     """One number for each different combination of values, in order of appearance."""
-    groups = np.zeros(len(columns[0]), dtype=np.int64)
-    for column in columns:
-        codes, values = (
-            distinct(column) if is_text(column) else column.factorize(use_na_sentinel=False)
-        )
-        if len(values) > 1:
-            combined = groups * len(values) + codes
-            groups = pd.factorize(combined)[0] if groups.any() else combined
-    return groups
+    return coded.grouped(one for column in columns for one in digits(column)).astype(np.int64)
+
+
+def digits(column: Column) -> list[tuple[Integers, int]]:
+    """Numbers that together tell its values apart, each with how many they are."""
+    if not is_text(column):
+        codes, values = column.factorize(use_na_sentinel=False)
+        return [(codes, len(values))]
+    form = coded.form_of(column.array)
+    parts = form.separable() if isinstance(form, Joined) else None
+    return [(codes, len(text)) for codes, text in map(Coded.told_apart, parts or [_coded(column)])]
 
 
 def sorted_order(column: Column) -> Integers:
     """Byte by byte, as the database orders keys."""
-    order: Integers = _kept(_SORTED, column, pc.sort_indices).to_numpy().view(np.int64)
-    return order
+
+    def order() -> Integers:
+        form = coded.form_of(column.array)
+        if isinstance(form, Joined) and (parts := form.separable()):
+            return coded.sorted_order(parts)
+        return np.asarray(pc.sort_indices(arrow(column))).view(np.int64)
+
+    return _kept(_SORTED, column, order)
 
 
 def ranks(column: Column) -> Integers:
     """Small numbers that sort as the values do. Empty numbers come last."""
-    encoded = pc.dictionary_encode(arrow(column), null_encoding="encode")
-    rank = pc.rank(encoded.dictionary).to_numpy()
-    return np.asarray(rank.astype(np.min_scalar_type(len(rank)))[encoded.indices.to_numpy()])
+    return _coded(column).ranks()
 
 
 def sorted_by(rows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
@@ -243,24 +329,12 @@ def rows_where(rows: pd.DataFrame, where: Mask) -> pd.DataFrame:
 def aligned(rows: pd.DataFrame, keys: Column, wanted: Column) -> pd.DataFrame:
     """For each wanted key, the first of `rows` that has it, or an empty row."""
     positions = pc.index_in(arrow(wanted), value_set=arrow(keys))
-    return taken([rows], positions, wanted.index)
-
-
-def taken(parts: list[pd.DataFrame], positions: pa.Array, index: Any) -> pd.DataFrame:
-    """Rows by their positions in the parts end to end. A null position gives an empty row.
-
-    The parts are used up column by column, so that no row is in memory twice.
-    """
-    blank, none = repeated("", index), no_integers(index)
-    chunks = {name: [part[name] for part in parts] for name in parts[0].columns}
-    parts.clear()
-    found = {}
-    for name in list(chunks):
-        column = pd.concat(chunks.pop(name), ignore_index=True)
+    blank, none, found = repeated("", wanted.index), no_integers(wanted.index), {}
+    for name, column in rows.items():
         if not filled(column).any():
             found[name] = blank if is_text(column) else none
         elif is_text(column):
-            found[name] = texts(arrow(column).take(positions).fill_null(""), index)
+            found[name] = texts(arrow(column).take(positions).fill_null(""), wanted.index)
         else:
-            found[name] = integers(arrow(column).take(positions), index)
-    return pd.DataFrame(found, index=index, copy=False)
+            found[name] = integers(arrow(column).take(positions), wanted.index)
+    return pd.DataFrame(found, index=wanted.index, copy=False)

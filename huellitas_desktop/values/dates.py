@@ -47,9 +47,9 @@ class Dates:
 
 
 def read_dates(text: Column) -> Dates:
-    stamps, values = col.distinct(text)
+    stamps, values = col.narrow_distinct(text)
     # Dropping the time is what keeps the day as written, and leaves few different values.
-    days, values = col.distinct(col.replaced(values, _TIME, ""))
+    days, values = col.narrow_distinct(col.replaced(values, _TIME, ""))
     positions = days[stamps]
     readings = [read_date(value) for value in values.tolist()]
     return Dates(

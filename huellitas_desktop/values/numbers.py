@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -44,14 +45,24 @@ def _pattern(mark: str) -> str:
 class Numbers:
     """A column's numbers as scaled integers, by the decimal mark assumed."""
 
-    values: dict[str, Column]
     fits: dict[str, Mask]
     rounded: dict[str, Mask]
     ambiguous: Mask
     currency: Column
     empty: Mask
     _digits: Column
+    _values: dict[str, Column]
     _positions: Integers
+
+    def values(self, mark: str) -> Column:
+        return col.spread(self._values[mark], self._positions, self.currency.index)
+
+    def either_way(self, by_comma: Mask) -> Column:
+        point, comma = (self._values[mark] for mark in MARKS)
+        positions = self._positions
+        if by_comma.any():
+            positions = positions + by_comma * np.int32(len(point))
+        return col.spread(pd.concat([point, comma]), positions, self.currency.index)
 
     @property
     def digits(self) -> Column:
@@ -64,7 +75,7 @@ class Numbers:
 
 
 def read_numbers(text: Column, field_type: FieldType) -> Numbers:
-    positions, values = col.distinct(text)
+    positions, values = col.narrow_distinct(text)
     values = col.map_distinct(values, _plain, col.matches(values, r"[^\x00-\x7f]|\d[eE]"))
     values = col.replaced(values, r"^'([-+(])", r"\1")  # as spreadsheets guard a sign
     if field_type is FieldType.MONEY:
@@ -93,16 +104,16 @@ def read_numbers(text: Column, field_type: FieldType) -> Numbers:
                 digits.iloc[grouping], rf"^[1-9]\d{{0,2}}[{mark}]\d{{3}}$"
             )
         scaled, lost = _scale(digits.where(fitting, ""), mark, field_type)
-        numbers[mark] = col.spread(scaled * sign, positions, text.index)
+        numbers[mark] = scaled * sign
         fits[mark], rounded[mark] = fitting[positions], lost[positions]
     return Numbers(
-        values=numbers,
         fits=fits,
         rounded=rounded,
         ambiguous=fits["."] & fits[","] & col.matches(digits, "[.,]")[positions],
         currency=col.spread(currency, positions, text.index),
         empty=col.matches(values, EMPTY)[positions],
         _digits=digits,
+        _values=numbers,
         _positions=positions,
     )
 
@@ -155,6 +166,10 @@ def _scale(digits: Column, mark: str, field_type: FieldType) -> tuple[Column, Ma
 
 def multiply(quantity: Column, price: Column) -> Column:
     """Quantity × price in cents, rounded half up; empty where it would be too large."""
+    return col.in_pieces(_multiply, quantity, price)
+
+
+def _multiply(quantity: Column, price: Column) -> Column:
     scale = 10**QUANTITY_DIGITS
     size = quantity.astype("Float64").abs() * price.astype("Float64").abs() / scale
     possible = col.mask(size < 10 ** (WHOLE_DIGITS[FieldType.MONEY] + FieldType.MONEY.digits))
@@ -189,13 +204,13 @@ def written(values: Column, field_type: FieldType) -> Column:
         text = pc.if_else(pc.less(numbers, 0), pc.utf8_replace_slice(text, 0, 0, "-"), text)
         if field_type is FieldType.QUANTITY:
             text = pc.utf8_rtrim(pc.utf8_rtrim(text, "0"), ".")
-    return col.texts(text.fill_null("").take(encoded.indices), values.index)
+    return col.spread(col.texts(text.fill_null("")), encoded.indices.to_numpy(), values.index)
 
 
 def plain_number(text: str, mark: str | None = None) -> str | None:
     """One typed number as digits and a point. An unclear one needs `mark`, or is None."""
     numbers = read_numbers(col.texts([text.strip()]), FieldType.QUANTITY)
-    readings = {m: written(v, FieldType.QUANTITY).iloc[0] for m, v in numbers.values.items()}
+    readings = {m: written(numbers.values(m), FieldType.QUANTITY).iloc[0] for m in MARKS}
     if numbers.ambiguous[0]:
         return readings[mark] if mark else None
     return next(filter(None, readings.values()), None)

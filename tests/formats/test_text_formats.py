@@ -154,21 +154,21 @@ PIECES = [
 )
 @settings(max_examples=400)
 def test_reading_in_blocks_with_arrow_gives_what_reading_whole_does(text, block, quotes):
-    def read():
-        (sheet,) = delimited.read(
-            text, None, Recipe(separator=",", quotes=quotes), len, Progress()
-        ).sheets
+    def read(pieces):
+        form = Recipe(separator=",", quotes=quotes)
+        (sheet,) = delimited.read(pieces, len(text), form, len, Progress()).sheets
         return sheet.cells.to_dict("split"), sheet.widths.tolist()
 
-    whole = read()
+    whole = read([text])
     with pytest.MonkeyPatch.context() as patched:
         patched.setattr(delimited, "_BLOCK", block)
-        assert read() == whole
+        patched.setattr(delimited, "_SMALL_BLOCK", 1)
+        assert read([text[at : at + 5] for at in range(0, len(text), 5)]) == whole
 
 
 def test_ordinary_quoted_lines_take_the_fast_way():
     columns = plain_block.read('1, Cama,"7,5 ""kg"""\r\n2,Tubo 1/2",\n', ",")
-    assert [column.to_pylist() for column in columns] == [
+    assert [column.spelt().to_pylist() for column in columns] == [
         ["1", "2"],
         ["Cama", 'Tubo 1/2"'],
         ['7,5 "kg"', ""],

@@ -14,7 +14,7 @@ MONEY, QUANTITY = FieldType.MONEY, FieldType.QUANTITY
 
 def readings(text, field_type=MONEY):
     numbers = read_numbers(texts([text]), field_type)
-    return {written(values, field_type).iloc[0] for values in numbers.values.values()} - {""}
+    return {written(numbers.values(mark), field_type).iloc[0] for mark in ".,"} - {""}
 
 
 @pytest.mark.parametrize(
@@ -77,4 +77,4 @@ def test_multiplying_is_exact(quantity, cents):
 @given(st.integers(-(10**14) + 1, 10**14 - 1), st.sampled_from([MONEY, QUANTITY]))
 def test_what_is_written_reads_back(value, field_type):
     text = written(pd.Series([value], dtype="Int64"), field_type)
-    assert read_numbers(text, field_type).values["."].iloc[0] == value
+    assert read_numbers(text, field_type).values(".").iloc[0] == value

@@ -1,20 +1,18 @@
 """Turns bytes into sheets of text. The content decides the format, never the file's name."""
 
 import codecs
-import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from bs4.dammit import UnicodeDammit
-
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.packed import Content, pieces, size_of, unpack
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.own_process import in_own_process
-from huellitas_desktop.formats.pages.opening import has_pages
+from huellitas_desktop.formats.pages.opening import has_pages, may_have_pages
 from huellitas_desktop.formats.readers import (
     cfdi,
     dbase,
@@ -28,11 +26,10 @@ from huellitas_desktop.formats.readers import (
     ubl,
     workbook,
 )
+from huellitas_desktop.formats.readers.text import Text
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.tables.document import Document
 from huellitas_desktop.tables.pages import Page
-
-logging.getLogger("bs4.dammit").disabled = True  # the rows concerned get a notice of their own
 
 _START_BYTES = 1 << 17
 # NUL is left out: fixed-width exports pad their text with it.
@@ -70,30 +67,30 @@ TEXT_READERS = (
 
 
 def read_document(
-    data: bytes, form: TextForm, judge: Judge, progress: Progress, pages: tuple[Page, ...] = ()
+    content: Content, form: TextForm, judge: Judge, progress: Progress, pages: tuple[Page, ...] = ()
 ) -> Document:
     """The first reader that recognises the content reads it. Any other text is delimited.
 
     `pages` are those of a PDF or a picture that has been read before.
     """
-    if has_pages(data):
+    start = next(pieces(content))
+    if may_have_pages(start) and has_pages(data := unpack(content)):
         return printed.read(pages or printed.read_pages(data, progress), form, judge, progress)
     for of_bytes in BYTE_READERS:
-        if of_bytes.recognises(data):
+        if of_bytes.recognises(start):
             read = partial(of_bytes.read, encoding=form.encoding)  # type: ignore[call-arg]
-            return _unwrapped(in_own_process(read, data, progress), form, judge, progress)
-    decoded = UnicodeDammit(
-        data,
-        known_definite_encodings=[form.encoding] if form.encoding else None,
-        user_encodings=["utf-8", "windows-1252"],
-    )
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding
-    del data, decoded  # a large file would be in memory once more
-    _check_is_text(text, encoding, form)
+            document = in_own_process(read, unpack(content), progress)
+            return _unwrapped(document, form, judge, progress)
+    text = Text.of(content, form.encoding)
+    first = next(iter(text), "")
+    _check_is_text(text, first[:4096], form)
     for of_text in TEXT_READERS:
-        if form.separator is None and of_text.recognises(text):
-            return replace(in_own_process(of_text.read, text, progress), encoding=encoding)
-    return _unwrapped(delimited.read(text, encoding, form, judge, progress), form, judge, progress)
+        if form.separator is None and of_text.recognises(first):
+            document = in_own_process(of_text.read, "".join(text), progress)
+            return replace(document, encoding=text.encoding)
+    del start, first
+    document = delimited.read(text, size_of(content), form, judge, progress)
+    return _unwrapped(replace(document, encoding=text.encoding), form, judge, progress)
 
 
 def text_start(data: bytes) -> bytes:
@@ -112,15 +109,16 @@ def _unwrapped(document: Document, form: TextForm, judge: Judge, progress: Progr
     lines = sheets[0].cells[0]
     if all(judge(re.split("[,;\t|]", line[:5000])) < 2 for line in lines.head(20)):
         return document
-    return delimited.read("\n".join(lines.tolist()), document.encoding, form, judge, progress)
+    text = "\n".join(lines.tolist())
+    split = delimited.read([text], len(text), form, judge, progress)
+    return replace(split, encoding=document.encoding)
 
 
-def _check_is_text(text: str, encoding: str | None, form: TextForm) -> None:
-    start = text[:4096]
-    if not text or text.isspace():
+def _check_is_text(text: Text, start: str, form: TextForm) -> None:
+    if all(map(str.isspace, text)):
         sentence = N_("The file is empty. Save or export it again, and check that it has rows.")
         raise Refusal("empty-file", Message(sentence))
-    if form.encoding and encoding != form.encoding.lower():
+    if form.encoding and text.encoding != form.encoding.lower():
         sentence = N_("The file is not written in {encoding}. Choose another encoding.")
         raise Refusal("wrong-encoding", Message(sentence, encoding=form.encoding))
     if (

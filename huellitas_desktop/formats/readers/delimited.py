@@ -5,11 +5,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, pairwise, tee
+from functools import partial
+from itertools import accumulate, chain, islice, takewhile, tee
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from huellitas_desktop.base import limits, threads
 from huellitas_desktop.base.i18n import _
@@ -18,6 +18,8 @@ from huellitas_desktop.formats.readers import plain_block
 from huellitas_desktop.formats.readers.grid import Grid
 from huellitas_desktop.formats.text_form import Quotes, TextForm
 from huellitas_desktop.tables.document import Document, QuoteDoubt, Sheet
+from huellitas_desktop.values.coded import Coded
+from huellitas_desktop.values.columns import Integers
 
 SEPARATORS = ("\t", ";", "|", ",")
 """In a tie the earlier wins: a comma is the likeliest to be inside a value."""
@@ -26,7 +28,7 @@ _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=\r|\n)', re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _FIGURES = re.compile(r"[\s$(\"-]*\d[\d\s.,/:)\"-]*")
 _SAMPLE = 200_000  # characters
-_BLOCK = 1 << 20
+_BLOCK, _SMALL_BLOCK = 4 << 20, 1 << 17
 _CHUNK = 2_000  # rows
 
 csv.field_size_limit(limits.CELL_BYTES.most)
@@ -36,103 +38,134 @@ Record = tuple[int, list[str], list[str] | None]
 
 
 def read(
-    text: str,
-    encoding: str | None,
+    text: Iterable[str],
+    size: int,
     form: TextForm,
     judge: Callable[[Sequence[str]], int],
     progress: Progress,
 ) -> Document:
-    declared = _SEP_LINE.match(text)
-    if declared:
-        text = text[declared.end() :]  # its line end stays, and with it the line numbers
-    if '"' not in text and text.count("\n") > limits.ROWS.most:
-        # Every line is a record, so too many can be refused without parsing.
-        limits.ROWS.check(text.rstrip().count("\n"))
-    separator = form.separator or (declared[1] if declared else _find_separator(text, judge))
+    """`text` is in pieces that can be gone through again, of about `size` characters in all."""
+    blocks = _whole_lines(text)
+    start = next(blocks, "")
+    if declared := _SEP_LINE.match(start):
+        start = start[declared.end() :]  # its line end stays, and with it the line numbers
+    if start.count("\n") * size > len(start) * limits.ROWS.most:
+        _refuse_too_many_lines(text)
+    separator = form.separator or (declared[1] if declared else _find_separator(start, judge))
 
-    text = _with_doubled_quotes(text, separator)
-    grid, lines, widths, doubt = Grid(), [], [], None
-    for block in _blocks(text, separator, form.quotes, progress):
-        if isinstance(block, tuple):
-            first, columns = block
+    blocks = _with_doubled_quotes(chain([start], blocks), separator)
+    grid, lines, widths, doubt = Grid(), list[Integers](), list[Integers](), None
+    for part in _parts(_reporting(blocks, size, progress), separator, form.quotes):
+        progress.check()
+        if isinstance(part, tuple):
+            first, columns = part
             grid.extend_columns(columns, len(columns[0]))
-            lines.append(np.arange(first, first + len(columns[0])))
-            widths.append(np.full(len(columns[0]), len(columns)))
+            lines.append(np.arange(first, first + len(columns[0]), dtype=np.int32))
+            widths.append(np.full(len(columns[0]), len(columns), dtype=np.int32))
             continue
-        grid.extend([cells for _line, cells, _text in block])
-        lines.append(np.array([line for line, _cells, _text in block]))
-        widths.append(np.array([len(cells) for _line, cells, _text in block]))
+        grid.extend([cells for _line, cells, _text in part])
+        lines.append(np.array([line for line, _cells, _text in part], dtype=np.int32))
+        widths.append(np.array([len(cells) for _line, cells, _text in part], dtype=np.int32))
         if form.quotes is None and doubt is None:
-            doubt = _swallowed_records(block, separator)
+            doubt = _swallowed_records(part, separator)
     cells = grid.frame(np.concatenate(lines))
-    sheet = Sheet("", cells, widths=pd.Series(np.concatenate(widths), index=cells.index))
-    return Document("CSV", (sheet,), encoding, separator, doubt)
+    sheet = Sheet("", cells, widths=pd.Series(np.concatenate(widths), cells.index, copy=False))
+    return Document("CSV", (sheet,), None, separator, doubt)
 
 
-def _with_doubled_quotes(text: str, separator: str) -> str:
+def _whole_lines(pieces: Iterable[str]) -> Iterator[str]:
+    """Blocks that end at the first line end past their usual size."""
+    text = ""
+    for piece in pieces:
+        text, start = text + piece, 0
+        # A last carriage return may be half of a line end.
+        while (cut := _LINE_END.search(text, start + _BLOCK)) and cut.end() < len(text):
+            yield text[start : cut.end()]
+            start = cut.end()
+        text = text[start:]
+    if text:
+        yield text
+
+
+def _reporting(blocks: Iterable[str], size: int, progress: Progress) -> Iterator[str]:
+    done = 0
+    for block in blocks:
+        progress.step(_("Reading the file"), min(done / size, 1))
+        done += len(block)
+        yield block
+
+
+def _refuse_too_many_lines(text: Iterable[str]) -> None:
+    """Until a quote comes every line is a record, so too many can be refused without parsing."""
+    unquoted = takewhile(lambda piece: '"' not in piece, text)
+    for count in accumulate(piece.rstrip().count("\n") for piece in unquoted):
+        limits.ROWS.check(count)
+
+
+def _with_doubled_quotes(blocks: Iterator[str], separator: str) -> Iterator[str]:
     """Databases write a quote inside a cell as `\\"`. In sound CSV those are two signs."""
-    if (start := text.find('\\"')) < 0:
-        return text
 
     def broken(lines: Iterable[str]) -> int:
         return sum(_strictly(line, separator) is None for line in lines)
 
-    nearby = text[text.rfind("\n", 0, start) + 1 : start + _SAMPLE]
-    lines = [line for line in _LINE_END.split(nearby) if '\\"' in line]
-    doubled = (line.replace('\\"', '""') for line in lines)
-    return text.replace('\\"', '""') if broken(doubled) < broken(lines) else text
-
-
-def _blocks(
-    text: str, separator: str, quotes: Quotes | None, progress: Progress
-) -> Iterator[list[Record] | tuple[int, list[pa.Array]]]:
-    """Records one by one or, for a plain stretch, its first line's number and its columns."""
-    ends = [0]
-    while ends[-1] < len(text):
-        cut = _LINE_END.search(text, ends[-1] + _BLOCK)
-        ends.append(cut.end() if cut else len(text))
-    spans = [slice(*pair) for pair in pairwise(ends)]
-
-    def as_plain(span: slice) -> list[pa.Array] | None:
-        return plain_block.read(text[span], separator) if len(spans) > 1 else None
-
-    done, line = 0, 1
-    for at, columns in enumerate(threads.mapped(as_plain, spans, workers=2)):
-        progress.step(_("Reading the file"), at / len(spans))
-        if done > spans[at].start:
+    for block in blocks:
+        if "\\" not in block or (start := block.find('\\"')) < 0:  # one letter is found faster
+            yield block
             continue
+        ahead = [block, *islice(blocks, 1)]
+        nearby = "".join(ahead)[block.rfind("\n", 0, start) + 1 : start + _SAMPLE]
+        lines = [line for line in _LINE_END.split(nearby) if '\\"' in line]
+        is_escape = broken(line.replace('\\"', '""') for line in lines) < broken(lines)
+        for one in chain(ahead, blocks):
+            yield one.replace('\\"', '""') if is_escape else one
+
+
+def _parts(
+    blocks: Iterable[str], separator: str, quotes: Quotes | None
+) -> Iterator[list[Record] | tuple[int, list[Coded]]]:
+    """Records one by one or, for a plain block, its first line's number and its columns."""
+    tries = threads.mapped(partial(_tried, separator=separator), blocks, workers=2)
+    line, tried = 1, chain.from_iterable(tries)
+    for block, columns in tried:
         if columns:
             yield line, columns
-            done, line = spans[at].stop, line + len(columns[0])
+            line += len(columns[0])
             continue
-        lines, chunk = _Lines(text, spans[at:]), []
+        lines, chunk = _Lines(chain([block], (later for later, _columns in tried))), []
         try:
             for record in _records(iter(lines), separator, quotes, line):
                 chunk.append(record)
-                at_an_end = lines.position == lines.block_end  # a quote may run on past one
-                if at_an_end or len(chunk) == _CHUNK:
-                    progress.check()
+                if not lines.left or len(chunk) == _CHUNK:
                     yield chunk
                     chunk = []
-                if at_an_end:
+                if not lines.left:  # a quote may run on past the end of a block
                     break
         except csv.Error as error:  # not strict, the reader raises for an oversized cell alone
             raise limits.CELL_BYTES.refusal() from error
-        done, line = lines.position, line + lines.count
+        line += lines.count
+
+
+def _tried(block: str, separator: str) -> list[tuple[str, list[Coded] | None]]:
+    """The block with its columns or, if it is not plain, its halves with theirs."""
+    if len(block) < _SMALL_BLOCK:
+        return [(block, None)]
+    columns, cut = plain_block.read(block, separator), _LINE_END.search(block, len(block) // 2)
+    if columns or not cut or cut.end() == len(block):
+        return [(block, columns)]
+    return [*_tried(block[: cut.end()], separator), *_tried(block[cut.end() :], separator)]
 
 
 class _Lines:
-    """Goes block by block: one `StringIO` would hold four bytes for every character."""
+    """Counts the lines that are taken, and the characters that are left of the block."""
 
-    def __init__(self, text: str, spans: list[slice]) -> None:
-        self._text, self._spans = text, spans
-        self.position, self.block_end, self.count = spans[0].start, 0, 0
+    def __init__(self, blocks: Iterable[str]) -> None:
+        self._blocks, self.left, self.count = blocks, 0, 0
 
     def __iter__(self) -> Iterator[str]:
-        for span in self._spans:
-            self.block_end = span.stop
-            for line in io.StringIO(self._text[span], newline=""):
-                self.position, self.count = self.position + len(line), self.count + 1
+        for block in self._blocks:
+            self.left = len(block)
+            for line in io.StringIO(block, newline=""):
+                self.left, self.count = self.left - len(line), self.count + 1
                 yield line
 
 

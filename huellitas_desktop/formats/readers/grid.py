@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from huellitas_desktop.base import limits
-from huellitas_desktop.values.columns import Column, Integers, texts
+from huellitas_desktop.base import limits, threads
+from huellitas_desktop.values.coded import Coded
+from huellitas_desktop.values.columns import Integers, compact
+
+_JOINED_AT_ONCE = 1_200_000  # rows, after which the chunks' values have repeated many times
 
 
 class Grid:
     def __init__(self) -> None:
-        self._columns: list[list[pa.Array]] = []
-        self._rows = 0
+        self._columns: list[list[Coded]] = []
+        self._rows = self._joined_rows = self._joins = 0
 
     def extend(self, rows: Sequence[Sequence[str]]) -> None:
         most = limits.COLUMNS.most
@@ -23,25 +27,32 @@ class Grid:
             if any(any(row[most:]) for row in rows):
                 raise limits.COLUMNS.refusal()
             rows = [row[:most] for row in rows]
-        columns = [pa.array(cells, pa.large_string()) for cells in zip_longest(*rows, fillvalue="")]
-        self.extend_columns(columns, len(rows))
+        columns = (pa.array(cells, pa.large_string()) for cells in zip_longest(*rows, fillvalue=""))
+        self.extend_columns(list(map(Coded.of, columns)), len(rows))
 
-    def extend_columns(self, columns: Sequence[pa.Array], rows: int) -> None:
+    def extend_columns(self, columns: Sequence[Coded], rows: int) -> None:
         limits.ROWS.check(self._rows + rows - 1)  # one is the header
         for column in columns:
-            limits.CELL_BYTES.check(pc.max(pc.binary_length(column)).as_py())
-        self._columns += [[_blank(self._rows)] for _ in columns[len(self._columns) :]]
+            limits.CELL_BYTES.check(pc.max(pc.binary_length(column.loose()[1])).as_py())
+        self._columns += [[Coded.constant("", self._rows)] for _ in columns[len(self._columns) :]]
         for chunks, column in zip_longest(self._columns, columns):
-            chunks.append(_blank(rows) if column is None else column)
+            chunks.append(Coded.constant("", rows) if column is None else column)
         self._rows += rows
+        if self._rows - self._joined_rows > _JOINED_AT_ONCE:
+            for chunks in self._columns:
+                done = min(self._joins, len(chunks) - 1)
+                chunks[done:] = [Coded.end_to_end(chunks[done:])]
+            self._joined_rows, self._joins = self._rows, self._joins + 1
 
     def frame(self, lines: Sequence[int] | Integers) -> pd.DataFrame:
-        index = pd.Index(np.asarray(lines, dtype=np.int64))
-        columns: dict[int, Column] = {}
-        while self._columns:  # one at a time, so the chunks are freed as they are joined
-            columns[len(columns)] = texts(pa.concat_arrays(self._columns.pop(0)), index)
-        return pd.DataFrame(columns, index=index, copy=False)
+        index = _index(np.asarray(lines))
+        # One at a time, so the chunks are freed as they are joined.
+        chunks = (self._columns.pop(0) for _ in range(len(self._columns)))
+        columns = [compact(one, index) for one in threads.mapped(Coded.end_to_end, chunks, 2)]
+        return pd.DataFrame(dict(enumerate(columns)), index=index, copy=False)
 
 
-def _blank(rows: int) -> pa.Array:
-    return pa.repeat(pa.scalar("", pa.large_string()), rows)
+def _index(lines: Integers) -> "pd.Index[Any]":
+    if len(lines) and (np.diff(lines) == 1).all():
+        return pd.RangeIndex(int(lines[0]), int(lines[-1]) + 1)
+    return pd.Index(lines.astype(np.int64))

@@ -8,9 +8,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from huellitas_desktop.base import limits
+from huellitas_desktop.values.coded import Coded
 
 
-def read(block: str, separator: str) -> list[pa.Array] | None:
+def read(block: str, separator: str) -> list[Coded] | None:
     """Its columns, or None if it is not that plain."""
     if not separator.isascii() or block.startswith("\ufeff"):  # Arrow would drop the mark
         return None
@@ -32,7 +33,10 @@ def read(block: str, separator: str) -> list[pa.Array] | None:
         return None
     if table.num_columns > limits.COLUMNS.most:
         return None
-    return [pc.ascii_ltrim(column.combine_chunks(), " ") for column in table.columns]
+    columns = (column.combine_chunks() for column in table.columns)
+    return [Coded(one.indices.to_numpy(), pc.ascii_ltrim(one.dictionary, " ")) for one in columns]
 
 
-_AS_TEXT = pa.schema((f"f{at}", pa.large_string()) for at in range(limits.COLUMNS.most))
+_AS_TEXT = pa.schema(
+    (f"f{at}", pa.dictionary(pa.int32(), pa.large_string())) for at in range(limits.COLUMNS.most)
+)

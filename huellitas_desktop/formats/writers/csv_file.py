@@ -1,7 +1,8 @@
 """CSV that Excel opens right, and that imports back unchanged."""
 
 import codecs
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import BinaryIO
 
 import pandas as pd
@@ -9,6 +10,7 @@ import pyarrow as pa
 
 from huellitas_desktop.base import threads
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.base.progress import CHUNK_ROWS
 from huellitas_desktop.tables.schema import Field, FieldSet
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
@@ -23,11 +25,13 @@ def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> Non
     titles = [str(one.label) for one in kind.fields] if kind.for_reading else kind.names
     file.write(codecs.BOM_UTF8 + separator.join(_quoted(col.texts(titles))).encode() + b"\r\n")
 
-    def lines(rows: pd.DataFrame) -> pa.Buffer:
-        cells = [_cells(rows[one.name], one, kind.for_reading) for one in kind.fields]
-        return _lines(cells, separator)
+    def pieces() -> Iterator[list[Column]]:
+        for rows in chunks:
+            cells = [_cells(rows[one.name], one, kind.for_reading) for one in kind.fields]
+            for start in range(0, len(rows), CHUNK_ROWS):
+                yield [column.iloc[start : start + CHUNK_ROWS] for column in cells]
 
-    file.writelines(threads.mapped(lines, chunks, workers=2))
+    file.writelines(threads.mapped(partial(_lines, separator=separator), pieces()))
 
 
 def _own_separator() -> str:
@@ -44,12 +48,12 @@ def write_cells(file: BinaryIO, rows: Sequence[Sequence[str]]) -> None:
 
 
 def _lines(columns: list[Column], separator: str) -> pa.Buffer:
-    return col.all_joined(col.joined([*columns[:-1], columns[-1] + "\r\n"], separator))
+    return col.all_joined(columns, separator, "\r\n")
 
 
 def _cells(values: Column, field: Field, for_reading: bool) -> Column:
     if field.type in (FieldType.TEXT, FieldType.CODE):
-        positions, texts = col.distinct(values)
+        positions, texts = col.narrow_distinct(values)
         return col.spread(_quoted(guard(texts)), positions, values.index)
     text = written(values, field.type)
     if for_reading and field.type is FieldType.YES_NO:

@@ -40,17 +40,15 @@ def make_plan(batch: Batch, profile: ImportProfile, recipe: Answers, removed: pd
     if kind.loaded_only:  # a new product is added once, however many stores count it
         again = col.emptied(batch.keys, ~batch.sound).duplicated().to_numpy() & is_new
         is_new, changed = is_new & ~again, changed | again
-    outcomes = np.select(
-        [
-            batch.rows_with(Severity.SKIPPED),
-            batch.rows_with(Severity.DUPLICATE),
-            batch.held,
-            is_new,
-            changed,
-        ],
-        [Outcome.SKIPPED, Outcome.DUPLICATE, Outcome.HELD, Outcome.ADDED, Outcome.UPDATED],
-        Outcome.UNCHANGED,
-    )
+    outcomes = np.full(len(batch), Outcome.UNCHANGED, dtype=np.int8)
+    for outcome, where in (  # each overrides those before it
+        (Outcome.UPDATED, changed),
+        (Outcome.ADDED, is_new),
+        (Outcome.HELD, batch.held),
+        (Outcome.DUPLICATE, batch.rows_with(Severity.DUPLICATE)),
+        (Outcome.SKIPPED, batch.rows_with(Severity.SKIPPED)),
+    ):
+        outcomes[where] = outcome
     inner = {one.name: batch.inner.get(one.name, batch.stored[one.name]) for one in kind.inner}
     frame = pd.DataFrame({KEY: batch.keys, **rows, **inner}, copy=False)
     return Plan(batch, frame, outcomes, removed)

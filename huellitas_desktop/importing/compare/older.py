@@ -107,7 +107,7 @@ def _set_by(
             since_it_came = np.where(same_day & (found[name] > (came or np.inf)), found[name], 0)
             by_date = np.where(earlier, setters[own_date], since_it_came)
             found[name] = np.where(dated, by_date, found[name])
-    cells = {name: np.zeros(len(batch), dtype=np.int64) for name in found}
+    cells: dict[str, Integers] = {name: np.zeros(len(batch), dtype=np.int64) for name in found}
     for name, by in found.items():
         cells[name][updated] = by * changing[name]
     return cells

@@ -22,6 +22,7 @@ from huellitas_desktop.importing.problems import (
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.problem import Cause
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.coded import grouped
 from huellitas_desktop.values.columns import Column, Integers, Mask
 
 
@@ -37,8 +38,8 @@ def assign_keys(batch: Batch, recipe: Answers) -> Batch:
         return replace(batch, keys=keys.bounded(col.emptied(documents, ~live)))
 
     items = keys.item_keys(kind, batch.values)
-    tickets = col.group_numbers([documents])
-    same_key = col.group_numbers([pd.Series(tickets, index=items.index), items])
+    tickets = grouped(col.digits(documents))
+    same_key = grouped([(tickets, len(tickets)), *col.digits(items)])
     numbered = ~batch.aside
     for name in kind.key:
         numbered &= ~batch.faulty(name)
@@ -57,15 +58,13 @@ def assign_keys(batch: Batch, recipe: Answers) -> Batch:
         else:
             batch = _one_for_each_key(batch, same_key, numbered, None)
 
-    order = np.arange(len(batch))
+    twins = np.flatnonzero(_shared(same_key, ~batch.aside))
     if recipe.only_lines is not None and kind.content_key:
         # A corrected line that now equals a stored one is a further sale, so it counts after them.
         by_content = ~col.filled(batch[kind.content_key.id_field])
-        order = np.argsort(by_content & np.isin(batch.lines, recipe.only_lines), kind="stable")
-    counted, twins = (
-        np.ones(len(batch), dtype=np.int64),
-        order[_shared(same_key, ~batch.aside)[order]],
-    )
+        is_later = by_content & np.isin(batch.lines, recipe.only_lines)
+        twins = twins[np.argsort(is_later[twins], kind="stable")]
+    counted = np.ones(len(batch), dtype=np.int32)
     counted[twins] = pd.Series(twins).groupby(same_key[twins]).cumcount() + 1
     line_keys = keys.numbered([documents, items], counted)
     return replace(batch, keys=keys.bounded(col.emptied(line_keys, batch.aside)))
@@ -80,7 +79,8 @@ def _differ_in_sort(batch: Batch, key: Integers, among: Mask) -> bool:
 
 
 def _shared(groups: Integers, among: Mask) -> Mask:
-    return np.asarray(among & (np.bincount(groups[among], minlength=len(groups))[groups] > 1))
+    is_shared = np.bincount(groups[among], minlength=len(groups)) > 1
+    return np.asarray(among & is_shared[groups])
 
 
 def _contents(batch: Batch, rows: Integers) -> Integers:
@@ -93,10 +93,12 @@ def _contents(batch: Batch, rows: Integers) -> Integers:
 
 def _flag(batch: Batch, cause: Cause, rows: Integers, others: Integers, **details: str) -> Batch:
     """Flags rows, each pointing to another row's line."""
+    if not len(rows):
+        return batch.flag(cause, batch.nowhere())
     where, lines = batch.nowhere(), np.zeros(len(batch), dtype=np.int64)
     where[rows], lines[rows] = True, batch.lines[others]
     other: Column = pd.Series(lines)
-    key = keys.describe(batch.kind, batch.values) if len(rows) else ""
+    key = keys.describe(batch.kind, batch.values)
     return batch.flag(cause, where, other=other, value=key, **details)
 
 
@@ -153,7 +155,7 @@ def _repeated_tickets(batch: Batch, tickets: Integers, key: Integers, among: Mas
     """An item may be on a ticket twice; only a whole ticket of several lines is a repeat."""
     twins = _shared(key, among)
     rows = np.flatnonzero(twins)
-    contents = np.full(len(batch), -1)
+    contents = np.full(len(batch), -1, dtype=np.int32)
     contents[rows] = _contents(batch, rows)
     whole = rows[~np.isin(tickets[rows], tickets[among & ~twins])]
     whole = whole[np.argsort(tickets[whole], kind="stable")]

@@ -139,7 +139,7 @@ def _read(table: Table) -> list[Content]:
     if table.sheet.types is not None:
         typed = table.sheet.types.loc[table.cells.index[rows]].to_numpy().T == CellType.NUMBER
     point, comma = (
-        numbers.values[mark].to_numpy(float, na_value=np.nan).reshape(width, -1) / 100
+        numbers.values(mark).to_numpy(float, na_value=np.nan).reshape(width, -1) / 100
         for mark in MARKS
     )
     unrounded = pd.to_numeric(text.where(col.matches(text, r"^-?\d+\.\d+$")), errors="coerce")

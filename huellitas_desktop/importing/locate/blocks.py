@@ -189,7 +189,8 @@ class Finder:
                 blank = ("",) * cells.shape[1]
                 yield self._block(area, sheet, NO_HEADER, blank, content, {})
             return
-        position = int(lines[content].searchsorted(line))
+        numbers = col.numbers_of(lines)
+        position = int(numbers[content].searchsorted(line))
         near = lines_of(
             cells.iloc[np.flatnonzero(content)[max(0, position - SEARCHED) : position + _LOOKED_AT]]
         )
@@ -209,10 +210,10 @@ class Finder:
                     yield block if at else replace(block, table=table, title=block.title or title)
             return
         headers, taken = named_columns(sheet, line, {**near, line: own}, self.judge)
-        is_row = content & (lines > taken[-1]) & ~lines.isin(repeats)
+        is_row = content & (numbers > taken[-1]) & ~np.isin(numbers, repeats)
         above_it = {other: row for other, row in near.items() if other < taken[0]}
         if not is_given:
-            is_row |= lines.isin(_rows_among(above_it, below))
+            is_row |= np.isin(numbers, _rows_among(above_it, below))
         titles = {other: row for other, row in above_it.items() if not is_row[lines.get_loc(other)]}
         # A printed report repeats its title and its header on every page.
         for repeated in (*(near[one] for one in taken), *titles.values()):
@@ -244,7 +245,7 @@ class Finder:
             line,
             headers,
             rows,
-            np.zeros(len(rows), np.int64) if other is None else other,
+            np.zeros(len(rows), np.int8) if other is None else other,
             above=tuple(above.values()),
         )
         lone = [

@@ -18,7 +18,7 @@ def settled(sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, Mask]:
     begins under none stays where it is, to be asked about.
     """
     lines = sheet.cells.index
-    row_lines = set(lines[is_row].tolist())
+    row_lines = set(lines[is_row].tolist() if sheet.merges else ())
     merges = [
         merge for merge in sheet.merges if not row_lines.isdisjoint((merge.top, merge.bottom))
     ]

@@ -15,6 +15,7 @@ from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import numbers_of
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import tidy
 
@@ -44,7 +45,7 @@ def _headings(
 ) -> Iterator[tuple[int, bool, dict[str, list[str]]]]:
     parts, known = table.places.parts, (*table.headers, *_labels(table, profile))
     starts = np.searchsorted(
-        table.places.positions(table.cells.index.to_numpy()), range(len(parts))
+        table.places.positions(numbers_of(table.cells.index)), range(len(parts))
     )
     day = "date" if "date" in profile.schema.names else ""
 

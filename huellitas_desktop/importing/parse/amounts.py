@@ -181,7 +181,7 @@ def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> B
     mixed = reading.ambiguous & (mark is None)
     mistyped = reading.mistyped
     unclear = mixed | mistyped
-    values = col.emptied(numbers.values["."].mask(by_comma, numbers.values[","]), unclear)
+    values = col.emptied(numbers.either_way(by_comma), unclear)
     is_number = numbers.fits["."] | numbers.fits[","]
     rounded: Mask = np.where(by_comma, numbers.rounded[","], numbers.rounded["."])
     batch = batch.flag(NOT_A_NUMBER, ~is_number & ~numbers.empty, field.name)
@@ -206,7 +206,7 @@ def _question(field: Field, reading: _Reading) -> Question:
     choices = []
     for mark in MARKS:
         # Shown with the user's own mark and no grouping, which nobody can misread.
-        values = written(reading.numbers.values[mark].iloc[rows], field.type).tolist()
+        values = written(reading.numbers.values(mark).iloc[rows], field.type).tolist()
         pairs = zip(reading.text.iloc[rows].tolist(), values, strict=True)
         readings = tuple(
             f"{text} → {display.as_typed(value.removesuffix('.00'))}" for text, value in pairs
@@ -225,7 +225,7 @@ def amounts_in(batch: Batch, column: int) -> Column:
     """The money in a column that feeds no field, by the file's decimal mark. The rest is empty."""
     table, known = batch.table, batch.fact(DecimalMark)
     numbers = read_numbers(table.text(column), FieldType.MONEY)
-    point, comma = (numbers.values[mark] for mark in MARKS)
+    point, comma = (numbers.values(mark) for mark in MARKS)
     # With no evidence, a mark before three digits groups them.
     by_comma = col.mask(comma.abs() > point.abs()) if known is None else known.mark == ","
     by_comma &= numbers.ambiguous & ~table.is_type(column, CellType.NUMBER)

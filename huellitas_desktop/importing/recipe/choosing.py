@@ -37,7 +37,7 @@ def named(name: str, among: Sequence[SavedRecipe]) -> SavedRecipe:
 
 
 def header_lines(
-    chunks: list[Chunk], document: Document, recipes: Sequence[SavedRecipe], profiles: Profiles
+    chunks: Sequence[Chunk], document: Document, recipes: Sequence[SavedRecipe], profiles: Profiles
 ) -> dict[str, int]:
     """For each recipe that was made for the document's headers, the line that has them."""
     top, lines = _top_rows(document, profiles), {}

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.column_map import ColumnMap
@@ -58,7 +59,7 @@ def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
         shifted = table.printed_as(ASTRAY) & unseen
         batch = batch.flag(OFF_THE_COLUMNS, shifted)
     if table.sheet.widths is not None:
-        widths = table.sheet.widths.loc[table.cells.index].to_numpy()
+        widths = table.sheet.widths.loc[pd.Index(batch.lines)].to_numpy()
         shifted = _too_many_cells(table, widths, found.used) & ~foreign & unseen
         batch = batch.flag(TOO_MANY_CELLS, shifted)
         short = widths <= max(batch.columns.values(), default=0)

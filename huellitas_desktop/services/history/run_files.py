@@ -21,6 +21,7 @@ from huellitas_desktop.tables.run import MOST_LISTED, Counts, Outcome, Run, coun
 from huellitas_desktop.values.text import shorten
 
 CLEANED, LOG = "cleaned.csv", "run.log"
+_BACKED_UP_AT_ONCE = 100_000  # rows, whose different values are each written out once
 
 
 def runs_folder(workspace: Workspace) -> Path:
@@ -41,14 +42,12 @@ def folder_name(recorded: str) -> str:
 
 
 def write_backup(workspace: Workspace, run: Run, change: TableChange, progress: Progress) -> None:
-    path, parts = (
-        folder_of(workspace, run) / CLEANED,
-        progress.chunks(_("Saving the backup"), len(change.present)),
-    )
+    path, rows = folder_of(workspace, run) / CLEANED, change.rows[change.schema.names]
+    parts = progress.chunks(_("Saving the backup"), len(change.present), _BACKED_UP_AT_ONCE)
     write_file(
         path,
         change.schema,
-        (change.rows.iloc[change.present[part]] for part in parts),
+        (rows.iloc[change.present[part]] for part in parts),
         make_folder=True,
     )
     run.backup = str(path)

@@ -16,6 +16,7 @@ from huellitas_desktop.shop.catalogue.problems import UNKNOWN_LINK
 from huellitas_desktop.shop.catalogue.proposals.for_rows import is_open, with_sure_links
 from huellitas_desktop.shop.lines.problems import BARE_CODE, NOT_THAT_PRODUCT, WHICH_PRODUCT
 from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.coded import first_of_each
 from huellitas_desktop.values.columns import Column, Integers
 
 SAID = ["sku", "name", "variant"]
@@ -29,9 +30,8 @@ def suppliers_of(lines: pd.DataFrame) -> Column:
 def distinct_items(lines: pd.DataFrame) -> tuple[Integers, list[str], list[Item]]:
     """For each line a place in the two lists, which have each different supplier and item once."""
     suppliers = suppliers_of(lines)
-    at = pd.factorize(col.group_numbers([suppliers, *(lines[name] for name in SAID)]))[0]
-    first = np.zeros(at.max(initial=-1) + 1, dtype=np.int64)
-    first[at[::-1]] = np.arange(len(at))[::-1]
+    at = col.group_numbers([suppliers, *(lines[name] for name in SAID)])
+    first = first_of_each(at)
     return at, suppliers.iloc[first].tolist(), items_of(lines[SAID].iloc[first])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import to_decimal
@@ -23,10 +24,11 @@ def totals(kind: Schema, rows: pd.DataFrame, where: Mask) -> Totals:
     if not kind.has_lines:
         return Totals(Decimal(0), {})
     rows = rows[[kind.units, "total", "currency"]][where]
-    by_currency = rows["total"].dropna().groupby(rows["currency"])
+    at, currencies = col.narrow_distinct(rows["currency"])
+    parts = {currency: rows["total"][at == number] for number, currency in enumerate(currencies)}
     return Totals(
         _sum(rows[kind.units], FieldType.QUANTITY),
-        {str(currency): _sum(part, FieldType.MONEY) for currency, part in by_currency},
+        {one: _sum(parts[one], FieldType.MONEY) for one in sorted(parts) if parts[one].count()},
     )
 
 

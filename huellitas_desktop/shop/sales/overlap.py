@@ -27,7 +27,7 @@ def lines_to_remove(batch: Batch, cancelled: Column, context: Context) -> tuple[
     """The keys of the stored lines that the file cancels or replaces. Where unclear, it asks."""
     recipe, database, progress = context.recipe, context.database, context.progress
     dated = batch.sound & col.filled(batch["date"])
-    day_of, days = col.distinct(store_days(batch.values))
+    day_of, days = col.narrow_distinct(store_days(batch.values))
     if recipe.only_lines is not None:  # the earlier run settled the days of its other lines
         dated &= ~np.isin(day_of, day_of[dated & ~np.isin(batch.lines, recipe.only_lines)])
     unnumbered, new = dated & ~col.filled(batch["sale_id"]), dated & batch.is_new

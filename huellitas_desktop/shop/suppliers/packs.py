@@ -117,7 +117,7 @@ class Packs(Rule):
         way = context.recipe.by_the_pack or self._work_out(batch, sizes)
         if not batch.kind.has_lines:
             batch = batch.with_fact(
-                StatedPacks(read_numbers(sizes, FieldType.QUANTITY).values["."])
+                StatedPacks(read_numbers(sizes, FieldType.QUANTITY).values("."))
             )
         if way is ByThePack.NEITHER:
             return batch

@@ -1,12 +1,12 @@
 """Reads and writes a kind's rows, a set at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import peewee as pw
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from huellitas_desktop.base import threads
@@ -64,29 +64,50 @@ def whole_table(database: pw.Database, kind: Schema) -> pd.DataFrame:
     return bulk.by_key(everything(database, kind, [KEY, "run_id", *kind.columns]))
 
 
-def for_keys(database: pw.Database, kind: Schema, keys: Column, progress: Progress) -> pd.DataFrame:
-    """For each key, in order, its stored row and `run_id`; all empty where there is none."""
-    model = rows_of(kind)
+def for_keys(
+    database: pw.Database,
+    kind: Schema,
+    keys: Column,
+    progress: Progress,
+    likely: Mapping[str, Column] = MappingProxyType({}),
+) -> pd.DataFrame:
+    """For each key, in order, its stored row and `run_id`; all empty where there is none.
+
+    Of a field whose `likely` values are given, only the cells that differ take any memory.
+    """
+    model, is_new = rows_of(kind), np.ones(len(keys), dtype=bool)
     columns = {name: bulk.reading(model, name) for name in (KEY, "run_id", *kind.columns)}
-    found = [bulk.select(database, model, list(columns)[1:], "LIMIT 0")]
-    places, count = np.full(len(keys), -1), 0
+    blank, none = col.repeated("", keys.index), col.no_integers(keys.index)
+    empty = {name: blank if is_text else none for name, (_sql, is_text) in columns.items()}
+    expected = {name: likely.get(name, one) for name, one in empty.items() if name != KEY}
+    places = {name: list[Integers]() for name in expected}
+    others = {name: list[Column]() for name in expected}
 
     def read(rows: Integers) -> tuple[Integers, bulk.Packed]:
         return rows, _with_keys(database, model, columns, keys.iloc[rows])
 
-    def lay_out(chunk: tuple[Integers, bulk.Packed]) -> None:
-        nonlocal count
+    def note_differences(chunk: tuple[Integers, bulk.Packed]) -> None:
         rows, stored = chunk[0], bulk.unpacked(columns, chunk[1])
         among = pc.index_in(col.arrow(keys.iloc[rows]), value_set=col.arrow(stored[KEY]))
-        places[rows] = pc.add(among, count).fill_null(-1).to_numpy()
-        found.append(stored.drop(columns=KEY))
-        count += len(stored)
+        rows = rows[np.asarray(among.is_valid())].astype(np.int32)
+        stored, is_new[rows] = stored.iloc[among.drop_null().to_numpy()], False
+        for name, values in expected.items():
+            differs = col.differs(values.iloc[rows].set_axis(stored.index), stored[name])
+            places[name].append(rows[differs])
+            others[name].append(col.shrunk(stored[name][differs].reset_index(drop=True)))
 
     if model.select().exists(database):
         order = col.sorted_order(keys)
         parts = progress.chunks(_("Comparing with the database"), len(order))
-        list(threads.mapped(lay_out, (read(order[part]) for part in parts)))
-    return col.taken(found, pa.array(places, mask=places < 0), keys.index)
+        chunks = (read(order[part]) for part in parts)
+        list(threads.mapped(note_differences, (one for one in chunks if one[1].size)))
+    found = {
+        name: empty[name]
+        if is_new.all()
+        else col.patched(col.emptied(values, is_new), places.pop(name), others.pop(name))
+        for name, values in expected.items()
+    }
+    return pd.DataFrame(found, index=keys.index, copy=False)
 
 
 def _with_keys(

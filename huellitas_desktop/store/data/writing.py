@@ -38,13 +38,15 @@ def write(database: pw.Database, changes: ChangeSet, run_id: int, progress: Prog
 def _chunks(
     change: TableChange, positions: Integers, label: str, progress: Progress
 ) -> Iterator[pd.DataFrame]:
-    rows = change.rows[[KEY, *change.schema.columns]]
-    return (rows.iloc[positions[part]] for part in progress.chunks(label, len(positions)))
+    if len(positions):
+        used = [name for name in change.schema.columns if col.filled(change.rows[name]).any()]
+        rows = change.rows[[KEY, *used]]
+        yield from (rows.iloc[positions[part]] for part in progress.chunks(label, len(positions)))
 
 
 def _add(database: pw.Database, kind: Schema, chunks: Iterable[pd.DataFrame], run_id: int) -> None:
-    for rows in chunks:
-        bulk.insert(database, table_name(rows_of(kind)), _stamped(rows, run_id))
+    stamped = (_stamped(rows, run_id) for rows in chunks)
+    bulk.insert_all(database, table_name(rows_of(kind)), stamped)
 
 
 def _replace(

@@ -1,7 +1,8 @@
 """Moves whole columns into and out of either database."""
 
 import json
-from collections.abc import Mapping, Sequence
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,13 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from huellitas_desktop.base import threads
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.values.columns import Column, Mask
 
 _BETWEEN = "\x1e"  # never in tidy text, nor in JSON
 _LONGEST_LITERAL = 100
-_MOST_PARAMETERS = 999  # in every SQLite
+_ROWS_TO_A_STATEMENT = 250
 _READ_AS = {"DATE": "CAST({} AS TEXT)", "BOOL": "CAST({} AS INTEGER)"}
 
 
@@ -36,43 +38,80 @@ def quoted(names: Sequence[str]) -> str:
 
 
 def insert(database: pw.Database, table: str, rows: pd.DataFrame) -> None:
-    """Empty text is stored as NULL."""
-    present = {str(name): col.filled(column) for name, column in rows.items()}
-    names = [name for name, where in present.items() if where.any()]
-    if not names:
-        return
-    into = f"{table} ({quoted(names)})"
+    insert_all(database, table, [rows])
+
+
+def insert_all(database: pw.Database, table: str, chunks: Iterable[pd.DataFrame]) -> None:
+    """Empty text is stored as NULL. A chunk is made ready while the one before is written."""
     if isinstance(database, pw.SqliteDatabase):
-        _bind(database, into, rows[names], present)
+        for bound in threads.mapped(_as_bound, filter(len, chunks)):
+            _execute(database, table, bound)
         return
-    text, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions(include_header=False)
-    pyarrow.csv.write_csv(pa.table([col.arrow(rows[name]) for name in names], names), text, options)
-    statement = f"COPY {into} FROM STDIN (FORMAT csv, FORCE_NULL ({quoted(names)}))"
-    with database.cursor().copy(statement) as copy:
-        copy.write(memoryview(text.getvalue()))
+    for names, text in threads.mapped(_as_csv, filter(len, chunks)):
+        statement = f"COPY {table} ({names}) FROM STDIN (FORMAT csv, FORCE_NULL ({names}))"
+        with database.cursor().copy(statement) as copy:
+            copy.write(memoryview(text))
 
 
-def _bind(
-    database: pw.Database, into: str, rows: pd.DataFrame, present: Mapping[str, Mask]
-) -> None:
-    """Binding is most of a load's time, so there are many rows to a statement, a value that all
-    the rows share is written into it, and None is not used: the driver is ten times slower with it.
+def _as_csv(rows: pd.DataFrame) -> tuple[str, pa.Buffer]:
+    used = {str(name): col.arrow(one) for name, one in rows.items() if col.filled(one).any()}
+    text = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(pa.table(used), text, pyarrow.csv.WriteOptions(include_header=False))
+    return quoted(list(used)), text.getvalue()
+
+
+class _Bound(NamedTuple):
+    places: dict[str, str]
+    """The SQL for each column that is bound."""
+    cells: npt.NDArray[np.object_]
+    shared: dict[str, Any]
+
+
+def _as_bound(rows: pd.DataFrame) -> _Bound:
+    """Binding is most of a load's time, so a value that all the rows share is kept apart, and
+    None is not used: the driver is ten times slower with it.
     """
-    places, bound = [], list[npt.NDArray[np.object_]]()
+    places, bound, shared = dict[str, str](), list[npt.NDArray[np.object_]](), {}
     for name, column in rows.items():
-        encoded = pc.dictionary_encode(col.arrow(column), null_encoding="encode")
-        values = ["" if value is None else value for value in encoded.dictionary.to_pylist()]
-        if len(values) == 1 and bound and len(str(values[0])) <= _LONGEST_LITERAL:
-            places.append(database.execute_sql("SELECT quote(?)", values).fetchone()[0])
+        if not (present := col.filled(column)).any():
+            continue
+        cells = _objects(column, present)
+        if bound and len(str(cells[0])) <= _LONGEST_LITERAL and _are_all(cells, cells[0]):
+            shared[str(name)] = cells[0]
         else:
-            places.append("?" if present[str(name)].all() else "NULLIF(?, '')")
-            bound.append(np.array(values, dtype=object)[encoded.indices.to_numpy()])
-    cells, at_once = np.column_stack(bound), _MOST_PARAMETERS // len(bound)
-    start, row = f"INSERT INTO {into} VALUES ", f"({', '.join(places)})"
+            places[str(name)] = "?" if present.all() else "NULLIF(?, '')"
+            bound.append(cells)
+    return _Bound(places, np.column_stack(bound), shared)
+
+
+def _objects(column: Column, present: Mask) -> npt.NDArray[np.object_]:
+    if not col.is_text(column):
+        cells = column.to_numpy(np.int64, na_value=0).astype(object)
+    elif column.name == KEY:
+        cells = col.arrow(column).to_numpy(zero_copy_only=False, writable=True)
+    else:
+        positions, values = col.narrow_distinct(column)
+        cells = col.arrow(values).to_numpy(zero_copy_only=False)[positions]
+    cells[~present] = ""
+    return cells
+
+
+def _are_all(cells: npt.NDArray[np.object_], value: object) -> bool:
+    return bool(cells[-1] == value and (cells == value).all())
+
+
+def _execute(database: pw.Database, table: str, bound: _Bound) -> None:
+    """With many rows to a statement, and the shared values written into it."""
+    shared = (database.execute_sql("SELECT quote(?)", [one]) for one in bound.shared.values())
+    row = f"({', '.join([*bound.places.values(), *(one.fetchone()[0] for one in shared)])})"
+    start = f"INSERT INTO {table} ({quoted([*bound.places, *bound.shared])}) VALUES "
+    cells, width = bound.cells, len(bound.places)
+    most = database.connection().getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // width
+    at_once = min(most, _ROWS_TO_A_STATEMENT)
     whole, rest = np.split(cells, [len(cells) - len(cells) % at_once])
     for part, count in ((whole, at_once), (rest, len(rest))):
         if len(part):
-            parameters = part.reshape(-1, count * len(bound)).tolist()
+            parameters = part.reshape(-1, count * width).tolist()
             database.cursor().executemany(start + ", ".join([row] * count), parameters)
 
 

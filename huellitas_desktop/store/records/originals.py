@@ -14,6 +14,7 @@ from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
 
 _AFTER_KEY = "\x1e"
+_KEYS_AT_ONCE = 50_000
 
 
 def keep(
@@ -36,8 +37,12 @@ def fetch(database: pw.Database, source_hash: str) -> bytes:
 
 def keep_keys(database: pw.Database, keys: Column, progress: Progress) -> str:
     """Returns the hash of the list. A file that comes daily has the same one, and is kept once."""
-    data = col.all_joined(keys + _AFTER_KEY).to_pybytes()
-    keep(database, found := hashlib.sha256(data).hexdigest(), pack(data), progress)
+    digest, chunks = hashlib.sha256(), list[Chunk]()
+    for part in progress.unseen().chunks("", len(keys), _KEYS_AT_ONCE):
+        data = col.all_joined([keys.iloc[part]], "", _AFTER_KEY).to_pybytes()
+        digest.update(data)
+        chunks += pack(data)
+    keep(database, found := digest.hexdigest(), chunks, progress)
     return found
 
 

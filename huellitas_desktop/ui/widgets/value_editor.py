@@ -9,7 +9,7 @@ from huellitas_desktop.ui.widgets.pieces import Picker, row
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import read_numbers
+from huellitas_desktop.values.numbers import MARKS, read_numbers
 from huellitas_desktop.values.typed_dates import typed_day
 
 
@@ -62,8 +62,8 @@ class ValueEditor(QWidget):
             return int(text == "true")
         if not self._type.is_number:
             return text or None
-        readings = read_numbers(col.texts([text]), self._type).values
-        value = col.first_filled(readings[display.decimal_mark()], *readings.values())
+        readings = read_numbers(col.texts([text]), self._type)
+        value = col.first_filled(*map(readings.values, (display.decimal_mark(), *MARKS)))
         return int(value.iloc[0]) if col.filled(value)[0] else None
 
     def advice(self) -> str:

@@ -50,7 +50,7 @@ class PlanGrid(Grid):
         super().__init__(name)
         self.positions: Integers = np.zeros(0, dtype=np.int64)
         """The batch's rows that are shown."""
-        self._lines = self.positions
+        self._lines: Integers = self.positions
         self._fields: list[Field] = []
         self._leading = 1
         if edit:

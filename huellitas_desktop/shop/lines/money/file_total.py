@@ -184,9 +184,9 @@ def _figure(batch: Batch, row: int) -> _Figure | None:
     marks = ["."] if is_typed else [known.mark] if known and numbers.ambiguous[0] else MARKS
     readings = sorted(
         {
-            int(numbers.values[mark].iloc[0])
+            int(numbers.values(mark).iloc[0])
             for mark in marks
-            if col.filled(numbers.values[mark])[0]
+            if col.filled(numbers.values(mark))[0]
         },
         reverse=True,
     )
