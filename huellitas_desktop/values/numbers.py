@@ -171,14 +171,15 @@ def multiply(quantity: Column, price: Column) -> Column:
 
 def _multiply(quantity: Column, price: Column) -> Column:
     scale = 10**QUANTITY_DIGITS
-    size = quantity.astype("Float64").abs() * price.astype("Float64").abs() / scale
-    possible = col.mask(size < 10 ** (WHOLE_DIGITS[FieldType.MONEY] + FieldType.MONEY.digits))
-    quantity, price = col.emptied(quantity, ~possible), col.emptied(price, ~possible)
-    # Splitting the price keeps every partial product inside 64 bits.
-    units, cents = quantity.abs(), price.abs()
-    whole = (units // scale) * cents + (units % scale) * (cents // scale)
-    total: Column = whole + ((units % scale) * (cents % scale) + scale // 2) // scale
-    return total.mask(col.mask((quantity < 0) != (price < 0)), -total)
+    signed = [one.to_numpy(np.int64, na_value=0) for one in (quantity, price)]
+    units, cents = np.abs(signed[0]), np.abs(signed[1])
+    most = 10.0 ** (WHOLE_DIGITS[FieldType.MONEY] + FieldType.MONEY.digits)
+    possible = col.filled(quantity) & col.filled(price) & (units * (cents / scale) < most)
+    # Splitting both keeps every partial product of a possible total inside 64 bits.
+    (whole, part), (high, low) = np.divmod(units, scale), np.divmod(cents, scale)
+    total = whole * cents + part * high + (part * low + scale // 2) // scale
+    total *= np.sign(signed[0]) * np.sign(signed[1]) * possible
+    return pd.Series(pd.arrays.IntegerArray(total, ~possible), index=quantity.index, copy=False)
 
 
 def to_decimal(value: int, field_type: FieldType) -> Decimal:
