@@ -7,7 +7,7 @@ from pathlib import Path
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.imports import first_looks, loading
 from huellitas_desktop.sources.file import FileSource
 from tests.support.printing import image_of, items, photographed, price_list, saved
 from tests.support.shop import Shop
@@ -26,7 +26,7 @@ def pdf_times(shop):
     path = shop.file(price_list(items(1500)), "long.pdf")
     started, first = time.perf_counter(), []
     attempt = loading.begin(shop.workspace, FileSource(path), Recipe(kind="products"), Progress())
-    attempt = loading.with_pages(
+    attempt = first_looks.with_pages(
         shop.workspace, attempt, Progress(), lambda _table: first.append(time.perf_counter())
     )
     plan = loading.preview(shop.workspace, attempt, Progress()).plan

@@ -9,7 +9,7 @@ from huellitas_desktop.base.errors import Cancelled
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.answers import Overlap
 from huellitas_desktop.importing.recipe.recipe import Recipe
-from huellitas_desktop.services.imports import loading
+from huellitas_desktop.services.imports import first_looks, loading
 from huellitas_desktop.shop.database import open_database
 from huellitas_desktop.sources.file import FileSource
 from huellitas_desktop.values import columns as col
@@ -83,7 +83,7 @@ def test_cancel_stops_a_statement_that_would_never_end(shop_on_both):
 def test_a_large_files_first_rows_come_apart(shop, encoding):
     content = sales(range(100_000)).encode(encoding)
     attempt = loading.begin(shop.workspace, FileSource(shop.file(content)), Recipe(), Progress())
-    table = loading.first_look(shop.workspace, attempt, Progress())
+    table = first_looks.first_look(shop.workspace, attempt, Progress())
     assert (table.headers[3], table.cells.iloc[1, 3], 100 < len(table) < 5_000) == (
         "name",
         'Cama, "1" ñ',

@@ -1,6 +1,5 @@
 """Previews a file, loads it, and records the run however it ends."""
 
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
@@ -9,13 +8,8 @@ import peewee as pw
 from huellitas_desktop.base import threads
 from huellitas_desktop.base.errors import Failure, Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
-from huellitas_desktop.base.packed import unpack
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.pages.opening import has_pages, may_have_pages
-from huellitas_desktop.formats.readers import text_start
-from huellitas_desktop.formats.readers.printed import each_page
 from huellitas_desktop.importing import run as stages
-from huellitas_desktop.importing.answers import NO_RECIPE
 from huellitas_desktop.importing.attempt import Attempt, Upload
 from huellitas_desktop.importing.compare import certainty
 from huellitas_desktop.importing.plan import Plan
@@ -39,9 +33,7 @@ from huellitas_desktop.store.connection import empty_database
 from huellitas_desktop.store.database.lock import snapshot, writer_lock
 from huellitas_desktop.store.records import extracts, originals, runs, translations
 from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.pages import Page
 from huellitas_desktop.tables.run import Run, Status
-from huellitas_desktop.tables.table import Table
 
 Request = tuple[Source, Recipe]
 _ALL_HELD = N_("Every row was held, so nothing was loaded. Correct the rows and import again.")
@@ -70,49 +62,6 @@ def preview(workspace: Workspace, attempt: Attempt, progress: Progress) -> Attem
                 return stages.compare(attempt, shop)
     except Refusal as obstacle:
         return replace(attempt, obstacle=obstacle)
-
-
-def first_look(workspace: Workspace, attempt: Attempt, progress: Progress) -> Table | None:
-    """The start of a large text file, to show while the rest is read.
-
-    It concludes and asks nothing, since the rest may say otherwise.
-    """
-    look = Attempt(attempt.upload, replace(attempt.recipe, name=NO_RECIPE))
-    if len(attempt.upload.chunks) < 2 or not (
-        start := text_start(unpack(attempt.upload.chunks[:1]))
-    ):
-        return None
-    return _located(
-        workspace, replace(look, upload=Upload.of(attempt.upload.name, "", start)), progress
-    )
-
-
-def with_pages(
-    workspace: Workspace, attempt: Attempt, progress: Progress, show: Callable[[Table], None]
-) -> Attempt:
-    """Reads a PDF's pages or pictures ahead, to show the first table while the rest are read."""
-    if not may_have_pages(unpack(attempt.upload.chunks[:1])):
-        return attempt
-    data, pages, is_shown = unpack(attempt.upload.chunks), list[Page](), False
-    with open_database(workspace.address, progress, create=False) as database:
-        if not has_pages(data) or extracts.pages(database, attempt.upload.hash):
-            return attempt
-    for page, count in each_page(data, progress):
-        pages.append(page)
-        if not is_shown and len(pages) < min(count, 4):
-            look = Attempt(
-                attempt.upload, replace(attempt.recipe, name=NO_RECIPE), pages=tuple(pages)
-            )
-            if (table := _located(workspace, look, progress.unseen())) is not None:
-                show(table)
-                is_shown = True
-    return replace(attempt, pages=tuple(pages))
-
-
-def _located(workspace: Workspace, look: Attempt, progress: Progress) -> Table | None:
-    with empty_database() as database:
-        look = stages.locate(look, desk_in(workspace, database, progress).surroundings)
-    return None if look.obstacle else look.table
 
 
 def import_source(

@@ -13,7 +13,7 @@ from huellitas_desktop.importing.answers import NO_RECIPE, CellEdit, Layout
 from huellitas_desktop.importing.attempt import Attempt
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.history.recording import record_refusal
-from huellitas_desktop.services.imports import import_drafts, loading
+from huellitas_desktop.services.imports import first_looks, import_drafts, loading
 from huellitas_desktop.services.imports.previews import Preview, preview_of
 from huellitas_desktop.sources import Source
 from huellitas_desktop.tables.question import Answer
@@ -95,10 +95,10 @@ class Draft(QObject):
             if before and before.hash != attempt.upload.hash:  # its lines may have moved
                 attempt = replace(attempt, recipe=replace(recipe, edits=(), left_out=()))
             if before is None:
-                self._glimpsed.emit(source, loading.first_look(workspace, attempt, progress))
+                self._glimpsed.emit(source, first_looks.first_look(workspace, attempt, progress))
             if attempt.upload.hash == (before and before.hash) and pages:
                 return replace(attempt, pages=pages)
-            return loading.with_pages(
+            return first_looks.with_pages(
                 workspace, attempt, progress, partial(self._glimpsed.emit, source)
             )
 
