@@ -53,6 +53,21 @@ class Watch:
         seconds, worst = self.time(action)
         self.found |= {f"{name}: longest stall": (worst, STALL), f"{name}: done": (seconds, None)}
 
+    def effect(self, name, grid, action):
+        """Until the rows in view show it, and until the whole file has been checked."""
+
+        def is_shown():
+            outcome, *cells = grid.rows.row_at(max(grid.rowAt(0), 0)).cells
+            is_tried = outcome.text == "Checking…" and not all(cell.faint for cell in cells)
+            return is_tried or not self.clerk.window.shop.tasks.awaited
+
+        (first, worst), (rest, later) = self.time(action, is_shown), self.time(lambda: None)
+        self.found |= {
+            f"{name}: its effect shows": (first, 1),
+            f"{name}: longest stall": (max(worst, later), STALL),
+            f"{name}: done": (first + rest, None),
+        }
+
     def scroll(self, name):
         from huellitas_desktop.ui.widgets.grid import Grid
 
@@ -126,7 +141,19 @@ def in_the_wizard(watch, clerk, file):
     clerk.click("3 Clean")
     watch.scroll("Wizard, scrolling")
     clerk.tab("Rules")
-    watch.stall("Wizard, adding a rule", lambda: clerk.add_rule("Change case", Column="Name"))
+    grid = clerk.control("Cleaned rows")
+    clerk.add_rule("Change case", apply=False, Column="Name")
+    watch.effect("Wizard, adding a rule", grid, lambda: clerk.click("Apply", settle=False))
+    clerk.click("Show all rows")
+    watch.effect(
+        "Wizard, editing a cell",
+        grid,
+        lambda: clerk.edit_cell("Cleaned rows", 500_000, "Quantity", "77", settle=False),
+    )
+    clerk.tab("Reading")
+    watch.effect(
+        "Wizard, answering", grid, lambda: clerk.choose("Dates", "Day first", settle=False)
+    )
     draft = clerk.window.pages[next(p for p in clerk.window.pages if p.name == "IMPORT")].draft
     watch.found["Cancel, previewing"] = watch.cancel(draft.reread, 0.2, 0.8, 1.5, 2.5, 3.5), 1
     draft.refresh()
@@ -157,4 +184,5 @@ def main(folder):
     print(json.dumps(watch.found))
 
 
-main(Path(sys.argv[1]))
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -71,13 +71,14 @@ class Clerk:
         assert found, f"no control called “{name}”; {self.text()}"
         return found[0]
 
-    def choose(self, name, option):
+    def choose(self, name, option, settle=True):
         picker = self.control(name)
         options = [picker.itemText(at) for at in range(picker.count())]
         assert option in options, options
         picker.setCurrentIndex(options.index(option))
         picker.activated.emit(options.index(option))
-        self.settle()
+        if settle:
+            self.settle()
 
     def type(self, name, text, enter=True):
         box = self.control(name)
@@ -173,7 +174,7 @@ class Clerk:
         QTest.mouseClick(header.viewport(), LEFT, pos=at)
         self.settle()
 
-    def edit_cell(self, grid, position, heading, text):
+    def edit_cell(self, grid, position, heading, text, settle=True):
         grid = self.control(grid)
         titles = [
             grid.model().headerData(at, Qt.Orientation.Horizontal)
@@ -185,8 +186,9 @@ class Clerk:
         editor = grid.indexWidget(index)
         editor.setText(text)
         QTest.keyClick(editor, Qt.Key.Key_Return)
-        self.settle()
-        self.settle()
+        if settle:
+            self.settle()
+            self.settle()
 
     def add_rule(self, title, apply=True, **options):
         """Options are given by their labels: text is typed, and in a list chosen."""

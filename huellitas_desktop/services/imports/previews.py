@@ -58,7 +58,6 @@ class Preview:
     attempt: Attempt
     column_quality: dict[int, Quality] = field(default_factory=dict)
     field_quality: dict[str, Quality] = field(default_factory=dict)
-    """Only the fields worth showing: those that the file provides or a rule fills."""
     groups: list[ProblemGroup] = field(default_factory=list)
     results: list[RuleResult] = field(default_factory=list)
     labels: list[LabelUse] = field(default_factory=list)
@@ -114,8 +113,9 @@ def picture_of(attempt: Attempt, page: int, progress: Progress) -> bytes:
     return page_picture(unpack(attempt.upload.chunks), attempt.pages, page, progress)
 
 
-def _add_plan(preview: Preview, plan: Plan) -> None:
-    batch, kind = plan.batch, plan.kind
+def field_quality(plan: Plan) -> dict[str, Quality]:
+    """Only of the fields worth showing: those that the file provides or a rule fills."""
+    batch, kind, found = plan.batch, plan.kind, {}
     counted = ~plan.where(Outcome.SKIPPED, Outcome.DUPLICATE)
     for name in kind.loaded_names:
         faulty = batch.faulty(name) & counted
@@ -126,9 +126,16 @@ def _add_plan(preview: Preview, plan: Plan) -> None:
             or wrong
             or (valid and kind[name].default is None)
         ):
-            quality = preview.field_quality[name] = valid, wrong, int(counted.sum()) - valid - wrong
-            if name in batch.columns:
-                preview.column_quality[batch.columns[name]] = quality
+            found[name] = valid, wrong, int(counted.sum()) - valid - wrong
+    return found
+
+
+def _add_plan(preview: Preview, plan: Plan) -> None:
+    batch, kind = plan.batch, plan.kind
+    preview.field_quality = field_quality(plan)
+    for name, quality in preview.field_quality.items():
+        if name in batch.columns:
+            preview.column_quality[batch.columns[name]] = quality
 
     grouped: dict[tuple[Cause, str | None], list[Finding]] = {}
     for finding in batch.reported:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QTabWidget
 
 from huellitas_desktop.base.i18n import _, ngettext
@@ -23,6 +23,8 @@ from huellitas_desktop.ui.wizard.specs_panel import SpecsPanel
 from huellitas_desktop.ui.wizard.step import SIDE_WIDTH, Step
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Integers
+
+_PAUSE_MS = 20
 
 
 class CleanStep(Step):
@@ -49,6 +51,12 @@ class CleanStep(Step):
         self.grid.itemDelegate().closeEditor.connect(
             self.catch_up, Qt.ConnectionType.QueuedConnection
         )
+        # Not at once, since the click that gave an answer may go on to change the rows in view.
+        self._soon = QTimer(self)
+        self._soon.setSingleShot(True)
+        self._soon.setInterval(_PAUSE_MS)
+        self._soon.timeout.connect(self._try_on_the_view)
+        self.grid.verticalScrollBar().valueChanged.connect(lambda: self._soon.start())
         self.chart.outlier_clicked.connect(self._go_to_outlier)
         self._caption = label(look="muted")
         self._leave = button("", self._leave_out)
@@ -69,6 +77,19 @@ class CleanStep(Step):
     def catch_up(self) -> None:
         if self.grid.state() != QAbstractItemView.State.EditingState:  # never under typing hands
             super().catch_up()
+            self._soon.start()
+
+    def _try_on_the_view(self) -> None:
+        if self._shown and (table := self._shown.attempt.table) is not None:
+            self.draft.try_on(self.grid.lines_in_view(table))
+
+    def show_excerpt(self, preview: Preview) -> None:
+        place, bar = self.grid.place(), self.grid.verticalScrollBar()
+        down = bar.value()
+        self._show(self._subject)
+        if place:
+            self.grid.return_to(place)
+        bar.setValue(down)
 
     def show_preview(self, preview: Preview) -> None:
         subject, place = self._subject, self.grid.place()
@@ -117,7 +138,15 @@ class CleanStep(Step):
             self._caption.setText(_("The rows as they are in the file"))
             self._leave.setEnabled(False)
             self._leave.setText(_("Leave the row out"))
-            return
+        else:
+            self._show_rows_of(preview, subject)
+        if self._excerpt and self._excerpt.plan:
+            rule = subject if isinstance(subject, Rule) else None
+            self.grid.show_excerpt(preview, self._excerpt, rule)
+        self._follow_current()
+        self._soon.start()
+
+    def _show_rows_of(self, preview: Preview, subject: ProblemGroup | Rule | None) -> None:
         rows: Integers | None = None
         field, rule = None, None
         if isinstance(subject, ProblemGroup):
@@ -131,7 +160,6 @@ class CleanStep(Step):
         self.grid.show_plan(preview, rows, rule=rule)
         if rows is not None:
             self.grid.go_to(0, self.grid.column_of(field))
-        self._follow_current()
 
     def _go_to_outlier(self, line: int) -> None:
         if self._plan and self.chart.spread:
@@ -144,6 +172,9 @@ class CleanStep(Step):
     def _follow_current(self) -> None:
         """Puts the current row's problems into words, since a tooltip needs a mouse."""
         plan, position = self._plan, self.grid.current_position()
+        is_tried = bool(self._excerpt and self._excerpt.plan)
+        if is_tried:
+            self._caption.setText(_("A first look at these rows. The whole file is being checked."))
         if plan is None:
             return
         self.page.mark_row(self.grid.current_line())
@@ -155,7 +186,8 @@ class CleanStep(Step):
         ).format(count=display.number(count))
         if position is not None and (found := problems_at(plan, np.array([position]))):
             text = next(iter(found.values()))[-1].describe(plan.kind)
-        self._caption.setText(text)
+        if not is_tried:
+            self._caption.setText(text)
         is_out = position is not None and plan.batch.lines[position] in self.draft.recipe.left_out
         self._leave.setText(_("Put the row back") if is_out else _("Leave the row out"))
         self._leave.setEnabled(position is not None)

@@ -1,5 +1,6 @@
 """Step 2: which column feeds each field."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel
 
@@ -142,6 +143,13 @@ class ColumnsStep(Step):
 
         show_raw_rows(self.grid, preview)
         self.page.catch_up()
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        self.draft.try_on(np.zeros(0, dtype=np.int64))
+
+    def show_excerpt(self, preview: Preview) -> None:
+        show_raw_rows(self.grid, preview, self._excerpt.columns if self._excerpt else None)
 
     def _mark_on_the_page(self) -> None:
         table, at = (

@@ -14,6 +14,7 @@ from huellitas_desktop.importing.attempt import Attempt
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.services.history.recording import record_refusal
 from huellitas_desktop.services.imports import first_looks, import_drafts, loading
+from huellitas_desktop.services.imports.excerpts import Excerpt, excerpt_of, is_worth_trying
 from huellitas_desktop.services.imports.previews import Preview, preview_of
 from huellitas_desktop.sources import Source
 from huellitas_desktop.tables.question import Answer
@@ -22,6 +23,7 @@ from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.wizard.keeping import Keeper
 from huellitas_desktop.ui.wizard.page_pictures import PagePictures
+from huellitas_desktop.values.columns import Integers
 
 # After these the columns and lines may be other ones, so answers about them no longer hold.
 _RESHAPING = ("sheet", "all_sheets", "separator", "header_row", "unticked", "drawn")
@@ -43,6 +45,9 @@ class Draft(QObject):
         self.preview: Preview | None = None
         self.first_rows: Table | None = None
         """Of a large file, until there is a preview."""
+        self.excerpt: Excerpt | None = None
+        """Some rows under the latest answers, until there is a preview of those."""
+        self._tried: tuple[Recipe, set[int]] | None = None
         self.run: Run | None = None
         self.error: Exception | None = None
         """What stopped the latest preview short of any result."""
@@ -79,6 +84,7 @@ class Draft(QObject):
         self.source, self.recipe, self.preview = source, recipe or Recipe(), None
         self.run, self.error, self.working, self.save_as = None, None, False, None
         self.earlier, self.undone, self.first_rows = [], [], None
+        self._drop_excerpt()
         self.reread()
 
     def reread(self) -> None:
@@ -161,6 +167,31 @@ class Draft(QObject):
             attempt, recipe = self.preview.attempt, self.recipe
             self._attempt(lambda _progress: attempt.again(recipe))
 
+    def try_on(self, lines: Integers) -> None:
+        """Has the latest answers tried on these rows, if the whole file is going to take long."""
+        recipe, wanted = self.recipe, set(lines.tolist())
+        if not (self.working and self.preview and is_worth_trying(self.preview.attempt, recipe)):
+            return
+        if self._tried and self._tried[0] is recipe and wanted <= self._tried[1]:
+            return
+        self._tried = recipe, wanted
+        self.shop.tasks.start(
+            f"{self._task} excerpt",
+            _("Checking"),
+            partial(excerpt_of, self.shop.workspace, self.preview.attempt, recipe, lines),
+            self._show_excerpt,
+            lambda _error: self._show_excerpt(None),  # the whole file's attempt says why
+            quiet=True,
+        )
+
+    def _show_excerpt(self, excerpt: Excerpt | None) -> None:
+        self.excerpt = excerpt
+        self.changed.emit()
+
+    def _drop_excerpt(self) -> None:
+        self.shop.tasks.forget(f"{self._task} excerpt")
+        self.excerpt = self._tried = None
+
     def load(self) -> None:
         assert self.preview is not None
         workspace, attempt, save_as = self.shop.workspace, self.preview.attempt, self.save_as
@@ -196,6 +227,8 @@ class Draft(QObject):
                 record_refusal(workspace, name, attempt.obstacle)
             return preview_of(workspace, attempt, progress)
 
+        if first or not (self.preview and is_worth_trying(self.preview.attempt, self.recipe)):
+            self._drop_excerpt()  # or it stays until the next, so that no correction flickers
         self.working, self.run, self.overtaken = True, None, False
         self.shop.tasks.start(
             self._task, _("Reading the file"), work, self._previewed, self._stopped
@@ -210,6 +243,7 @@ class Draft(QObject):
 
     def _previewed(self, preview: Preview) -> None:
         self.preview, self.error, self.working = preview, None, False
+        self._drop_excerpt()
         self.pictures.use(preview.attempt)
         self.recipe = preview.attempt.recipe  # which may have taken in a saved one
         self.keep(self.recipe)
@@ -217,6 +251,7 @@ class Draft(QObject):
 
     def _stopped(self, error: Exception) -> None:
         self.error, self.working, self.loading = error, False, False
+        self._drop_excerpt()
         self.changed.emit()
 
     def _loaded(self, result: Run | Preview) -> None:

@@ -12,10 +12,12 @@ from huellitas_desktop.importing.answers import CellEdit
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Rule, Stage
+from huellitas_desktop.services.imports.excerpts import Excerpt
 from huellitas_desktop.services.imports.previews import Preview
 from huellitas_desktop.tables.problem import Problem, Severity
 from huellitas_desktop.tables.run import Outcome
 from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.tables.table import Table
 from huellitas_desktop.ui.shared.cells import SEVERITY_TONES, cells_of, heading_of, quality_note
 from huellitas_desktop.ui.widgets.grid import Grid
 from huellitas_desktop.ui.widgets.grid_model import Cell, Heading, Row
@@ -28,6 +30,7 @@ from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
 from huellitas_desktop.values.text import shorten
 
+_MARGIN, _OLD_AND_NEW = 40, 380
 _OUTCOMES = {
     Outcome.ADDED: (N_("New"), Tone.GOOD),
     Outcome.UPDATED: (N_("Update"), Tone.CHANGED),
@@ -109,21 +112,13 @@ class PlanGrid(Grid):
         plan = preview.attempt.plan
         assert plan is not None
         shown = self.positions = np.arange(len(plan.batch)) if positions is None else positions
-        self._lines, names = plan.batch.lines[shown], list(preview.field_quality)
-        changed = {effect.field for effect in plan.batch.effects if effect.rule is rule}
-        if changed:  # what changed comes first, beside what says which row it is
-            names.sort(key=lambda name: (name not in changed, name not in ("sku", "name")))
-        fields = self._fields = [plan.kind[name] for name in names]
+        self._lines = plan.batch.lines[shown]
         headings = [Heading(_("Outcome")), *([Heading(_("Reason"), wide=True)] if reasons else [])]
         if strips:
             headings.insert(0, Heading(_("In the picture")))
         self._leading = len(headings)
-        for field in fields:
-            quality = preview.field_quality[field.name]
-            wide = field.name in changed
-            headings.append(
-                replace(heading_of(field), quality=quality, note=quality_note(quality), wide=wide)
-            )
+        headings += self._choose_fields(preview, plan, list(preview.field_quality), rule)
+        fields = self._fields
 
         def fetch(rows: slice) -> list[Row]:
             page = _page(plan, shown[rows], fields, reasons, rule)
@@ -138,6 +133,58 @@ class PlanGrid(Grid):
         self.show_pages(headings, len(shown), fetch)
         if strips:
             self.setColumnWidth(0, STRIP_WIDTH + 12)
+
+    def show_excerpt(self, preview: Preview, excerpt: Excerpt, rule: Rule | None) -> None:
+        """Over the rows that are shown. Those that it lacks are as before, and faint."""
+        plan, before, table = excerpt.plan, preview.attempt.plan, preview.attempt.table
+        assert plan is not None
+        assert table is not None
+        if before is None:
+            self._lines = table.cells.index.to_numpy()
+        known = {*preview.field_quality, *excerpt.fields}
+        names = [name for name in plan.kind.loaded_names if name in known]
+        self._leading, headings = 1, self._choose_fields(preview, plan, names, rule)
+        fields, lines, positions = self._fields, self._lines, self.positions
+
+        def fetch(rows: slice) -> list[Row]:
+            is_tried = np.isin(lines[rows], plan.batch.lines)
+            its = np.searchsorted(plan.batch.lines, lines[rows][is_tried])
+            tried = iter(_page(plan, its, fields, False, rule))
+            others = iter(
+                _page(before, positions[rows][~is_tried], fields, False, None) if before else ()
+            )
+            page, blank = [], Row("", [Cell("")] * (1 + len(fields)))
+            for line, is_new in zip(lines[rows].tolist(), is_tried, strict=True):
+                outcome, *cells = (next(tried) if is_new else next(others, blank)).cells
+                if not is_new:
+                    cells = [Cell(one.text, faint=True, typed=one.typed) for one in cells]
+                mark = Cell(_("Checking…"), note=outcome.note if is_new else "", faint=True)
+                page.append(Row(table.places.shown(line), [mark, *cells]))
+            return page
+
+        self.show_pages([Heading(_("Outcome")), *headings], len(lines), fetch)
+        for at, heading in enumerate(headings, 1):
+            if heading.wide:  # it was fitted to the first rows, which may not have been tried
+                self.setColumnWidth(at, max(self.columnWidth(at), _OLD_AND_NEW))
+
+    def lines_in_view(self, table: Table) -> Integers:
+        """With a margin. Where it shows no plan, its rows are the table's."""
+        top, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
+        lines = self._lines if len(self._lines) else table.cells.index.to_numpy()
+        return lines[max(top - _MARGIN, 0) : top + self.viewport().height() // height + _MARGIN]
+
+    def _choose_fields(
+        self, preview: Preview, plan: Plan, names: list[str], rule: Rule | None
+    ) -> list[Heading]:
+        changed = {effect.field for effect in plan.batch.effects if effect.rule is rule}
+        if changed:  # what changed comes first, beside what says which row it is
+            names.sort(key=lambda name: (name not in changed, name not in ("sku", "name")))
+        self._fields, headings = [plan.kind[name] for name in names], []
+        for field in self._fields:
+            quality = preview.field_quality.get(field.name)
+            note, wide = quality_note(quality) if quality else "", field.name in changed
+            headings.append(replace(heading_of(field), quality=quality, note=note, wide=wide))
+        return headings
 
     def column_of(self, name: str | None) -> int:
         names = [field.name for field in self._fields]
@@ -166,6 +213,8 @@ def _among(ordered: Integers, rows: Integers) -> Integers:
 def _page(
     plan: Plan, rows: Integers, fields: list[Field], reasons: bool, rule: Rule | None
 ) -> list[Row]:
+    if not len(rows):
+        return []
     batch, names = plan.batch, [field.name for field in fields]
     cells = cells_of(batch.values.iloc[rows], fields)
     original = {name: text.tolist() for name, text in batch.original.iloc[rows].items()}

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from huellitas_desktop.services.imports.excerpts import Excerpt
 from huellitas_desktop.services.imports.previews import Preview
 from huellitas_desktop.tables.question import Topic
 from huellitas_desktop.ui.widgets.pieces import column, label, picture, refill, row
@@ -28,16 +29,22 @@ class Step(QWidget):
         super().__init__()
         self.draft = draft
         self._shown: Preview | None = None
+        self._excerpt: Excerpt | None = None
 
     def catch_up(self) -> None:
         """Steps are filled only when seen, and only once for each preview."""
-        preview = self.draft.preview
+        preview, before, self._excerpt = self.draft.preview, self._excerpt, self.draft.excerpt
         if preview is not None and preview is not self._shown:
             self._shown = preview
             self.show_preview(preview)
+        elif preview is not None and self._excerpt is not before:
+            self.show_excerpt(preview)
 
     def show_preview(self, preview: Preview) -> None:
         raise NotImplementedError
+
+    def show_excerpt(self, preview: Preview) -> None:
+        """The excerpt has come, changed or gone. A step of whole-file figures has no use for it."""
 
 
 def show_conclusions(box: QBoxLayout, preview: Preview, *topics: Topic) -> None:
