@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.tables.document import column_letters, column_number
-from huellitas_desktop.values.columns import Integers
+from huellitas_desktop.tables.letters import column_letters, column_number
+
+if TYPE_CHECKING:  # every run has places, and a list of runs does without NumPy and pandas
+    from huellitas_desktop.values.columns import Integers
 
 _RANGE = re.compile(r"(?:(.+)!)?([A-Z]{1,3})([1-9]\d{0,8}):([A-Z]{1,3})([1-9]\d{0,8})", re.I | re.S)
 
@@ -98,14 +98,18 @@ class Places:
     """The first line of each, in a document of several."""
 
     def part_of(self, row: int) -> Portion:
+        import numpy as np
+
         return self.parts[int(self.positions(np.array([row]))[0])]
 
-    def positions(self, rows: Integers) -> Integers:
+    def positions(self, rows: "Integers") -> "Integers":
         """Of each row's part."""
+        import numpy as np
+
         starts = [part.first for part in self.parts]
         return np.maximum(np.searchsorted(starts, self.steps(rows), side="right") - 1, 0)
 
-    def steps(self, rows: Integers) -> Integers:
+    def steps(self, rows: "Integers") -> "Integers":
         """The same for the rows of one line, and one more for those of the next."""
         return rows // len(self.spread) if self.spread else rows
 

@@ -12,7 +12,7 @@ from lxml import etree
 from huellitas_desktop.base import limits
 from huellitas_desktop.formats.readers import sparse
 from huellitas_desktop.formats.readers.details import Details, Inspection, Look
-from huellitas_desktop.tables.document import column_letters, column_number
+from huellitas_desktop.tables.letters import column_letters, column_number
 from huellitas_desktop.values.currency import UNCLEAR, currency_of
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")

@@ -10,7 +10,7 @@ from lxml import etree
 
 from huellitas_desktop.formats.readers.xlsx_details import sheet_paths
 from huellitas_desktop.publishing.their_file.figures import NewCell
-from huellitas_desktop.tables.document import column_letters, column_number
+from huellitas_desktop.tables.letters import column_letters, column_number
 
 
 def rewritten(
