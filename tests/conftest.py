@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from huellitas_desktop.base import i18n
-from huellitas_desktop.values import display
+from huellitas_desktop.values import locales
 from tests.support.certificate import Certificate
 from tests.support.mongo import Mongo, find_command
 from tests.support.needs import needed
@@ -169,8 +169,8 @@ def speak():
             for name, value in variables.items():
                 patched.setenv(name, value)
             i18n.reconsider_language()
-            display.system_locale.cache_clear()
+            locales.system_locale.cache_clear()
 
         yield choose
     i18n.reconsider_language()
-    display.system_locale.cache_clear()
+    locales.system_locale.cache_clear()

@@ -1,10 +1,7 @@
 """Numbers and dates as the user's locale shows them."""
 
 import datetime
-import os
-import re
 from decimal import Decimal
-from functools import cache
 from typing import Any
 
 import babel
@@ -12,33 +9,10 @@ import babel.dates
 import babel.numbers
 import pandas as pd
 
-from huellitas_desktop.base.i18n import _, chosen_language, language, ngettext
+from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.values.field_type import FieldType
+from huellitas_desktop.values.locales import locale as locale
 from huellitas_desktop.values.numbers import to_decimal
-
-_USUAL_REGION = {"en": "en_US", "es": "es_AR"}
-
-
-def locale() -> babel.Locale:
-    """The system's, unless another language was asked for."""
-    return _locale(system_locale(), chosen_language() and language())
-
-
-@cache
-def system_locale() -> str:
-    """Not by `LANGUAGE`, which names languages rather than formats."""
-    names = (os.environ.get(name) for name in ("LC_ALL", "LC_NUMERIC", "LANG"))
-    return re.split("[.@]", next(filter(None, names), ""))[0]
-
-
-@cache
-def _locale(system: str, asked: str | None) -> babel.Locale:
-    if asked and not system.startswith(asked):
-        system = _USUAL_REGION[asked]
-    try:
-        return babel.Locale.parse(system)
-    except (ValueError, babel.UnknownLocaleError):
-        return babel.Locale("en", "US")
 
 
 def number(value: float | Decimal) -> str:
