@@ -51,7 +51,10 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        from huellitas_desktop.services.workspace.drivers import spare_the_server_driver
+
         name, _listed, rest = super().resolve_command(ctx, args)
+        spare_the_server_driver(rest)
         return name, command_named(name) if name else None, rest
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.cli import run_summary, terminal
 from huellitas_desktop.services.history import tracing
 from huellitas_desktop.services.history.tracing import Origin, Story
 from huellitas_desktop.shop.kinds import KINDS
@@ -47,7 +47,7 @@ def _as_json(story: Story) -> dict[str, Any]:
 def _lines(kind: Schema, story: Story) -> Iterator[str]:
     yield story.title
     for (run, line), origins in groupby(story.origins, lambda one: (one.run, one.line)):
-        when = runs.started(run)
+        when = run_summary.started(run)
         heading = _("Run {number}, {when}, by {who}: {source}, line {line}")
         yield heading.format(number=run.id, when=when, who=run.who, source=run.source, line=line)
         for origin in origins:

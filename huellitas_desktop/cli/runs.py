@@ -8,12 +8,13 @@ from typing import Any, NoReturn
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.cli import terminal
+from huellitas_desktop.cli.run_summary import counts
 from huellitas_desktop.cli.terminal import Exit
 from huellitas_desktop.services.history.recording import new_run
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.tables.problem import ITEM, Severity
-from huellitas_desktop.tables.run import Run, Status, count_titles
+from huellitas_desktop.tables.run import Run, Status
 
 _MOST_SHOWN = 20
 
@@ -78,18 +79,6 @@ def as_json(run: Run) -> dict[str, Any]:
         "started": run.started.isoformat(timespec="seconds"),
         "seconds": round(run.seconds, 3),
     }
-
-
-def started(run: Run) -> str:
-    return f"{run.started.astimezone():%Y-%m-%d %H:%M}"
-
-
-def counts(run: Run) -> str:
-    return ", ".join(
-        f"{count_titles()[name].lower()} {count}"
-        for name, count in run.counts.to_json().items()
-        if count or name == "read"
-    )
 
 
 def as_lines(run: Run, most: int) -> Iterator[str]:

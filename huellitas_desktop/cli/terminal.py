@@ -7,7 +7,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TypeVar
 
 import click
@@ -15,12 +17,22 @@ import click
 from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.automation import mirroring
 from huellitas_desktop.services.workspace import settings
 from huellitas_desktop.services.workspace.faults import told_of
-from huellitas_desktop.shop.kinds import KINDS
 
-KIND = click.Choice(list(KINDS))
+
+class KindChoice(click.Choice[str]):
+    """The names in one of the shop's lists of kinds, which is imported only if they are wanted."""
+
+    def __init__(self, listed: str) -> None:
+        self._listed, self.case_sensitive = listed, True
+
+    @cached_property
+    def choices(self) -> tuple[str, ...]:  # type: ignore[override]
+        return tuple(resolve_name(f"huellitas_desktop.shop.kinds:{self._listed}"))
+
+
+KIND = KindChoice("KINDS")
 database_option = click.option(
     "--db", metavar="URL", help=_("Another database: sqlite:///shop.db or postgresql://…")
 )
@@ -98,6 +110,8 @@ def workspace(database: str | None, progress: Progress) -> settings.Workspace:
 
 def mirror_changes(workspace: settings.Workspace, progress: Progress) -> None:
     """The mirror never decides how a command ends."""
+    from huellitas_desktop.services.automation import mirroring
+
     try:
         run = mirroring.catch_up(workspace, progress)
     except Exception as error:

@@ -9,7 +9,7 @@ import click
 from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.cli import runs, terminal
+from huellitas_desktop.cli import run_summary, terminal
 from huellitas_desktop.cli.terminal import Exit
 from huellitas_desktop.services.automation import schedules, watching
 from huellitas_desktop.services.automation.schedules import Every, Job
@@ -77,8 +77,8 @@ def _for_ever(workspace: Workspace, extra: list[Job], progress: Progress) -> Non
 
 def _tell(found: watching.Round) -> None:
     for run in found.runs:
-        terminal.say(f"{runs.started(run)} {run.source}: {run.outcome}")
-        terminal.say(f"  {run.message or runs.counts(run)}")
+        terminal.say(f"{run_summary.started(run)} {run.source}: {run.outcome}")
+        terminal.say(f"  {run.message or run_summary.counts(run)}")
     for failure in set(found.failures) - {run.message for run in found.runs}:
         terminal.say(failure)
 

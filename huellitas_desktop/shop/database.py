@@ -7,8 +7,6 @@ import peewee as pw
 
 from huellitas_desktop.base.address import Address
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.shop.kinds import LINE_KINDS
-from huellitas_desktop.shop.lines.ties import retie
 from huellitas_desktop.store.connection import connect
 from huellitas_desktop.store.database.lock import snapshot
 
@@ -29,4 +27,7 @@ def open_snapshot(address: Address, progress: Progress) -> Iterator[pw.Database]
 
 def finish_upgrade(database: pw.Database) -> None:
     """Matching is today's code, so no migration does it."""
+    from huellitas_desktop.shop.kinds import LINE_KINDS
+    from huellitas_desktop.shop.lines.ties import retie
+
     retie(database, LINE_KINDS)

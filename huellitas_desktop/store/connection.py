@@ -1,4 +1,7 @@
-"""Opens a database, at today's schema."""
+"""Opens a database, at today's schema.
+
+What only a server or an upgrade needs is imported for those, since it takes most of a second.
+"""
 
 import sqlite3
 import threading
@@ -8,19 +11,14 @@ from functools import partial
 from typing import Any
 
 import peewee as pw
-import psycopg
 
 from huellitas_desktop.base.address import Address, Server
 from huellitas_desktop.base.home import PRIVATE_FILE
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.store import migrations
-from huellitas_desktop.store.backups import archive
-from huellitas_desktop.store.database.bulk import table_name
-from huellitas_desktop.store.database.failures import DATABASE_ERRORS, failure
+from huellitas_desktop.store.database.failures import database_errors, failure
 from huellitas_desktop.store.database.lock import writer_lock
 from huellitas_desktop.store.database.network_folders import refuse_network_folder
-from huellitas_desktop.store.database.server import ServerDatabase, check_can_see
-from huellitas_desktop.store.records.models import SchemaVersion
 
 BUSY_SECONDS = 15
 
@@ -42,7 +40,9 @@ def connect(
     try:
         database.connect()
         if isinstance(address, Server):
-            check_can_see(database.connection(), [table_name(SchemaVersion)])
+            from huellitas_desktop.store.database.server import check_can_see
+
+            check_can_see(database.connection(), [migrations.VERSION_TABLE])
         version = migrations.version_of(database)
         if version == 0 and not create:
             database.close()
@@ -55,11 +55,11 @@ def connect(
                 _migrate(database, address, after_upgrade, progress)
         with progress.interrupting(partial(interrupt, database.connection())):
             yield database
-    except DATABASE_ERRORS as error:
+    except database_errors() as error:
         progress.check()
         raise failure(address, error) from None  # the driver's own text may quote the address
     finally:
-        with suppress(*DATABASE_ERRORS):
+        with suppress(*database_errors()):
             database.close()
 
 
@@ -73,12 +73,15 @@ def interrupt(connection: Any) -> None:
     """Stops the statement that is running, if any is."""
 
     def stop(how: Callable[[], None]) -> None:
-        with suppress(*DATABASE_ERRORS):
+        with suppress(*database_errors()):
             how()
 
     if isinstance(connection, sqlite3.Connection):
         stop(connection.interrupt)
-    elif connection.info.transaction_status == psycopg.pq.TransactionStatus.ACTIVE:
+        return
+    from psycopg.pq import TransactionStatus
+
+    if connection.info.transaction_status == TransactionStatus.ACTIVE:
         threading.Thread(target=stop, args=[connection.cancel_safe], daemon=True).start()
 
 
@@ -88,6 +91,8 @@ def _migrate(
     after_upgrade: Callable[[pw.Database], None],
     progress: Progress,
 ) -> None:
+    from huellitas_desktop.store.backups import archive
+
     # Asked again, since another counter may have migrated it during the wait for the lock.
     if 0 < migrations.version_of(database) < len(migrations.STEPS):
         archive.keep_copy(database, address, archive.Occasion.UPGRADE, progress)
@@ -98,6 +103,8 @@ def _migrate(
 
 def _define(address: Address, create: bool) -> pw.Database:
     if isinstance(address, Server):
+        from huellitas_desktop.store.database.server import ServerDatabase
+
         return ServerDatabase(address)
     path = str(address.path)
     refuse_network_folder(address.path)

@@ -10,7 +10,6 @@ from typing import Any
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.tables.question import Answer
 from huellitas_desktop.tables.schema import FieldSet
-from huellitas_desktop.values import display
 from huellitas_desktop.values.text import shorten
 
 
@@ -84,6 +83,8 @@ class Problem:
         return f"{self.line} ({self.place})" if self.place else str(self.line)
 
     def message(self, kind: FieldSet) -> str:
+        from huellitas_desktop.values import display  # a list of runs does without pandas
+
         label = kind[self.field].label if self.field else _("The row")
         details = {name: shorten(text, 160) for name, text in self.details.items()}
         for name in details.keys() & _AMOUNTS:

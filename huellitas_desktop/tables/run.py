@@ -5,15 +5,10 @@ from dataclasses import asdict, astuple, dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any
 
-import pandas as pd
-
 from huellitas_desktop.base.i18n import N_, _, pgettext
-from huellitas_desktop.tables.keys import called, describe
 from huellitas_desktop.tables.places import Places
 from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.schema import FieldSet, Schema
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.numbers import written
+from huellitas_desktop.tables.schema import FieldSet
 from huellitas_desktop.values.text import shorten
 
 MOST_LISTED = 1_000
@@ -187,13 +182,3 @@ class Run:
 
     def stop_clock(self) -> None:
         self.seconds = (datetime.datetime.now(datetime.UTC) - self.started).total_seconds()
-
-
-def changes_between(kind: Schema, now: pd.DataFrame, then: pd.DataFrame) -> list[Change]:
-    titles, names = describe(kind, now).tolist(), called(kind, now).tolist()
-    found = []
-    for one in kind.fields:
-        old, new = (written(side[one.name], one.type).tolist() for side in (now, then))
-        for at in col.differs(now[one.name], then[one.name]).nonzero()[0].tolist():
-            found.append((at, Change(titles[at], one.name, old[at], new[at], names[at])))
-    return [change for _at, change in sorted(found, key=lambda pair: pair[0])]

@@ -25,7 +25,10 @@ def jobs(folder, site):
         (folder / name).write_text(catalogue(rise))
     often = Shop(folder / "often")
     for rise in range(CHANGES):
-        often.load("products", f"sku,name,price\nA,Cama,{1000 + rise}\n")
+        often.load(
+            "products",
+            "sku,name,price\n" + "".join(f"S{n},Cama {n},{1000 + rise}\n" for n in range(200)),
+        )
     yield "Import 50,000 products", ("import", "first.csv")
     yield "Export them to XLSX", ("export", "products", "-o", "out.xlsx")
     yield "Publish them", ("publish", "webshop", site.url)
@@ -34,7 +37,7 @@ def jobs(folder, site):
     yield "`history`", ("history",)
     yield "`--help`", ("--help",)
     database = f"sqlite:///{often.workspace.address.path}"
-    yield f"`explain`, after {CHANGES} changes", ("explain", "products", "A", "--db", database)
+    yield f"`explain`, after {CHANGES} changes", ("explain", "products", "S0", "--db", database)
 
 
 def refusing(folder):
@@ -53,7 +56,7 @@ if __name__ == "__main__":
             print("| Command | Seconds |\n|---|---|")
             for title, arguments in jobs(place.folder, WebShop(postgres, "deployed")):
                 seconds = place.run(sys.executable, "-m", "huellitas_desktop", *arguments)[0]
-                print(f"| {title} | {seconds:.1f} |", flush=True)
+                print(f"| {title} | {seconds:.2f} |", flush=True)
             print(f"| Refuse JSON Lines past the limit | {refusing(place.folder):.1f} |")
     finally:
         postgres.remove()

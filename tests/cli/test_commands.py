@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from huellitas_desktop.importing import run as stages
+from huellitas_desktop.services.workspace.settings import Settings, save_settings
 from tests.support.command import run
 
 LIST = "sku,name,price\nA,Arnés,10\n"
@@ -180,11 +181,54 @@ def test_help_loads_no_library_of_data():
     assert ("undo" in loaded, {"pandas", "psycopg", "peewee"} & set(loaded)) == (True, set())
 
 
+def imported_by(*arguments):
+    """In a whole run of the program."""
+    return set(
+        in_a_new_process(
+            "import atexit, sys; from huellitas_desktop.__main__ import main\n"
+            f"atexit.register(lambda: print(*sys.modules)); sys.argv[1:] = {arguments}; main()"
+        )
+    )
+
+
+def test_the_list_of_runs_loads_neither_pandas_nor_a_servers_driver(shop):
+    shop.load("products", shop.file(LIST, "lista.csv"))
+    loaded = imported_by("history")
+    assert {"lista.csv", "peewee"} <= loaded
+    assert not {"pandas", "numpy", "pyarrow", "babel", "psycopg"} & loaded
+
+
+def test_a_text_file_loads_no_library_of_other_formats_or_destinations(shop):
+    imported_by("import", str(shop.file(LIST)))  # peewee's migrator imports every driver
+    loaded = imported_by("import", str(shop.file(LIST)))
+    unwanted = {
+        "psycopg",
+        "pymongo",
+        "openpyxl",
+        "xlsxwriter",
+        "xlrd",
+        "dbfread",
+        "pypdfium2",
+        "PIL",
+    }
+    assert ("pandas" in loaded, unwanted & loaded) == (True, set())
+
+
+@pytest.mark.parametrize("named_by", ["option", "environment", "settings"])
+def test_a_server_gets_its_driver_however_it_is_named(shop, postgres, monkeypatch, named_by):
+    url = postgres.url(postgres.new_database())
+    if named_by == "environment":
+        monkeypatch.setenv("HUELLITAS_DB", url)
+    elif named_by == "settings":
+        save_settings(shop.workspace, Settings(database=url))
+    assert "psycopg" in imported_by("history", *(["--db", url] if named_by == "option" else []))
+
+
 def test_history_alone_knows_every_problems_cause():
     counts = in_a_new_process(
         "from huellitas_desktop.cli import command_named, huellitas\n"
         "from huellitas_desktop.tables.problem import CAUSES\n"
-        "command_named('history'); print(len(CAUSES))\n"
+        "huellitas(['history', '--json'], standalone_mode=False); print(len(CAUSES))\n"
         "list(map(command_named, huellitas.commands)); print(len(CAUSES))"
     )
-    assert counts[0] == counts[1]
+    assert counts == ["[]", counts[2], counts[2]]

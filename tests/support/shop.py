@@ -20,7 +20,7 @@ from huellitas_desktop.services.counter.shelves import shelves
 from huellitas_desktop.services.data import by_hand, reporting
 from huellitas_desktop.services.data.browsing import listing
 from huellitas_desktop.services.data.exporting import export
-from huellitas_desktop.services.history import past_runs, undoing
+from huellitas_desktop.services.history import run_list, undoing
 from huellitas_desktop.services.imports import loading
 from huellitas_desktop.services.workspace.settings import Settings, Workspace
 from huellitas_desktop.shop.database import open_database
@@ -193,7 +193,7 @@ class Shop:
             ]
 
     def history(self):
-        return past_runs.list_runs(self.workspace, Progress(), whole=True)
+        return run_list.list_runs(self.workspace, Progress(), whole=True)
 
     @contextmanager
     def database(self):

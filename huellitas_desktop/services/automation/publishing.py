@@ -33,7 +33,7 @@ from huellitas_desktop.shop.stock.levels import ledger_of
 from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
 from huellitas_desktop.store.data import rows, versions
 from huellitas_desktop.store.database.lock import snapshot, writer_lock
-from huellitas_desktop.store.records import published, runs
+from huellitas_desktop.store.records import line_records, published, runs
 from huellitas_desktop.store.records.published import Sent
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
@@ -253,4 +253,4 @@ def _record(workspace: Workspace, database: pw.Database, run: Run, plan: Publica
         LeftOutRow(at, entry.outcome is Outcome.HELD, [entry.key, entry.name], entry.reported)
         for at, entry in enumerate(plan.where(Outcome.HELD, Outcome.SKIPPED), 1)
     ]
-    runs.keep_left_out(database, finish(workspace, database, run), left_out)
+    line_records.keep_left_out(database, finish(workspace, database, run), left_out)

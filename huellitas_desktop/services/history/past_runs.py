@@ -1,7 +1,6 @@
 """Past runs."""
 
-import datetime
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,35 +26,9 @@ from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.store.data import journal
 from huellitas_desktop.store.records import originals, runs
-from huellitas_desktop.tables.run import MOST_LISTED, LeftOutRow, Run, Status
-from huellitas_desktop.values.text import fold
+from huellitas_desktop.tables.run import MOST_LISTED, LeftOutRow, Run
 
 _LARGEST_ID = 2**31 - 1
-
-
-@dataclass(frozen=True)
-class RunFilter:
-    kind: str | None = None
-    status: Status | None = None
-    since: datetime.date | None = None
-    until: datetime.date | None = None
-    file: str = ""
-    """Words of its name."""
-
-    def admits(self, run: Run) -> bool:
-        day = run.started.astimezone().date()
-        return (
-            self.kind in (None, run.kind)
-            and self.status in (None, run.status)
-            and (self.since or day) <= day <= (self.until or day)
-            and all(word in fold(run.source) for word in fold(self.file).split())
-        )
-
-
-def list_runs(workspace: Workspace, progress: Progress, *, whole: bool = False) -> list[Run]:
-    """Newest first. Unless `whole`, without their problems and changes."""
-    with open_database(workspace.address, progress, create=False) as database:
-        return runs.find(database, whole=whole)
 
 
 def find_run(database: pw.Database, run_id: int) -> Run:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import peewee as pw
 
@@ -11,6 +11,7 @@ from huellitas_desktop.base.errors import Refusal, RowGone
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.readers import read_document
+from huellitas_desktop.formats.readers.one_line import cells_on
 from huellitas_desktop.formats.readers.printed import as_document, page_picture
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import recipe_from_json
@@ -21,7 +22,7 @@ from huellitas_desktop.shop.kinds import PROFILES
 from huellitas_desktop.shop.parts.read_specs import RAW, specs_behind
 from huellitas_desktop.store.data import versions
 from huellitas_desktop.store.data.versions import Version
-from huellitas_desktop.store.records import extracts, originals, runs
+from huellitas_desktop.store.records import extracts, line_records, originals, runs
 from huellitas_desktop.tables.document import Document, Sheet
 from huellitas_desktop.tables.pages import Box
 from huellitas_desktop.tables.places import CellPlace
@@ -96,6 +97,8 @@ class _Tracer:
     def __init__(self, database: pw.Database, kind: Schema, progress: Progress) -> None:
         self._database, self._kind, self._progress = database, kind, progress
         self._versions = cache(partial(versions.of_key, database, kind))
+        self._runs: dict[int, Run] = {}
+        self._original = lru_cache(1)(partial(originals.fetch, database))
         self._read: tuple[int | None, Document] | None = None
 
     def story(self, key: str) -> Story:
@@ -110,7 +113,7 @@ class _Tracer:
         chain = []
         version: Version | None = last
         while version:
-            run = find_run(self._database, version.run_id)
+            run = self._run_of(version)
             chain.append((version, run))
             version = self._before(version, run.by_hand)
         origins: list[Origin] = []
@@ -121,6 +124,13 @@ class _Tracer:
                 origins += self._through_merge(origin)
             before = version.values
         return origins
+
+    def _run_of(self, version: Version) -> Run:
+        """Those of all its key's versions are fetched together."""
+        if version.run_id not in self._runs:
+            wanted = {version.run_id, *(one.run_id for one in self._versions(version.key))}
+            self._runs |= runs.with_layouts(self._database, wanted - self._runs.keys())
+        return self._runs.get(version.run_id) or find_run(self._database, version.run_id)
 
     def _through_merge(self, origin: Origin) -> list[Origin]:
         """A value that a merge brought comes after its own origin in the other product."""
@@ -161,7 +171,10 @@ class _Tracer:
         }
         if not changed:
             return
-        line, rules = version.line, runs.rules_on_line(self._database, version.run_id, version.line)
+        line, rules = (
+            version.line,
+            line_records.rules_on_line(self._database, version.run_id, version.line),
+        )
         if run.by_hand:
             for name, value in changed.items():
                 yield Origin(
@@ -175,6 +188,7 @@ class _Tracer:
             return
         recipe, part = recipe_from_json(run.recipe), run.places.part_of(line)
         typed = {**recipe.constants, **{e.field: e.text for e in recipe.edits if e.line == line}}
+        cells = cache(partial(self._cells_on, run, recipe, run.places.line(line)))
         for name, value in changed.items():
             origin = Origin(
                 name,
@@ -190,20 +204,36 @@ class _Tracer:
                 )
                 specs = [spec for spec in now if spec not in old] or now
                 yield replace(origin, original="; ".join(f"{s.label}: {s.text}" for s in specs))
+            elif own := _with_own_cell(origin, cells(), line):
+                yield own
             else:
                 yield _with_cell(origin, self._document(run, recipe).sheets[part.sheet], line)
+
+    def _cells_on(self, run: Run, recipe: Recipe, line: int) -> list[str]:
+        return cells_on(self._original(run.source_hash or ""), recipe, run.headers, line) or []
 
     def _document(self, run: Run, recipe: Recipe) -> Document:
         if self._read is None or self._read[0] != run.id:
             if kept := extracts.printed(self._database, run.source_hash or "", recipe.column_edges):
                 self._read = run.id, as_document(kept)
                 return self._read[1]
-            data = originals.fetch(self._database, run.source_hash or "")
+            data = self._original(run.source_hash or "")
             self._read = (
                 run.id,
                 read_document(data, recipe, PROFILES.header_judge(recipe), self._progress),
             )
         return self._read[1]
+
+
+def _with_own_cell(origin: Origin, cells: list[str], row: int) -> Origin | None:
+    """Where the field's cell on its line has text, the rest of the file adds nothing."""
+    run, column = origin.run, origin.run.columns.get(origin.field)
+    if column is None or run.places.column(row, column) != column:
+        return None
+    if column >= len(cells) or not cells[column].strip():
+        return None
+    header, place = run.headers[column] or f"#{column + 1}", CellPlace("", origin.line, column)
+    return replace(origin, column=header, original=cells[column], place=place)
 
 
 def _with_cell(origin: Origin, sheet: Sheet, row: int) -> Origin:

@@ -26,8 +26,9 @@ from huellitas_desktop.shop.suppliers.offers import OFFERS
 from huellitas_desktop.store.data import journal, rows
 from huellitas_desktop.store.database.lock import writer_lock
 from huellitas_desktop.store.records import runs
+from huellitas_desktop.tables.changes import changes_between
 from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.run import MOST_LISTED, Change, Run, Status, changes_between
+from huellitas_desktop.tables.run import MOST_LISTED, Change, Run, Status
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import display
 

@@ -6,7 +6,7 @@ import peewee as pw
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.records import line_records
 from huellitas_desktop.tables.problem import Problem, Severity
 from huellitas_desktop.tables.run import LeftOutRow, Outcome
 
@@ -15,7 +15,9 @@ def save_effects(database: pw.Database, run_id: int, plan: Plan) -> None:
     for position, effect in enumerate(plan.batch.effects):
         rule, lines = effect.rule, plan.batch.lines[effect.rows]
         sentence = str(rule.sentence(plan.kind))
-        runs.save_effect(database, run_id, position, rule.to_json(), sentence, effect.field, lines)
+        line_records.save_effect(
+            database, run_id, position, rule.to_json(), sentence, effect.field, lines
+        )
 
 
 def save_left_out(database: pw.Database, run_id: int, plan: Plan, progress: Progress) -> None:
@@ -33,6 +35,6 @@ def save_left_out(database: pw.Database, run_id: int, plan: Plan, progress: Prog
                 problems[line].append(problem)
         cells = batch.table.cells.iloc[rows].to_numpy().tolist()
         held = (plan.outcomes[rows] == Outcome.HELD).tolist()
-        runs.keep_left_out(
+        line_records.keep_left_out(
             database, run_id, list(map(LeftOutRow, problems, held, cells, problems.values()))
         )

@@ -21,7 +21,7 @@ from huellitas_desktop.store import migrations
 from huellitas_desktop.store.backups import archive, transfer
 from huellitas_desktop.store.backups.archive import Occasion
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.database.failures import DATABASE_ERRORS
+from huellitas_desktop.store.database.failures import database_errors
 from huellitas_desktop.store.database.lock import writer_lock
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.tables.schema import Schema
@@ -85,9 +85,10 @@ def restore(
 def start_the_day(workspace: Workspace, progress: Progress) -> None:
     with open_database(workspace.address, progress, create=False) as database:
         _move_settings_in(workspace, database, progress)
+        failures: tuple[type[Exception], ...] = Failure, *database_errors()
         try:
             keep_daily(workspace, database, progress)
-        except (Failure, *DATABASE_ERRORS) as error:
+        except failures as error:
             sentence = N_("Today's backup could not be made. {reason}")
             raise Failure("daily-backup", Message(sentence, reason=str(error))) from error
 

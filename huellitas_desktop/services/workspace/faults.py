@@ -3,7 +3,6 @@
 import datetime
 import platform
 import traceback
-from importlib import metadata
 
 from huellitas_desktop.base.home import PRIVATE_FILE, home_folder
 from huellitas_desktop.base.i18n import _
@@ -11,6 +10,8 @@ from huellitas_desktop.base.i18n import _
 
 def report_of(error: BaseException) -> str:
     """With no variables' values, and so no passwords."""
+    from importlib import metadata
+
     version = metadata.version("huellitas-desktop")
     heading = (
         f"Huellitas Desktop {version}, Python {platform.python_version()}, {platform.platform()}"

@@ -1,4 +1,7 @@
-"""This computer's settings, and the workspace that they and the environment make."""
+"""This computer's settings, and the workspace that they and the environment make.
+
+The window reads them before its first paint, so what needs a database is imported where it is used.
+"""
 
 import getpass
 import json
@@ -6,8 +9,7 @@ import os
 import platform
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-
-import peewee as pw
+from typing import TYPE_CHECKING
 
 from huellitas_desktop.base.address import Address, LocalFile, Server, parse_address
 from huellitas_desktop.base.errors import Failure, reason_for
@@ -16,9 +18,12 @@ from huellitas_desktop.base.home import home_folder, make_home, settings_path
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace import passwords
-from huellitas_desktop.shop.database import open_database
-from huellitas_desktop.shop.desk import Desk
-from huellitas_desktop.shop.settings import ShopSettings, shop_settings
+
+if TYPE_CHECKING:
+    import peewee as pw
+
+    from huellitas_desktop.shop.desk import Desk
+    from huellitas_desktop.shop.settings import ShopSettings
 
 SETTINGS_VERSION = 1
 _DEFAULT_DATABASE = "huellitas.db"
@@ -65,6 +70,11 @@ def who() -> str:
 
 def database_override() -> str | None:
     return os.environ.get("HUELLITAS_DB") or None
+
+
+def named_database() -> str:
+    """The address that the environment or else the settings give, if either does."""
+    return database_override() or _read(settings_path(home_folder())).database or ""
 
 
 def offered_database() -> str | None:
@@ -125,6 +135,8 @@ def switch_database(workspace: Workspace, address: Address) -> tuple[Workspace, 
 
 def lacks_password(workspace: Workspace, progress: Progress) -> bool:
     """Whether the server wants one, and none is known."""
+    from huellitas_desktop.shop.database import open_database
+
     if isinstance(workspace.address, LocalFile) or workspace.address.password:
         return False
     try:
@@ -136,6 +148,8 @@ def lacks_password(workspace: Workspace, progress: Progress) -> bool:
 
 def with_password(workspace: Workspace, password: str, progress: Progress) -> Workspace:
     """Fails unless the server accepts it. Only a saved connection's goes to the keyring."""
+    from huellitas_desktop.shop.database import open_database
+
     assert isinstance(workspace.address, Server)
     address = replace(workspace.address, password=password)
     with open_database(address, progress, create=False):
@@ -144,10 +158,14 @@ def with_password(workspace: Workspace, password: str, progress: Progress) -> Wo
     return replace(workspace, address=address)
 
 
-def settings_in(workspace: Workspace, database: pw.Database) -> ShopSettings:
+def settings_in(workspace: Workspace, database: "pw.Database") -> "ShopSettings":
+    from huellitas_desktop.shop.settings import shop_settings
+
     return shop_settings(database, workspace.settings.currency)
 
 
-def desk_in(workspace: Workspace, database: pw.Database, progress: Progress) -> Desk:
+def desk_in(workspace: Workspace, database: "pw.Database", progress: Progress) -> "Desk":
+    from huellitas_desktop.shop.desk import Desk
+
     settings = settings_in(workspace, database)
     return Desk(database, settings, settings.now, progress)

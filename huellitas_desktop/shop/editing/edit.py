@@ -14,9 +14,10 @@ from huellitas_desktop.shop.pricing.markups import MARKUPS
 from huellitas_desktop.sources.translator import Translator
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.changes import changes_between
 from huellitas_desktop.tables.keys import KEY, with_keys
 from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.run import NO_LINE, ByHand, Change, Counts, changes_between
+from huellitas_desktop.tables.run import NO_LINE, ByHand, Change, Counts
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import FieldType

@@ -11,7 +11,7 @@ from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.store.data.row_models import journal_of, rows_of
 from huellitas_desktop.store.database import bulk
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.records import line_records
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.run import NO_LINE
 from huellitas_desktop.tables.schema import Schema
@@ -130,7 +130,7 @@ def replaced_since(
 
 def keys_emptied_by(database: pw.Database, kind: Schema, rule: str, field: str) -> set[str]:
     """Of the rows that were ever stored from a line on which a rule emptied the field."""
-    changed = runs.lines_changed_by(database, rule, field)
+    changed = line_records.lines_changed_by(database, rule, field)
     found: set[str] = set()
     for of in (rows_of, journal_of) if changed else ():
         names, where = [keys.KEY, "run_id", "line"], f'WHERE "{field}" IS NULL'

@@ -2,15 +2,13 @@
 
 import re
 import sqlite3
+import sys
 
 import peewee as pw
-import psycopg
 
 from huellitas_desktop.base.address import Address, Server
 from huellitas_desktop.base.errors import Failure
 from huellitas_desktop.base.i18n import N_, Message
-
-DATABASE_ERRORS = (pw.PeeweeException, sqlite3.Error, psycopg.Error)
 
 _UNREACHABLE = N_(
     "The database at {address} could not be used: {reason}. Check that the server is on "
@@ -57,6 +55,12 @@ _RIGHTS_STATES = ("42501", "3F000", "25006")
 _CONNECTION_STATES = ("08", "57P")
 
 
+def database_errors() -> tuple[type[Exception], ...]:
+    """Asked for once a connection has been tried: a server's driver is imported only then."""
+    driver = sys.modules.get("psycopg")
+    return pw.PeeweeException, sqlite3.Error, *([driver.Error] if driver else [])
+
+
 def failure(address: Address, error: BaseException) -> Failure:
     reason = " ".join(str(error).strip().split("\n")[0].split()).rpartition("FATAL: ")[2]
     reason = re.sub(r"^(connection .*?failed: |connection is bad: )+", "", reason)
@@ -78,6 +82,8 @@ def failure(address: Address, error: BaseException) -> Failure:
 
 
 def _of_server(error: BaseException) -> str:
+    import psycopg
+
     original = getattr(error, "orig", error)  # peewee wraps the driver's
     state = original.sqlstate if isinstance(original, psycopg.Error) else None
     if state in _RIGHTS_STATES:

@@ -4,35 +4,35 @@ A step is a module with `up(database)`. It never imports the models, which move 
 """
 
 from collections.abc import Callable
+from importlib import import_module
 
 import peewee as pw
 
 from huellitas_desktop.base.errors import Failure
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.store.database.bulk import table_name
-from huellitas_desktop.store.migrations import (
-    m0001_first_tables,
-    m0002_what_came_when,
-    m0003_the_shop,
-    m0004_line_details,
-    m0005_terms_and_prices,
-    m0006_the_counter,
-)
 from huellitas_desktop.store.records.models import SchemaVersion
 
-STEPS: list[Callable[[pw.Database], None]] = [
-    m0001_first_tables.up,
-    m0002_what_came_when.up,
-    m0003_the_shop.up,
-    m0004_line_details.up,
-    m0005_terms_and_prices.up,
-    m0006_the_counter.up,
+VERSION_TABLE: str = SchemaVersion._meta.table_name
+
+
+def _step(module: str) -> Callable[[pw.Database], None]:
+    """Imported only for a database that needs it."""
+    return lambda database: import_module(f"{__name__}.{module}").up(database)
+
+
+STEPS = [
+    _step("m0001_first_tables"),
+    _step("m0002_what_came_when"),
+    _step("m0003_the_shop"),
+    _step("m0004_line_details"),
+    _step("m0005_terms_and_prices"),
+    _step("m0006_the_counter"),
 ]
 
 
 def version_of(database: pw.Database) -> int:
     """How many steps the database has had. One from a newer release is refused."""
-    if not database.table_exists(table_name(SchemaVersion)):
+    if not database.table_exists(VERSION_TABLE):
         return 0
     version = int(SchemaVersion.select(pw.fn.MAX(SchemaVersion.version)).scalar(database) or 0)
     if version > len(STEPS):

@@ -2,26 +2,19 @@
 
 import datetime
 import json
-import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
 import msgspec
-import numpy as np
-import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.store.database import bulk
-from huellitas_desktop.store.database.bulk import table_name
 from huellitas_desktop.store.database.lock import writer_lock
-from huellitas_desktop.store.records.models import LeftOut, RunEffect, RunRecord
+from huellitas_desktop.store.records.models import LeftOut, RunRecord
 from huellitas_desktop.tables.places import Places
 from huellitas_desktop.tables.problem import Problem
 from huellitas_desktop.tables.run import ByHand, Change, Counts, LeftOutRow, Run, Status
 from huellitas_desktop.tables.schema import FieldSet
-from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Integers
 
 _PLAIN = (
     "kind",
@@ -39,6 +32,7 @@ _PLAIN = (
 )
 
 
+_IDS_AT_ONCE = 500
 _BRIEF = [field for field in RunRecord._meta.sorted_fields if field is not RunRecord.details]
 
 
@@ -119,6 +113,26 @@ def find(
     if run_id is not None:
         query = query.where(RunRecord.id == run_id)
     return [_run(record) for record in query.dicts().execute(database)]
+
+
+class _Layout(msgspec.Struct):
+    """Of a run's details, those that say where its values were. The long lists are skipped."""
+
+    by_hand: Any = None
+    places: Any = msgspec.UNSET
+    sheet: int = 0
+    headers: list[str] = msgspec.field(default_factory=list)
+    columns: dict[str, int] = msgspec.field(default_factory=dict)
+
+
+def with_layouts(database: pw.Database, run_ids: Iterable[int]) -> dict[int, Run]:
+    """By id, without their notes, problems and changes."""
+    found = {}
+    for some in pw.chunked(run_ids, _IDS_AT_ONCE):
+        for record in RunRecord.select().where(RunRecord.id.in_(some)).dicts().execute(database):
+            layout = msgspec.to_builtins(msgspec.json.decode(record["details"], type=_Layout))
+            found[record["id"]] = _run(record | {"details": json.dumps(layout)})
+    return found
 
 
 def dismiss(database: pw.Database, run_id: int) -> None:
@@ -233,22 +247,6 @@ def publications(database: pw.Database, kind: FieldSet) -> tuple[int, bool]:
     return latest or 0, bool(files)
 
 
-def lines_changed_by(database: pw.Database, rule: str, field: str) -> set[tuple[int, int]]:
-    """The run and the line of each cell of a field that a rule changed."""
-    query = RunEffect.select().where(
-        (RunEffect.field == field) & RunEffect.rule.contains(f'"{rule}"')
-    )
-    return {
-        (effect["run_id"], line)
-        for effect in query.dicts().execute(database)
-        for line in _lines(effect).tolist()
-    }
-
-
-def _lines(effect: dict[str, Any]) -> Integers:
-    return np.frombuffer(zlib.decompress(effect["lines"]), "<i4").cumsum()
-
-
 def that_removed(database: pw.Database, kind: FieldSet) -> list[int]:
     query = RunRecord.select(RunRecord.id).where(_of(kind) & (RunRecord.removed > 0))
     return [run_id for (run_id,) in query.tuples().execute(database)]
@@ -283,27 +281,6 @@ def _run(record: dict[str, Any]) -> Run:
     )
 
 
-def rules_on_line(database: pw.Database, run_id: int, line: int) -> dict[str, list[str]]:
-    """By field, the sentences of the rules that changed it, in their order."""
-    found: dict[str, list[str]] = {}
-    query = RunEffect.select().where(RunEffect.run_id == run_id).order_by(RunEffect.position)
-    for effect in query.dicts().execute(database):
-        if line in _lines(effect):
-            found.setdefault(effect["field"], []).append(effect["sentence"])
-    return found
-
-
-def keep_left_out(database: pw.Database, run_id: int, rows: Sequence[LeftOutRow]) -> None:
-    records = {
-        "run_id": run_id,
-        "line": np.array([row.line for row in rows], dtype=np.int64),
-        "held": np.array([row.held for row in rows], dtype=np.int64),
-        "cells": col.texts(json.dumps(row.cells) for row in rows),
-        "problems": col.texts(json.dumps([p.to_json() for p in row.problems]) for row in rows),
-    }
-    bulk.insert(database, table_name(LeftOut), pd.DataFrame(records))
-
-
 def left_out(database: pw.Database, run_id: int, most: int | None = None) -> list[LeftOutRow]:
     """Held rows first."""
     query = LeftOut.select().where(LeftOut.run_id == run_id)
@@ -319,27 +296,6 @@ def left_out(database: pw.Database, run_id: int, most: int | None = None) -> lis
         .dicts()
         .execute(database)
     ]
-
-
-def save_effect(
-    database: pw.Database,
-    run_id: int,
-    position: int,
-    rule: Mapping[str, Any],
-    sentence: str,
-    field: str,
-    lines: Integers,
-) -> None:
-    """The lines on which a rule changed a field."""
-    steps = np.diff(lines, prepend=0).astype("<i4")
-    RunEffect.insert(
-        run_id=run_id,
-        position=position,
-        rule=json.dumps(rule),
-        sentence=sentence,
-        field=field,
-        lines=zlib.compress(steps.tobytes()),
-    ).execute(database)
 
 
 def state_mark(database: pw.Database) -> tuple[Any, ...]:

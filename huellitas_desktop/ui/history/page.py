@@ -7,7 +7,7 @@ import pandas as pd
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.services.history import past_runs, run_list
 from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.tables.run import LeftOutRow, Run, Status, count_titles
 from huellitas_desktop.ui.history.details import RunDetails
@@ -53,7 +53,7 @@ class HistoryPage(Page):
         super().refresh_if_visible()
 
     def refresh(self) -> None:
-        work = partial(past_runs.list_runs, self.shop.workspace)
+        work = partial(run_list.list_runs, self.shop.workspace)
         self.shop.tasks.start("history", _("Reading the history"), work, self._show, self._failed)
 
     def _failed(self, error: Exception) -> None:
