@@ -15,7 +15,7 @@ from huellitas_desktop.services.workspace.settings import Workspace, open_worksp
 from huellitas_desktop.ui.shared.shop import Place
 from huellitas_desktop.ui.shell.window import Window
 from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.values import display
+from huellitas_desktop.values.locales import locale
 
 
 def make_application() -> QApplication:
@@ -34,20 +34,20 @@ class Desktop:
 
     def __init__(self, workspace: Workspace) -> None:
         self._translator = QTranslator()
-        self.window = self._build(workspace)
+        self.window = self._build(workspace, frame_first=True)
         self.window.show()
 
     def speak(self) -> None:
         """Gives Qt's own buttons and calendars our language."""
         reconsider_language()
-        QLocale.setDefault(QLocale(str(display.locale())))
+        QLocale.setDefault(QLocale(str(locale())))
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         self._translator.load(f"qtbase_{language()}", folder)
         QApplication.installTranslator(self._translator)
 
-    def _build(self, workspace: Workspace) -> Window:
+    def _build(self, workspace: Workspace, *, frame_first: bool = False) -> Window:
         self.speak()
-        window = Window(workspace)
+        window = Window(workspace, frame_first=frame_first)
         window.shop.language_changed.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
         return window
 

@@ -1,8 +1,12 @@
-"""The main window."""
+"""The main window.
+
+Its frame needs only Qt, and can be painted while pandas and the rest are yet to be imported.
+"""
 
 from dataclasses import replace
 from functools import partial
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -12,28 +16,28 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
+    QPaintEvent,
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from huellitas_desktop import ui
 from huellitas_desktop.base.errors import Failure
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.services.workspace.backups import start_the_day
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.ui.automation.clock import Clock
-from huellitas_desktop.ui.home import drop_zone
-from huellitas_desktop.ui.shared import backup_dialogs
 from huellitas_desktop.ui.shared.jobs import Job, Start
-from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shell.busy import BusyBar
-from huellitas_desktop.ui.shell.password import PasswordDialog
 from huellitas_desktop.ui.shell.sidebar import Sidebar
 from huellitas_desktop.ui.widgets import dialogs, theme
 from huellitas_desktop.ui.widgets.focus import move_focus, typed_text
 from huellitas_desktop.ui.widgets.pieces import Notice, caption, column, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
 
+if TYPE_CHECKING:
+    from huellitas_desktop.ui.automation.clock import Clock
+    from huellitas_desktop.ui.shared.page import Page
+
+_UNSEEN_MS = 500  # a window that opens minimised is never painted, and still has schedules to run
 _FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until it is shown
 # Named rather than imported, so that the window opens sooner.
 _PAGES = {
@@ -50,7 +54,7 @@ _PAGES = {
 
 
 class Window(QMainWindow):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, frame_first: bool = False) -> None:
         super().__init__()
         self.shop = Shop(workspace, self)
         self._apply_theme()
@@ -80,10 +84,29 @@ class Window(QMainWindow):
         self.shop.tasks.fault.connect(partial(dialogs.report_fault, self))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.shop.workspace_changed.connect(self._mark_demo)
-        self.clock = Clock(self.shop)
+        self.clock: Clock | None = None
+        self._is_filled = False
         self._add_menu()
+        self._sidebar.mark(Place.HOME)
+        if frame_first:
+            QTimer.singleShot(_UNSEEN_MS, self, self._fill)
+        else:
+            self._fill()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._is_filled:
+            QTimer.singleShot(0, self, self._fill)  # by when this paint is on the screen
+
+    def _fill(self) -> None:
+        """On this thread, so that a scan or a click that comes meanwhile waits in its order."""
+        if self._is_filled:
+            return
+        from huellitas_desktop.services.workspace.backups import start_the_day
+        from huellitas_desktop.ui.automation.clock import Clock
+
+        self._is_filled, self.clock = True, Clock(self.shop)
         self.shop.go(Place.HOME)
-        work = partial(start_the_day, workspace)
+        work = partial(start_the_day, self.shop.workspace)
         self.shop.tasks.start(
             "start", _("Opening the database"), work, lambda _done: None, self._not_started
         )
@@ -91,13 +114,9 @@ class Window(QMainWindow):
     def _add_menu(self) -> None:
         menu, shop = self.menuBar().addMenu(_("&File")), self.shop
         for text, keys, action in (
-            (_("Import a file…"), "Ctrl+O", partial(drop_zone.choose_file, self, shop)),
-            (
-                _("Back up everything…"),
-                "",
-                partial(backup_dialogs.back_up, self, shop, self._notice),
-            ),
-            (_("Restore a backup…"), "", partial(backup_dialogs.restore, self, shop)),
+            (_("Import a file…"), "Ctrl+O", self._choose_file),
+            (_("Back up everything…"), "", self._back_up),
+            (_("Restore a backup…"), "", self._restore),
             (_("Quit"), "Ctrl+Q", self.close),
         ):
             item = menu.addAction(text)
@@ -112,14 +131,32 @@ class Window(QMainWindow):
                 lambda _checked=False, job=job: shop.go(Place.COUNTER, Start(job))
             )
 
+    def _choose_file(self) -> None:
+        from huellitas_desktop.ui.home.drop_zone import choose_file
+
+        choose_file(self, self.shop)
+
+    def _back_up(self) -> None:
+        from huellitas_desktop.ui.shared.backup_dialogs import back_up
+
+        back_up(self, self.shop, self._notice)
+
+    def _restore(self) -> None:
+        from huellitas_desktop.ui.shared.backup_dialogs import restore
+
+        restore(self, self.shop)
+
     def _not_started(self, error: Exception) -> None:
         """Any other trouble with the database is told by the page that meets it."""
         if isinstance(error, Failure) and error.code == "password":
+            from huellitas_desktop.ui.shell.password import PasswordDialog
+
             PasswordDialog(self, self.shop).open()
         elif isinstance(error, Failure) and error.code == "daily-backup":
             self._notice.say(Tone.WARNING, error, (_("Close"), self._notice.hide))
 
     def _go(self, place: Place, subject: object) -> None:
+        self._fill()
         if place not in self.pages:
             self.pages[place] = resolve_name(f"{ui.__name__}.{_PAGES[place]}")(self.shop)
             self._stack.addWidget(self.pages[place])
@@ -167,6 +204,9 @@ class Window(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
+        from huellitas_desktop.ui.home import drop_zone
+
+        self._fill()
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # Later, since it may ask a question, and the program that drags waits for this to end.
@@ -178,6 +218,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
-        self.clock.stop()
+        self._is_filled = True  # or it might yet start work
+        if self.clock:
+            self.clock.stop()
         self.shop.tasks.shut_down()
         super().closeEvent(event)
