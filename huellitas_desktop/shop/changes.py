@@ -18,6 +18,7 @@ from huellitas_desktop.shop.registers import STORE_NAMES, Register
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.stock.counts import COUNTS
 from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES
+from huellitas_desktop.store.cache import stamps
 from huellitas_desktop.store.data import journal
 from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.data.writing import write
@@ -32,6 +33,8 @@ _NAMED_IN = {
 
 def commit(database: pw.Database, changes: ChangeSet, run_id: int, progress: Progress) -> None:
     write(database, changes, run_id, progress)
+    for change in changes.tables:
+        stamps.stamp_change(database, change)
     written = [change.schema for change in changes.tables if len(change)]
     if _has_lines(database) and identities_touched(database, written, [run_id]):
         progress.step(_("Matching stored lines"))
@@ -49,6 +52,7 @@ def reverse(
     names = {register: register.names(database) for register in _NAMED_IN}
     for table in tables:
         progress.step(_("Undoing"))
+        stamps.stamp_reversal(database, table, run_ids)
         journal.reverse(database, table, run_ids)
     # Lines come back with the ties that they had then, to a catalogue that may have moved on.
     returned = [table for table in tables if table.has_lines]

@@ -4,6 +4,7 @@ The shop is made in the folder once, which takes some minutes, and kept for the 
 """
 
 import datetime
+import os
 import random
 import sys
 import time
@@ -96,6 +97,7 @@ def jobs(shop, called):
 if __name__ == "__main__":
     tune()
     shop, called = Shop(Path(sys.argv[1])), names()
+    os.environ["HUELLITAS_HOME"] = str(shop.workspace.home)
     if not shop.history():
         fill(shop, called)
     print("| In a busy shop | Seconds |\n|---|---|")

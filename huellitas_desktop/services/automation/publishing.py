@@ -205,7 +205,7 @@ def _layout(site: Site | None, choices: Choices) -> tuple[Layout, bool]:
 
 def _stored(figures: Figures, kind: Schema) -> list[dict[str, Any]]:
     """A product's stock is what is on hand today, where anything is known of it."""
-    found, database = figures.rows(kind.name, kind.columns), figures.database
+    found, database = figures.rows(kind.name, [KEY, *kind.columns]), figures.database
     if kind is PRODUCTS and len(found):
         found["stock"] = figures.once(ledger_of).known_on_hand(found["product_id"])
     records = _records(kind, found)

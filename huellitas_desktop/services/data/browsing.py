@@ -1,10 +1,8 @@
 """Looks at what is stored."""
 
-import operator
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
+import numpy as np
 import pandas as pd
 import peewee as pw
 
@@ -21,21 +19,12 @@ from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.tables.keys import KEY
-from huellitas_desktop.tables.query import Condition, Query
+from huellitas_desktop.tables.query import Query
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Integers
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import fold
-
-# For derived figures, which are never empty.
-_COMPARISONS: dict[Condition, Callable[[Column, Any], Column]] = {
-    Condition.EQUALS: operator.eq,
-    Condition.AT_LEAST: operator.ge,
-    Condition.AT_MOST: operator.le,
-    Condition.EMPTY: lambda figures, _value: figures.isna(),
-    Condition.FILLED: lambda figures, _value: figures.notna(),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,37 +45,40 @@ class Listing:
 
 
 def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress) -> Listing:
-    names = [query.sort] if query.sort in kind.names else []
+    names = [KEY, query.sort] if query.sort and query.sort in kind.names else [KEY]
     stored_filters = tuple(one for one in query.filters if one.field in kind.columns)
     with open_snapshot(workspace.address, progress) as database:
         stock = OnHand(workspace, database) if kind.derived else None
         derived = [*kind.derived, *stock.store_fields] if stock else []
         names += [one.name for one in kind.inner if derived]
-        found = search.find(database, kind, replace(query, filters=stored_filters), names)
+        found = search.find(database, kind, replace(query, filters=stored_filters), names, progress)
         if found.empty and query.search.strip() and kind is PRODUCTS:
-            found = search.find(database, kind, Query(filters=stored_filters), names)
+            found = search.find(database, kind, Query(filters=stored_filters), names, progress)
             found = _by_any_words(database, found, query.search)
         found = deriving(workspace, database, kind)(found)
         stored, filled = figures_of(workspace, database, progress).once(_filled_counts, kind)
     progress.check()
     for one in set(query.filters).difference(stored_filters):
-        found = found[
-            col.mask(_COMPARISONS[one.condition](found[one.field], one.value))
-        ].reset_index(drop=True)
+        field = next(field for field in derived if field.name == one.field)
+        found = found[search.fits(found[one.field], field, one)].reset_index(drop=True)
     fields = list(kind.fields)
     if derived:  # before the count, which it is too easy to take for the stock
         fields[kind.names.index(kind.units) : kind.names.index(kind.units)] = derived
     if query.sort and query.sort in found:
-        # Sorted here so that case and accents are ignored alike on both databases.
         order = found[query.sort]
         if query.sort in (one.name for one in kind.of_type(FieldType.TEXT, FieldType.CODE)):
             order = col.map_distinct(order, fold)
-        order = order.where(col.filled(order)).sort_values(
-            ascending=not query.descending, kind="stable"
-        )
-        found = found.loc[order.index].reset_index(drop=True)
+        found = found[[KEY]].iloc[_in_order(order, query.descending)].reset_index(drop=True)
     used = [name for name, count in filled.items() if count] + [one.name for one in derived]
     return Listing(kind, found[KEY], stored, fields, used)
+
+
+def _in_order(values: Column, descending: bool) -> Integers:
+    """Equal ones stay as they are, and empty ones come last."""
+    ranks = col.ranks(values).astype(np.int64)
+    highest = int(ranks.max(initial=0))
+    ranks = np.where(col.filled(values), highest - ranks if descending else ranks, highest + 1)
+    return np.argsort(ranks.astype(np.min_scalar_type(highest + 1)), kind="stable")
 
 
 def _filled_counts(figures: Figures, kind: Schema) -> tuple[int, dict[str, int]]:

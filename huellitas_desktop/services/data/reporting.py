@@ -23,7 +23,7 @@ from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reports import REPORTS, Entry
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.store.records.fine_prices import mark_price
-from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.keys import KEY, loose_name
 from huellitas_desktop.tables.query import Rows
 from huellitas_desktop.tables.report import Ask, Report, Span
 from huellitas_desktop.tables.schema import FieldSet, Schema
@@ -74,11 +74,11 @@ class Choices(NamedTuple):
 
 def choices(workspace: Workspace, progress: Progress) -> Choices:
     with open_figures(workspace, progress) as figures:
-        ours, database = figures.unordered("products", filters.OF_PRODUCTS), figures.database
+        ours, database = figures.rows("products", filters.OF_PRODUCTS), figures.database
         names = {name: ours[name].unique().tolist() for name in filters.OF_PRODUCTS}
         names["supplier"] += SUPPLIER_NAMES.names(database)
         names["store"] = STORE_NAMES.names(database)
-        used = set(figures.unordered("parts", ["currency"])["currency"].tolist())
+        used = set(figures.rows("parts", ["currency"])["currency"].tolist())
     each = {
         name: [one for _key, one in sorted({loose_name(one): one for one in found if one}.items())]
         for name, found in names.items()
@@ -91,7 +91,8 @@ def lacking(workspace: Workspace, gaps: Rows, progress: Progress) -> pd.DataFram
     """The active products behind a bar of coverage, with what each has `sold`, the most first."""
     with open_figures(workspace, progress) as figures:
         wanted = (*gaps.filters, tables.same("active", 1))
-        rows = tables.named(figures.rows("products", ("sku", "name", "variant", "price"), wanted))
+        names = (KEY, "sku", "name", "variant", "price")
+        rows = tables.named(figures.rows("products", names, wanted))
         best = report_from(figures, "top-products", Ask(span=Span.TWELVE_MONTHS)).rows
     best = best.assign(rank=pd.array(range(len(best)), "Int64"))
     sold = col.aligned(best[["quantity", "rank"]], best["key"], rows["sku"])

@@ -10,11 +10,12 @@ from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.earnings.costs import costs_of
 from huellitas_desktop.shop.reporting import filters, tables
 from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.grouping import Groups
 from huellitas_desktop.shop.reporting.tables import CURRENCY, NAME, money, number
 from huellitas_desktop.shop.sales import groups, timeline
 from huellitas_desktop.shop.sales.comparing import Redate, compared
 from huellitas_desktop.shop.sales.sales_reports import QUANTITY, ranking
-from huellitas_desktop.tables.report import COUNT, Ask, Period, Report
+from huellitas_desktop.tables.report import Ask, Period, Report
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 
@@ -48,17 +49,18 @@ def profit(figures: Figures, ask: Ask) -> Report:
     by, found = ask.by or PROFIT_BY[0], []
 
     def work(days: Ask, redate: Redate) -> pd.DataFrame:
-        names = (*groups.needed_by(by), "quantity", "total")
-        lines = figures.unordered("sales", names, filters.of_sales(figures, days))
-        cost = costs_of(figures, lines)
-        lines = lines.assign(
-            **{COUNT: 1},
-            date=redate(lines["date"]),
-            revenue=lines["total"],
-            total=col.emptied(lines["total"], ~col.filled(cost)),
-            cost=cost,
+        names = (*groups.needed_by(by), "product_id", "date", "quantity", "total")
+        lines = figures.rows("sales", names, filters.of_sales(figures, days))
+        cost, alike = costs_of(figures, lines), Groups(lines, groups.needed_by(by))
+        sums = alike.frame().assign(
+            quantity=alike.sum(lines["quantity"]),
+            revenue=alike.sum(lines["total"]),
+            total=alike.sum(col.emptied(lines["total"], ~col.filled(cost))),
+            cost=alike.sum(cost),
         )
-        found.append(groups.with_groups(figures, lines, by))
+        if "date" in sums:
+            sums["date"] = redate(sums["date"])
+        found.append(groups.with_groups(figures, sums, by))
         rows = groups.summed(found[-1], _SUMS)
         earned = rows["total"] - rows["cost"]
         return rows.assign(

@@ -14,6 +14,7 @@ from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.prices import is_skewed
 from huellitas_desktop.shop.reporting.tables import number, same
 from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
+from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.query import Condition, Filter, Rows
 from huellitas_desktop.tables.report import Ask, Record, Report
 from huellitas_desktop.tables.schema import Field, Schema
@@ -40,7 +41,7 @@ def _priced(figures: Figures, spec: str, ask: Ask) -> tuple[list[Field], pd.Data
     filters = [Filter(name, Condition.AT_LEAST, 1) for name in ("price", spec)]
     fields, rows = (
         [figures.kind("parts")[name] for name in names],
-        figures.rows("parts", names, filters),
+        figures.rows("parts", [KEY, *names], filters),
     )
     rows["listed_in"] = rows["currency"]
     for code, rate in ask.rates:

@@ -158,7 +158,8 @@ def stored_otherwise(batch: Batch, context: Context) -> Column:
         Filter("shipment_date", Condition.AT_LEAST, first),
         Filter("shipment_date", Condition.AT_MOST, last),
     )
-    those_days = search.find(database, ORDERS, Query(filters=days), ["run_id", *ORDERS.columns])
+    names = [KEY, "run_id", *ORDERS.columns]
+    those_days = search.find(database, ORDERS, Query(filters=days), names)
     stored = pd.concat(
         [notes_numbered(database, notes["delivery_note"].unique().tolist()), those_days]
     )

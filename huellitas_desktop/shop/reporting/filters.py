@@ -8,7 +8,7 @@ from huellitas_desktop.shop.catalogue.aliases import heirs
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.reporting import periods, tables
 from huellitas_desktop.shop.reporting.figures import Figures
-from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.keys import KEY, loose_name
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.report import Ask
 from huellitas_desktop.values import columns as col
@@ -21,7 +21,7 @@ _NAMES = ("product_id", "sku", "name", "variant", "price", "currency", "price_es
 
 def catalogue(figures: Figures) -> pd.DataFrame:
     """In the order of its skus."""
-    names = (*_NAMES, "cost", "cost_currency", "active", *OF_PRODUCTS)
+    names = (KEY, *_NAMES, "cost", "cost_currency", "active", *OF_PRODUCTS)
     return tables.named(figures.rows("products", names))
 
 

@@ -10,8 +10,8 @@ import pandas as pd
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.shop.reporting.figures import Figures
-from huellitas_desktop.store.data import key_ranges
 from huellitas_desktop.tables.report import Against, Ask, Period, Span
+from huellitas_desktop.values import columns as col
 
 Day = datetime.date
 _DAY = datetime.timedelta(1)
@@ -64,10 +64,9 @@ def settled(figures: Figures, ask: Ask, *, of_sales: bool) -> Ask:
 
 def days_with_sales(figures: Figures) -> tuple[Day | None, Day | None]:
     """The first and the latest, up to today."""
-    first, last = key_ranges.first_and_last(
-        figures.database, figures.kind("sales"), figures.today.isoformat()
-    )
-    return (Day.fromisoformat(first), Day.fromisoformat(last)) if first else (None, None)
+    days = col.distinct(figures.rows("sales", ["date"])["date"])[1].tolist()
+    past = [Day.fromisoformat(day) for day in days if "" < day <= figures.today.isoformat()]
+    return min(past, default=None), max(past, default=None)
 
 
 class Earlier(NamedTuple):

@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Callable, Sequence
 
-import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _
@@ -30,7 +29,13 @@ BY = {
     "hour": N_("Hour"),
 }
 IN_ORDER = ("month", "weekday", "hour")
-_NEEDS = {"item": ("sku", "name"), "store": ("store",), "hour": ("time",)}
+_NEEDS = {
+    "item": ("product_id", "sku", "name"),
+    "store": ("store",),
+    "hour": ("time",),
+    "month": ("date",),
+    "weekday": ("date",),
+}
 _FOUND_BY = {
     "item": "written",
     "store": "store",
@@ -47,15 +52,18 @@ def field_of(by: str) -> Field:
 
 def needed_by(by: str) -> tuple[str, ...]:
     """The columns of a line that `with_groups` reads."""
-    return ("product_id", "currency", "date", *_NEEDS.get(by, ()))
+    return (*_NEEDS.get(by, ("product_id",)), "currency")
 
 
 def with_groups(figures: Figures, lines: pd.DataFrame, by: str) -> pd.DataFrame:
     """Each line's `key`, and the `group` and `name` by which people know it."""
-    ours = figures.once(filters.catalogue)
-    ids = as_heirs(lines["product_id"], heirs(figures.database))
+
+    def of_its_product(values: pd.DataFrame) -> pd.DataFrame:
+        ids = as_heirs(lines["product_id"], heirs(figures.database))
+        return col.aligned(values, figures.once(filters.catalogue)["product_id"], ids)
+
     if by == "item":
-        product = col.aligned(ours[["sku", "name"]], ours["product_id"], ids)
+        product = of_its_product(figures.once(filters.catalogue)[["sku", "name"]])
         key, strangers = product["sku"].copy(), ~col.filled(product["sku"])
         key[strangers] = stranger_keys(lines[strangers])
         return lines.assign(
@@ -65,8 +73,8 @@ def with_groups(figures: Figures, lines: pd.DataFrame, by: str) -> pd.DataFrame:
             name=col.first_filled(product["name"], lines["name"]),
         )
     if by in filters.OF_PRODUCTS:
-        usual = tables.unified(ours.assign(**{COUNT: 1}), by).to_frame(by)
-        group = col.aligned(usual, ours["product_id"], ids)[by]
+        ours = figures.once(filters.catalogue).assign(**{COUNT: 1})
+        group = of_its_product(tables.unified(ours, by).to_frame(by))[by]
     elif by == "store":
         group = lines["store"]
     elif by == "hour":
@@ -98,15 +106,10 @@ def summed(lines: pd.DataFrame, sums: Sequence[str]) -> pd.DataFrame:
 def finder(figures: Figures, ask: Ask, by: str, lines: pd.DataFrame) -> Callable[[Record], Rows]:
     """What gives the lines behind a group's row. `lines` are `with_groups`."""
     common, name = filters.of_sales(figures, ask), _FOUND_BY.get(by, "product_id")
-    pairs = lines[["key", name]].iloc[
-        np.unique(col.group_numbers([lines["key"], lines[name]]), return_index=True)[1]
-    ]
-    values: dict[str, list[str | int | None]] = {}
-    for key, value in pairs.to_numpy().tolist():
-        values.setdefault(key, []).append(None if pd.isna(value) or value == "" else value)
 
     def behind(one: Record) -> Rows:
-        own = tuple(values.get(one["key"], ()))
+        values = dict.fromkeys(lines[name][col.mask(lines["key"] == one["key"])].tolist())
+        own = tuple(None if pd.isna(value) or value == "" else value for value in values)
         wanted = Filter(
             name, Condition.AMONG, own, f"{_(BY[by])}: {tables.shown(one, field_of(by))}"
         )

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.shop.reporting import filters, tables
 from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.grouping import Groups
 from huellitas_desktop.shop.reporting.tables import CURRENCY, ITEM, NAME, money, number, same
 from huellitas_desktop.shop.sales import groups, timeline
 from huellitas_desktop.shop.sales.comparing import Redate, compared
@@ -26,6 +28,7 @@ _LINES = number("lines", N_("Lines"), adds_up=True)
 _TICKETS, _AVERAGE = number("tickets", N_("Tickets")), money("average_ticket", N_("Average ticket"))
 _SHARE = number("percent", N_("Share (%)"))
 _ITEM, _SUMS = ("sku", BARE_NAME), ("quantity", "total")
+_TICKET = ("store", "date", "sale_id", "currency")
 _REVENUE = {
     Period.DAY: N_("How much did we sell each day?"),
     Period.WEEK: N_("How much did we sell each week?"),
@@ -151,16 +154,24 @@ def ranking(
     return Report(fields, rows, behind, chart, currencies=currencies)
 
 
-def _with_tickets(lines: pd.DataFrame) -> pd.DataFrame:
-    """Each ticket counts once in each group. Lines with no sale number are in none."""
-    numbered = col.filled(lines["sale_id"])
-    tickets = col.group_numbers(
-        [lines[one] for one in ("key", "store", "date", "sale_id", "currency")]
-    )
-    is_first = numbered & ~pd.Series(tickets).duplicated().to_numpy()
-    return lines.assign(
-        tickets=pd.Series(is_first * UNIT, lines.index, "Int64"),
-        numbered=lines["total"].where(numbered, 0),
+def _with_tickets(
+    figures: Figures, ask: Ask, by: str, keyed: Callable[[pd.DataFrame], pd.DataFrame]
+) -> pd.DataFrame:
+    """Sums of the lines that are alike in all that `keyed` needs to give them their `key`.
+
+    Each ticket counts once under each key. Lines with no sale number are in none.
+    """
+    names = (*groups.needed_by(by), *_TICKET, *_SUMS)
+    lines = figures.rows("sales", names, filters.of_sales(figures, ask))
+    alike, numbered = Groups(lines, groups.needed_by(by)), col.filled(lines["sale_id"])
+    found = keyed(alike.frame())
+    lines["key"] = col.spread(found["key"], alike.of, lines.index)
+    is_first = np.zeros(len(lines), dtype=bool)
+    is_first[Groups(lines, (*_TICKET, "key")).firsts] = True
+    return found.assign(
+        **{name: alike.sum(lines[name]) for name in _SUMS},
+        tickets=alike.count(is_first & numbered) * UNIT,
+        numbered=alike.sum(lines["total"].where(numbered, 0)),
     )
 
 
@@ -171,19 +182,12 @@ def _with_averages(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _ticket_lines(figures: Figures, ask: Ask, by: str) -> pd.DataFrame:
-    names = (*groups.needed_by(by), "store", "sale_id", *_SUMS)
-    return figures.unordered("sales", names, filters.of_sales(figures, ask)).assign(**{COUNT: 1})
-
-
 def sales_by(figures: Figures, ask: Ask) -> Report:
     by, found = ask.by or SALES_BY[0], []
 
     def work(ask: Ask, _redate: Redate) -> pd.DataFrame:
-        found.append(groups.with_groups(figures, _ticket_lines(figures, ask, by), by))
-        return _with_averages(
-            groups.summed(_with_tickets(found[-1]), (*_SUMS, "tickets", "numbered"))
-        )
+        found.append(_with_tickets(figures, ask, by, partial(groups.with_groups, figures, by=by)))
+        return _with_averages(groups.summed(found[-1], (*_SUMS, "tickets", "numbered")))
 
     (rows, more), field = compared(work, ask, ["key"], TOTAL), groups.field_of(by)
     fields = (field, CURRENCY, QUANTITY, TOTAL, _SHARE, _TICKETS, _AVERAGE, *more)
@@ -206,9 +210,11 @@ def revenue(figures: Figures, ask: Ask) -> Report:
 
 def tickets(figures: Figures, ask: Ask) -> Report:
     def work(days: Ask, redate: Redate) -> pd.DataFrame:
-        lines = _ticket_lines(figures, days, "month")
-        start = timeline.starts(redate(lines["date"]), ask)
-        lines = _with_tickets(lines.assign(key=start, group=start, name=start))
+        def by_period(lines: pd.DataFrame) -> pd.DataFrame:
+            start = timeline.starts(redate(lines["date"]), ask)
+            return lines.assign(key=start, group=start, name=start)
+
+        lines = _with_tickets(figures, days, "month", by_period)
         rows = _with_averages(groups.summed(lines, (*_SUMS, "tickets", "numbered")))
         return rows.assign(date=rows["key"])
 

@@ -31,11 +31,12 @@ from huellitas_desktop.shop.stock.portions import (
     pooled,
     stored_portions,
 )
-from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.tables.query import Condition, Filter, Query
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers, Mask
 
@@ -71,17 +72,12 @@ class Ledger:
         with_sales: bool = True,
     ) -> "Ledger":
         """Without sales it is quick, and can still say which lines come after a count."""
-        counts = rows.whole_table(database, COUNTS)
-        # Only on the day of a timed count does it matter when a sale came.
-        days = sorted(set(counts["counted_on"][col.filled(counts["time"])].tolist()))
-        on_those = f"date IN ({', '.join([database.param] * len(days))})" if days else "false"
-        tied, model = "WHERE product_id IS NOT NULL AND date IS NOT NULL AND", rows_of(SALES)
-        tied = tied if with_sales else "WHERE false AND"
-        timed = bulk.select(database, model, [*_SALE, *_MOMENT], f"{tied} {on_those}", days)
-        others = bulk.select(database, model, _SALE, f"{tied} NOT {on_those}", days)
-        none = col.no_integers(others.index)
-        others = others.assign(time=col.repeated("", others.index), since_run=none, run_id=none)
-        sales = pd.concat([others, timed], ignore_index=True) if len(timed) else others
+        counts = search.find(database, COUNTS, Query(), [KEY, "run_id", *COUNTS.columns])
+        names = [*_SALE, *_MOMENT]
+        sales = bulk.select(database, rows_of(SALES), names, "LIMIT 0")
+        if with_sales:
+            known = tuple(Filter(name, Condition.FILLED) for name in ("product_id", "date"))
+            sales = search.find(database, SALES, Query(filters=known), names)
         orders, movements, rests = (
             rows.whole_table(database, one) for one in (ORDERS, MOVEMENTS, RESTS)
         )

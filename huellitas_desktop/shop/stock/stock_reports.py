@@ -13,7 +13,7 @@ from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.tables import ITEM, NAME, number, same
 from huellitas_desktop.shop.stock import levels
 from huellitas_desktop.tables.query import Condition, Filter, Rows
-from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
+from huellitas_desktop.tables.report import Ask, Record, Report
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
@@ -86,8 +86,8 @@ def on_hand(figures: Figures, ask: Ask) -> Report:
         (same("quantity", ""), _("Sale lines with no quantity are left out: {count}.")),
         (ahead, _("Sale lines dated after today are counted, but need checking: {count}.")),
     ):
-        if count := figures.grouped("sales", (), [which])[COUNT].sum():
-            note += " " + sentence.format(count=display.number(int(count)))
+        if count := len(figures.rows("sales", [which.field], [which])):
+            note += " " + sentence.format(count=display.number(count))
     ours = rows[col.mask(rows["in_catalogue"] == 1)]
     if len(selling := ours[col.mask(ours["days_left"] > 0)]):
         soonest = selling.sort_values("days_left", kind="stable")

@@ -17,6 +17,7 @@ from huellitas_desktop.store.migrations import (
     m0004_line_details,
     m0005_terms_and_prices,
     m0006_the_counter,
+    m0007_stamps,
 )
 from huellitas_desktop.store.records.models import SchemaVersion
 
@@ -27,6 +28,7 @@ STEPS: list[Callable[[pw.Database], None]] = [
     m0004_line_details.up,
     m0005_terms_and_prices.up,
     m0006_the_counter.up,
+    m0007_stamps.up,
 ]
 
 

@@ -166,7 +166,22 @@ class PublishedUser(pw.Model):
         primary_key = pw.CompositeKey("site", "email")
 
 
+class StampRecord(pw.Model):
+    """A write touched these keys of a table. See store/cache/stamps.py."""
+
+    rows_table = pw.TextField()
+    position = pw.IntegerField()
+    token = pw.TextField()
+    first_key = pw.TextField(null=True)
+    last_key = pw.TextField(null=True)
+    only_column = pw.TextField(null=True)
+
+    class Meta:
+        table_name = "hd_stamp"
+        primary_key = pw.CompositeKey("rows_table", "position")
+
+
 MODELS: tuple[type[pw.Model], ...] = (
     *(SchemaVersion, RunRecord, RunMatch, RunEffect, LeftOut, OriginalChunk, RecipeRecord),
-    *(RecipeChange, Translation, FinePrice, Published, PublishedUser),
+    *(RecipeChange, Translation, FinePrice, Published, PublishedUser, StampRecord),
 )

@@ -1,0 +1,1 @@
+"""This computer's copy of the large tables, column by column, for reports and for Data."""

@@ -1,0 +1,89 @@
+"""Cuts a table into ranges of keys, so that a day's sales leave nearly all its cache good."""
+
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from pathlib import Path
+
+import peewee as pw
+import pyarrow as pa
+
+from huellitas_desktop.store import migrations
+from huellitas_desktop.store.cache import files
+from huellitas_desktop.store.cache.stamps import Stamp, stamps_of
+from huellitas_desktop.tables.keys import KEY
+from huellitas_desktop.tables.schema import Schema
+
+PIECE_ROWS = 40_000
+"""A piece has up to twice as many."""
+_CUTS = "cuts"
+
+
+@dataclass(frozen=True)
+class Piece:
+    low: str
+    high: str | None
+    """Its keys are below this."""
+    tokens: dict[str | None, str]
+    """Of the latest stamp of its rows, under None, and of any later one of a single column."""
+
+    @classmethod
+    def stamped(cls, low: str, high: str | None, stamps: list[Stamp]) -> "Piece":
+        tokens: dict[str | None, str] = {}
+        for stamp in stamps:
+            if stamp.reaches(low, high):
+                tokens.setdefault(stamp.only_column, stamp.token)
+                if stamp.only_column is None:
+                    break
+        return cls(low, high, tokens)
+
+    def file_name(self, column: str) -> str:
+        """Only these very cells ever have it, so a file is either right or not asked for."""
+        token = self.tokens.get(column) or self.tokens[None]
+        return files.digest(len(migrations.STEPS), self.low, self.high, column, token)
+
+    def clause(self, database: pw.Database) -> tuple[str, list[str]]:
+        """Selects its rows in order."""
+        below = "" if self.high is None else f" AND {KEY} < {database.param}"
+        ends = [self.low] if self.high is None else [self.low, self.high]
+        return f"WHERE {KEY} >= {database.param}{below} ORDER BY {KEY}", ends
+
+
+def pieces_of(database: pw.Database, kind: Schema, folder: Path) -> list[Piece]:
+    """In order. Those that have changed are cut again, and their old files are removed.
+
+    Any cuts give the right rows. They are remembered only so that the files are found again.
+    """
+    stamps, known = stamps_of(database, kind), files.read(folder / _CUTS)
+    seen = {one["low"]: one["state"] for one in known.to_pylist()} if known else {"": ""}
+
+    def cut_at(lows: list[str]) -> list[Piece]:
+        return [Piece.stamped(low or "", high, stamps) for low, high in pairwise([*lows, None])]
+
+    def has_changed(piece: Piece) -> bool:
+        return seen.get(piece.low) != _state(piece)
+
+    lows = []
+    for changed, neighbours in groupby(cut_at(list(seen)), has_changed):
+        some = list(neighbours)
+        both = Piece(some[0].low, some[-1].high, {})
+        lows += _cuts(database, kind, both) if changed else [piece.low for piece in some]
+    pieces = cut_at(lows)
+    if stamps and any(map(has_changed, pieces)) and (len(pieces) > 1 or folder.is_dir()):
+        names = [KEY, "run_id", *kind.columns]
+        files.keep_only(folder, {piece.file_name(name) for piece in pieces for name in names})
+        files.write(folder / _CUTS, pa.table({"low": lows, "state": list(map(_state, pieces))}))
+    return pieces
+
+
+def _state(piece: Piece) -> str:
+    return files.digest(len(migrations.STEPS), piece.tokens)
+
+
+def _cuts(database: pw.Database, kind: Schema, whole: Piece) -> list[str]:
+    lows = [whole.low]
+    while True:
+        clause, ends = Piece(lows[-1], whole.high, {}).clause(database)
+        statement = f"SELECT {KEY} FROM {kind.table} {clause} LIMIT 1 OFFSET {PIECE_ROWS}"
+        if (found := database.execute_sql(statement, ends).fetchone()) is None:
+            return lows[:-1] or lows  # what is left over joins the last whole piece
+        lows.append(found[0])
