@@ -60,7 +60,7 @@ def listing(workspace: Workspace, kind: Schema, query: Query, progress: Progress
     progress.check()
     for one in set(query.filters).difference(stored_filters):
         field = next(field for field in derived if field.name == one.field)
-        found = found[search.fits(found[one.field], field, one)].reset_index(drop=True)
+        found = found[search.fits(field, one, found[one.field])].reset_index(drop=True)
     fields = list(kind.fields)
     if derived:  # before the count, which it is too easy to take for the stock
         fields[kind.names.index(kind.units) : kind.names.index(kind.units)] = derived

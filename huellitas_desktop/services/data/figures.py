@@ -11,11 +11,13 @@ import peewee as pw
 from huellitas_desktop.base.i18n import language
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
+from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.stock.ledger import Ledger
 from huellitas_desktop.shop.stock.levels import ledger_of
+from huellitas_desktop.store.cache.stamps import stamps_of
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.values import display
 
@@ -31,6 +33,11 @@ def _worked_out(*_true_of: Hashable) -> dict[Hashable, Any]:
     return {}
 
 
+@lru_cache(maxsize=1)
+def _about_products(*_true_of: Hashable) -> dict[Hashable, Any]:
+    return {}
+
+
 def figures_of(
     workspace: Workspace,
     database: pw.Database,
@@ -39,8 +46,10 @@ def figures_of(
 ) -> Figures:
     settings = settings_in(workspace, database)
     today = today or settings.now.date()
-    kept = _worked_out(mark_of(workspace, database), today, language(), display.locale())
-    return Figures(database, KINDS, settings, today, progress, kept)
+    wording = language(), display.locale()
+    kept = _worked_out(mark_of(workspace, database), today, wording)
+    products = _about_products(*stamps_of(database, PRODUCTS)[:1], settings, wording)
+    return Figures(database, KINDS, settings, today, progress, kept, products)
 
 
 @contextmanager
@@ -52,5 +61,5 @@ def open_figures(
 
 
 def latest_ledger(workspace: Workspace, database: pw.Database) -> Ledger:
-    """Reading it takes a pass over all the sales."""
+    """It is kept until the next run."""
     return figures_of(workspace, database, Progress()).once(ledger_of)

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 import peewee as pw
@@ -13,10 +14,11 @@ from rapidfuzz import fuzz
 from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, declined, heirs
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.catalogue.sizes import contradict, only_one_is_a_pack
-from huellitas_desktop.store.data import rows
+from huellitas_desktop.store.data import rows, search
 from huellitas_desktop.tables.keys import SEPARATOR, loose_name, stable_sku
+from huellitas_desktop.tables.query import Query
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Mask
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.names import related
 from huellitas_desktop.values.text import fold, words
 
@@ -24,6 +26,7 @@ ITEM_FIELDS = ("sku", "barcode", "name", "variant", "brand")
 _GTIN = re.compile(r"(?=\d{6,}$)0*(\d*[1-8]\d*)", re.ASCII)  # not a stand-in such as 0 or 999999
 _AFTER_FIGURE = re.compile(r"(?<=\d) (?=[a-z])")
 _ALIKE = 90
+Key = TypeVar("Key")
 
 
 class Item(NamedTuple):
@@ -138,42 +141,107 @@ def settled_by_sku(database: pw.Database, ours: pd.DataFrame) -> Mask | None:
     return None if (known_otherwise & ~stored).any() else stored
 
 
+class _Products(Mapping[Key, Product]):
+    """Each is made when it is first asked for, since a file names few of a catalogue's."""
+
+    def __init__(self, positions: dict[Key, int], at: Callable[[int], Product]) -> None:
+        self._positions, self._at = positions, at
+
+    def __getitem__(self, key: Key) -> Product:
+        return self._at(self._positions[key])
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._positions
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._positions)
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+
 class Matcher:
-    """By sku, then a remembered code, then barcode, then a unique name, variant and brand."""
+    """By sku, then a remembered code, then barcode, then a unique name, variant and brand.
+
+    It reads the database only as it is made. Each index is built when it is first needed.
+    """
 
     def __init__(self, database: pw.Database) -> None:
-        stored = rows.everything(database, PRODUCTS, ["product_id", *ITEM_FIELDS])
-        titles = col.joined_filled([stored["name"], stored["variant"]], " · ").tolist()
-        products = list(map(Product, stored["product_id"].tolist(), items_of(stored), titles))
-        self.by_sku = {product.item.sku: product for product in products}
-        self._by_id = {product.id: product for product in products}
+        stored = search.find(database, PRODUCTS, Query(), ["product_id", *ITEM_FIELDS])
+        titles = col.joined_filled([stored["name"], stored["variant"]], " · ")
+        cells = [
+            col.arrow(one).to_pylist() for one in (titles, *(stored[name] for name in ITEM_FIELDS))
+        ]
+        ids = stored["product_id"].tolist()
+
+        @cache
+        def product_at(at: int) -> Product:
+            title, *said = (column[at] for column in cells)
+            return Product(ids[at], Item.of(*said), title)
+
+        self._stored, self._at = stored, product_at
+        self.by_sku = _Products({sku: at for at, sku in enumerate(cells[1])}, product_at)
+        positions = {product_id: at for at, product_id in enumerate(ids)}
         for merged, heir in heirs(database).items():
-            if heir in self._by_id:
-                self._by_id[merged] = self._by_id[heir]
-        self._links: dict[str, dict[str, Link]] = defaultdict(dict)
+            if heir in positions:
+                positions[merged] = positions[heir]
+        self._by_id = _Products(positions, product_at)
+        links = search.find(database, LINKS, Query(), ["supplier", "code", *Link._fields])
+        links = links[col.mask(links["product_id"].isin(positions))]
+        self._all_links = links.sort_values("run_id", kind="stable")
         self._suppliers: dict[str, str] = {}
-        links = rows.whole_table(database, LINKS).sort_values("run_id", kind="stable")
-        for supplier, code, *link in links[["supplier", "code", *Link._fields]].to_numpy().tolist():
-            if link[0] in self._by_id:
-                self._suppliers.setdefault(loose_name(supplier), supplier)
-                self._links[loose_name(supplier)][code] = Link(*link)
-        self._by_barcode: dict[str, list[Product]] = defaultdict(list)
-        self._by_name: dict[str, list[Product]] = defaultdict(list)
-        for product in products:
-            self._by_barcode[gtin(product.item.barcode)].append(product)
-            for name in {product.item.name, product.item.full_name}:
-                self._by_name[_closed_up(name)].append(product)
-        for code, link in self._links[""].items():  # a barcode that was changed or merged away
-            self._by_barcode.setdefault(gtin(code), [self._by_id[link.product_id]])
+        for supplier in self._all_links["supplier"].unique().tolist():
+            self._suppliers.setdefault(loose_name(supplier), supplier)
+        self._links: dict[str, dict[str, Link]] = {}
         self._by_former_name: dict[str, list[Product]] = defaultdict(list)
         former = rows.everything(database, FORMER_NAMES, FORMER_NAMES.names)
         for product_id, old in zip(former["product_id"].tolist(), items_of(former), strict=True):
             for name in {old.name, old.full_name} if product_id in self._by_id else ():
                 self._by_former_name[_closed_up(name)].append(self._by_id[product_id])
-        gone = former[~former["product_id"].isin(self._by_id)]
+        gone = former[~former["product_id"].isin(positions)]
         self._deleted_names = {_closed_up(item.name) for item in items_of(gone)}
         self._linked: dict[str, set[int]] = {}
         self.declined = declined(database)
+
+    @cached_property
+    def _link_owners(self) -> Column:
+        return col.map_distinct(self._all_links["supplier"], loose_name)
+
+    def _links_of(self, supplier: str) -> dict[str, Link]:
+        """By code."""
+        if (key := loose_name(supplier)) not in self._links:
+            theirs = self._all_links[col.mask(self._link_owners == key)]
+            links = map(Link, *(theirs[name].tolist() for name in Link._fields))
+            self._links[key] = dict(zip(theirs["code"].tolist(), links, strict=True))
+        return self._links[key]
+
+    @cached_property
+    def _barcodes(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for at, code in enumerate(col.arrow(self._stored["barcode"]).to_pylist()):
+            positions[gtin(code)].append(at)
+        return positions
+
+    @cached_property
+    def _former_barcodes(self) -> dict[str, int]:
+        """Those that were changed or merged away."""
+        return {gtin(code): link.product_id for code, link in reversed(self._links_of("").items())}
+
+    def _with_barcode(self, barcode: str) -> list[Product]:
+        if found := self._barcodes.get(barcode):
+            return list(map(self._at, found))
+        return list(filter(None, [self.product(self._former_barcodes.get(barcode))]))
+
+    @cached_property
+    def _names(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for at, item in enumerate(items_of(self._stored[["name", "variant"]])):
+            for name in {item.name, item.full_name}:
+                positions[_closed_up(name)].append(at)
+        return positions
+
+    def _named(self, name: str) -> list[Product]:
+        return list(map(self._at, self._names.get(_closed_up(name), ())))
 
     def unless_refused(self, match: Match, item: Item, supplier: str) -> Match:
         """A link that the user removed does not come back by its name or its barcode."""
@@ -191,15 +259,15 @@ class Matcher:
 
     def with_sku(self, sku: str) -> Product | None:
         """The one that has this sku, or had it."""
-        former = self._links[""].get(sku)
+        former = self._links_of("").get(sku)
         return self.by_sku.get(sku) or (former and self._by_id[former.product_id]) or None
 
     def with_its_zeros(self, item: Item) -> Product | None:
         """The product of this very name whose sku, such as 007, a spreadsheet has made 7."""
         found = [
             one
-            for one in self._by_name.get(_closed_up(item.full_name), ())
-            if item.sku.isdecimal() and one.item.sku.lstrip("0") == item.sku
+            for one in (self._named(item.full_name) if item.sku.isdecimal() else ())
+            if one.item.sku.lstrip("0") == item.sku
         ]
         return found[0] if len(found) == 1 else None
 
@@ -207,7 +275,7 @@ class Matcher:
         """The products that have one of this supplier's codes."""
         if (key := loose_name(supplier)) not in self._linked:
             self._linked[key] = {
-                self._by_id[one.product_id].id for one in self._links[key].values()
+                self._by_id[one.product_id].id for one in self._links_of(supplier).values()
             }
         return self._linked[key]
 
@@ -263,12 +331,12 @@ class Matcher:
         if contradict(item.full_name, product.item.full_name):
             return True
         name = _closed_up(item.name)
-        owners = [*self._by_name.get(name, ()), *self._by_former_name.get(name, ())]
+        owners = [*self._named(item.name), *self._by_former_name.get(name, ())]
         is_anothers = (bool(owners) or name in self._deleted_names) and product not in owners
         return is_anothers and not related(item.name, product.item.name)
 
     def _by_link(self, item: Item, supplier: str) -> Match | None:
-        if not (link := self._links[loose_name(supplier)].get(item.alias)):
+        if not (link := self._links_of(supplier).get(item.alias)):
             return None
         product = self._by_id[link.product_id]
         known = link.name or product.item.full_name
@@ -288,7 +356,7 @@ class Matcher:
         barcode = gtin(item.barcode) or gtin(item.sku)
         found = [
             product
-            for product in (self._by_barcode.get(barcode, ()) if barcode else ())
+            for product in (self._with_barcode(barcode) if barcode else ())
             if not contradict(item.full_name, product.item.full_name)
         ]
         way = Way.BARCODE if found else Way.NAME
@@ -300,11 +368,7 @@ class Matcher:
     def namesakes(self, item: Item) -> list[Product]:
         """Those of the item's name that nothing in it contradicts; else those that had it."""
         barcode = gtin(item.barcode)
-        current = [
-            p
-            for p in self._by_name.get(_closed_up(item.name), ())
-            if item.variant in ("", p.item.variant)
-        ]
+        current = [p for p in self._named(item.name) if item.variant in ("", p.item.variant)]
         former = dict.fromkeys(self._by_former_name.get(_closed_up(item.full_name), ()))
         return [
             product
@@ -316,7 +380,7 @@ class Matcher:
     def _with_no_variant(self, item: Item) -> list[Product]:
         """For a line that has one: the product with it in its name, or the one that has none."""
         names = (f"{item.name}{gap}{item.variant}" for gap in (" ", " - ")) if item.variant else ()
-        found = [one for name in names for one in self._by_name.get(_closed_up(name), ())]
+        found = [one for name in names for one in self._named(name)]
         plain = (one for one in self.namesakes(item._replace(variant="")) if not one.item.variant)
         return found or [one for one in plain if not contradict(item.full_name, one.item.name)]
 
@@ -326,7 +390,7 @@ class Matcher:
         if linked and linked.product:
             return linked.product == product or self.find(item, supplier).product == product
         named = (
-            *self._by_name.get(_closed_up(item.name), ()),
+            *self._named(item.name),
             *self._by_former_name.get(_closed_up(item.name), ()),
         )
         if product in named and (not item.sku or supplier):

@@ -39,9 +39,8 @@ def _dated_costs(figures: Figures) -> pd.DataFrame:
             bag = costs[col.mask(costs["product_id"] == portion.whole_id)]
             each = (bag["amount"] * UNIT * 2 + portion.units) // (2 * portion.units)
             shares.append(bag.assign(product_id=bag["product_id"] * 0 + loose, amount=each))
-    return pd.concat([costs, *shares]).sort_values(
-        ["product_id", "date", "run_id"], ignore_index=True
-    )
+    costs = pd.concat([costs, *shares])[["product_id", "date", "run_id", "amount", "currency"]]
+    return col.sorted_by(costs, ["product_id", "date", "run_id"])
 
 
 def _costed_as(figures: Figures, lines: pd.DataFrame, costs: pd.DataFrame) -> Column:
@@ -64,14 +63,14 @@ def costs_of(figures: Figures, lines: pd.DataFrame) -> Column:
         return col.no_integers(lines.index)
     products = pd.Index(costs["product_id"].unique().astype(np.int64))
     known = products.get_indexer(pd.Index(costs["product_id"].to_numpy(np.int64))) * _DAYS
-    ids = _costed_as(figures, lines, costs).to_numpy(np.int64, na_value=0)
-    wanted = products.get_indexer(pd.Index(ids)) * _DAYS
     moments = known + day_numbers(costs["date"])
-    latest = np.searchsorted(moments, wanted + day_numbers(lines["date"]), side="right") - 1
-    first_day = moments[np.searchsorted(moments, wanted)]
-    at = np.maximum(latest, np.searchsorted(moments, first_day, side="right") - 1)
+    ids = _costed_as(figures, lines, costs).to_numpy(np.int64, na_value=0)
+    product = products.get_indexer(pd.Index(ids))
+    earliest = moments[np.flatnonzero(np.diff(known, prepend=-1))]
+    wanted = np.maximum(product * _DAYS + day_numbers(lines["date"]), earliest[product])
+    at = np.searchsorted(moments, wanted, side="right") - 1
     cost, currency = (col.spread(costs[name], at, lines.index) for name in ("amount", "currency"))
     return multiply(
         lines["quantity"],
-        col.emptied(cost, (wanted < 0) | col.differs(currency, lines["currency"])),
+        col.emptied(cost, (product < 0) | col.differs(currency, lines["currency"])),
     )

@@ -2,7 +2,6 @@
 
 import datetime
 
-import numpy as np
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _
@@ -20,7 +19,6 @@ from huellitas_desktop.shop.reporting.tables import (
     number,
 )
 from huellitas_desktop.shop.stock import levels
-from huellitas_desktop.shop.stock.ledger import day_numbers
 from huellitas_desktop.tables.query import Rows
 from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
 from huellitas_desktop.tables.schema import Field
@@ -94,18 +92,16 @@ def dead_stock(figures: Figures, ask: Ask) -> Report:
     ledger, rows = figures.once(levels.ledger_of), _held(figures, ask)
     sales, (earliest, latest) = ledger.sales, figures.once(periods.days_with_sales)
     sold = ~col.mask(sales["quantity"] <= 0) & col.mask(sales["date"] <= figures.today.isoformat())
+    stocks = ledger.sales_by_stock
+    each = stocks.frame().assign(last_sold=stocks.greatest(sales["date"], sold))
     if (place := levels.place_named(figures, ask.store)) is not None:
-        sold &= col.mask(ledger.places(sales["store"]) == place)
-    ids = as_heirs(ledger.wholes(sales["product_id"][sold]), ledger.heirs)
-    days = pd.Series(day_numbers(sales["date"][sold])).groupby(ids.to_numpy(np.int64)).max()
-    last = col.texts(
-        f"{day // 10_000:04}-{day // 100 % 100:02}-{day % 100:02}" for day in days.tolist()
-    )
-    known = pd.Series(days.index, dtype="Int64")
-    rows = rows.assign(**col.aligned(last.to_frame("last_sold"), known, rows["product_id"]))
+        each = each[col.mask(ledger.places(each["store"]) == place)]
+    each["product_id"] = as_heirs(ledger.wholes(each["product_id"]), ledger.heirs)
+    each = col.sorted_by(each, ["last_sold"]).iloc[::-1]
+    rows = rows.assign(**col.aligned(each[["last_sold"]], each["product_id"], rows["product_id"]))
     start = ((latest or figures.today) - datetime.timedelta(DEAD_DAYS)).isoformat()
     rows = rows[col.mask((rows["on_hand"] > 0) & (rows["last_sold"] < start)) & bool(latest)]
-    joined = first_seen(figures)  # the first catalogue's date says nothing of its products' age
+    joined = figures.once(first_seen)  # the first catalogue's date says nothing of a product's age
     new = joined["product_id"][
         col.mask(joined["date"] > max(start, min(joined["date"], default="")))
     ]

@@ -7,7 +7,7 @@ from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.shop.price_checks import judging
 from huellitas_desktop.shop.price_checks.fine import with_marks
 from huellitas_desktop.shop.reporting import filters, tables
-from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.figures import Figures, of_the_catalogue
 from huellitas_desktop.shop.reporting.history import changes_of
 from huellitas_desktop.shop.reporting.price_reports import real_prices
 from huellitas_desktop.shop.reporting.tables import CATEGORY, CURRENCY, ITEM, NAME, money, same
@@ -40,9 +40,13 @@ def _by(kind: Schema) -> tuple[str, ...]:
     return ("sku", BARE_NAME, *further, "currency", "price")
 
 
-def _of_products(figures: Figures, products: pd.DataFrame, past: pd.DataFrame) -> pd.DataFrame:
-    rows = judging.doubtful(products, past)
-    rows = rows.assign(**{BARE_NAME: col.repeated("", rows.index)})
+@of_the_catalogue
+def _doubtful(figures: Figures) -> pd.DataFrame:
+    return judging.doubtful(figures.once(filters.catalogue), figures.once(changes_of, "price"))
+
+
+def _marked(figures: Figures, doubtful: pd.DataFrame) -> pd.DataFrame:
+    rows = doubtful.assign(**{BARE_NAME: col.repeated("", doubtful.index)})
     return with_marks(figures, "products", rows, _by(figures.kind("products")))
 
 
@@ -70,10 +74,7 @@ def prices_to_check(figures: Figures, ask: Ask) -> Report:
         return Rows(ask.kind, (*tables.of_item(one), *exactly))
 
     if kind.name == "products":
-        rows = _of_products(
-            figures, figures.once(filters.catalogue), figures.once(changes_of, "price")
-        )
-        rows = filters.only_chosen(figures, ask, rows)
+        rows = filters.only_chosen(figures, ask, _marked(figures, figures.once(_doubtful)))
     else:
         wanted = [
             *real_prices(kind.name),
@@ -113,5 +114,6 @@ def in_a_plan(figures: Figures, plan: Plan, products: TableChange | None) -> pd.
     new = new[["product_id", "currency"]].assign(amount=new["price"], run_id=_NEXT_RUN)
     others = stored[~col.among(stored["product_id"], own["product_id"])]
     everything = pd.concat([own.assign(line=own.index), others.assign(line=-1)], ignore_index=True)
-    rows = _of_products(figures, everything, pd.concat([past[new.columns], new], ignore_index=True))
+    past = pd.concat([past[new.columns], new], ignore_index=True)
+    rows = _marked(figures, judging.doubtful(everything, past))
     return rows[col.mask((rows["fine"] == 0) & (rows["line"] >= 0))].set_index("line")

@@ -21,6 +21,14 @@ from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 
 Result = TypeVar("Result")
+Work = TypeVar("Work", bound=Callable[..., Any])
+_OF_THE_CATALOGUE: set[Callable[..., Any]] = set()
+
+
+def of_the_catalogue(work: Work) -> Work:
+    """Marks what follows from the products and their past alone, and so outlasts other runs."""
+    _OF_THE_CATALOGUE.add(work)
+    return work
 
 
 @dataclass(frozen=True)
@@ -32,11 +40,14 @@ class Figures:
     progress: Progress
     worked_out: dict[Hashable, Any]
     """Shared by all that read the same data."""
+    about_products: dict[Hashable, Any]
+    """Shared by all that read the same products."""
 
     def once(self, work: Callable[..., Result], *given: Hashable) -> Result:
-        if (work, given) not in self.worked_out:
-            self.worked_out[work, given] = work(self, *given)
-        result: Result = self.worked_out[work, given]
+        kept = self.about_products if work in _OF_THE_CATALOGUE else self.worked_out
+        if (work, given) not in kept:
+            kept[work, given] = work(self, *given)
+        result: Result = kept[work, given]
         return copy.copy(result) if isinstance(result, pd.DataFrame) else result
 
     def kind(self, name: str) -> Schema:

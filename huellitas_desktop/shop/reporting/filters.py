@@ -7,7 +7,7 @@ from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.shop.catalogue.aliases import heirs
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.reporting import periods, tables
-from huellitas_desktop.shop.reporting.figures import Figures
+from huellitas_desktop.shop.reporting.figures import Figures, of_the_catalogue
 from huellitas_desktop.tables.keys import KEY, loose_name
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.report import Ask
@@ -19,6 +19,7 @@ OF_PRODUCTS = ("category", "brand", "supplier")
 _NAMES = ("product_id", "sku", "name", "variant", "price", "currency", "price_estimated")
 
 
+@of_the_catalogue
 def catalogue(figures: Figures) -> pd.DataFrame:
     """In the order of its skus."""
     names = (KEY, *_NAMES, "cost", "cost_currency", "active", *OF_PRODUCTS)

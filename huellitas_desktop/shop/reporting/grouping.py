@@ -1,8 +1,10 @@
 """Gathers rows that have the same values, and sums them exactly."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 
 from huellitas_desktop.tables.report import COUNT
@@ -18,7 +20,7 @@ class Groups:
     def __init__(self, rows: pd.DataFrame, by: Sequence[str]) -> None:
         numbers, count = np.zeros(len(rows), dtype=np.int64), 1
         for name in by:
-            ranks = col.ranks(rows[name])
+            ranks = _ranks(rows[name])
             if (base := int(ranks.max(initial=0)) + 1) > int(ranks.min(initial=base)) + 1:
                 if count * base >= _MOST_NUMBERS:
                     numbers, count = _closed_up(numbers, count)
@@ -49,10 +51,18 @@ class Groups:
 
     def least(self, texts: Column) -> Column:
         """Byte by byte, of those that are not empty."""
+        return self._first_by(col.ranks(texts).astype(np.int64), texts, col.filled(texts))
+
+    def greatest(self, texts: Column, where: Mask) -> Column:
+        return self._first_by(-col.ranks(texts).astype(np.int64), texts, where)
+
+    def _first_by(self, ranks: Integers, texts: Column, where: Mask) -> Column:
         size = max(len(texts), 1)
-        ranks = np.where(col.filled(texts), col.ranks(texts).astype(np.int64), size + 1)
-        at = self._lowest(ranks * size + np.arange(len(texts))) % size
-        return texts.iloc[at].reset_index(drop=True)
+        ranks[~where] = size + 1
+        ranks *= size
+        ranks += np.arange(len(texts))
+        at = self._lowest(ranks) % size
+        return col.emptied(texts.iloc[at].reset_index(drop=True), ~where[at])
 
     def _lowest(self, numbers: Integers) -> Integers:
         lowest = np.full(self._count, np.iinfo(np.int64).max)
@@ -60,11 +70,32 @@ class Groups:
         return lowest
 
 
+def _ranks(column: Column) -> npt.NDArray[np.integer[Any]]:
+    """Ids that are small and all there serve as their own."""
+    if not col.is_text(column) and len(column) and col.filled(column).all():
+        numbers = column.to_numpy(np.int64)
+        if numbers.min() >= 0 and numbers.max() < len(numbers):
+            return numbers
+    return col.ranks(column)
+
+
 def _closed_up(numbers: Integers, count: int) -> tuple[Integers, int]:
     """Numbers below `count`, renumbered in order without gaps; and how many they then are."""
     if count <= 4 * len(numbers):
         used = np.zeros(count, dtype=bool)
         used[numbers] = True
-        return (used.cumsum() - 1)[numbers], int(used.sum())
-    positions, used_numbers = pd.factorize(numbers, sort=True)
-    return positions, len(used_numbers)
+        return (used.cumsum() - 1).take(numbers), int(used.sum())
+    bits = len(numbers).bit_length()
+    if count << bits >= _MOST_NUMBERS:
+        positions, different = pd.factorize(numbers, sort=True)
+        return positions, len(different)
+    # Sorting numbers that carry their positions is several times faster than `argsort`.
+    packed = numbers << bits
+    packed |= np.arange(len(numbers))
+    packed.sort()
+    order = packed & ((1 << bits) - 1)
+    packed >>= bits
+    begins = np.ones(len(numbers), dtype=bool)
+    begins[1:] = packed[1:] != packed[:-1]
+    packed[order] = begins.cumsum(dtype=np.int32) - 1
+    return packed, int(begins.sum())

@@ -1,10 +1,10 @@
 """The prices and costs that products have had."""
 
+import numpy as np
 import pandas as pd
 
-from huellitas_desktop.shop.reporting.figures import Figures
-from huellitas_desktop.store.data.row_models import journal_of, rows_of
-from huellitas_desktop.store.database import bulk
+from huellitas_desktop.shop.reporting.figures import Figures, of_the_catalogue
+from huellitas_desktop.store.cache.columns import every_version
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.values import columns as col
 
@@ -24,32 +24,35 @@ def dated_runs(figures: Figures) -> pd.DataFrame:
     )
 
 
-def changes_of(figures: Figures, name: str, product_id: int | None = None) -> pd.DataFrame:
+def _versions(figures: Figures, names: list[str]) -> pd.DataFrame:
+    """By product and run."""
+    found = every_version(figures.database, figures.kind("products"), names, figures.progress)
+    order = np.lexsort([found[name].to_numpy(np.int64) for name in ("run_id", "product_id")])
+    return found.iloc[order].reset_index(drop=True)
+
+
+@of_the_catalogue
+def changes_of(figures: Figures, name: str) -> pd.DataFrame:
     """Each `amount` that a `price` or a `cost` has had, in turn, with the run that set it.
 
     It is dated as its file was, or else by the day of the run. Estimates are left out.
     """
-    kind, currency = figures.kind("products"), _CURRENCIES[name]
-    where = f"WHERE {name} > 0" + (" AND price_estimated IS NOT TRUE" if name == "price" else "")
-    where += "" if product_id is None else f" AND product_id = {product_id:d}"
-    names = ["product_id", "run_id", name, currency]
-    found = pd.concat(
-        bulk.select(figures.database, of(kind), names, where) for of in (journal_of, rows_of)
-    ).set_axis(["product_id", "run_id", "amount", "currency"], axis=1)
-    found = found.sort_values(["product_id", "run_id"], ignore_index=True)
-    same = found[["product_id", "amount", "currency"]]
-    found = found[col.mask((same != same.shift()).fillna(True).any(axis=1))]
+    names = ["product_id", "run_id", name, _CURRENCIES[name]]
+    found = _versions(figures, [*names, "price_estimated"])
+    is_estimate = col.mask(found["price_estimated"] == 1) & (name == "price")
+    found = found[names][col.mask(found[name] > 0) & ~is_estimate]
+    found = found.set_axis(["product_id", "run_id", "amount", "currency"], axis=1)
+    same = (found["product_id"], found["amount"], found["currency"])
+    found = found[np.any([col.differs(one, one.shift()) for one in same], axis=0)]
     made = figures.once(dated_runs)
     about = col.aligned(made[["date", "by_hand", "source"]], made["run_id"], found["run_id"])
     return pd.concat([found, about], axis=1).reset_index(drop=True)
 
 
+@of_the_catalogue
 def first_seen(figures: Figures) -> pd.DataFrame:
     """Each `product_id`, with the `date` on which it joined the catalogue."""
-    every = pd.concat(
-        bulk.select(figures.database, of(figures.kind("products")), ["product_id", "run_id"])
-        for of in (journal_of, rows_of)
-    )
-    firsts = every.sort_values("run_id").drop_duplicates("product_id", ignore_index=True)
+    every = _versions(figures, ["product_id", "run_id"])
+    firsts = every.drop_duplicates("product_id", ignore_index=True)
     made = figures.once(dated_runs)
     return firsts.assign(**col.aligned(made[["date"]], made["run_id"], firsts["run_id"]))

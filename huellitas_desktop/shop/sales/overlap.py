@@ -13,6 +13,7 @@ from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Context
 from huellitas_desktop.shop.sales.problems import SAME_SALE
 from huellitas_desktop.store.data import journal, rows
+from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic
@@ -31,7 +32,8 @@ def lines_to_remove(batch: Batch, cancelled: Column, context: Context) -> tuple[
     if recipe.only_lines is not None:  # the earlier run settled the days of its other lines
         dated &= ~np.isin(day_of, day_of[dated & ~np.isin(batch.lines, recipe.only_lines)])
     unnumbered, new = dated & ~col.filled(batch["sale_id"]), dated & batch.is_new
-    if rows.count(database, batch.kind) == (~batch.is_new).sum() + len(cancelled):
+    known = int((~batch.is_new).sum()) + len(cancelled)
+    if rows_of(batch.kind).select().limit(known + 1).count(database) == known:
         return batch, cancelled
 
     def lacking_under(prefixes: list[str]) -> Column:

@@ -66,10 +66,13 @@ def stock_effect(
 ) -> StockEffect:
     idle = idle_lines(plan, ledger) if plan else {}
     moving = [change for change in changes.tables if len(change) and change.schema in _MOVING]
-    if not moving or not (rows.count(database, PRODUCTS) or changes.of(PRODUCTS)):
+    if not moving or not (rows.exists(database, PRODUCTS) or changes.of(PRODUCTS)):
         return StockEffect(pd.DataFrame(columns=[field.name for field in EFFECT_FIELDS]), idle)
-    before = ledger()
-    after, keys = before.after(changes, _replaced_sales(changes, database)), ["product_id", "place"]
+    before, replaced = ledger(), _replaced_sales(changes, database)
+    if replaced is not None and len(moving) == 1 and moving[0].schema is SALES:
+        sold = (lines["product_id"].drop_duplicates() for lines in (moving[0].rows, replaced))
+        before = before.with_sales_of(pd.concat(sold, ignore_index=True))
+    after, keys = before.after(changes, replaced), ["product_id", "place"]
     both = before.levels[[*keys, "on_hand"]].merge(
         after.levels[[*keys, "on_hand"]], on=keys, how="outer"
     )

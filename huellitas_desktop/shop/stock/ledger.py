@@ -5,7 +5,7 @@ It is the last count, plus what was received or moved in since, less what was so
 
 import datetime
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -15,6 +15,7 @@ import peewee as pw
 from huellitas_desktop.shop.catalogue.aliases import MERGES, as_heirs, heirs
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.rests import RESTS, with_rests
+from huellitas_desktop.shop.reporting.grouping import Groups
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import SETTINGS, ShopSettings
 from huellitas_desktop.shop.stock.counts import (
@@ -41,6 +42,7 @@ from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers, Mask
 
 FLOWS = ("received", "sold", "moved")
+_STOCK = ("product_id", "store")
 _SALE = ("product_id", "store", "date", "quantity")
 _MOMENT = ("time", "since_run", "run_id")
 NEXT_RUN = 2**40
@@ -93,6 +95,9 @@ class Ledger:
             sales.append(
                 replaced_sales[[*_SALE, *_MOMENT]].assign(quantity=-replaced_sales["quantity"])
             )
+        sales[1:] = (
+            one[col.filled(one["product_id"]) & col.filled(one["date"])] for one in sales[1:]
+        )
         if change := changes.of(SETTINGS):
             chosen = change.rows["value"][col.mask(change.rows["name"] == "main_store")]
             main_store = str(chosen.iloc[0]) if len(chosen) else main_store
@@ -111,6 +116,16 @@ class Ledger:
             _changed(self.rests, changes.of(RESTS)),
             _changed(self.loose, changes.of(PORTIONS)),
         )
+
+    def with_sales_of(self, product_ids: Column) -> "Ledger":
+        """True only of these products and of those that share their stock, but quicker."""
+
+        def stock_of(ids: Column) -> Column:
+            return as_heirs(self.wholes(ids), self.heirs)
+
+        sold = pd.Series(self.sales["product_id"].unique())
+        kin = sold[col.among(stock_of(sold), stock_of(product_ids))]
+        return replace(self, sales=self.sales[col.among(self.sales["product_id"], kin)])
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -164,7 +179,10 @@ class Ledger:
 
         A store that has not counted a product starts from 0, as from the shared stock's count.
         """
-        counts, ids = self.counts, self.wholes(lines["product_id"])
+        return self._is_since_count(lines, Groups(lines, _STOCK))
+
+    def _is_since_count(self, lines: pd.DataFrame, stocks: Groups) -> Mask:
+        counts, each = self.counts, stocks.frame()
         if counts.empty or lines.empty:
             return np.ones(len(lines), dtype=bool)
         numbers = {place: at for at, place in enumerate(self._names)}
@@ -176,18 +194,18 @@ class Ledger:
 
         known, wanted = (
             pd.Index(slots(counts["product_id"], counts["place"])),
-            slots(ids, self.places(lines["store"])),
+            slots(self.wholes(each["product_id"]), self.places(each["store"])),
         )
         found = known.get_indexer(pd.Index(wanted))
         if len(numbers) > 1:
             shared = known.get_indexer(pd.Index(wanted - wanted % len(numbers)))
             found = np.where((found < 0) & is_shared_stock(counts)[shared], shared, found)
-        day, counted_on = day_numbers(lines["date"]), day_numbers(counts["counted_on"])[found]
-        since: Mask = (found < 0) | (day >= counted_on)
-        tied = np.flatnonzero(
-            (found >= 0) & (day == counted_on) & col.filled(counts["time"])[found]
-        )
-        same_day, count = lines.iloc[tied], counts.iloc[found[tied]]
+        counted_on = np.where(found < 0, 0, day_numbers(counts["counted_on"])[found])
+        days = day_numbers(lines["date"]) - counted_on[stocks.of]
+        since: Mask = days >= 0
+        tied = np.flatnonzero(days == 0)
+        tied = tied[((found >= 0) & col.filled(counts["time"])[found])[stocks.of[tied]]]
+        same_day, count = lines.iloc[tied], counts.iloc[found[stocks.of[tied]]]
         loaded = col.first_filled(same_day.get("since_run", same_day["run_id"]), same_day["run_id"])
         counted = col.first_filled(count["after_run"], count["run_id"])
         later_run = loaded.to_numpy(np.int64, na_value=0) > counted.to_numpy(np.int64)
@@ -196,24 +214,37 @@ class Ledger:
         return since
 
     @cached_property
+    def sales_by_stock(self) -> Groups:
+        """By product and store."""
+        return Groups(self.sales, _STOCK)
+
+    @cached_property
     def levels(self) -> pd.DataFrame:
         """A row for each product and place that anything is known of."""
         deliveries = self.deliveries[col.filled(self.deliveries["product_id"])]
         arrived, sales = col.mask(deliveries["arrived"]), self.sales
-        sales = col.rows_where(sales, col.filled(sales["product_id"]) & col.filled(sales["date"]))
         counts = self.counts_in_force
-        parts = {"counted": self._summed(counts, counts["place"], counts["stock"])}
-        for flow, lines in zip(FLOWS, (deliveries[arrived], sales, self.movements), strict=True):
-            since = col.emptied(lines["quantity"], ~self.is_since_count(lines))
-            parts[flow] = self._summed(lines, self.places(lines["store"]), since)
-        coming = deliveries[~arrived]
-        parts["on_order"] = self._summed(coming, self.places(coming["store"]), coming["quantity"])
-        levels = pd.concat(parts, axis=1).fillna(dict.fromkeys((*FLOWS, "on_order"), 0))
+        parts = [counts[["product_id", "place"]].assign(counted=counts["stock"].fillna(0))]
+        flows = (deliveries[arrived], sales, self.movements, deliveries[~arrived])
+        for name, lines in zip((*FLOWS, "on_order"), flows, strict=True):
+            stocks = self.sales_by_stock if lines is sales else Groups(lines, _STOCK)
+            quantities = lines["quantity"]
+            if name in FLOWS:
+                quantities = col.emptied(quantities, ~self._is_since_count(lines, stocks))
+            each = stocks.frame()
+            sums = {"place": self.places(each["store"]), name: stocks.sum(quantities)}
+            parts.append(each[["product_id"]].assign(**sums))
+        every = pd.concat(parts, ignore_index=True)
+        every["product_id"] = as_heirs(every["product_id"], self.heirs)
+        stocks = Groups(every, ("product_id", "place"))
+        levels = stocks.frame()[["product_id", "place"]].assign(
+            counted=stocks.sum(every["counted"]),
+            **{name: stocks.sum(every[name]).fillna(0) for name in (*FLOWS, "on_order")},
+        )
         on_hand = (
             levels["counted"].fillna(0) + levels["received"] - levels["sold"] + levels["moved"]
         )
-        levels = levels.assign(on_hand=on_hand).astype("Int64").reset_index()
-        return pooled(levels.astype({"product_id": "Int64", "place": "str"}), self.portions)
+        return pooled(levels.assign(on_hand=on_hand), self.portions)
 
     def known_on_hand(self, product_ids: Column) -> Column:
         """Empty for a product that was never counted or received."""
@@ -224,20 +255,6 @@ class Ledger:
 
     def on_hand(self, product_ids: Column, place: str | None = None) -> Column:
         return on_hand_in(self.levels, product_ids, place)
-
-    def _summed(self, lines: pd.DataFrame, places: Column, quantities: Column) -> Column:
-        at, names = col.distinct(places)
-        slots = lines["product_id"].to_numpy(np.int64) * max(len(names), 1) + at
-        sums = pd.Series(quantities.array).groupby(slots).sum()
-        ids, at = np.divmod(sums.index.to_numpy(np.int64), max(len(names), 1))
-        found = pd.DataFrame(
-            {
-                "product_id": as_heirs(pd.Series(ids, dtype="Int64"), self.heirs),
-                "place": names.array.take(at),
-                "sum": sums.array,
-            }
-        )
-        return found.groupby(["product_id", "place"])["sum"].sum()
 
 
 def on_hand_in(levels: pd.DataFrame, product_ids: Column, place: str | None) -> Column:

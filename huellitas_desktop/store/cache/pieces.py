@@ -10,6 +10,8 @@ import pyarrow as pa
 from huellitas_desktop.store import migrations
 from huellitas_desktop.store.cache import files
 from huellitas_desktop.store.cache.stamps import Stamp, stamps_of
+from huellitas_desktop.store.data.row_models import rows_of
+from huellitas_desktop.store.database import bulk
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.schema import Schema
 
@@ -41,11 +43,15 @@ class Piece:
         token = self.tokens.get(column) or self.tokens[None]
         return files.digest(len(migrations.STEPS), self.low, self.high, column, token)
 
-    def clause(self, database: pw.Database) -> tuple[str, list[str]]:
-        """Selects its rows in order."""
-        below = "" if self.high is None else f" AND {KEY} < {database.param}"
+    def selection(self, database: pw.Database, model: type[pw.Model]) -> tuple[str, list[str]]:
+        """A statement from FROM on, for its rows in order."""
+        table, where = bulk.table_name(model), f"WHERE {KEY} >= {database.param}"
+        where += "" if self.high is None else f" AND {KEY} < {database.param}"
         ends = [self.low] if self.high is None else [self.low, self.high]
-        return f"WHERE {KEY} >= {database.param}{below} ORDER BY {KEY}", ends
+        if isinstance(database, pw.SqliteDatabase):  # where ORDER BY would take twice as long
+            return f"FROM {table} INDEXED BY sqlite_autoindex_{table}_1 {where}", ends
+        order = bulk.quoted(model._meta.primary_key.field_names)
+        return f"FROM {table} {where} ORDER BY {order}", ends
 
 
 def pieces_of(database: pw.Database, kind: Schema, folder: Path) -> list[Piece]:
@@ -69,10 +75,22 @@ def pieces_of(database: pw.Database, kind: Schema, folder: Path) -> list[Piece]:
         lows += _cuts(database, kind, both) if changed else [piece.low for piece in some]
     pieces = cut_at(lows)
     if stamps and any(map(has_changed, pieces)) and (len(pieces) > 1 or folder.is_dir()):
-        names = [KEY, "run_id", *kind.columns]
-        files.keep_only(folder, {piece.file_name(name) for piece in pieces for name in names})
+        _clear(folder, kind, pieces)
         files.write(folder / _CUTS, pa.table({"low": lows, "state": list(map(_state, pieces))}))
     return pieces
+
+
+def journal_piece(database: pw.Database, kind: Schema, folder: Path) -> list[Piece]:
+    """A journal is one piece, and changes only when its table does."""
+    if not (stamps := stamps_of(database, kind)):
+        return [Piece("", None, {})]
+    _clear(folder, kind, pieces := [Piece("", None, {None: stamps[0].token})])
+    return pieces
+
+
+def _clear(folder: Path, kind: Schema, kept: list[Piece]) -> None:
+    names = [KEY, "run_id", *kind.columns]
+    files.keep_only(folder, {piece.file_name(name) for piece in kept for name in names})
 
 
 def _state(piece: Piece) -> str:
@@ -82,8 +100,8 @@ def _state(piece: Piece) -> str:
 def _cuts(database: pw.Database, kind: Schema, whole: Piece) -> list[str]:
     lows = [whole.low]
     while True:
-        clause, ends = Piece(lows[-1], whole.high, {}).clause(database)
-        statement = f"SELECT {KEY} FROM {kind.table} {clause} LIMIT 1 OFFSET {PIECE_ROWS}"
+        rest, ends = Piece(lows[-1], whole.high, {}).selection(database, rows_of(kind))
+        statement = f"SELECT {KEY} {rest} LIMIT 1 OFFSET {PIECE_ROWS}"
         if (found := database.execute_sql(statement, ends).fetchone()) is None:
             return lows[:-1] or lows  # what is left over joins the last whole piece
         lows.append(found[0])

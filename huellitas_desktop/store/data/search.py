@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial, reduce
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ import peewee as pw
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.store.cache.columns import stored
+from huellitas_desktop.store.cache.columns import Stored, stored
 from huellitas_desktop.tables.query import Condition, Filter, Query
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values import columns as col
@@ -34,20 +34,30 @@ def find(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """The named columns of every row that fits, in key order."""
-    searched = [f for f in kind.fields if not f.type.is_integer and f.name != "image"]
     with stored(database, kind, progress) as table:
         for wanted in query.filters:
-            is_item = wanted.condition is Condition.ITEM
-            rows = table.columns(["sku", "name"] if is_item else [wanted.field])
-            values = col.first_filled(*(rows[name] for name in rows))
-            table.keep(fits(values, kind[wanted.field], wanted))
+            table.keep(_fitting(table, kind, wanted))
         for word in tidy(query.search).split():
-            rows = table.columns([field.name for field in searched])
-            table.keep(np.any([_has(rows[f.name], f, word) for f in searched], axis=0))
+            table.load([field.name for field in _searched(kind)])
+            found = (table.where(f.name, partial(_has, f, word)) for f in _searched(kind))
+            table.keep(reduce(operator.or_, found))
         return table.columns(names)
 
 
-def fits(values: Column, field: Field, wanted: Filter) -> Mask:
+def _searched(kind: Schema) -> list[Field]:
+    return [field for field in kind.fields if not field.type.is_integer and field.name != "image"]
+
+
+def _fitting(table: Stored, kind: Schema, wanted: Filter) -> Mask:
+    def where(name: str) -> Mask:
+        return table.where(name, partial(fits, kind[name], wanted))
+
+    if wanted.condition is Condition.ITEM:
+        return np.where(table.where("sku", col.filled), where("sku"), where("name"))
+    return where(wanted.field)
+
+
+def fits(field: Field, wanted: Filter, values: Column) -> Mask:
     if isinstance(wanted.value, tuple):
         given = [one for one in wanted.value if one is not None]
         among = col.among(values, pd.Series(given, dtype=values.dtype))
@@ -57,10 +67,10 @@ def fits(values: Column, field: Field, wanted: Filter) -> Mask:
     if field.type.is_integer or field.type in (FieldType.DATE, FieldType.TIME):
         return col.mask(_COMPARISONS[wanted.condition](values, wanted.value)) & col.filled(values)
     whole = wanted.condition is Condition.EQUALS
-    return _has(values, field, tidy(str(wanted.value)), whole=whole)
+    return _has(field, tidy(str(wanted.value)), values, whole=whole)
 
 
-def _has(values: Column, field: Field, text: str, *, whole: bool = False) -> Mask:
+def _has(field: Field, text: str, values: Column, *, whole: bool = False) -> Mask:
     """Without case or accents: each letter stands for all its forms, so no cell is folded."""
     letters = (
         f"[{_forms().get(fold(one), one)}]" if one.isalpha() else _literal(one) for one in text

@@ -6,7 +6,7 @@ import peewee as pw
 
 from huellitas_desktop.store.migrations.tables import create_table
 
-_TABLES = ("hd_product", "hd_count", "hd_order_line", "hd_sale_line", "hd_part")
+_TABLES = ("hd_product", "hd_link", "hd_count", "hd_order_line", "hd_sale_line", "hd_part")
 
 
 def up(database: pw.Database) -> None:
