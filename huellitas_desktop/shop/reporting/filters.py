@@ -7,8 +7,8 @@ from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.shop.catalogue.aliases import heirs
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.reporting import periods, tables
-from huellitas_desktop.shop.reporting.figures import Figures
-from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.shop.reporting.figures import Figures, of_the_catalogue
+from huellitas_desktop.tables.keys import KEY, loose_name
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.report import Ask
 from huellitas_desktop.values import columns as col
@@ -19,9 +19,10 @@ OF_PRODUCTS = ("category", "brand", "supplier")
 _NAMES = ("product_id", "sku", "name", "variant", "price", "currency", "price_estimated")
 
 
+@of_the_catalogue
 def catalogue(figures: Figures) -> pd.DataFrame:
     """In the order of its skus."""
-    names = (*_NAMES, "cost", "cost_currency", "active", *OF_PRODUCTS)
+    names = (KEY, *_NAMES, "cost", "cost_currency", "active", *OF_PRODUCTS)
     return tables.named(figures.rows("products", names))
 
 

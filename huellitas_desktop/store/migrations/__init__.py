@@ -27,6 +27,7 @@ STEPS = [
     _step("m0004_line_details"),
     _step("m0005_terms_and_prices"),
     _step("m0006_the_counter"),
+    _step("m0007_stamps"),
 ]
 
 
