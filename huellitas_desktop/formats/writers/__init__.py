@@ -19,12 +19,19 @@ WRITERS: dict[str, Callable[..., None]] = {
 
 
 def write_file(
-    path: Path, kind: FieldSet, chunks: Iterable[pd.DataFrame], *, make_folder: bool = False
+    path: Path,
+    kind: FieldSet,
+    chunks: Iterable[pd.DataFrame],
+    *,
+    rows: int = 0,
+    make_folder: bool = False,
 ) -> None:
-    """The name's ending chooses the format."""
+    """The name's ending chooses the format. Too many `rows` for it are refused at once."""
     write = WRITERS.get(path.suffix.lower())
     if write is None:
         sentence = N_("End the file's name in .csv, .xlsx or .json, to choose its format.")
         raise Refusal("unknown-format", Message(sentence))
+    if write is xlsx_file.write:
+        xlsx_file.check_rows(rows)
     with writing(path, make_folder=make_folder) as partial, partial.open("wb") as file:
         write(file, kind, chunks)

@@ -1,7 +1,7 @@
 """CSV that Excel opens right, and that imports back unchanged."""
 
 import codecs
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import BinaryIO
 
@@ -25,13 +25,15 @@ def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> Non
     titles = [str(one.label) for one in kind.fields] if kind.for_reading else kind.names
     file.write(codecs.BOM_UTF8 + separator.join(_quoted(col.texts(titles))).encode() + b"\r\n")
 
-    def pieces() -> Iterator[list[Column]]:
-        for rows in chunks:
-            cells = [_cells(rows[one.name], one, kind.for_reading) for one in kind.fields]
-            for start in range(0, len(rows), CHUNK_ROWS):
-                yield [column.iloc[start : start + CHUNK_ROWS] for column in cells]
+    def spell(rows: pd.DataFrame) -> list[Column]:
+        return [_cells(rows[one.name], one, kind.for_reading) for one in kind.fields]
 
-    file.writelines(threads.mapped(partial(_lines, separator=separator), pieces()))
+    pieces = (
+        [column.iloc[start : start + CHUNK_ROWS] for column in cells]
+        for cells in threads.mapped(spell, chunks)
+        for start in range(0, len(cells[0]), CHUNK_ROWS)
+    )
+    file.writelines(threads.mapped(partial(_lines, separator=separator), pieces))
 
 
 def _own_separator() -> str:

@@ -33,6 +33,11 @@ _TOO_MUCH = N_(
 _FIRST_DAY, _MEASURED_ROWS, _WIDEST = "1900-03-01", 500, 50
 
 
+def check_rows(count: int) -> None:
+    if count >= _MOST_ROWS:
+        raise Refusal("too-large", Message(_TOO_MUCH))
+
+
 def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> None:
     from xlsxwriter import Workbook
 
@@ -49,8 +54,7 @@ def write(file: BinaryIO, kind: FieldSet, chunks: Iterable[pd.DataFrame]) -> Non
             sheet.write_string(0, at, title, head)
         widths = [len(title) + 4 for title in titles]
         for rows in chunks:
-            if written_rows + len(rows) >= _MOST_ROWS:
-                raise Refusal("too-large", Message(_TOO_MUCH))
+            check_rows(written_rows + len(rows))
             for at, field in enumerate(kind.fields if not written_rows and len(rows) else ()):
                 longest = written(rows[field.name].head(_MEASURED_ROWS), field.type).str.len().max()
                 widths[at] = min(max(widths[at], int(longest) + 4), _WIDEST)

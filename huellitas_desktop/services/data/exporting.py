@@ -57,18 +57,16 @@ def export(
 
     with open_snapshot(workspace.address, progress) as database:
         if keys is None:
-            chunks = counted(
-                rows.in_key_order(database, kind, progress), rows.count(database, kind)
-            )
+            total, chunks = rows.count(database, kind), rows.in_key_order(database, kind, progress)
         else:
             found = rows.for_keys(database, kind, keys.sort_values(), progress).dropna(
                 subset="run_id"
             )
             parts = progress.chunks(_("Exporting"), len(found))
-            chunks = counted((found.iloc[part] for part in parts), len(found))
-        complete = map(deriving(workspace, database, kind), chunks)
+            total, chunks = len(found), (found.iloc[part] for part in parts)
+        complete = map(deriving(workspace, database, kind), counted(chunks, total))
         if isinstance(target, Path):
-            write_file(target, table, complete)
+            write_file(target, table, complete, rows=total)
         else:
             csv_file.write(target, table, complete)
     return written
