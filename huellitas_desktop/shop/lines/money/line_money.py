@@ -1,6 +1,7 @@
 """Settles whose the totals are and how the discounts come off, by the file's own arithmetic."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -146,10 +147,11 @@ def _work_out(
     if not (col.filled(gross) & live).any():
         # With no prices the totals are all that there is, and only an amount can be recorded.
         return Discounts.LINE if Discounts.PERCENT not in open_ones else Discounts.INCLUDED
-    results = {
-        one: discounts.totals_if(one, batch, gross, tickets, stated)
-        for one in dict.fromkeys((*open_ones, *_TRIED))
-    }
+
+    @cache
+    def result(reading: Discounts) -> Column:
+        return discounts.totals_if(reading, batch, gross, tickets, stated)
+
     touched = live & col.filled(gross) & col.mask(tickets.sums(batch["discount"].abs()) != 0)
     has_totals = (col.filled(total) & touched).any()
 
@@ -163,23 +165,23 @@ def _work_out(
             and explained(tickets, values, stated, charges)[0][touched].mean() >= _NEARLY_ALL
         )
 
-    proved = [one for one, values in results.items() if bears_out(values)]
-    if has_totals and proved[:1] == [Discounts.INCLUDED]:
+    proved = next((one for one in (*open_ones, *_TRIED) if bears_out(result(one))), None)
+    if has_totals and proved is Discounts.INCLUDED:
         # The totals ignore the discounts: only the ticket's can say if those still come off.
         after = [
             one
             for one in open_ones
             if stated is not None
-            and explained(tickets, results[one], stated, charges)[0][touched].mean() >= _NEARLY_ALL
+            and explained(tickets, result(one), stated, charges)[0][touched].mean() >= _NEARLY_ALL
         ]
         if after or stated is not None:
-            return (after or proved)[0]
+            return after[0] if after else proved
         open_ones = [*open_ones, Discounts.INCLUDED]
     elif proved or has_totals:
-        return (proved or [Discounts.INCLUDED])[0]
-    if all(not col.differs(results[open_ones[0]], results[one])[live].any() for one in open_ones):
+        return proved or Discounts.INCLUDED
+    if all(not col.differs(result(open_ones[0]), result(one))[live].any() for one in open_ones):
         return open_ones[0]
-    raise Asked(discounts.question(batch, {one: results[one] for one in open_ones}))
+    raise Asked(discounts.question(batch, {one: result(one) for one in open_ones}))
 
 
 def _near(given: Column, worked_out: Column, charges: Charges) -> Mask:
