@@ -17,7 +17,8 @@ from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.database import open_database, open_snapshot
 from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.shop.reporting.figures import Figures
-from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.store import search
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.query import Query
 from huellitas_desktop.tables.schema import Field, Schema

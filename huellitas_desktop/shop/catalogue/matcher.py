@@ -14,7 +14,8 @@ from rapidfuzz import fuzz
 from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, declined, heirs
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.catalogue.sizes import contradict, only_one_is_a_pack
-from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.store import search
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import SEPARATOR, loose_name, stable_sku
 from huellitas_desktop.tables.query import Query
 from huellitas_desktop.values import columns as col

@@ -35,7 +35,7 @@ from huellitas_desktop.shop.stock.named_store import (
 )
 from huellitas_desktop.shop.stock.portions import portions_of
 from huellitas_desktop.shop.stock.problems import LOOSE_ALONE
-from huellitas_desktop.store.data import search
+from huellitas_desktop.store import search
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic

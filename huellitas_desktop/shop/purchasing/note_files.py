@@ -14,7 +14,8 @@ from huellitas_desktop.shop.catalogue.aliases import heirs
 from huellitas_desktop.shop.purchasing import rests
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.standing import Standing, expected_in, summary
-from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.store import search
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import KEY, SEPARATOR, loose_name
 from huellitas_desktop.tables.query import Condition, Filter, Query
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic

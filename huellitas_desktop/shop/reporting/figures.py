@@ -12,7 +12,7 @@ import peewee as pw
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.shop.reporting.grouping import Groups
 from huellitas_desktop.shop.settings import ShopSettings
-from huellitas_desktop.store.data import search
+from huellitas_desktop.store import search
 from huellitas_desktop.store.records.fine_prices import marked
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.query import Filter, Query

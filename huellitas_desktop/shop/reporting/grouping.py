@@ -18,7 +18,8 @@ class Groups:
     """They are numbered from 0, in the order of their values."""
 
     def __init__(self, rows: pd.DataFrame, by: Sequence[str]) -> None:
-        numbers, count = np.zeros(len(rows), dtype=np.int64), 1
+        numbers: Integers = np.zeros(len(rows), dtype=np.int64)
+        count = 1
         for name in by:
             ranks = _ranks(rows[name])
             if (base := int(ranks.max(initial=0)) + 1) > int(ranks.min(initial=base)) + 1:

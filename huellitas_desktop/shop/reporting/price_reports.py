@@ -21,7 +21,7 @@ from huellitas_desktop.shop.reporting.tables import (
     number,
     same,
 )
-from huellitas_desktop.store.data import search
+from huellitas_desktop.store import search
 from huellitas_desktop.tables.chart import Axis, Chart, Mark, Scale, Style
 from huellitas_desktop.tables.query import Condition, Filter, Query, Rows
 from huellitas_desktop.tables.report import COUNT, Ask, Record, Report

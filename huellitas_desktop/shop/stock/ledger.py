@@ -32,7 +32,8 @@ from huellitas_desktop.shop.stock.portions import (
     pooled,
     stored_portions,
 )
-from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.store import search
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange

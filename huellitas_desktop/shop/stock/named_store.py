@@ -20,7 +20,8 @@ from huellitas_desktop.shop.settings import stored_settings
 from huellitas_desktop.shop.stock.counts import COUNTS, is_shared_stock, own_stores
 from huellitas_desktop.shop.stock.ledger import Ledger
 from huellitas_desktop.shop.stock.problems import NO_STORE_NAMED
-from huellitas_desktop.store.data import rows, search
+from huellitas_desktop.store import search
+from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.question import Answer, Asked, Blank, Choice, Question, Topic

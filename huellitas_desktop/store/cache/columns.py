@@ -56,7 +56,7 @@ class Stored:
         """Narrows it to some of the rows that it has."""
         sizes, start = {at: len(values) for (at, _name), values in self._read.items()}, 0
         for at, before in list(self._wanted.items()):
-            count = sizes[at] if before is None else np.count_nonzero(before)
+            count = sizes[at] if before is None else int(np.count_nonzero(before))
             wanted, start = where[start : start + count], start + count
             if before is not None:
                 wanted, own = before.copy(), wanted

@@ -50,7 +50,7 @@ class Piece:
         ends = [self.low] if self.high is None else [self.low, self.high]
         if isinstance(database, pw.SqliteDatabase):  # where ORDER BY would take twice as long
             return f"FROM {table} INDEXED BY sqlite_autoindex_{table}_1 {where}", ends
-        order = bulk.quoted(model._meta.primary_key.field_names)
+        order = bulk.quoted([field.name for field in model._meta.get_primary_keys()])
         return f"FROM {table} {where} ORDER BY {order}", ends
 
 

@@ -78,7 +78,7 @@ def _has(field: Field, text: str, values: Column, *, whole: bool = False) -> Mas
     pattern = f"(?:{''.join(letters)}|(?i:{_literal(fold(text))}))"
     pattern = f"^{pattern}$" if whole else pattern
     shown = field.shown_when_empty
-    finds_empty = bool(shown) and col.matches(col.texts([_(shown)]), pattern)[0]
+    finds_empty = col.matches(col.texts([_(shown)]), pattern)[0] if shown else False
     return np.where(col.filled(values), col.matches(values, pattern), finds_empty)
 
 
