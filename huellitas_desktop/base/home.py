@@ -13,7 +13,7 @@ import platformdirs
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 _OURS = (
     *("huellitas.db*", "demo.db*", "settings.json", "automation.*", "watching.lock"),
-    *("fault_*.txt", "backups", "runs", "drafts"),
+    *("fault_*.txt", "backups", "runs", "drafts", "cache"),
 )
 
 

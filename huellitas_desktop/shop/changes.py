@@ -32,9 +32,8 @@ _NAMED_IN = {
 
 
 def commit(database: pw.Database, changes: ChangeSet, run_id: int, progress: Progress) -> None:
-    write(database, changes, run_id, progress)
-    for change in changes.tables:
-        stamps.stamp_change(database, change)
+    with stamps.stamping_changes(database, changes.tables):
+        write(database, changes, run_id, progress)
     written = [change.schema for change in changes.tables if len(change)]
     if _has_lines(database) and identities_touched(database, written, [run_id]):
         progress.step(_("Matching stored lines"))
@@ -52,8 +51,8 @@ def reverse(
     names = {register: register.names(database) for register in _NAMED_IN}
     for table in tables:
         progress.step(_("Undoing"))
-        stamps.stamp_reversal(database, table, run_ids)
-        journal.reverse(database, table, run_ids)
+        with stamps.stamping_reversal(database, table, run_ids):
+            journal.reverse(database, table, run_ids)
     # Lines come back with the ties that they had then, to a catalogue that may have moved on.
     returned = [table for table in tables if table.has_lines]
     if doubted or returned:

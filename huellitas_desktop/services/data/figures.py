@@ -17,7 +17,7 @@ from huellitas_desktop.shop.kinds import KINDS
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.stock.ledger import Ledger
 from huellitas_desktop.shop.stock.levels import ledger_of
-from huellitas_desktop.store.cache.stamps import stamps_of
+from huellitas_desktop.store.cache.stamps import stamps_of, whole_tokens
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.values import display
 
@@ -25,7 +25,8 @@ from huellitas_desktop.values import display
 def mark_of(workspace: Workspace, database: pw.Database) -> Hashable:
     """It differs once any figure may."""
     settings = settings_in(workspace, database)
-    return workspace.address, settings, settings.now.date(), runs.state_mark(database)
+    written = runs.state_mark(database), whole_tokens(database)
+    return workspace.address, settings, settings.now.date(), written
 
 
 @lru_cache(maxsize=1)

@@ -13,7 +13,7 @@ from huellitas_desktop.shop.catalogue.aliases import LINKS, MERGES
 from huellitas_desktop.shop.catalogue.matcher import ITEM_FIELDS, Item, Matcher
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.lines.tie_lines import SAID
-from huellitas_desktop.store.cache.stamps import stamp_column
+from huellitas_desktop.store.cache.stamps import stamping_column
 from huellitas_desktop.store.data import journal
 from huellitas_desktop.store.data.writing import update_where
 from huellitas_desktop.store.database import bulk
@@ -77,8 +77,8 @@ def retie(
             if new_id != old_id:
                 moves[text] = new_id
         if moves:
-            update_where(database, schema, "product_id", tie, moves)
-            stamp_column(database, schema, "product_id")
+            with stamping_column(database, schema, "product_id"):
+                update_where(database, schema, "product_id", tie, moves)
 
 
 def _new_tie(

@@ -10,6 +10,7 @@ import peewee as pw
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.store import migrations
+from huellitas_desktop.store.cache import triggers
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.store.database.bulk import table_name
 from huellitas_desktop.store.database.lock import snapshot
@@ -47,10 +48,11 @@ def replace_all(source: pw.Database, target: pw.Database, progress: Progress) ->
     for at, table in enumerate(tables):
         if table != table_name(SchemaVersion):
             types = {column.name: column.data_type for column in file.get_columns(table)}
-            target.execute_sql(f"DELETE FROM {table}")
-            for chunk in _chunks(source, table, types):
-                progress.step(_("Copying the data"), at / len(tables))
-                bulk.insert_values(target, table, list(types), chunk)
+            with triggers.set_aside(target, [table]):  # the stamps come with the rows
+                target.execute_sql(f"DELETE FROM {table}")
+                for chunk in _chunks(source, table, types):
+                    progress.step(_("Copying the data"), at / len(tables))
+                    bulk.insert_values(target, table, list(types), chunk)
     if isinstance(target, pw.PostgresqlDatabase):
         runs = table_name(RunRecord)
         # Never downwards, since a sequence is not rolled back with the transaction.

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from huellitas_desktop.base import threads
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.store.cache import arrays, files
+from huellitas_desktop.store.cache import arrays, files, folders
 from huellitas_desktop.store.cache.pieces import Piece, journal_piece, pieces_of
 from huellitas_desktop.store.data.row_models import journal_of, rows_of
 from huellitas_desktop.store.database import bulk
@@ -37,7 +37,7 @@ class Stored:
         progress: Progress,
     ) -> None:
         self._database, self._model, self._progress = database, model, progress
-        self._folder = files.folder_of(database, bulk.table_name(model))
+        self._folder = folders.folder_of(database) / bulk.table_name(model)
         self._pieces = pieces_in(self._folder)
         self._wanted: dict[int, Mask | None] = dict.fromkeys(range(len(self._pieces)))
         """By piece, where its rows are. None stands for all."""
@@ -108,7 +108,10 @@ def stored(
     """Its stamps and its rows are of one state of the data."""
     with snapshot(database):
         pieces = partial(pieces_of, database, kind)
-        yield Stored(database, rows_of(kind), pieces, progress or Progress())
+        try:
+            yield Stored(database, rows_of(kind), pieces, progress or Progress())
+        finally:
+            folders.sweep(database)
 
 
 def every_version(

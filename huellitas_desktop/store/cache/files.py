@@ -9,21 +9,15 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import peewee as pw
 import pyarrow as pa
 
-from huellitas_desktop.base.home import PRIVATE_FILE, home_folder, make_private_folder
+from huellitas_desktop.base.home import PRIVATE_FILE, make_private_folder
 
 _CHECK_BYTES = 4
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
-
-
-def folder_of(database: pw.Database, table: str) -> Path:
-    server = (database.connect_params.get(name) for name in ("host", "port", "user"))
-    return home_folder() / "cache" / digest(database.database, *server)[:12] / table
 
 
 def read(path: Path) -> pa.Table | None:

@@ -55,18 +55,19 @@ class Piece:
 
 
 def pieces_of(database: pw.Database, kind: Schema, folder: Path) -> list[Piece]:
-    """In order. Those that have changed are cut again, and their old files are removed.
+    """In order. Those whose rows have changed are cut again, and their old files are removed.
 
     Any cuts give the right rows. They are remembered only so that the files are found again.
     """
     stamps, known = stamps_of(database, kind), files.read(folder / _CUTS)
-    seen = {one["low"]: one["state"] for one in known.to_pylist()} if known else {"": ""}
+    before = known.to_pylist() if known else []
+    seen = {one["low"]: one["rows"] for one in before} or {"": ""}
 
     def cut_at(lows: list[str]) -> list[Piece]:
         return [Piece.stamped(low or "", high, stamps) for low, high in pairwise([*lows, None])]
 
     def has_changed(piece: Piece) -> bool:
-        return seen.get(piece.low) != _state(piece)
+        return seen.get(piece.low) != piece.tokens.get(None)
 
     lows = []
     for changed, neighbours in groupby(cut_at(list(seen)), has_changed):
@@ -74,9 +75,10 @@ def pieces_of(database: pw.Database, kind: Schema, folder: Path) -> list[Piece]:
         both = Piece(some[0].low, some[-1].high, {})
         lows += _cuts(database, kind, both) if changed else [piece.low for piece in some]
     pieces = cut_at(lows)
-    if stamps and any(map(has_changed, pieces)) and (len(pieces) > 1 or folder.is_dir()):
+    now = [{"low": one.low, "rows": one.tokens.get(None), "state": _state(one)} for one in pieces]
+    if stamps and now != before and (len(pieces) > 1 or folder.is_dir()):
         _clear(folder, kind, pieces)
-        files.write(folder / _CUTS, pa.table({"low": lows, "state": list(map(_state, pieces))}))
+        files.write(folder / _CUTS, pa.Table.from_pylist(now))
     return pieces
 
 

@@ -6,13 +6,15 @@ database. A table that has no stamp is not followed, and is never cached.
 """
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 import peewee as pw
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from huellitas_desktop.store.cache import triggers
 from huellitas_desktop.store.data.row_models import journal_of, rows_of
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.store.records.models import StampRecord
@@ -41,34 +43,66 @@ class Stamp(NamedTuple):
 
 
 def stamps_of(database: pw.Database, kind: Schema) -> list[Stamp]:
-    """The latest first. The last is of the whole table."""
+    """The latest first. The last is of the whole table; since a trigger may renew its token, that
+    is part of every other.
+    """
     query = StampRecord.select(*(StampRecord._meta.fields[name] for name in Stamp._fields))
     query = query.where(StampRecord.rows_table == kind.table).order_by(StampRecord.position.desc())
-    return [Stamp(*found) for found in query.tuples().execute(database)]
+    found = list(query.tuples().execute(database))
+    stamps = [Stamp(found[-1][0] + token, *rest) for token, *rest in found]
+    if _orders_by_code_point(database):
+        return stamps
+    return [one._replace(first_key=None, last_key=None) for one in stamps]
 
 
-def stamp_change(database: pw.Database, change: TableChange) -> None:
-    if len(change) and _is_followed(database, change.schema):
-        is_large = len(change) > _MOST_KEYS
-        ranges = None if is_large else _ranges([change.written_keys, change.removed])
-        _stamp(database, change.schema, ranges)
+def whole_tokens(database: pw.Database) -> tuple[str, ...]:
+    """One of them differs after a write that no run made."""
+    query = StampRecord.select(StampRecord.token).where(StampRecord.position == 0)
+    return tuple(sorted(token for (token,) in query.tuples().execute(database)))
 
 
-def stamp_reversal(database: pw.Database, kind: Schema, run_ids: Sequence[int]) -> None:
-    """Before these runs are undone."""
-    if _is_followed(database, kind):
-        among = f"IN ({', '.join(f'{one:d}' for one in run_ids)}) LIMIT {_MOST_KEYS + 1}"
-        keys = [
-            bulk.select(database, model, [KEY], f"WHERE {run} {among}")[KEY]
-            for model, run in ((rows_of(kind), "run_id"), (journal_of(kind), "replaced_by"))
-        ]
-        if count := sum(map(len, keys)):
-            _stamp(database, kind, None if count > _MOST_KEYS else _ranges(keys))
+@contextmanager
+def stamping_changes(database: pw.Database, changes: Sequence[TableChange]) -> Iterator[None]:
+    """The block writes them."""
+    followed = [one for one in changes if len(one) and _is_followed(database, one.schema)]
+    with _own_writes(database, [one.schema for one in followed]):
+        yield
+    for one in followed:
+        ranges = None if len(one) > _MOST_KEYS else _ranges([one.written_keys, one.removed])
+        _stamp(database, one.schema, ranges)
 
 
-def stamp_column(database: pw.Database, kind: Schema, name: str) -> None:
+@contextmanager
+def stamping_reversal(
+    database: pw.Database, kind: Schema, run_ids: Sequence[int]
+) -> Iterator[None]:
+    """The block undoes these runs."""
+    if not _is_followed(database, kind):
+        yield
+        return
+    among = f"IN ({', '.join(f'{one:d}' for one in run_ids)}) LIMIT {_MOST_KEYS + 1}"
+    keys = [
+        bulk.select(database, model, [KEY], f"WHERE {run} {among}")[KEY]
+        for model, run in ((rows_of(kind), "run_id"), (journal_of(kind), "replaced_by"))
+    ]
+    with _own_writes(database, [kind]):
+        yield
+    if count := sum(map(len, keys)):
+        _stamp(database, kind, None if count > _MOST_KEYS else _ranges(keys))
+
+
+@contextmanager
+def stamping_column(database: pw.Database, kind: Schema, name: str) -> Iterator[None]:
+    """The block changes that column alone."""
+    with _own_writes(database, [kind]):
+        yield
     if _is_followed(database, kind):
         _stamp(database, kind, [(None, None)], name)
+
+
+def _own_writes(database: pw.Database, kinds: Sequence[Schema]) -> AbstractContextManager[None]:
+    tables = [bulk.table_name(of(kind)) for kind in kinds for of in (rows_of, journal_of)]
+    return triggers.set_aside(database, tables)
 
 
 def _is_followed(database: pw.Database, kind: Schema) -> bool:
@@ -96,11 +130,20 @@ def _stamp(
     its_own = StampRecord.rows_table == kind.table
     count = StampRecord.select().where(its_own).count(database)
     if ranges is None or count > _MOST_STAMPS:
-        StampRecord.delete().where(its_own).execute(database)
-        count, ranges, only_column = 0, [(None, None)], None
+        # The first is renewed in place, where another program's trigger may be waiting for it.
+        StampRecord.delete().where(its_own & (StampRecord.position > 0)).execute(database)
+        StampRecord.update(token=uuid.uuid4().hex).where(its_own).execute(database)
+        return
     records = [
         {"rows_table": kind.table, "position": position}
         | Stamp(uuid.uuid4().hex, *ends, only_column)._asdict()
         for position, ends in enumerate(ranges, count)
     ]
     StampRecord.insert_many(records).execute(database)
+
+
+def _orders_by_code_point(database: pw.Database) -> bool:
+    """As Python does. Keys compare byte by byte, and in Windows-1252 “€” comes before “ñ”."""
+    if isinstance(database, pw.SqliteDatabase):
+        return bool(database.pragma("encoding") == "UTF-8")
+    return bool(database.connection().info.parameter_status("server_encoding") == "UTF8")
