@@ -120,12 +120,8 @@ def idle_lines(plan: Plan, ledger: Callable[[], Ledger]) -> dict[Idle, Integers]
         take(Idle.NOT_ARRIVED, ~col.filled(lines["date"]) | ahead)
     take(Idle.UNDATED, ~col.filled(lines["date"]))
     take(Idle.NO_QUANTITY, ~col.filled(lines["quantity"]))
-    take(
-        Idle.BEFORE_COUNT,
-        ~ledger().is_since_count(
-            lines.assign(run_id=col.no_integers(lines.index).fillna(NEXT_RUN))
-        ),
-    )
+    run_ids = pd.Series(np.broadcast_to(NEXT_RUN, len(lines)), lines.index, copy=False)  # no memory
+    take(Idle.BEFORE_COUNT, ~ledger().is_since_count(lines.assign(run_id=run_ids)))
     return found
 
 

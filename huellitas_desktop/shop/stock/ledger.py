@@ -48,6 +48,8 @@ _SALE = ("product_id", "store", "date", "quantity")
 _MOMENT = ("time", "since_run", "run_id")
 NEXT_RUN = 2**40
 """Stands for the run that a change set would be."""
+LINES_AT_ONCE = 500_000
+"""Comparing lines with their counts takes several numbers for each."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,7 +182,11 @@ class Ledger:
 
         A store that has not counted a product starts from 0, as from the shared stock's count.
         """
-        return self._is_since_count(lines, Groups(lines, _STOCK))
+        since = np.ones(len(lines), dtype=bool)
+        for start in range(0, len(lines) if len(self.counts) else 0, LINES_AT_ONCE):
+            some = lines.iloc[part := slice(start, start + LINES_AT_ONCE)]
+            since[part] = self._is_since_count(some, Groups(some, _STOCK))
+        return since
 
     def _is_since_count(self, lines: pd.DataFrame, stocks: Groups) -> Mask:
         counts, each = self.counts, stocks.frame()
