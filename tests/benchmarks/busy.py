@@ -1,11 +1,13 @@
-"""Times two years of a busy shop: python -m tests.benchmarks.busy FOLDER
+"""Times two years of a busy shop: python -m tests.benchmarks.busy FOLDER [TITLE ...]
 
 The shop is made in the folder once, which takes some minutes, and kept for the next time.
 """
 
 import datetime
+import multiprocessing
 import os
 import random
+import shutil
 import sys
 import time
 from functools import partial
@@ -80,11 +82,10 @@ def jobs(shop, called):
 
     yield "Home", lambda: dashboard.trade(shop.workspace, Progress())
     yield "Home, what needs attention", lambda: dashboard.concerns(shop.workspace, Progress())
-    yield "Home again", lambda: dashboard.trade(shop.workspace, Progress())
     for name in REPORTS:
         ask = Ask(period=None, span=Span.THIRTY_DAYS)
         yield name, partial(reporting.build, shop.workspace, name, ask, Progress())
-    for name in ("revenue", "top-products", "profit"):
+    for name in (name for name, entry in REPORTS.items() if "since" in entry.heeds):
         yield (
             f"{name}, all dates",
             partial(reporting.build, shop.workspace, name, Ask(), Progress()),
@@ -94,14 +95,37 @@ def jobs(shop, called):
     yield "A list of 5,000, to Review", review("products", listed, supplier="Casa 0")
 
 
-if __name__ == "__main__":
+def open_shop(folder):
     tune()
-    shop, called = Shop(Path(sys.argv[1])), names()
+    shop = Shop(folder)
     os.environ["HUELLITAS_HOME"] = str(shop.workspace.home)
+    return shop
+
+
+def seconds(job):
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def time_one(folder, title):
+    return seconds(dict(jobs(open_shop(folder), names()))[title])
+
+
+def in_a_new_process(folder, title):
+    """Where nothing is worked out yet."""
+    with multiprocessing.get_context("spawn").Pool(1) as process:
+        return process.apply(time_one, (folder, title))
+
+
+if __name__ == "__main__":
+    shop, called = open_shop(folder := Path(sys.argv[1])), names()
     if not shop.history():
         fill(shop, called)
-    print("| In a busy shop | Seconds |\n|---|---|")
+    print("| In a busy shop, seconds | Empty cache | First after starting | After those above |")
+    print("|---|---|---|---|")
     for title, job in jobs(shop, called):
-        start = time.perf_counter()
-        job()
-        print(f"| {title} | {time.perf_counter() - start:.1f} |", flush=True)
+        if len(sys.argv) == 2 or any(title.startswith(one) for one in sys.argv[2:]):
+            shutil.rmtree(shop.workspace.home / "cache", ignore_errors=True)
+            cold, warm = (in_a_new_process(folder, title) for _ in range(2))
+            print(f"| {title} | {cold:.1f} | {warm:.1f} | {seconds(job):.1f} |", flush=True)
