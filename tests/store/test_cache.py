@@ -171,6 +171,15 @@ def test_a_server_that_orders_text_its_own_way(shop, postgres, how):
     assert_true(shop, [SALES])
 
 
+@pytest.mark.parametrize("typed", [{"quantity": "2"}, {"date": "2025-04-01"}])
+def test_a_line_that_changes_or_moves_to_another_key_anywhere_in_its_piece(shop, typed):
+    sell(shop, range(1, 13))
+    for key in shop.keys("sales")[3:7]:
+        assert_true(shop, [SALES], [KEY, "quantity"])
+        shop.correct("sales", key, **typed)
+    assert_true(shop, [SALES], [KEY, "quantity"])
+
+
 def test_only_the_pieces_that_changed_are_read_again(shop_on_both, monkeypatch):
     shop = shop_on_both
     sell(shop, range(1, 25), ("Sur", "Norte"))
