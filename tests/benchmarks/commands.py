@@ -1,9 +1,8 @@
 """Times the other commands, each as a whole process: python -m tests.benchmarks.commands"""
 
-import subprocess
 import sys
 import tempfile
-import time
+from itertools import repeat
 
 from tests.benchmarks import busy, loads
 from tests.support.postgres import Postgres, find_programs
@@ -11,6 +10,7 @@ from tests.support.shop import Shop
 from tests.support.webshop import WebShop
 
 CHANGES = 300
+HUELLITAS = sys.executable, "-m", "huellitas_desktop"
 
 
 def catalogue(rise):
@@ -40,23 +40,28 @@ def jobs(folder, site):
     yield f"`explain`, after {CHANGES} changes", ("explain", "products", "S0", "--db", database)
 
 
-def refusing(folder):
-    (path := folder / "many.jsonl").write_text('{"sku": "A", "price": 5}\n' * 5_000_002)
-    start = time.perf_counter()
-    command = sys.executable, "-m", "huellitas_desktop", "import", path, "--dry-run"
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert "5 million rows" in result.stdout + result.stderr
-    return time.perf_counter() - start
+def refusing(place):
+    """Written in parts, since a child's peak memory is never counted as less than its parent's."""
+    line = '{"sale_id": "T1", "date": "2025-03-04", "sku": "A", "quantity": 2, "price": 1250.5}\n'
+    with (place.folder / "many.jsonl").open("w") as file:
+        file.writelines(repeat(line, 5_000_001))
+    *figures, output = place.run(*HUELLITAS, "import", "many.jsonl", "--json", succeeds=False)
+    assert b"5 million rows" in output
+    return figures
+
+
+def timed(place, site):
+    yield "Refuse JSON Lines past the limit (420 MB)", refusing(place)
+    for title, arguments in jobs(place.folder, site):
+        yield title, place.run(*HUELLITAS, *arguments)[:2]
 
 
 if __name__ == "__main__":
     postgres = Postgres(find_programs(), durable=True)
     try:
         with tempfile.TemporaryDirectory() as scratch, loads.fresh(scratch, None) as place:
-            print("| Command | Seconds |\n|---|---|")
-            for title, arguments in jobs(place.folder, WebShop(postgres, "deployed")):
-                seconds = place.run(sys.executable, "-m", "huellitas_desktop", *arguments)[0]
-                print(f"| {title} | {seconds:.2f} |", flush=True)
-            print(f"| Refuse JSON Lines past the limit | {refusing(place.folder):.1f} |")
+            print("| Command | Seconds | Peak MB |\n|---|---|---|")
+            for title, (seconds, megabytes) in timed(place, WebShop(postgres, "deployed")):
+                print(f"| {title} | {seconds:.2f} | {megabytes:.0f} |", flush=True)
     finally:
         postgres.remove()

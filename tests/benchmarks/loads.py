@@ -31,7 +31,7 @@ class Place:
     url: str
     postgres: object
 
-    def run(self, *command):
+    def run(self, *command, succeeds=True):
         """Returns seconds, peak megabytes and standard output."""
         os.sync()
         if self.postgres:
@@ -51,7 +51,7 @@ class Place:
             _pid, status, usage = os.wait4(process.pid, 0)
             seconds, process.returncode = time.perf_counter() - start, status
             output.seek(0), errors.seek(0)
-            assert status == 0, errors.read().decode()[-2000:]
+            assert (status == 0) == succeeds, errors.read().decode()[-2000:]
             return seconds, usage.ru_maxrss / 1024, output.read()
 
     def load(self, file, **counts):

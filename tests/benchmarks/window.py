@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -128,14 +129,32 @@ def in_charts(watch, clerk):
     watch.found["Chart: the slowest of the rest"] = max(times.values()), 2
 
 
-def in_the_wizard(watch, clerk, file):
+def first_rows(watch, clerk, file):
     from huellitas_desktop.ui.widgets.grid import Grid
 
     def has_rows():
         return any(grid.rows.rowCount() for grid in clerk.visible(Grid))
 
     clerk.click("Home")
-    first = watch.time(lambda: clerk.drop(file, settle=False), has_rows)[0]
+    return watch.time(lambda: clerk.drop(file, settle=False), has_rows)[0]
+
+
+def other_formats(watch, clerk, folder):
+    """Of a tenth of the rows."""
+    import pandas as pd
+
+    rows = pd.read_csv(folder / "tenth.csv")
+    with tempfile.TemporaryDirectory() as scratch:
+        rows.to_json(whole := Path(scratch, "sales.json"), orient="records")
+        rows.to_json(lines := Path(scratch, "sales.jsonl"), orient="records", lines=True)
+        for name, file in (("XLSX", folder / "tenth.xlsx"), ("JSON", whole), ("JSON Lines", lines)):
+            first = first_rows(watch, clerk, file)
+            watch.found[f"First rows of {name}"] = first, 1
+            watch.found[f"All of {name}"] = first + watch.time(lambda: None)[0], None
+
+
+def in_the_wizard(watch, clerk, file):
+    first = first_rows(watch, clerk, file)
     watch.found["First preview"] = first, 1
     watch.found["Whole-file counts"] = first + watch.time(lambda: None)[0], None
     clerk.click("3 Clean")
@@ -180,6 +199,7 @@ def main(folder):
     in_data(watch, clerk)
     in_charts(watch, clerk)
     in_the_wizard(watch, clerk, folder / "changed.csv")
+    other_formats(watch, clerk, folder)
     window.close()
     print(json.dumps(watch.found))
 

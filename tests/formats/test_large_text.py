@@ -58,3 +58,12 @@ def test_too_many_rows_are_refused_with_or_without_quotes(monkeypatch, text):
     monkeypatch.setattr(delimited.limits, "ROWS", Limit(399, "Too many."))
     with pytest.raises(Refusal, match="Too many"):
         read(packed.pack(text.encode()))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_one_json_line_too_many_is_refused_before_any_is_parsed(monkeypatch, end):
+    monkeypatch.setattr(delimited.limits, "ROWS", Limit(400, "Too many."))
+    lines = "".join(f'{{"sku": "A{number}"}}{end}' for number in range(400))
+    assert len(read(packed.pack(lines.encode()))[1]) == 1 + 400
+    with pytest.raises(Refusal, match="Too many"):
+        read(packed.pack(f"{{}}{end}{{broken}}{end}{lines.partition(end)[2]}".encode()))

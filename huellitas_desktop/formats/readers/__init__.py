@@ -49,6 +49,8 @@ class ByteReader(NamedTuple):
 class TextReader(NamedTuple):
     recognises: Callable[[str], bool]
     read: Callable[[str], Document]
+    check: Callable[[Text], None] | None = None
+    """Refuses what it can before the text is whole in memory."""
 
 
 BYTE_READERS = (
@@ -57,7 +59,7 @@ BYTE_READERS = (
     ByteReader(dbase.is_dbase, dbase.read),
 )
 TEXT_READERS = (
-    TextReader(json_records.is_json, json_records.read),
+    TextReader(json_records.is_json, json_records.read, json_records.check_size),
     TextReader(excel_xml.is_excel_xml, excel_xml.read),
     TextReader(cfdi.is_cfdi, cfdi.read),
     TextReader(ubl.is_ubl, ubl.read),
@@ -86,6 +88,8 @@ def read_document(
     _check_is_text(text, first[:4096], form)
     for of_text in TEXT_READERS:
         if form.separator is None and of_text.recognises(first):
+            if of_text.check:
+                of_text.check(text)
             document = in_own_process(of_text.read, "".join(text), progress)
             return replace(document, encoding=text.encoding)
     del start, first
@@ -94,7 +98,7 @@ def read_document(
 
 
 def text_start(data: bytes) -> bytes:
-    """Its first whole lines; nothing for a workbook, which cannot be read in part."""
+    """Its first whole lines; nothing for a file that is not text."""
     end = data.rfind(b"\n", 0, _START_BYTES) + 1 if len(data) > _START_BYTES else len(data)
     end += data.startswith(codecs.BOM_UTF16_LE)  # the other half of the line end
     is_whole = has_pages(data) or any(reader.recognises(data) for reader in BYTE_READERS)

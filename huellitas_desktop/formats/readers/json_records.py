@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,8 @@ _PREAMBLE = re.compile(r"(?:\s*(?://|#|```|/\*)[^\n]*\n)+")
 _GAP = re.compile(r"[\s,]*")
 _NEXT_RECORD = ("}\n{", "}\r\n{")
 """In JSON Lines. It can be inside neither a text nor a record."""
+_FIRST_LIST = re.compile(r'(?:[^"\[]++|"(?:[^"\\]++|\\.)*+"|\[(?!\s*\{))*+(?=\[)')
+"""All that comes before the first list of objects."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -69,10 +72,37 @@ def read(text: str) -> Document:
     return Document("JSON", _sheets(text))
 
 
+def check_size(pieces: Iterable[str]) -> None:
+    """Refuses JSON Lines of too many rows, before any time or memory is spent on them."""
+    count, tail = 1, ""
+    for piece in pieces:
+        text = tail + piece
+        count += sum(text.count(mark) - tail.count(mark) for mark in _NEXT_RECORD)
+        limits.ROWS.check(count)
+        tail = text[-3:]  # which may begin a mark
+
+
+def first_records(start: str) -> str:
+    """The whole records in a file's start, each on its own line number, as a list."""
+    skipped = _after_preamble(start)
+    records = _whole_values(start, skipped)
+    if not records and (wrapper := _FIRST_LIST.match(start, skipped)):
+        records = _whole_values(start, wrapper.end())
+    return records
+
+
+def _whole_values(text: str, skipped: int) -> str:
+    parts, last = [], 1
+    with suppress(json.JSONDecodeError, RecursionError):  # where it is cut
+        for line, value in _values("\n" * text.count("\n", 0, skipped) + text[skipped:]):
+            parts.append("\n" * (line - last) + _dump(value))
+            last = line
+    return f"[{','.join(parts)}]" if parts else ""
+
+
 def _sheets(text: str) -> tuple[Sheet, ...]:
     if start := _after_preamble(text):
         text = "\n" * text.count("\n", 0, start) + text[start:].rstrip().removesuffix("```")
-    limits.ROWS.check(sum(map(text.count, _NEXT_RECORD)))  # before any time or memory is spent
     try:
         lines, records = [], []
         for line, record in _values(text):

@@ -21,6 +21,9 @@ from huellitas_desktop.tables.document import Document, Sheet
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
+_DAMAGE = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, XMLSyntaxError, OSError)
+_UNSUPPORTED = (KeyError, ValueError, NotImplementedError, RuntimeError, EOFError)
+UNREADABLE = _DAMAGE + _UNSUPPORTED
 
 
 def is_workbook(data: bytes) -> bool:
@@ -40,10 +43,8 @@ def read(data: bytes, encoding: str | None = None) -> Document:
     except calamine.PasswordError as error:
         raise has_password() from error
     except BaseException as error:
-        damage = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, XMLSyntaxError, OSError)
-        unsupported = (KeyError, ValueError, NotImplementedError, RuntimeError, EOFError)
         # Calamine's panics arrive as a BaseException whose class cannot be imported.
-        if not isinstance(error, damage + unsupported) and "Panic" not in type(error).__name__:
+        if not isinstance(error, UNREADABLE) and "Panic" not in type(error).__name__:
             raise
         raise damaged() from error
     return Document(form, sheets)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from huellitas_desktop.base.packed import unpack
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.pages.opening import has_pages, may_have_pages
-from huellitas_desktop.formats.readers import text_start
 from huellitas_desktop.formats.readers.printed import each_page
+from huellitas_desktop.formats.readers.starts import start_of
 from huellitas_desktop.importing import run as stages
 from huellitas_desktop.importing.answers import NO_RECIPE
 from huellitas_desktop.importing.attempt import Attempt, Upload
@@ -20,14 +20,12 @@ from huellitas_desktop.tables.table import Table
 
 
 def first_look(workspace: Workspace, attempt: Attempt, progress: Progress) -> Table | None:
-    """The start of a large text file, to show while the rest is read.
+    """The start of a file that is slow to read, to show while the rest is read.
 
     It concludes and asks nothing, since the rest may say otherwise.
     """
     look = Attempt(attempt.upload, replace(attempt.recipe, name=NO_RECIPE))
-    if len(attempt.upload.chunks) < 2 or not (
-        start := text_start(unpack(attempt.upload.chunks[:1]))
-    ):
+    if not (start := start_of(attempt.upload.chunks, attempt.recipe)):
         return None
     return _located(
         workspace, replace(look, upload=Upload.of(attempt.upload.name, "", start)), progress
