@@ -1,7 +1,7 @@
 """One file under one recipe, and the result of each stage that it has got through."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from huellitas_desktop.base.errors import Failure, Refusal
@@ -43,8 +43,12 @@ class Upload:
         return words(f"{self.folder} {self.name}".replace("_", " "))
 
     @classmethod
-    def of(cls, name: str, folder: str, data: bytes) -> "Upload":
-        return cls(name, folder, hashlib.sha256(data).hexdigest(), put_by(pack(data)))
+    def of(cls, name: str, folder: str, blocks: Iterable[bytes]) -> "Upload":
+        digest, chunks = hashlib.sha256(), []
+        for block in blocks:
+            digest.update(block)
+            chunks += pack(block)
+        return cls(name, folder, digest.hexdigest(), put_by(chunks))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Where bytes come from, apart from how they are parsed."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 from huellitas_desktop.base.progress import Progress
 
@@ -22,3 +23,7 @@ class Source(ABC):
     @abstractmethod
     def fetch(self, progress: Progress) -> bytes:
         """The whole content, or a `Refusal`."""
+
+    def blocks(self, progress: Progress) -> Iterator[bytes]:
+        """The same, in parts where it need not be whole in memory."""
+        yield self.fetch(progress)

@@ -1,6 +1,7 @@
 """A file on this computer."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from huellitas_desktop.base.errors import Refusal, reason_for
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.sources import Source
+
+_BLOCK_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,19 @@ class FileSource(Source):
         return self.path.absolute().parent.name
 
     def fetch(self, progress: Progress) -> bytes:
+        return b"".join(self.blocks(progress))
+
+    def blocks(self, progress: Progress) -> Iterator[bytes]:
         try:
             if self.path.is_dir():
                 raise self._refusal("not-a-file", N_("“{name}” is a folder. Choose a file in it."))
             limits.FILE_BYTES.check(self.path.stat().st_size)
             with self.path.open("rb") as file:
-                # A pipe or a device reports no size, so the read itself is bounded too.
-                data = file.read() if self.path.is_file() else file.read(limits.FILE_BYTES.most + 1)
+                size = 0
+                while block := file.read(_BLOCK_BYTES):
+                    size += len(block)
+                    limits.FILE_BYTES.check(size)  # a pipe or a device reports no size
+                    yield block
         except FileNotFoundError as error:
             sentence = N_("“{name}” was not found. Check its name and folder, or choose it again.")
             raise self._refusal("missing-file", sentence) from error
@@ -44,8 +53,6 @@ class FileSource(Source):
         except OSError as error:
             sentence = N_("“{name}” could not be read: {reason}. Copy it here and try again.")
             raise self._refusal("unreadable-file", sentence, reason=reason_for(error)) from error
-        limits.FILE_BYTES.check(len(data))
-        return data
 
     def _refusal(self, code: str, sentence: str, **values: object) -> Refusal:
         return Refusal(code, Message(sentence, name=self.name, **values))

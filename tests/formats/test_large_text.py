@@ -1,5 +1,7 @@
 """A text file of many chunks is read as it would be whole."""
 
+from hashlib import sha256
+
 import pytest
 
 from huellitas_desktop.base import packed
@@ -7,7 +9,9 @@ from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.limits import Limit
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.readers import delimited, grid, read_document
+from huellitas_desktop.importing.attempt import Upload
 from huellitas_desktop.importing.recipe.recipe import Recipe
+from huellitas_desktop.sources import file
 
 PLAIN = "".join(f"A{number},Cama,{number}\r\n" for number in range(400))
 TEXT = f'sku,name,price\r\n{PLAIN}B,"CAÑO 90°\r\nde 5 €",1\r\n{PLAIN}C,"Tubo 2\\" largo",2,9\r\n'
@@ -46,6 +50,13 @@ def test_chunks_that_wait_on_disk_come_back_whole():
     chunks = packed.put_by(packed.pack(data))
     assert not isinstance(chunks, list)
     assert (packed.unpack(chunks), packed.unpack(chunks[:1])) == (data, data[:256])
+
+
+def test_a_file_read_in_blocks_has_the_bytes_and_the_hash_of_the_whole(monkeypatch, shop):
+    monkeypatch.setattr(file, "_BLOCK_BYTES", 512)
+    data = TEXT.encode()
+    upload = Upload.of("a", "", file.FileSource(shop.file(data)).blocks(Progress()))
+    assert (packed.unpack(upload.chunks), upload.hash) == (data, sha256(data).hexdigest())
 
 
 def test_with_a_full_disk_they_wait_in_memory(monkeypatch, tmp_path):

@@ -32,7 +32,7 @@ def prepare(
     with open_snapshot(workspace.address, progress) as database:
         desk = desk_in(workspace, database, progress)
         attempt, batch = stages.identified(
-            Attempt(Upload.of(source.name, "", data), recipe), desk.surroundings
+            Attempt(Upload.of(source.name, "", [data]), recipe), desk.surroundings
         )
         products = rows.everything(
             database,

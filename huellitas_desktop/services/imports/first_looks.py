@@ -28,7 +28,7 @@ def first_look(workspace: Workspace, attempt: Attempt, progress: Progress) -> Ta
     if not (start := start_of(attempt.upload.chunks, attempt.recipe)):
         return None
     return _located(
-        workspace, replace(look, upload=Upload.of(attempt.upload.name, "", start)), progress
+        workspace, replace(look, upload=Upload.of(attempt.upload.name, "", [start])), progress
     )
 
 

@@ -47,7 +47,7 @@ def begin(
     *,
     attended: bool = False,
 ) -> Attempt:
-    upload = Upload.of(source.name, source.folder, source.fetch(progress))
+    upload = Upload.of(source.name, source.folder, source.blocks(progress))
     return Attempt(upload, recipe, attended=attended, translator=translator_for(workspace))
 
 
