@@ -10,21 +10,45 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
-FIRST_PAINT = """
+STARTING = """
 import os
 from huellitas_desktop.__main__ import main, tune
 tune()
+from huellitas_desktop.ui.shared.tasks import TaskRunner
 from huellitas_desktop.ui.shell.window import Window
-Window.paintEvent = lambda *_: os._exit(0)
+paint, start = Window.paintEvent, TaskRunner.start
+
+def painted(window, event):
+    print("painted", flush=True)
+    paint(window, event)
+
+def started(tasks, name, label, work, done, *rest, **options):
+    def shown(result):
+        done(result)
+        print(name, flush=True)
+    start(tasks, name, label, work, shown, *rest, **options)
+
+Window.paintEvent, TaskRunner.start = painted, started
 main()
 """
+MOMENTS = {
+    "painted": ("The window's frame appears", 0.5),
+    "home": ("Home can be used", None),
+    "trade": ("Home shows the shop's figures", None),
+}
 STALL = 0.1
 
 
-def appearing():
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True)
-    return time.perf_counter() - start
+def starting():
+    """Each from the start of the process."""
+    found, start = {}, time.perf_counter()
+    command = sys.executable, "-c", STARTING
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        for moment, (title, most) in MOMENTS.items():
+            assert f"{moment}\n" in process.stdout  # which reads as far as that line
+            found[title] = time.perf_counter() - start, most
+        process.kill()
+    return found
 
 
 class Watch:
@@ -57,12 +81,18 @@ class Watch:
     def effect(self, name, grid, action):
         """Until the rows in view show it, and until the whole file has been checked."""
 
+        tasks = self.clerk.window.shop.tasks
+
+        def begin():
+            action()
+            self.clerk.wait_for(lambda: tasks.awaited)  # an edit is taken up on the loop's next turn
+
         def is_shown():
             outcome, *cells = grid.rows.row_at(max(grid.rowAt(0), 0)).cells
             is_tried = outcome.text == "Checking…" and not all(cell.faint for cell in cells)
-            return is_tried or not self.clerk.window.shop.tasks.awaited
+            return is_tried or not tasks.awaited
 
-        (first, worst), (rest, later) = self.time(action, is_shown), self.time(lambda: None)
+        (first, worst), (rest, later) = self.time(begin, is_shown), self.time(lambda: None)
         self.found |= {
             f"{name}: its effect shows": (first, 1),
             f"{name}: longest stall": (max(worst, later), STALL),
@@ -182,7 +212,7 @@ def in_the_wizard(watch, clerk, file):
 
 def main(folder):
     os.environ["HUELLITAS_LANG"] = "en"
-    appears = appearing()
+    at_the_start = starting()
     from huellitas_desktop.__main__ import tune
 
     tune()
@@ -194,7 +224,7 @@ def main(folder):
     _application, window = make_application(), Window(open_workspace())
     window.show()
     watch = Watch(clerk := Clerk(window))
-    watch.found["The window appears"] = appears, 0.5
+    watch.found |= at_the_start
     clerk.settle()
     in_data(watch, clerk)
     in_charts(watch, clerk)

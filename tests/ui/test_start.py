@@ -36,3 +36,18 @@ def test_a_click_before_it_is_filled_is_not_lost(qtbot, shop):
     (window := frame(qtbot, shop)).show()
     Clerk(window).click("Settings")
     assert [place for place, page in window.pages.items() if page.isVisible()] == [Place.SETTINGS]
+
+
+def test_a_file_dropped_before_it_is_filled_is_not_lost(qtbot, shop):
+    (window := frame(qtbot, shop)).show()
+    (clerk := Clerk(window)).drop(shop.file("sku,name,price\nA,Cama,10\n"))
+    assert "The columns say that these are: Products." in clerk.text()
+
+
+def test_a_window_closed_before_it_is_filled_starts_nothing(qtbot, shop, monkeypatch):
+    monkeypatch.setattr(f"{Window.__module__}._UNSEEN_MS", 0)
+    (window := frame(qtbot, shop)).show()
+    window.close()
+    Clerk(window).settle()
+    assert not window.pages
+    assert window.clock is None

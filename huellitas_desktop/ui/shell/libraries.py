@@ -1,6 +1,6 @@
 """Names the system packages that Qt needs and lacks. Qt itself would only abort.
 
-`python -m huellitas_desktop.ui.libraries` checks those needed to run without a screen.
+`python -m huellitas_desktop.ui.shell.libraries` checks those needed to run without a screen.
 """
 
 import ctypes

@@ -101,10 +101,11 @@ class Window(QMainWindow):
         """On this thread, so that a scan or a click that comes meanwhile waits in its order."""
         if self._is_filled:
             return
+        self._is_filled = True
         from huellitas_desktop.services.workspace.backups import start_the_day
         from huellitas_desktop.ui.automation.clock import Clock
 
-        self._is_filled, self.clock = True, Clock(self.shop)
+        self.clock = Clock(self.shop)
         self.shop.go(Place.HOME)
         work = partial(start_the_day, self.shop.workspace)
         self.shop.tasks.start(
