@@ -4,26 +4,51 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
-FIRST_PAINT = """
+STARTING = """
 import os
 from huellitas_desktop.__main__ import main, tune
 tune()
+from huellitas_desktop.ui.shared.tasks import TaskRunner
 from huellitas_desktop.ui.shell.window import Window
-Window.paintEvent = lambda *_: os._exit(0)
+paint, start = Window.paintEvent, TaskRunner.start
+
+def painted(window, event):
+    print("painted", flush=True)
+    paint(window, event)
+
+def started(tasks, name, label, work, done, *rest, **options):
+    def shown(result):
+        done(result)
+        print(name, flush=True)
+    start(tasks, name, label, work, shown, *rest, **options)
+
+Window.paintEvent, TaskRunner.start = painted, started
 main()
 """
+MOMENTS = {
+    "painted": ("The window's frame appears", 0.5),
+    "home": ("Home can be used", None),
+    "trade": ("Home shows the shop's figures", None),
+}
 STALL = 0.1
 
 
-def appearing():
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True)
-    return time.perf_counter() - start
+def starting():
+    """Each from the start of the process."""
+    found, start = {}, time.perf_counter()
+    command = sys.executable, "-c", STARTING
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        for moment, (title, most) in MOMENTS.items():
+            assert f"{moment}\n" in process.stdout  # which reads as far as that line
+            found[title] = time.perf_counter() - start, most
+        process.kill()
+    return found
 
 
 class Watch:
@@ -56,12 +81,18 @@ class Watch:
     def effect(self, name, grid, action):
         """Until the rows in view show it, and until the whole file has been checked."""
 
+        tasks = self.clerk.window.shop.tasks
+
+        def begin():
+            action()
+            self.clerk.wait_for(lambda: tasks.awaited)  # an edit is taken up on the loop's next turn
+
         def is_shown():
             outcome, *cells = grid.rows.row_at(max(grid.rowAt(0), 0)).cells
             is_tried = outcome.text == "Checking…" and not all(cell.faint for cell in cells)
-            return is_tried or not self.clerk.window.shop.tasks.awaited
+            return is_tried or not tasks.awaited
 
-        (first, worst), (rest, later) = self.time(action, is_shown), self.time(lambda: None)
+        (first, worst), (rest, later) = self.time(begin, is_shown), self.time(lambda: None)
         self.found |= {
             f"{name}: its effect shows": (first, 1),
             f"{name}: longest stall": (max(worst, later), STALL),
@@ -128,14 +159,32 @@ def in_charts(watch, clerk):
     watch.found["Chart: the slowest of the rest"] = max(times.values()), 2
 
 
-def in_the_wizard(watch, clerk, file):
+def first_rows(watch, clerk, file):
     from huellitas_desktop.ui.widgets.grid import Grid
 
     def has_rows():
         return any(grid.rows.rowCount() for grid in clerk.visible(Grid))
 
     clerk.click("Home")
-    first = watch.time(lambda: clerk.drop(file, settle=False), has_rows)[0]
+    return watch.time(lambda: clerk.drop(file, settle=False), has_rows)[0]
+
+
+def other_formats(watch, clerk, folder):
+    """Of a tenth of the rows."""
+    import pandas as pd
+
+    rows = pd.read_csv(folder / "tenth.csv")
+    with tempfile.TemporaryDirectory() as scratch:
+        rows.to_json(whole := Path(scratch, "sales.json"), orient="records")
+        rows.to_json(lines := Path(scratch, "sales.jsonl"), orient="records", lines=True)
+        for name, file in (("XLSX", folder / "tenth.xlsx"), ("JSON", whole), ("JSON Lines", lines)):
+            first = first_rows(watch, clerk, file)
+            watch.found[f"First rows of {name}"] = first, 1
+            watch.found[f"All of {name}"] = first + watch.time(lambda: None)[0], None
+
+
+def in_the_wizard(watch, clerk, file):
+    first = first_rows(watch, clerk, file)
     watch.found["First preview"] = first, 1
     watch.found["Whole-file counts"] = first + watch.time(lambda: None)[0], None
     clerk.click("3 Clean")
@@ -163,7 +212,7 @@ def in_the_wizard(watch, clerk, file):
 
 def main(folder):
     os.environ["HUELLITAS_LANG"] = "en"
-    appears = appearing()
+    at_the_start = starting()
     from huellitas_desktop.__main__ import tune
 
     tune()
@@ -175,11 +224,12 @@ def main(folder):
     _application, window = make_application(), Window(open_workspace())
     window.show()
     watch = Watch(clerk := Clerk(window))
-    watch.found["The window appears"] = appears, 0.5
+    watch.found |= at_the_start
     clerk.settle()
     in_data(watch, clerk)
     in_charts(watch, clerk)
     in_the_wizard(watch, clerk, folder / "changed.csv")
+    other_formats(watch, clerk, folder)
     window.close()
     print(json.dumps(watch.found))
 
