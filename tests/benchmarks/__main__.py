@@ -41,11 +41,10 @@ def report_loads(found):
         if other in sides[0]
     ]
     memory = [
-        "first load, MB",
-        loads.MOST_MEGABYTES,
-        *(judged(side["first load"][1], loads.MOST_MEGABYTES, 0) for side in sides),
+        [f"{name}, MB", most, *(judged(side[name][1], most, 0) for side in sides)]
+        for name, most in loads.MOST_MEGABYTES.items()
     ]
-    table(["Target", "At most"], found, [*ratios, memory])
+    table(["Target", "At most"], found, [*ratios, *memory])
 
 
 def measure_window(folder, postgres, repeats):

@@ -45,7 +45,7 @@ def refusing(place):
     line = '{"sale_id": "T1", "date": "2025-03-04", "sku": "A", "quantity": 2, "price": 1250.5}\n'
     with (place.folder / "many.jsonl").open("w") as file:
         file.writelines(repeat(line, 5_000_001))
-    *figures, output = place.run(*HUELLITAS, "import", "many.jsonl", "--json", succeeds=False)
+    *figures, output = place.run(*HUELLITAS, "import", "many.jsonl", "--json", statuses=(1,))
     assert b"5 million rows" in output
     return figures
 

@@ -124,6 +124,7 @@ def make(folder, rows):
     """Those that are already there are kept."""
     makers = {
         "sales.csv": lambda path: plain(path, rows),
+        "five.csv": lambda path: plain(path, rows * 5),
         "tenth.csv": lambda path: plain(path, rows // 10),
         "changed.csv": lambda path: plain(path, rows, every_tenth_changed=True),
         "hundred.csv": lambda path: plain(path, 100, "N"),

@@ -31,7 +31,7 @@ class Place:
     url: str
     postgres: object
 
-    def run(self, *command, succeeds=True):
+    def run(self, *command, statuses=(0,)):
         """Returns seconds, peak megabytes and standard output."""
         os.sync()
         if self.postgres:
@@ -49,9 +49,12 @@ class Place:
                 command, cwd=self.folder, env=environment, stdout=output, stderr=errors
             )
             _pid, status, usage = os.wait4(process.pid, 0)
-            seconds, process.returncode = time.perf_counter() - start, status
+            seconds, process.returncode = (
+                time.perf_counter() - start,
+                os.waitstatus_to_exitcode(status),
+            )
             output.seek(0), errors.seek(0)
-            assert (status == 0) == succeeds, errors.read().decode()[-2000:]
+            assert process.returncode in statuses, errors.read().decode()[-2000:]
             return seconds, usage.ru_maxrss / 1024, output.read()
 
     def load(self, file, **counts):
@@ -129,6 +132,8 @@ def measure(files, postgres, rows, repeats, python):
     for _repeat in range(repeats):
         for name, figures in _round(files, postgres, rows, python):
             found[name].append(figures)
+    with fresh(files, postgres) as place:
+        found["five times the rows, once"].append(place.load(files / "five.csv", added=rows * 5))
     return {
         name: (median(s for s, _m in runs), max(m for _s, m in runs))
         for name, runs in found.items()
@@ -145,4 +150,4 @@ RATIOS = [
     ("100 rows, full database", "100 rows, empty database", 1.2),
     ("XLSX", "XLSX, openpyxl reading only", 1),
 ]
-MOST_MEGABYTES = 400
+MOST_MEGABYTES = {"first load": 400, "five times the rows, once": 800}

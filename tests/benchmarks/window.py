@@ -85,7 +85,9 @@ class Watch:
 
         def begin():
             action()
-            self.clerk.wait_for(lambda: tasks.awaited)  # an edit is taken up on the loop's next turn
+            self.clerk.wait_for(
+                lambda: tasks.awaited
+            )  # an edit is taken up on the loop's next turn
 
         def is_shown():
             outcome, *cells = grid.rows.row_at(max(grid.rowAt(0), 0)).cells

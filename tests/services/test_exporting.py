@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from huellitas_desktop.base import i18n
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.writers import write_file
 from huellitas_desktop.services.data.exporting import Form, export
 from huellitas_desktop.services.imports.samples import samples_of
 from huellitas_desktop.shop.kinds import KINDS
@@ -181,3 +182,13 @@ def test_a_sku_that_a_spreadsheet_stripped_of_its_zeros_finds_its_product(shop):
         ("8", "2.00"),
     ]
     assert shop.report("top-products", "item") == [("007",)]
+
+
+def test_more_rows_than_a_sheet_holds_are_refused_before_any_is_read(tmp_path):
+    def rows():
+        pytest.fail("The rows were read.")
+        yield
+
+    with pytest.raises(Refusal, match="CSV"):
+        write_file(tmp_path / "sales.xlsx", KINDS["sales"], rows(), rows=1_048_576)
+    assert not list(tmp_path.glob("*sales*"))

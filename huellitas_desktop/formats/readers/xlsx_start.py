@@ -68,5 +68,5 @@ def _strings(archive: zipfile.ZipFile, count: int) -> bytes:
                 counted, last = counted + len(ends), ends[-1]
                 if counted >= count:
                     del xml[len(xml) - len(block) + last.end() :]
-                    return b"%b</%bsst>" % (xml, last[1] or last[2] or b"")
+                    return b"%b</%bsst>" % (bytes(xml), last[1] or last[2] or b"")
     return bytes(xml)

@@ -195,8 +195,8 @@ def _cells(
     style = Style.of(texts[:2000], mark.mark if mark else "," if document.separator == ";" else ".")
     header = table.headers[column]
     scale = 100 if name == "price" and has_word_of(header, "cents") else 1
-    for row, value in zip(np.flatnonzero(where).tolist(), values[where].tolist(), strict=True):
-        number = int(batch.lines[row])
+    rows, numbers = np.flatnonzero(where).tolist(), batch.lines[where].tolist()
+    for row, number, value in zip(rows, numbers, values[where].tolist(), strict=True):
         at = table.places.column(number, column)
         place = (
             table.places.part_of(number).sheet,

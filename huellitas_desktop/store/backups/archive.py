@@ -90,10 +90,7 @@ def keep_copy(
     """Of the database as it is, whatever its schema. On SQLite, outside any transaction."""
     progress.step(_("Saving the backup"))
     with automatic(address, occasion) as path, packing(path, progress, make_folder=True) as made:
-        if isinstance(address, LocalFile):
-            database.execute_sql("VACUUM INTO ?", [str(made)])
-        else:
-            transfer.copy_to_file(database, made, progress)
+        transfer.copy_to_file(database, made, progress)
 
 
 def has_daily(address: LocalFile, day: date) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,11 @@ def has_data(database: pw.Database) -> bool:
 
 
 def copy_to_file(database: pw.Database, path: Path, progress: Progress) -> None:
-    """Into a new SQLite database, at the same version of the schema."""
+    """Into a new SQLite database, as it is. On SQLite, outside any transaction."""
+    progress.step(_("Copying the data"))
+    if isinstance(database, pw.SqliteDatabase):
+        database.execute_sql("VACUUM INTO ?", [str(path)])
+        return
     with closing(pw.SqliteDatabase(str(path))) as copy, snapshot(database):
         migrations.migrate(copy, up_to=migrations.version_of(database))
         with copy.atomic():
@@ -45,14 +50,24 @@ def replace_all(source: pw.Database, target: pw.Database, progress: Progress) ->
     """Both are at one version of the schema, any. The caller holds a transaction on each."""
     file = source if isinstance(source, pw.SqliteDatabase) else target  # a server has others' too
     tables = [name for name in file.get_tables() if name.startswith("hd_")]
+    tables.remove(table_name(SchemaVersion))
+    are_files = all(isinstance(one, pw.SqliteDatabase) for one in (source, target))
+    if are_files:  # until the target is closed
+        target.execute_sql("ATTACH DATABASE ? AS source", [source.database])
     for at, table in enumerate(tables):
-        if table != table_name(SchemaVersion):
-            types = {column.name: column.data_type for column in file.get_columns(table)}
-            with triggers.set_aside(target, [table]):  # the stamps come with the rows
-                target.execute_sql(f"DELETE FROM {table}")
-                for chunk in _chunks(source, table, types):
-                    progress.step(_("Copying the data"), at / len(tables))
-                    bulk.insert_values(target, table, list(types), chunk)
+        step = partial(progress.step, _("Copying the data"), at / len(tables))
+        types = {column.name: column.data_type for column in file.get_columns(table)}
+        with triggers.set_aside(target, [table]):  # the stamps come with the rows
+            target.execute_sql(f"DELETE FROM {table}")
+            if are_files:
+                step()
+                names = bulk.quoted(list(types))
+                rows = f"SELECT {names} FROM source.{table}"
+                target.execute_sql(f"INSERT INTO main.{table} ({names}) {rows}")
+                continue
+            for chunk in _chunks(source, table, types):
+                step()
+                bulk.insert_values(target, table, list(types), chunk)
     if isinstance(target, pw.PostgresqlDatabase):
         runs = table_name(RunRecord)
         # Never downwards, since a sequence is not rolled back with the transaction.
