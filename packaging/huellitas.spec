@@ -25,6 +25,7 @@ found = Analysis(
     hiddenimports=[*collect_submodules("huellitas_desktop"), *collect_submodules("faker"), "rapidocr.main", "rapidocr.inference_engine.onnxruntime"],
     datas=[
         (str(root / "resources"), "huellitas_desktop/resources"),
+        (str(root / "docs"), "huellitas_desktop/docs"),
         *copy_metadata("huellitas-desktop"),
         *collect_data_files("pint"),
         *collect_data_files("rapidocr"),

@@ -1,4 +1,4 @@
-"""Finds the files shipped in `resources/`."""
+"""Finds the files shipped in `resources/` and `docs/`."""
 
 import tomllib
 from functools import cache
@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel carries the folder inside the package; a checkout has it beside the package.
-RESOURCES = (_PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent) / "resources"
+# A wheel carries the folders inside the package; a checkout has them beside the package.
+_SHIPPED = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+RESOURCES, MANUAL = _SHIPPED / "resources", _SHIPPED / "docs"
 
 
 @cache
