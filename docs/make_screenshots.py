@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.imports.generating import make_demo
 from huellitas_desktop.services.workspace.settings import Workspace, open_workspace, save_settings
@@ -22,6 +23,7 @@ def at_the_window(workspace: Workspace, language: str, theme: str) -> Iterator[C
     os.environ["HUELLITAS_LANG"] = language
     window = Desktop(save_settings(workspace, replace(workspace.settings, theme=theme))).window
     clerk = Clerk(window)
+    clerk.wait_for(lambda: window.pages)
     clerk.settle()
     yield clerk
     window.shop.has_unfinished_work = lambda: False
@@ -35,15 +37,24 @@ def save(clerk: Clerk, name: str) -> None:
     assert clerk.window.grab().save(str(IMAGES / f"{name}.png"))
 
 
+def first_import(clerk: Clerk, prefix: str) -> None:
+    clerk.type(_("The shop's name"), "Mascotas del Centro")
+    save(clerk, f"{prefix}home")
+    clerk.click(_("Try the {kind} sample").format(kind=_("Products").lower()))
+    clerk.click(_("Our catalogue"))
+    clerk.click(f"3 {_('Clean')}")
+    save(clerk, f"{prefix}clean")
+    clerk.click(_("Next"))
+    save(clerk, f"{prefix}review")
+
+
 def take_all(home: str) -> None:
+    os.environ["HUELLITAS_HOME"] = f"{home}/es"
+    with at_the_window(open_workspace(), "es", "light") as clerk:
+        first_import(clerk, "es-")
     os.environ["HUELLITAS_HOME"] = home
     with at_the_window(open_workspace(), "en", "light") as clerk:
-        save(clerk, "home")
-        for text in ("Try the products sample", "Our catalogue", "3 Clean"):
-            clerk.click(text)
-        save(clerk, "clean")
-        clerk.next()
-        save(clerk, "review")
+        first_import(clerk, "")
         goods = printing.items(24)
         (listed := Path(home) / "Price list.pdf").write_bytes(printing.price_list(goods))
         clerk.drop(listed)

@@ -12,7 +12,7 @@ import platformdirs
 
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 _OURS = (
-    *("huellitas.db*", "demo.db*", "settings.json", "automation.*", "watching.lock"),
+    *("huellitas.db*", "demo.db*", "settings.json", "automation.*", "*.lock"),
     *("fault_*.txt", "backups", "runs", "drafts", "cache"),
 )
 

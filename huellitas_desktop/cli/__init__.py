@@ -27,6 +27,7 @@ _COMMANDS = {
         "supplier_commands",
         N_("Propose our product for each item of a supplier's list. Writes nothing."),
     ),
+    "move": ("backup_commands", N_("Move the shop to a PostgreSQL server, and use that one.")),
     "publish": ("publish_commands", N_("Send stored data to the web shop or to MongoDB.")),
     "recipes": ("recipes_command", N_("List the recipes, or print one as JSON for --recipe FILE.")),
     "report": ("report_command", N_("Write a report's table, as CSV on standard output.")),

@@ -3,6 +3,7 @@
 from functools import cache
 
 from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.values.locales import system_locale
 from huellitas_desktop.values.text import fold
 
 UNSTATED = ""
@@ -19,6 +20,13 @@ def currency_codes() -> frozenset[str]:
 
     territories = get_global("territory_currencies")
     return frozenset(code for place in territories for code in get_territory_currencies(place))
+
+
+def local_currency() -> str:
+    """That of the country in the computer's own locale, if it names one."""
+    from babel.numbers import get_territory_currencies
+
+    return next(iter(get_territory_currencies(system_locale().partition("_")[2])), "")
 
 
 @cache

@@ -9,7 +9,7 @@ import pytest
 from huellitas_desktop.base.errors import Cancelled, Refusal
 from huellitas_desktop.base.home import backups_folder
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.services.workspace import backups, daily_backups
 from huellitas_desktop.store import migrations
 from huellitas_desktop.store.backups import archive
 from tests.services.test_imports_after_changes import COLLARS, KIRA
@@ -105,7 +105,7 @@ def test_a_backup_overwrites_neither_the_database_nor_a_good_backup_with_nothing
 
 def test_one_backup_a_day_before_its_first_load_and_a_bounded_number(shop):
     shop.load("products", COLLARS)
-    backups.start_the_day(shop.workspace, Progress())
+    daily_backups.start_the_day(shop.workspace, Progress())
     assert not backups_folder().exists()
     shop.sql(f"UPDATE hd_run SET started = '{datetime.datetime.now() - datetime.timedelta(3)}'")
     for sku in "MN":
@@ -117,7 +117,7 @@ def test_one_backup_a_day_before_its_first_load_and_a_bounded_number(shop):
     for day in range(10, 30):
         today.with_name(today.name.replace(str(datetime.date.today()), f"2020-01-{day}")).touch()
     today.unlink()
-    backups.start_the_day(shop.workspace, Progress())
+    daily_backups.start_the_day(shop.workspace, Progress())
     days = [path.name.split("_")[2] for path in sorted(backups_folder().iterdir())]
     assert (len(days), days[0], days[-1]) == (14, "2020-01-17", str(datetime.date.today()))
 

@@ -140,7 +140,7 @@ def test_counters_share_the_currency_and_the_day(shop):
     zones = ("Pacific/Kiritimati", "Pacific/Pago_Pago")  # never on one day
     shop.workspace = replace(shop.workspace, settings=Settings(currency="USD"))
     for stock_figure, zone in enumerate(zones):
-        shop_settings.change(shop.workspace, "timezone", zone, Progress())
+        shop_settings.change(shop.workspace, {"timezone": zone}, Progress())
         shop.load("products", f"sku,name,price,stock\nN{stock_figure},Nuevo {zone},$5,1\n")
     days = [str(datetime.datetime.now(zoneinfo.ZoneInfo(zone)).date()) for zone in zones]
     assert shop.table("products", "currency", "counted_on")[2:] == [("ARS", day) for day in days]
@@ -148,8 +148,8 @@ def test_counters_share_the_currency_and_the_day(shop):
 
 def test_a_setting_is_checked_and_can_be_undone(shop):
     with pytest.raises(Refusal, match="not a time zone"):
-        shop_settings.change(shop.workspace, "timezone", "Marte/Olimpo", Progress())
-    run = shop_settings.change(shop.workspace, "currency", "mxn", Progress())
+        shop_settings.change(shop.workspace, {"timezone": "Marte/Olimpo"}, Progress())
+    run = shop_settings.change(shop.workspace, {"currency": "mxn"}, Progress())
     assert [(change.old, change.new) for change in run.changes] == [("ARS", "MXN")]
     shop.undo(run)
     assert shop_settings.read(shop.workspace, Progress()).currency == "ARS"
@@ -177,7 +177,7 @@ def test_what_names_no_store_is_asked_about_where_all_stock_is_a_stores(shop_on_
     assert codes(shop.run("orders", delivery, dry_run=True)) == [(2, "no-store")]
     for refused in (
         partial(shop.correct, "products", "A", stock="22"),
-        partial(shop_settings.change, shop.workspace, "main_store", "Centro", Progress()),
+        partial(shop_settings.change, shop.workspace, {"main_store": "Centro"}, Progress()),
     ):
         with pytest.raises(Refusal, match="store"):
             refused()

@@ -125,9 +125,27 @@ def current(workspace: Workspace) -> Automation:
 @contextmanager
 def editing(workspace: Workspace) -> Iterator[Automation]:
     """The window and `huellitas watch` may both be at it."""
-    with filelock.FileLock(workspace.home / "automation.lock", mode=PRIVATE_FILE):
-        everything = _read(workspace)
+    with _editing_all(workspace) as everything:
         yield everything.setdefault(workspace.address.url, Automation())
+
+
+def hand_over(old: Workspace, new: Workspace) -> None:
+    """The old database is left with none, or it would go on taking the shop's files."""
+    with _editing_all(old) as everything:
+        ours = everything.pop(old.address.url, Automation())
+        theirs = everything.setdefault(new.address.url, ours)
+        taken = {job.target for job in theirs.jobs}
+        theirs.jobs += [job for job in ours.jobs if job.target not in taken]
+        if ours.mirror.url:
+            theirs.mirror = ours.mirror
+        if ours.webshop:
+            theirs.webshop, theirs.shorten = ours.webshop, ours.shorten
+
+
+@contextmanager
+def _editing_all(workspace: Workspace) -> Iterator[dict[str, Automation]]:
+    with filelock.FileLock(workspace.home / "automation.lock", mode=PRIVATE_FILE):
+        yield (everything := _read(workspace))
         databases = {url: asdict(one) for url, one in everything.items()}
         with writing(_path(workspace)) as partial:
             text = json.dumps({"version": AUTOMATION_VERSION, "databases": databases}, indent=2)

@@ -2,24 +2,39 @@
 
 import datetime
 from dataclasses import dataclass
+from enum import Enum, auto
+
+import peewee as pw
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
 from huellitas_desktop.shop.database import open_database
 from huellitas_desktop.shop.kinds import KINDS
+from huellitas_desktop.shop.settings import FIRST_CURRENCY, stored_settings
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.tables.run import Run, Status
+from huellitas_desktop.values.currency import local_currency
 
 _RECENT = datetime.timedelta(days=7)
 _MOST_RUNS = 1_000
 _NOT_LOADED = (Status.REFUSED, Status.FAILED, Status.INTERRUPTED)
 
 
+class FirstStep(Enum):
+    CATALOGUE = auto()
+    LIST = auto()
+    SALES = auto()
+
+
 @dataclass(frozen=True)
 class Overview:
     is_empty: bool
     shop_name: str
+    currency: str
+    """Its own, or else the likeliest."""
+    steps_left: list[FirstStep]
+    """None once the shop has sales and is no longer new."""
     unfinished: list[Run]
     """Files that were set aside, and recent runs that held rows or did nothing."""
 
@@ -28,8 +43,33 @@ def overview(workspace: Workspace, progress: Progress) -> Overview:
     with open_database(workspace.address, progress, create=False) as database:
         is_empty = not any(rows.exists(database, kind) for kind in KINDS.values())
         name = settings_in(workspace, database).name
+        currency = stored_settings(database).get("currency") or workspace.settings.currency
+        steps = _steps_left(database)
+        if FirstStep.SALES not in steps and not _is_new(database):
+            steps = []
         recent = runs.find(database, most=_MOST_RUNS, whole=False)
-    return Overview(is_empty, name, _unfinished(recent))
+    currency = currency or local_currency() or FIRST_CURRENCY
+    return Overview(is_empty, name, currency, steps, _unfinished(recent))
+
+
+def steps_left(workspace: Workspace, progress: Progress) -> list[FirstStep]:
+    """Those that a new shop is led to after a load."""
+    with open_database(workspace.address, progress, create=False) as database:
+        return _steps_left(database) if _is_new(database) else []
+
+
+def _is_new(database: pw.Database) -> bool:
+    began = runs.first_started(database)
+    return not began or began > datetime.datetime.now(datetime.UTC) - _RECENT
+
+
+def _steps_left(database: pw.Database) -> list[FirstStep]:
+    done = {
+        FirstStep.CATALOGUE: rows.exists(database, KINDS["products"]),
+        FirstStep.LIST: bool(runs.latest_lists(database, KINDS["products"])),
+        FirstStep.SALES: rows.exists(database, KINDS["sales"]),
+    }
+    return [step for step in FirstStep if not done[step]]
 
 
 def _unfinished(newest_first: list[Run]) -> list[Run]:

@@ -1,5 +1,7 @@
 """Reads and changes the settings that the shop's counters share."""
 
+from collections.abc import Mapping
+
 from huellitas_desktop.base.errors import Failure
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
@@ -20,15 +22,16 @@ def read(workspace: Workspace, progress: Progress) -> ShopSettings:
         return settings_in(workspace, database)
 
 
-def change(workspace: Workspace, name: str, value: str, progress: Progress) -> Run:
+def change(workspace: Workspace, typed: Mapping[str, str], progress: Progress) -> Run:
     """It is a run, so History shows it and can undo it."""
-    value = checked(name, value)
+    values = {name: checked(name, value) for name, value in typed.items()}
+    titles = ", ".join(_(_TITLES[name]) for name in values)
 
     def editor(desk: Desk) -> Edit:
-        before = rows.where(desk.database, SETTINGS, "name", [name])
-        changes = changing(desk.database, {name: value})
+        before = rows.where(desk.database, SETTINGS, "name", list(values))
+        changes = changing(desk.database, values)
         return Edit(
-            _("Setting changed: {name}").format(name=_(_TITLES[name])),
+            _("Setting changed: {name}").format(name=titles),
             SETTINGS,
             before,
             changes.tables[0].rows,

@@ -7,7 +7,7 @@ import peewee as pw
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.history import run_archive
-from huellitas_desktop.services.workspace import backups
+from huellitas_desktop.services.workspace import daily_backups
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop import changes as shop_changes
 from huellitas_desktop.shop.settings import move_in
@@ -27,7 +27,7 @@ def turn(
     committed to outlive a kill.
     """
     with writer_lock(database, progress):
-        backups.keep_daily(workspace, database, progress)
+        daily_backups.keep_daily(workspace, database, progress)
         runs.mark_interrupted(database)
         runs.save(database, run)
     with writer_lock(database, progress):

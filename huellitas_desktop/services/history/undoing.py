@@ -12,7 +12,7 @@ from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.history import run_archive
 from huellitas_desktop.services.history.past_runs import find_run
-from huellitas_desktop.services.workspace import backups, recipe_changes
+from huellitas_desktop.services.workspace import daily_backups, recipe_changes
 from huellitas_desktop.services.workspace.settings import Workspace, who
 from huellitas_desktop.shop import changes as shop_changes
 from huellitas_desktop.shop.catalogue.aliases import LINKS
@@ -94,7 +94,7 @@ def undo(
             undoing = _plan(database, run_id, progress)
             if not {run_id, *also}.issuperset(undoing.run_ids):
                 raise Blocked(undoing)
-            backups.keep_daily(workspace, database, progress)
+            daily_backups.keep_daily(workspace, database, progress)
             for run in (undoing.run, *undoing.later):  # the journal is about to lose their rows
                 run_archive.keep_cleaned(workspace, database, run, progress)
             when = display.moment(datetime.datetime.now())

@@ -63,7 +63,7 @@ def make_demo(workspace: Workspace, path: Path, seed: int, progress: Progress) -
                 raise Cancelled
             if run.status is not Status.LOADED:
                 raise Refusal("demo", Message("{text}", text=run.message))
-        shop_settings.change(making, "name", vocabulary("demo")["name"], progress)
+        shop_settings.change(making, {"name": vocabulary("demo")["name"]}, progress)
     return replace(workspace, address=LocalFile(path.absolute()))
 
 

@@ -2,6 +2,7 @@
 
 import datetime
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -9,19 +10,17 @@ from pathlib import Path
 
 import peewee as pw
 
-from huellitas_desktop.base.address import LocalFile
-from huellitas_desktop.base.errors import Failure, Refusal
+from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.database import finish_upgrade, open_database
 from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.settings import move_in, stored_settings
+from huellitas_desktop.shop.settings import SETTINGS, move_in, stored_settings
 from huellitas_desktop.store import migrations
 from huellitas_desktop.store.backups import archive, transfer
 from huellitas_desktop.store.backups.archive import Occasion
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.store.database.failures import database_errors
 from huellitas_desktop.store.database.lock import writer_lock
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.tables.schema import Schema
@@ -40,11 +39,13 @@ class Contents:
 def back_up(workspace: Workspace, path: Path, progress: Progress) -> Contents:
     address = workspace.address
     with open_database(address, progress, create=False) as database:
-        if not transfer.has_data(database):  # it might take the place of a good backup
+        if not has_data(database):  # it might take the place of a good backup
             sentence = N_("The database {address} holds nothing to back up.")
             raise Refusal("nothing-stored", Message(sentence, address=address))
-        _move_settings_in(workspace, database, progress)
-        return _write(database, path, progress)
+        move_settings_in(workspace, database, progress)
+        written = _write(database, path, progress)
+    archive.note_copy(address)
+    return written
 
 
 def compare(workspace: Workspace, path: Path, progress: Progress) -> tuple[Contents, Contents]:
@@ -53,7 +54,7 @@ def compare(workspace: Workspace, path: Path, progress: Progress) -> tuple[Conte
         _opened(path, progress) as backup,
         open_database(workspace.address, progress, create=False) as database,
     ):
-        return _contents(database), _contents(backup)
+        return contents(database), contents(backup)
 
 
 def restore(
@@ -66,7 +67,7 @@ def restore(
         open_database(workspace.address, progress, create=True) as database,
         writer_lock(database, progress),
     ):
-        if transfer.has_data(database):
+        if has_data(database):
             if not replace:
                 sentence = N_(
                     "The database {address} already holds data, and was left alone. To put the "
@@ -79,41 +80,38 @@ def restore(
             transfer.replace_all(backup, database, progress)
             runs.mark_interrupted(database)
             progress.check()
-        return _contents(backup), kept
+        return contents(backup), kept
 
 
-def start_the_day(workspace: Workspace, progress: Progress) -> None:
-    with open_database(workspace.address, progress, create=False) as database:
-        _move_settings_in(workspace, database, progress)
-        failures: tuple[type[Exception], ...] = Failure, *database_errors()
-        try:
-            keep_daily(workspace, database, progress)
-        except failures as error:
-            sentence = N_("Today's backup could not be made. {reason}")
-            raise Failure("daily-backup", Message(sentence, reason=str(error))) from error
-
-
-def _move_settings_in(workspace: Workspace, database: pw.Database, progress: Progress) -> None:
-    """This computer's currency from version 0.1.0, so that other counters and backups have it."""
+def move_settings_in(workspace: Workspace, database: pw.Database, progress: Progress) -> None:
+    """Stores the currency that version 0.1.0 kept on this computer, for other counters to have."""
     currency = workspace.settings.currency
-    if currency and "currency" not in stored_settings(database) and transfer.has_data(database):
+    if currency and "currency" not in stored_settings(database) and has_data(database):
         with writer_lock(database, progress), database.atomic():
             move_in(database, currency)
 
 
-def keep_daily(workspace: Workspace, database: pw.Database, progress: Progress) -> None:
-    """The local database as the day found it, unless it was begun today."""
-    address, today = workspace.address, datetime.date.today()
-    if isinstance(address, LocalFile) and not archive.has_daily(address, today):
-        began = runs.first_started(database)
-        if began and began.astimezone().date() < today:
-            archive.keep_copy(database, address, Occasion.DAILY, progress)
+def has_data(database: pw.Database) -> bool:
+    """A shop that has only been given its name or currency has none."""
+    return transfer.has_loads(database, but_for=SETTINGS.name)
 
 
-def _contents(database: pw.Database) -> Contents:
+@contextmanager
+def as_file(database: pw.Database, progress: Progress) -> Iterator[pw.Database]:
+    """Itself, or a server's copy: only a file's tables are known to be all ours."""
+    if isinstance(database, pw.SqliteDatabase):
+        yield database
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        transfer.copy_to_file(database, made := Path(folder) / "copy.db", progress)
+        with closing(pw.SqliteDatabase(str(made))) as copy:
+            yield copy
+
+
+def contents(database: pw.Database) -> Contents:
     latest = runs.latest_started(database)
     counts = {kind: rows.count(database, kind) for kind in KINDS.values()}
-    return Contents(counts, latest, transfer.has_data(database))
+    return Contents(counts, latest, has_data(database))
 
 
 def _write(
@@ -122,7 +120,7 @@ def _write(
     with archive.packing(path, progress, make_folder=make_folder) as made:
         transfer.copy_to_file(database, made, progress)
         with closing(pw.SqliteDatabase(str(made))) as copy:
-            return _contents(copy)
+            return contents(copy)
 
 
 @contextmanager

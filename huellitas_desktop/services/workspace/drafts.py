@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from huellitas_desktop.base.files import writing
+from huellitas_desktop.base.home import make_private_folder
 from huellitas_desktop.services.workspace.settings import Workspace
 
 
@@ -59,3 +60,8 @@ def exists(workspace: Workspace, draft_id: str) -> bool:
 def discard(workspace: Workspace, draft_id: str) -> None:
     for path in (_folder(workspace) / f"{draft_id}.json", attachment(workspace, draft_id)):
         path.unlink(missing_ok=True)
+
+
+def hand_over(old: Workspace, new: Workspace) -> None:
+    for path in list(_folder(old).glob("*")):
+        path.replace(make_private_folder(_folder(new)) / path.name)

@@ -15,7 +15,7 @@ from huellitas_desktop.base.address import Address, LocalFile, Server, parse_add
 from huellitas_desktop.base.errors import Failure, reason_for
 from huellitas_desktop.base.files import writing
 from huellitas_desktop.base.home import home_folder, make_home, settings_path
-from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace import passwords
 
@@ -39,6 +39,8 @@ class Settings:
     language: str = ""
     """Nothing follows the system."""
     torque: str = "oz-in"
+    second_folder: str = ""
+    """Where the daily backups are copied too."""
 
     translator: str = ""
     """The service, or nothing while translation is off."""
@@ -58,6 +60,10 @@ class Workspace:
     @property
     def demo_database(self) -> LocalFile:
         return LocalFile(self.home / "demo.db")
+
+    @property
+    def is_demo(self) -> bool:
+        return self.address == self.demo_database
 
 
 def who() -> str:
@@ -131,6 +137,18 @@ def switch_database(workspace: Workspace, address: Address) -> tuple[Workspace, 
         _account(address), address.password
     )
     return replace(workspace, address=address), remembered
+
+
+def cautions(is_remembered: bool) -> list[str]:
+    """What may keep the database just chosen from opening by itself next time."""
+    found = []
+    if not is_remembered:
+        found.append(_("This computer has no keyring, so the password is asked for each time."))
+    if database_override():
+        found.append(
+            _("HUELLITAS_DB is set, and chooses the database each time the program starts.")
+        )
+    return found
 
 
 def lacks_password(workspace: Workspace, progress: Progress) -> bool:

@@ -26,9 +26,10 @@ _ROWS_AT_ONCE = 20_000
 _BLOBS_AT_ONCE = 16
 
 
-def has_data(database: pw.Database) -> bool:
-    """Every stored row came with a load."""
+def has_loads(database: pw.Database, *, but_for: str) -> bool:
+    """Whether it has a recipe, or a load of any other kind. Every stored row came with one."""
     loads = RunRecord.status.in_([Status.LOADED.value, Status.UNDONE.value])
+    loads &= RunRecord.kind != but_for
     return bool(
         RunRecord.select().where(loads).exists(database) or RecipeRecord.select().exists(database)
     )

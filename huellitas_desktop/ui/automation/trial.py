@@ -1,18 +1,14 @@
 """Invented customers, and the demo shop."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from huellitas_desktop.base.address import LocalFile
 from huellitas_desktop.base.i18n import _
-from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.imports import generating
-from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.customers.customers import CUSTOMERS
+from huellitas_desktop.ui.shared.demo import open_demo
 from huellitas_desktop.ui.shared.shop import Place, Shop
-from huellitas_desktop.ui.shared.states import in_words
 from huellitas_desktop.ui.widgets.pieces import (
     Notice,
     button,
@@ -51,7 +47,10 @@ class TrialTab(QWidget):
             label(_("Demo shop"), "heading"),
             label(about, "muted"),
             None,
-            row(button(_("Open the demo shop"), self._open_demo, "store-outline"), None),
+            row(
+                button(_("Open the demo shop"), partial(open_demo, self, shop), "store-outline"),
+                None,
+            ),
         )
         self.setLayout(column(halves(card(customers), card(demo)), self._outcome, None, spacing=12))
 
@@ -65,23 +64,3 @@ class TrialTab(QWidget):
             lambda: self._outcome.say(Tone.GOOD, _("The customers are added."), see)
         )
         dialog.open()
-
-    def _open_demo(self) -> None:
-        workspace = self._shop.workspace
-
-        def work(progress: Progress) -> Workspace:
-            if (path := workspace.demo_database.path).exists():
-                return replace(workspace, address=LocalFile(path))
-            return generating.make_demo(workspace, path, 0, progress)
-
-        def done(demo: Workspace) -> None:
-            self._shop.use(demo)
-            self._shop.go(Place.HOME)
-
-        self._shop.tasks.start(
-            "demo",
-            _("Inventing the data"),
-            work,
-            done,
-            lambda error: self._outcome.say(Tone.BAD, in_words(error)),
-        )

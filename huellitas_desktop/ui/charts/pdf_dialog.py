@@ -51,7 +51,7 @@ class PdfDialog(WorkDialog):
         def write(progress: Progress) -> None:
             if name != self._stored_name:
                 self._stored_name = name
-                shop_settings.change(workspace, "name", name, progress)
+                shop_settings.change(workspace, {"name": name}, progress)
             save_pdf(
                 self._easel,
                 owners_report.gather(workspace, self._ask, sections, progress),

@@ -1,9 +1,8 @@
-"""The counter's page: a tab for each job, and the shop that they all have in hand."""
+"""The counter's page: the job in hand, and the shop that all the jobs share."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.importing.recipe.recipe import Recipe
@@ -18,9 +17,9 @@ from huellitas_desktop.ui.counter.jobs.receive import ReceiveView
 from huellitas_desktop.ui.counter.view import JobView
 from huellitas_desktop.ui.shared.jobs import Job, Start
 from huellitas_desktop.ui.shared.page import Page
-from huellitas_desktop.ui.shared.shop import Place, Shop
+from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import States
-from huellitas_desktop.ui.widgets.pieces import caption, column
+from huellitas_desktop.ui.widgets.pieces import column, label
 
 _VIEWS: dict[Job, type[JobView]] = {
     Job.LOOK_UP: LookUpView,
@@ -38,25 +37,15 @@ class CounterPage(Page):
         super().__init__(shop)
         self.job, self._address = Job.LOOK_UP, shop.workspace.address
         self._views: dict[Job, JobView] = {}
-        self._tabs, self._stack = QTabBar(), QStackedWidget()
-        self._tabs.setAccessibleName(_("Counter"))
-        self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has its key, in the menu
-        self._tabs.setExpanding(False)
-        for job in Job:
-            self._tabs.addTab(caption(job.title))
-        self._tabs.tabBarClicked.connect(self._tab_chosen)
+        self._title, self._stack = label(look="title", wrap=False), QStackedWidget()
         self._states = States(self._stack)
         shop.workspace_changed.connect(self._follow_workspace)
-        self.lay_out(column(self._tabs, self._states, grow=self._states))
+        self.lay_out(column(self._title, self._states, grow=self._states))
         self.present(Start(self.job))
 
     @property
     def view(self) -> JobView:
         return self._views[self.job]
-
-    def _tab_chosen(self, at: int) -> None:
-        if at >= 0:
-            self.shop.go(Place.COUNTER, Start(list(Job)[at]))
 
     def present(self, subject: object) -> None:
         if not isinstance(subject, Start):
@@ -65,7 +54,7 @@ class CounterPage(Page):
         if self.job not in self._views:
             self._views[self.job] = _VIEWS[self.job](self.shop)
             self._stack.addWidget(self.view)
-        self._tabs.setCurrentIndex(list(Job).index(self.job))
+        self._title.setText(self.job.title)
         self._stack.setCurrentWidget(self.view)
         self.setFocusProxy(self.view)
         self.view.begin(subject)

@@ -153,9 +153,7 @@ class RunDetails(QWidget):
                 f"export {path}",
                 _("Exporting"),
                 partial(past_runs.export_held, self._shop.workspace, run_id, path),
-                lambda _count: self._tell(
-                    Tone.GOOD, _("The held rows are in {path}").format(path=path)
-                ),
+                lambda _count: self._tell(Tone.GOOD, _("Saved: {title}").format(title=path.name)),
                 self._failed,
             )
 

@@ -20,11 +20,11 @@ from huellitas_desktop.sources.link_addresses import download_address, is_link
 from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.sources.pasted import PastedSource
 from huellitas_desktop.sources.pictures import PicturesSource, are_pictures
+from huellitas_desktop.ui.shared.demo import open_demo
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.widgets import dialogs, theme
 from huellitas_desktop.ui.widgets.pieces import (
     button,
-    card,
     column,
     form,
     label,
@@ -141,26 +141,15 @@ def drop_zone(parent: QWidget, shop: Shop) -> QFrame:
     )
 
 
-def samples(shop: Shop) -> QFrame:
-    cards = [
-        card(
-            column(
-                label(kind.label, "heading"),
-                label(_(kind.description), "muted"),
-                None,
-                row(
-                    button(
-                        _("Try the {kind} sample").format(kind=str(kind.label).lower()),
-                        partial(shop.go, Place.IMPORT, list(map(FileSource, samples_of(kind)))),
-                    ),
-                    None,
-                ),
-            )
-        )
-        for kind in KINDS.values()
-        if samples_of(kind)
-    ]
+def samples(parent: QWidget, shop: Shop) -> QFrame:
+    tries = []
+    for kind in KINDS.values():
+        if sources := list(map(FileSource, samples_of(kind))):
+            text = _("Try the {kind} sample").format(kind=str(kind.label).lower())
+            tries.append(button(text, partial(shop.go, Place.IMPORT, sources)))
+            tries[-1].setToolTip(_(kind.description))
     about = label(
         _("No file at hand? These invented ones are a little dirty, like real ones."), "muted"
     )
-    return panel(column(about, row(*cards, spacing=12)))
+    demo = button(_("Open the demo shop"), partial(open_demo, parent, shop), "store-outline")
+    return panel(column(about, row(*tries, None, demo)))

@@ -1,4 +1,4 @@
-"""Home: how the shop is doing, what needs attention, and where each job starts."""
+"""Home: how the shop is doing, what needs attention, and how a new shop begins."""
 
 from functools import partial
 
@@ -8,9 +8,12 @@ from huellitas_desktop.services.data import dashboard
 from huellitas_desktop.services.data.dashboard import Trade
 from huellitas_desktop.services.data.overview import Overview, overview
 from huellitas_desktop.ui.home.attention import Attention
-from huellitas_desktop.ui.home.counter import Unfinished, job_buttons
 from huellitas_desktop.ui.home.drop_zone import drop_strip, drop_zone, samples
+from huellitas_desktop.ui.home.first_steps import FirstSteps
 from huellitas_desktop.ui.home.trade import TradeView
+from huellitas_desktop.ui.home.unfinished import Unfinished
+from huellitas_desktop.ui.home.welcome import Welcome
+from huellitas_desktop.ui.shared.last_backup import LastBackup
 from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import States
@@ -30,20 +33,23 @@ class HomePage(Page):
             Attention(shop),
             TradeView(shop),
         )
+        self._welcome, self._steps, self._backup = Welcome(shop), FirstSteps(shop), LastBackup(shop)
         zone = drop_zone(self, shop)
-        self._welcome = panel(column(zone, samples(shop), spacing=12, grow=zone))
+        self._empty = panel(column(zone, samples(self, shop), spacing=12, grow=zone))
         self._strip = drop_strip(self, shop)
-        content = column(self._unfinished, self._attention, self._welcome, self._trade, spacing=10)
-        for part in (self._welcome, self._trade):
+        notices = self._unfinished, self._attention
+        content = column(*notices, self._welcome, self._steps, self._empty, self._trade, spacing=10)
+        for part in (self._empty, self._trade):
             content.setStretchFactor(part, 1)
         area = scrolling(content)
-        self._states = States(panel(column(area, job_buttons(shop), self._strip, grow=area)))
+        self._states = States(panel(column(area, self._strip, self._backup, grow=area)))
         self._states.loading()
         shop.automation_changed.connect(self.refresh_if_visible)
         self.lay_out(column(row(self._title, None, self._about), self._states, grow=self._states))
 
     def refresh(self) -> None:
         self._unfinished.refresh()
+        self._backup.refresh()
         work = partial(overview, self.shop.workspace)
         self.shop.tasks.start("home", _("Opening the database"), work, self._show, self._failed)
 
@@ -52,16 +58,21 @@ class HomePage(Page):
             self._states.failed(error, self.shop, self.refresh)
 
     def _show(self, found: Overview) -> None:
-        self._title.setText(
-            _("Welcome to Huellitas")
-            if found.is_empty
-            else shorten(found.shop_name, 40) or _("Home")
-        )
-        self._welcome.setVisible(found.is_empty)
+        is_first_start = found.is_empty and not found.shop_name
+        unnamed = _("Welcome to Huellitas") if found.is_empty else _("Home")
+        self._title.setText(shorten(found.shop_name, 40) or unnamed)
+        self._welcome.setVisible(is_first_start)
+        if is_first_start:
+            self._welcome.offer(found.currency)
+        self._steps.show_steps([] if is_first_start else found.steps_left)
+        self._empty.setVisible(found.is_empty)
         for part in (self._trade, self._strip, self._about):
             part.setVisible(not found.is_empty)
+        self._backup.setVisible(not found.is_empty and not self.shop.workspace.is_demo)
         self._attention.show_runs(found.unfinished)
         self._states.show_content()
+        if is_first_start and self.hasFocus():
+            self._welcome.name.setFocus()
         if not found.is_empty:
             work = partial(dashboard.trade, self.shop.workspace)
             self.shop.tasks.start(

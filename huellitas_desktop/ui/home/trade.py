@@ -55,7 +55,7 @@ class TradeView(QWidget):
         return icon_button(_("See {kind}").format(kind=title), go, "chevron-right")
 
     def show_trade(self, trade: Trade) -> None:
-        refill(self._tiles, *map(self._tile, trade.tiles) if trade.tiles else (self._no_sales(),))
+        refill(self._tiles, *map(self._tile, trade.tiles))
         has_trend = bool(trade.trend and trade.trend.marks)
         if trade.trend and has_trend:
             if self._plot is None:
@@ -88,11 +88,6 @@ class TradeView(QWidget):
         )
         refill(self._best, top, grid, None)
         self._sellers.setVisible(bool(trade.best))
-
-    def _no_sales(self) -> QWidget:
-        text = label(_("Load your till's sales, with their dates, to see how the shop is doing."))
-        start = button(_("Import a file"), partial(self._shop.go, Place.IMPORT), "tray-arrow-down")
-        return card(row(text, start, grow=text), 14)
 
     def _tile(self, tile: Tile) -> QWidget:
         change: list[QWidget] = []

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from huellitas_desktop.base.address import Address, parse_address
+from huellitas_desktop.base.address import Address, LocalFile, Server, parse_address
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import LANGUAGES, _
 from huellitas_desktop.base.progress import Progress
@@ -14,15 +14,15 @@ from huellitas_desktop.services.data.browsing import stored_counts
 from huellitas_desktop.services.workspace import settings
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.tables.schema import Schema
+from huellitas_desktop.ui.settings.backups import BackupSettings
 from huellitas_desktop.ui.settings.database_form import DatabaseForm
 from huellitas_desktop.ui.settings.recipes import RecipeSettings
 from huellitas_desktop.ui.settings.shared import SharedSettings
 from huellitas_desktop.ui.settings.translation import TranslationSettings
-from huellitas_desktop.ui.shared import backup_dialogs
+from huellitas_desktop.ui.shared.move_dialog import MoveDialog
 from huellitas_desktop.ui.shared.page import Page
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
-from huellitas_desktop.ui.widgets import dialogs
 from huellitas_desktop.ui.widgets.pieces import (
     Notice,
     Picker,
@@ -46,11 +46,13 @@ class SettingsPage(Page):
         self._form, self.outcome = DatabaseForm(), Notice()
         self._form.fill(workspace.default_database)
         self._form.fill(workspace.address)
+        self._shown = workspace.address
         self._form.edited.connect(self.outcome.hide)
         buttons = row(
             button(_("Test connection"), partial(self._with_address, self._test), "connection"),
             button(_("Use this database"), partial(self._with_address, self._use), look="primary"),
             None,
+            button(_("Move to a server…"), lambda: MoveDialog(self, shop).open()),
         )
         database = column(
             label(_("Database"), "heading"),
@@ -73,24 +75,11 @@ class SettingsPage(Page):
             form((_("Language"), self._language), (_("Appearance"), self._theme)),
             self._told,
         )
-        place = label(workspace.home, "muted")
-        open_home = button(
-            _("Open the folder"),
-            partial(dialogs.open_outside, self, workspace.home),
-            "folder-outline",
-        )
-        saved = Notice()
-        tools = row(
-            button(_("Back up everything…"), partial(backup_dialogs.back_up, self, shop, saved)),
-            button(_("Restore a backup…"), partial(backup_dialogs.restore, self, shop)),
-            None,
-        )
-        files = column(
-            label(_("Backups and logs"), "heading"), row(place, open_home, grow=place), tools, saved
-        )
-
+        self._backups = BackupSettings(shop)
         self._recipes = RecipeSettings(shop)
-        left = column(card(database), card(column(self.shared)), card(files), None, spacing=12)
+        left = column(
+            card(column(self.shared)), card(column(self._backups)), card(database), None, spacing=12
+        )
         right = column(
             card(preferences),
             card(column(self._recipes)),
@@ -102,7 +91,11 @@ class SettingsPage(Page):
         self.lay_out(column(label(_("Settings"), "title"), content, spacing=12, grow=content))
 
     def refresh(self) -> None:
+        if self._shown != self.shop.workspace.address:  # never over typing
+            self._shown = self.shop.workspace.address
+            self._form.fill(self._shown)
         self.shared.refresh()
+        self._backups.refresh()
         self._recipes.refresh()
 
     def _hints(self) -> list[Notice]:
@@ -145,20 +138,23 @@ class SettingsPage(Page):
     def _use(self, address: Address) -> None:
         workspace = self.shop.workspace
 
-        def work(progress: Progress) -> tuple[Workspace, bool]:
-            stored_counts(address, progress)
+        def work(progress: Progress) -> tuple[Workspace, bool] | None:
+            is_empty = not any(stored_counts(address, progress).values())
+            if is_empty and isinstance(address, Server) and _has_a_shop(workspace, progress):
+                return None
             progress.check()
             return settings.switch_database(workspace, address)
 
-        def done(result: tuple[Workspace, bool]) -> None:
-            switched, password_kept = result
+        def done(result: tuple[Workspace, bool] | None) -> None:
+            if result is None:
+                assert isinstance(address, Server)
+                MoveDialog(self, self.shop, address).open()
+                return
+            switched, is_remembered = result
             self.shop.use(switched)
-            text = _("Now using {address}.").format(address=address)
-            if not password_kept:
-                text += " " + _(
-                    "This computer has no keyring, so the password is asked for each time."
-                )
-            self.outcome.say(Tone.GOOD if password_kept else Tone.WARNING, text)
+            cautions = settings.cautions(is_remembered)
+            text = " ".join([_("Now using {address}.").format(address=address), *cautions])
+            self.outcome.say(Tone.WARNING if cautions else Tone.GOOD, text)
 
         self.shop.tasks.start("connection", _("Connecting"), work, done, self._failed)
 
@@ -185,3 +181,11 @@ class SettingsPage(Page):
             self._told.say(Tone.INFO, text)
         else:
             self.shop.language_changed.emit()
+
+
+def _has_a_shop(workspace: Workspace, progress: Progress) -> bool:
+    """In a file of its own, which an empty server would leave behind."""
+    with suppress(Refusal):
+        if isinstance(workspace.address, LocalFile) and not workspace.is_demo:
+            return any(stored_counts(workspace.address, progress).values())
+    return False

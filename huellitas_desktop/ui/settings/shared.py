@@ -3,19 +3,17 @@
 import zoneinfo
 from functools import partial
 
-import babel.numbers
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.data import shop_settings
 from huellitas_desktop.shop.settings import ShopSettings
+from huellitas_desktop.ui.shared.currencies import offer_currencies
 from huellitas_desktop.ui.shared.shop import Shop
 from huellitas_desktop.ui.shared.states import in_words
 from huellitas_desktop.ui.widgets.pieces import Notice, Picker, column, form, label
 from huellitas_desktop.ui.widgets.theme import Tone
-from huellitas_desktop.values import display
-from huellitas_desktop.values.currency import currency_codes
 
 
 class SharedSettings(QWidget):
@@ -51,11 +49,7 @@ class SharedSettings(QWidget):
 
     def _show(self, found: tuple[ShopSettings, set[str]]) -> None:
         settings, zones = found
-        names = partial(babel.numbers.get_currency_name, locale=display.locale())
-        codes = sorted({*currency_codes(), settings.currency})
-        self.currency.offer(
-            [(f"{code} · {names(code)}", code) for code in codes], settings.currency
-        )
+        offer_currencies(self.currency, settings.currency)
         self.zone.offer(
             [(zone, zone) for zone in sorted({*zones, settings.timezone})], settings.timezone
         )
@@ -70,7 +64,7 @@ class SharedSettings(QWidget):
 
     def _change(self, name: str, value: str) -> None:
         shop = self._shop
-        work = partial(shop_settings.change, shop.workspace, name, value)
+        work = partial(shop_settings.change, shop.workspace, {name: value})
         shop.tasks.start(
             f"setting {name}",
             _("Saving"),

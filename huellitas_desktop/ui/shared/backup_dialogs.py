@@ -1,6 +1,7 @@
 """Backing everything up, and restoring it."""
 
 import datetime
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -23,10 +24,13 @@ from huellitas_desktop.values import display
 
 def back_up(parent: QWidget, shop: Shop, notice: Notice) -> None:
     if path := dialogs.choose_export(parent, f"huellitas_{datetime.date.today()}", "zip"):
-        text, close = _("Backed up to {path}. {contents}"), (_("Close"), notice.hide)
+        close = _("Close"), notice.hide
 
-        def done(contents: Contents) -> None:
-            notice.say(Tone.GOOD, text.format(path=path, contents=contents), close)
+        def done(_contents: Contents) -> None:
+            folder = _("Open the folder"), partial(dialogs.open_outside, parent, path.parent)
+            text = _("Everything is backed up in “{name}”.").format(name=path.name)
+            notice.say(Tone.GOOD, text, folder, close)
+            shop.backed_up.emit()
 
         shop.tasks.start(
             "backup",
@@ -42,11 +46,25 @@ def restore(parent: QWidget, shop: Shop) -> None:
         RestoreDialog(parent, shop, path).open()
 
 
+def show_sides(grid: Grid, sides: Mapping[str, Contents]) -> None:
+    """What each of some databases holds, under its title."""
+    each = list(sides.values())
+    rows = [
+        [str(kind.label), *(display.number(side.rows[kind]) for side in each)]
+        for kind in each[0].rows
+    ]
+    rows.append(
+        [_("Latest run"), *(display.moment(s.last_run) if s.last_run else "—" for s in each)]
+    )
+    headings = [Heading(""), *(Heading(title, numeric=True) for title in sides)]
+    grid.show_rows(headings, [Row("", list(map(Cell, texts))) for texts in rows])
+
+
 class RestoreDialog(WorkDialog):
     def __init__(self, parent: QWidget, shop: Shop, path: Path) -> None:
         self._path, self._replace = path, False
         self._grid, self._warning = Grid(_("Contents"), whole_rows=True), Notice()
-        about = _("From {path}, into {address}").format(path=path, address=shop.workspace.address)
+        about = _("From “{name}”, into the database in use.").format(name=path.name)
         content = column(label(about, "muted"), self._grid, self._warning, grow=self._grid)
         super().__init__(parent, shop, _("Restore a backup"), content, _("Restore"))
         self.resize(680, 420)
@@ -55,25 +73,14 @@ class RestoreDialog(WorkDialog):
         )
 
     def _show(self, sides: tuple[Contents, Contents]) -> None:
-        rows = [
-            [str(kind.label), *(display.number(side.rows[kind]) for side in sides)]
-            for kind in sides[0].rows
-        ]
-        rows.append(
-            [_("Latest run"), *(display.moment(s.last_run) if s.last_run else "—" for s in sides)]
-        )
-        headings = [
-            Heading(""),
-            *(Heading(t, numeric=True) for t in (_("Now"), _("In the backup"))),
-        ]
-        self._grid.show_rows(headings, [Row("", list(map(Cell, texts))) for texts in rows])
+        show_sides(self._grid, {_("Now"): sides[0], _("In the backup"): sides[1]})
         self._replace = sides[0].has_data
         if self._replace:
             text = _(
                 "All data, recipes and history in the database are replaced, for every counter. "
-                "A backup of them is saved first, in {path}"
+                "A backup of them is saved first, with the daily ones."
             )
-            self._warning.say(Tone.WARNING, text.format(path=backups_folder()))
+            self._warning.say(Tone.WARNING, text)
             self.action.setText(_("Replace everything"))
 
     def submit(self) -> None:

@@ -25,6 +25,12 @@ class Job(Enum):
     def icon(self) -> str:
         return str(self.value[1])
 
+    @property
+    def keys(self) -> str:
+        """Its shortcuts, with a space between them."""
+        own = "Ctrl+K " if self is Job.LOOK_UP else ""
+        return f"{own}Alt+{list(Job).index(self) + 1}"
+
 
 class Start(NamedTuple):
     job: Job

@@ -1,9 +1,12 @@
 """The fields that make up a PostgreSQL server's address."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from huellitas_desktop.base.address import Server
+from huellitas_desktop.base.address import Server, parse_address
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.ui.widgets.pieces import Picker, column, form
@@ -31,6 +34,7 @@ class ServerForm(QWidget):
         self._port.setRange(1, 65535)
         for box in boxes:
             box.textEdited.connect(self.edited)
+        self._host.editingFinished.connect(self._take_apart)
         fields = form(
             (_("Server"), self._host),
             (_("Port"), self._port),
@@ -55,11 +59,23 @@ class ServerForm(QWidget):
         self._user.setText(address.user)
         self.password.setText(address.password or "")
 
+    def _take_apart(self) -> None:
+        """Hosts give the whole address in one line."""
+        with suppress(Refusal):
+            if isinstance(whole := parse_address(self._host.text()), Server):
+                self.fill(replace(whole, password=whole.password or self.password.text()))
+
     @property
     def is_blank(self) -> bool:
         return not (self._host.text().strip() or self._name.text().strip())
 
     def address(self) -> Server:
+        self._take_apart()
+        if "://" in self._host.text():  # not repeated in the message: it may hold a password
+            raise Refusal(
+                "bad-address",
+                Message(N_("Write the server's address like postgresql://user@host/shop.")),
+            )
         host, name, user = (box.text().strip() for box in (self._host, self._name, self._user))
         if not host or not name:
             raise Refusal("bad-address", Message(N_("Fill in the server and the database.")))

@@ -27,6 +27,7 @@ class Shop(QObject):
     """Something was written, or another database was chosen: views refresh from this alone."""
     workspace_changed = Signal()
     automation_changed = Signal()
+    backed_up = Signal()
     language_changed = Signal()
     go_to = Signal(object, object)
     """A `Place`, and what to show there or None."""

@@ -15,22 +15,23 @@ from PySide6.QtGui import (
     QDropEvent,
     QGuiApplication,
     QKeyEvent,
-    QKeySequence,
     QPaintEvent,
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from huellitas_desktop import ui
+from huellitas_desktop.base.address import Address
 from huellitas_desktop.base.errors import Failure
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.ui.shared.jobs import Job, Start
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shell.busy import BusyBar
+from huellitas_desktop.ui.shell.menus import Menus
 from huellitas_desktop.ui.shell.sidebar import Sidebar
 from huellitas_desktop.ui.widgets import dialogs, theme
 from huellitas_desktop.ui.widgets.focus import move_focus, typed_text
-from huellitas_desktop.ui.widgets.pieces import Notice, caption, column, panel, row
+from huellitas_desktop.ui.widgets.pieces import Notice, column, panel, row
 from huellitas_desktop.ui.widgets.theme import Tone
 
 if TYPE_CHECKING:
@@ -86,7 +87,9 @@ class Window(QMainWindow):
         self.shop.workspace_changed.connect(self._mark_demo)
         self.clock: Clock | None = None
         self._is_filled = False
-        self._add_menu()
+        self._started: Address | None = None
+        self._job = Job.LOOK_UP
+        self.menus = Menus(self, self.shop, self._notice)
         self._sidebar.mark(Place.HOME)
         if frame_first:
             QTimer.singleShot(_UNSEEN_MS, self, self._fill)
@@ -102,50 +105,27 @@ class Window(QMainWindow):
         if self._is_filled:
             return
         self._is_filled = True
-        from huellitas_desktop.services.workspace.backups import start_the_day
         from huellitas_desktop.ui.automation.clock import Clock
 
         self.clock = Clock(self.shop)
         self.shop.go(Place.HOME)
-        work = partial(start_the_day, self.shop.workspace)
-        self.shop.tasks.start(
-            "start", _("Opening the database"), work, lambda _done: None, self._not_started
-        )
+        self._start_the_day()
+        self.shop.workspace_changed.connect(self._start_the_day)
 
-    def _add_menu(self) -> None:
-        menu, shop = self.menuBar().addMenu(_("&File")), self.shop
-        for text, keys, action in (
-            (_("Import a file…"), "Ctrl+O", self._choose_file),
-            (_("Back up everything…"), "", self._back_up),
-            (_("Restore a backup…"), "", self._restore),
-            (_("Quit"), "Ctrl+Q", self.close),
-        ):
-            item = menu.addAction(text)
-            item.setShortcut(QKeySequence(keys))
-            item.triggered.connect(lambda _checked=False, action=action: action())
-        menu = self.menuBar().addMenu(_("&Counter"))
-        for number, job in enumerate(Job, 1):
-            item = menu.addAction(caption(job.title))
-            own = ["Ctrl+K"] if job is Job.LOOK_UP else []
-            item.setShortcuts([QKeySequence(one) for one in (*own, f"Alt+{number}")])
-            item.triggered.connect(
-                lambda _checked=False, job=job: shop.go(Place.COUNTER, Start(job))
+    def _start_the_day(self) -> None:
+        """Once for each database, and again when it has been given its password."""
+        from huellitas_desktop.services.workspace.daily_backups import start_the_day
+
+        workspace = self.shop.workspace
+        if self._started is not workspace.address:
+            self._started = workspace.address
+            self.shop.tasks.start(
+                "start",
+                _("Opening the database"),
+                partial(start_the_day, workspace),
+                lambda _done: self.shop.backed_up.emit(),
+                self._not_started,
             )
-
-    def _choose_file(self) -> None:
-        from huellitas_desktop.ui.home.drop_zone import choose_file
-
-        choose_file(self, self.shop)
-
-    def _back_up(self) -> None:
-        from huellitas_desktop.ui.shared.backup_dialogs import back_up
-
-        back_up(self, self.shop, self._notice)
-
-    def _restore(self) -> None:
-        from huellitas_desktop.ui.shared.backup_dialogs import restore
-
-        restore(self, self.shop)
 
     def _not_started(self, error: Exception) -> None:
         """Any other trouble with the database is told by the page that meets it."""
@@ -172,12 +152,15 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(page)
         if not page.isAncestorOf(self.focusWidget()):
             page.setFocus()
-        self._sidebar.mark(place)
+        if isinstance(subject, Start):
+            self._job = subject.job
+        self.menus.in_hand = self._job if place is Place.COUNTER else place
+        self._sidebar.mark(self.menus.in_hand)
 
     def _mark_demo(self) -> None:
         workspace = self.shop.workspace
         self._demo.hide()
-        if workspace.address != workspace.demo_database:
+        if not workspace.is_demo:
             self._own = workspace.address
         elif workspace.address != self._own:
             text = _("This is the demo shop. Your own folders, links and mirror wait meanwhile.")

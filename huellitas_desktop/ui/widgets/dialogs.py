@@ -68,8 +68,11 @@ def choose_database(parent: QWidget, current: str) -> Path | None:
     return Path(name) if name else None
 
 
-def _message(parent: QWidget | None, text: str, buttons: QMessageBox.StandardButton) -> int:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Huellitas Desktop", text, buttons, parent)
+def _message(
+    parent: QWidget | None, text: str, buttons: QMessageBox.StandardButton, is_trouble: bool = True
+) -> int:
+    icon = QMessageBox.Icon.Warning if is_trouble else QMessageBox.Icon.Information
+    box = QMessageBox(icon, "Huellitas Desktop", text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDefaultButton(QMessageBox.StandardButton.No)  # for the Enter that ends a scan
     answer = box.exec()
@@ -77,8 +80,8 @@ def _message(parent: QWidget | None, text: str, buttons: QMessageBox.StandardBut
     return answer
 
 
-def tell(parent: QWidget | None, text: str) -> None:
-    _message(parent, text, QMessageBox.StandardButton.Ok)
+def tell(parent: QWidget | None, text: str, *, is_trouble: bool = True) -> None:
+    _message(parent, text, QMessageBox.StandardButton.Ok, is_trouble)
 
 
 def confirm(parent: QWidget, text: str) -> bool:

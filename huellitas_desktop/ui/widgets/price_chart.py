@@ -106,8 +106,7 @@ class PriceChart(QFrame):
         self._box.setYRange(-1, 1, padding=0)
 
     def _describe(self, spread: Spread) -> None:
-        titles = {"cost": _("Costs in {currency}"), "total": _("Totals in {currency}")}
-        title = titles.get(spread.field, _("Prices in {currency}"))
+        title = _("Costs in {currency}") if spread.field == "cost" else _("Prices in {currency}")
         self._title.setText(title.format(currency=spread.currency))
         figures = ngettext(
             "{count} row: {median}",

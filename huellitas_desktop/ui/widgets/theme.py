@@ -172,8 +172,9 @@ def _style_sheet(c: _Colours) -> str:
     #places {{ background: #12302f; }}
     #places QLabel {{ color: #e6f1f0; }}
     #places QLabel[look="muted"] {{ color: #9dbab7; }}
+    #places QLabel[look="group"] {{ color: #9dbab7; font-size: 11px; padding: 12px 6px 3px; }}
     #places QPushButton {{ background: transparent; border: 1px solid transparent; color: #d5e6e4;
-        padding: 9px 10px; text-align: left; }}
+        padding: 6px 8px; text-align: left; }}
     #places QPushButton:hover {{ border-color: #4a7f7b; }}
     #places QPushButton:focus {{ border-color: white; }}
     #places QPushButton:checked {{ background: {ACCENT}; color: white; font-weight: 600; }}

@@ -47,7 +47,7 @@ class WizardPage(Page):
         for step in self.steps:
             self._stack.addWidget(step)
         zone = drop_zone(self, shop)
-        self._start = panel(column(zone, samples(shop), spacing=12, grow=zone))
+        self._start = panel(column(zone, samples(self, shop), spacing=12, grow=zone))
         self._stack.addWidget(self._start)
         self._first_rows = FirstRows()
         self._stack.addWidget(self._first_rows)

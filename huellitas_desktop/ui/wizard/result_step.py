@@ -4,10 +4,12 @@ from collections import Counter
 from functools import partial
 
 from huellitas_desktop.base.i18n import _, ngettext
+from huellitas_desktop.services.data.overview import FirstStep, steps_left
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.ui.data.their_file import choose_their_file
 from huellitas_desktop.ui.history.undo import UndoDialog
+from huellitas_desktop.ui.home import first_steps
 from huellitas_desktop.ui.shared.counts import (
     STATUS_TONES,
     CountTiles,
@@ -31,8 +33,9 @@ class ResultStep(Step):
         """Over all the files that were picked together."""
         self.outcome, self._held, self._tiles = Notice(), Notice(), CountTiles()
         self._totals, self._buttons, self.chart = label(look="muted"), row(), PriceChart()
-        parts = self.outcome, self._held, self._tiles, self._totals, self._buttons, self.chart
-        layout = column(*parts, spacing=12, grow=self.chart)
+        self._next = Notice()
+        parts = self.outcome, self._held, self._tiles, self._totals, self._buttons, self._next
+        layout = column(*parts, self.chart, spacing=12, grow=self.chart)
         layout.addStretch()
         self.setLayout(layout)
 
@@ -41,13 +44,13 @@ class ResultStep(Step):
         if run is None or preview is None or preview.attempt.kind is None:
             return
         loaded, kind = run.status is Status.LOADED, preview.attempt.kind
-        text = _("Loaded as run {number}. A cleaned copy is saved in {path}")
+        text = _("Loaded as run {number}. You can undo it here, or later in History.")
         changed = loaded and bool(run.counts.added + run.counts.updated + run.counts.removed)
         if loaded and not changed:
             text = _("Nothing had to change. It is recorded as run {number}.")
         self.outcome.say(
             STATUS_TONES[run.status],
-            text.format(number=run.id, path=run.backup) if loaded else run.message,
+            text.format(number=run.id) if loaded else run.message,
         )
         held = ngettext(
             "{count} row was held, and is not loaded.",
@@ -78,6 +81,18 @@ class ResultStep(Step):
         if changed and run.id:
             places.append(button(_("Undo…"), partial(self._undo, run), "undo"))
         refill(self._buttons, *places, *file_buttons(self, self.draft.shop, run), None)
+        self._next.hide()
+        if loaded:
+            shop = self.draft.shop
+            work = partial(steps_left, shop.workspace)
+            shop.tasks.start(
+                "first steps", "", work, self._lead_on, lambda _error: None, quiet=True
+            )
+
+    def _lead_on(self, left: list[FirstStep]) -> None:
+        if left:
+            text, action = first_steps.next_step(self, self.draft.shop, left[0])
+            self._next.say(Tone.INFO, text, action)
 
     def _undo(self, run: Run) -> None:
         """Back to Review with the same answers, so that a wrong one can be put right."""

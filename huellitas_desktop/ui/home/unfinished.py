@@ -1,4 +1,4 @@
-"""Home's way to the counter: its jobs, and the work that was left unfinished."""
+"""The work that was left unfinished, and the way back to it."""
 
 from functools import partial
 
@@ -12,18 +12,10 @@ from huellitas_desktop.ui.shared.jobs import Job, Start
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.shared.states import in_words
 from huellitas_desktop.ui.widgets import dialogs
-from huellitas_desktop.ui.widgets.pieces import Notice, button, column, panel, refill, row
+from huellitas_desktop.ui.widgets.pieces import Notice, column, refill
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import display
 from huellitas_desktop.values.text import shorten
-
-
-def job_buttons(shop: Shop) -> QWidget:
-    jobs = (job for job in Job if job is not Job.ON_ORDER)
-    starts = (
-        button(job.title, partial(shop.go, Place.COUNTER, Start(job)), job.icon) for job in jobs
-    )
-    return panel(row(*starts, spacing=6))
 
 
 class Unfinished(QWidget):

@@ -1,0 +1,80 @@
+"""The first start: the shop's name and currency, or the way to a shop that exists already."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.data import shop_settings
+from huellitas_desktop.ui.shared import backup_dialogs
+from huellitas_desktop.ui.shared.currencies import offer_currencies
+from huellitas_desktop.ui.shared.shop import Shop
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets.pieces import (
+    Notice,
+    Picker,
+    button,
+    card,
+    column,
+    form,
+    label,
+    row,
+)
+from huellitas_desktop.ui.widgets.theme import Tone
+
+
+class Welcome(QWidget):
+    def __init__(self, shop: Shop) -> None:
+        super().__init__()
+        self._shop, self._told = shop, Notice()
+        self.name, self._currency = QLineEdit(), Picker(_("Currency"))
+        self._offered = ""
+        self.name.returnPressed.connect(self._save)
+        about = _("A price with no currency, or with a bare $, is taken to be in this one.")
+        new = column(
+            label(_("Tell us about your shop"), "heading"),
+            form((_("The shop's name"), self.name), (_("Currency"), self._currency)),
+            label(about, "muted"),
+            self._told,
+            row(None, button(_("Start"), self._save, look="primary")),
+        )
+        existing = column(
+            label(_("Do you use Huellitas already?"), "heading"),
+            label(_("Bring your shop to this computer."), "muted"),
+            None,
+            button(
+                _("Restore a backup…"),
+                partial(backup_dialogs.restore, self, shop),
+                "backup-restore",
+            ),
+            button(_("Connect to the shop's server…"), self._connect, "server-network"),
+        )
+        both = row(card(new), card(existing), spacing=12)
+        both.setStretch(0, 2)
+        both.setStretch(1, 1)
+        self.setLayout(both)
+
+    def offer(self, currency: str) -> None:
+        if currency != self._offered:  # never over a choice
+            self._offered = currency
+            offer_currencies(self._currency, currency)
+
+    def _save(self) -> None:
+        if not self.name.text().strip():
+            self._told.say(Tone.WARNING, _("Type the shop's name. It goes on labels and reports."))
+            self.name.setFocus()
+            return
+        self._told.hide()
+        shop, typed = self._shop, {"name": self.name.text(), "currency": self._currency.value}
+        shop.tasks.start(
+            "welcome",
+            _("Saving"),
+            partial(shop_settings.change, shop.workspace, typed),
+            lambda _run: shop.use(shop.workspace),
+            lambda error: self._told.say(Tone.BAD, in_words(error)),
+        )
+
+    def _connect(self) -> None:
+        from huellitas_desktop.ui.shared.move_dialog import MoveDialog
+
+        MoveDialog(self, self._shop, title=_("Connect to the shop's server")).open()
