@@ -73,5 +73,6 @@ def test_every_page_fits_a_small_screen(open_window, shop, speak):
     for place in Place:
         clerk.window.shop.go(place)
         clerk.settle()
-        needed = clerk.window.minimumSizeHint()
-        assert (needed.width() <= 1350, needed.height() <= 700) == (True, True), (place, needed)
+        needed = clerk.window.pages[place].minimumSizeHint()
+        assert (needed.width() <= 1160, needed.height() <= 680) == (True, True), (place, needed)
+    assert clerk.window.width() == 1366

@@ -60,7 +60,7 @@ def codes(run):
 
 class Shop:
     def __init__(self, folder, url=None):
-        self.folder = folder
+        self.folder, self.url = folder, url
         home = folder / "home"
         home.mkdir(parents=True, exist_ok=True)
         address = parse_address(url) if url else LocalFile(home / "huellitas.db")

@@ -20,7 +20,7 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Manual"))
-        self._texts = {path: path.read_text(encoding="utf-8") for path in _pages()}
+        self._texts = _pages()
         self._listed: list[Path] = []
         self.reader, self._list, self._search = Reader(), wrapping_list(_("Pages")), QLineEdit()
         self._search.setAccessibleName(_("Search the manual"))
@@ -28,14 +28,14 @@ class Manual(QDialog):
         self._search.setClearButtonEnabled(True)
         self._search.textChanged.connect(self._list_pages)
         self._list.currentRowChanged.connect(self._chosen)
-        self.reader.sourceChanged.connect(self._mark)
-        back = button(_("Back"), self.reader.backward, "chevron-left")
-        back.setEnabled(False)
-        self.reader.backwardAvailable.connect(back.setEnabled)
+        self.reader.moved.connect(self._mark)
+        self._back = button(_("Back"), self.reader.go_back, "chevron-left")
         QShortcut(QKeySequence.StandardKey.Find, self, self._search.setFocus)
         self._none = label(_("No page has those words."), "muted")
         english = label(_("The other pages are in English."), "muted")
-        side = panel(column(self._search, self._none, self._list, english, back, grow=self._list))
+        side = panel(
+            column(self._search, self._none, self._list, english, self._back, grow=self._list)
+        )
         english.setVisible(language() != "en")
         side.setFixedWidth(240)
         layout = row(side, self.reader, spacing=12, grow=self.reader)
@@ -54,7 +54,7 @@ class Manual(QDialog):
         self.show()
         self.raise_()
         self.activateWindow()
-        self.reader.setSource(url)
+        self.reader.read(url)
         self.reader.setFocus()
 
     def _list_pages(self) -> None:
@@ -69,21 +69,25 @@ class Manual(QDialog):
 
     def _mark(self) -> None:
         page = self.reader.page
+        self._back.setEnabled(len(self.reader.trail) > 1)
         self._list.setCurrentRow(self._listed.index(page) if page in self._listed else -1)
 
     def _chosen(self, at: int) -> None:
         if at >= 0 and self._listed[at] != self.reader.page:
-            self.reader.setSource(QUrl.fromLocalFile(str(self._listed[at])))
+            self.reader.read(QUrl.fromLocalFile(str(self._listed[at])))
             if words := self._search.text().split():
                 self.reader.moveCursor(QTextCursor.MoveOperation.Start)
                 self.reader.find(max(words, key=len))
 
 
-def _pages() -> list[Path]:
-    """Staff's first, in their language."""
+def _pages() -> dict[Path, str]:
+    """Staff's first, in their language, and the others by title."""
     staffs = FIRST_IMPORT, EVERYDAY
-    others = [path for path in MANUAL.glob("*.md") if path.name not in staffs]
-    return [MANUAL / _(name) for name in staffs] + sorted(others)
+    others = (path for path in MANUAL.glob("*.md") if path.name not in staffs)
+    first = [MANUAL / _(name) for name in staffs]
+    texts = {path: path.read_text(encoding="utf-8") for path in (*first, *others)}
+    order = sorted(texts, key=lambda path: "" if path in first else _title(texts[path]))
+    return {path: texts[path] for path in order}
 
 
 def _title(text: str) -> str:

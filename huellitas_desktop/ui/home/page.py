@@ -71,7 +71,7 @@ class HomePage(Page):
         self._backup.setVisible(not found.is_empty and not self.shop.workspace.is_demo)
         self._attention.show_runs(found.unfinished)
         self._states.show_content()
-        if is_first_start and self.hasFocus():
+        if is_first_start and self.window().focusWidget() is self:
             self._welcome.name.setFocus()
         if not found.is_empty:
             work = partial(dashboard.trade, self.shop.workspace)

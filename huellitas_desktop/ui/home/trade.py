@@ -17,6 +17,7 @@ from huellitas_desktop.ui.widgets.pieces import (
     column,
     icon_button,
     label,
+    panel,
     picture,
     refill,
     row,
@@ -43,7 +44,9 @@ class TradeView(QWidget):
         lists = row(self._sellers, card(self._concerns, 10), spacing=10)
         lists.setStretch(0, 1)
         lists.setStretch(1, 1)
-        layout = column(self._tiles, self._trend, lists, spacing=10, grow=self._trend)
+        below = panel(lists)
+        below.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        layout = column(self._tiles, self._trend, below, spacing=10, grow=self._trend)
         layout.addStretch()
         self.setLayout(layout)
         for part in (self._trend, self._sellers):

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 _UNSEEN_MS = 500  # a window that opens minimised is never painted, and still has schedules to run
 _FRAME = QSize(16, 48)  # the title bar and borders, whose size is unknown until it is shown
+_LEAST = QSize(800, 480)
 # Named rather than imported, so that the window opens sooner.
 _PAGES = {
     Place.HOME: "home.page:HomePage",
@@ -65,6 +66,7 @@ class Window(QMainWindow):
         self.resize(room.boundedTo(QSize(1366, 768)))
         self.pages: dict[Place, Page] = {}
         self._stack, self._sidebar = QStackedWidget(), Sidebar(self.shop)
+        self._stack.setMinimumSize(_LEAST)  # so that no page pushes the window off the screen
         self._notice, self._demo, self._own = Notice(), Notice(), workspace.address
         self._notice.setObjectName("banner")
         self._demo.setObjectName("banner")

@@ -177,5 +177,5 @@ def _style_sheet(c: _Colours) -> str:
         padding: 6px 8px; text-align: left; }}
     #places QPushButton:hover {{ border-color: #4a7f7b; }}
     #places QPushButton:focus {{ border-color: white; }}
-    #places QPushButton:checked {{ background: {ACCENT}; color: white; font-weight: 600; }}
+    #places QPushButton:checked {{ background: {ACCENT}; color: white; }}
     """

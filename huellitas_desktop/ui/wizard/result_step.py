@@ -19,7 +19,6 @@ from huellitas_desktop.ui.shared.counts import (
 from huellitas_desktop.ui.shared.file_buttons import file_buttons
 from huellitas_desktop.ui.shared.shop import Place
 from huellitas_desktop.ui.widgets.pieces import Notice, button, column, label, refill, row
-from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.ui.wizard.draft import Draft
 from huellitas_desktop.ui.wizard.step import Step
@@ -32,12 +31,10 @@ class ResultStep(Step):
         self.sources: Counter[str] = Counter()
         """Over all the files that were picked together."""
         self.outcome, self._held, self._tiles = Notice(), Notice(), CountTiles()
-        self._totals, self._buttons, self.chart = label(look="muted"), row(), PriceChart()
+        self._totals, self._buttons = label(look="muted"), row()
         self._next = Notice()
         parts = self.outcome, self._held, self._tiles, self._totals, self._buttons, self._next
-        layout = column(*parts, self.chart, spacing=12, grow=self.chart)
-        layout.addStretch()
-        self.setLayout(layout)
+        self.setLayout(column(*parts, None, spacing=12))
 
     def catch_up(self) -> None:
         run, preview, go = self.draft.run, self.draft.preview, self.draft.shop.go
@@ -69,7 +66,6 @@ class ResultStep(Step):
         sums = sources_sentence(self.sources) if run.sources else totals_sentence(preview.totals)
         self._totals.setText(sums)
         self._totals.setVisible(loaded and bool(sums))
-        self.chart.show_spreads(preview.spreads if loaded else [])
         places = (
             [button(_("See the data"), partial(go, Place.DATA, kind), "table")] if loaded else []
         )
