@@ -54,10 +54,10 @@ def test_every_check_and_every_value_survives_size(shop_on_both):
 
 
 def test_a_columns_distinct_values_are_forgotten_with_it():
-    column, before = col.texts(["a", "b"] * 10_000), len(col._ENCODED)
-    assert (col.matches(column, "b").sum(), len(col._ENCODED)) == (10_000, before + 1)
+    column, before = col.texts(["a", "b"] * 10_000), len(col._CODED)
+    assert (col.matches(column, "b").sum(), len(col._CODED)) == (10_000, before + 1)
     del column
-    assert len(col._ENCODED) == before
+    assert len(col._CODED) == before
 
 
 def test_cancel_stops_a_statement_that_would_never_end(shop_on_both):
