@@ -48,6 +48,14 @@ def test_a_new_shop_is_named_and_led_through_its_three_files(open_window, shop, 
     assert "Your catalogue" not in clerk.text()
 
 
+def test_the_currency_on_the_screen_holds_for_a_file_dropped_before_start(open_window, shop, speak):
+    speak(HUELLITAS_LANG="en", LC_ALL="es_MX.UTF-8")
+    clerk = open_window(shop.workspace)
+    clerk.review(shop.file(CATALOGUE))
+    clerk.click("Add 2")
+    assert shop.table("products", "currency") == ["MXN", "MXN"]
+
+
 def test_a_shop_that_has_been_selling_for_a_while_is_not_led(open_window, shop):
     shop.load("sales", "id,date,sku,quantity,price\n1,2025-06-01,A,1,100\n")
     assert "Your catalogue" in open_window(shop.workspace).text()

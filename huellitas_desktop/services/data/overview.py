@@ -10,7 +10,7 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
 from huellitas_desktop.shop.database import open_database
 from huellitas_desktop.shop.kinds import KINDS
-from huellitas_desktop.shop.settings import FIRST_CURRENCY, stored_settings
+from huellitas_desktop.shop.settings import stored_settings
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.tables.run import Run, Status
@@ -32,7 +32,8 @@ class Overview:
     is_empty: bool
     shop_name: str
     currency: str
-    """Its own, or else the likeliest."""
+    likely_currency: str
+    """That of the computer's country, until one has been chosen."""
     steps_left: list[FirstStep]
     """None once the shop has sales and is no longer new."""
     unfinished: list[Run]
@@ -42,14 +43,14 @@ class Overview:
 def overview(workspace: Workspace, progress: Progress) -> Overview:
     with open_database(workspace.address, progress, create=False) as database:
         is_empty = not any(rows.exists(database, kind) for kind in KINDS.values())
-        name = settings_in(workspace, database).name
-        currency = stored_settings(database).get("currency") or workspace.settings.currency
+        settings = settings_in(workspace, database)
+        is_chosen = "currency" in stored_settings(database) or workspace.settings.currency
         steps = _steps_left(database)
         if FirstStep.SALES not in steps and not _is_new(database):
             steps = []
         recent = runs.find(database, most=_MOST_RUNS, whole=False)
-    currency = currency or local_currency() or FIRST_CURRENCY
-    return Overview(is_empty, name, currency, steps, _unfinished(recent))
+    likely = settings.currency if is_chosen else local_currency() or settings.currency
+    return Overview(is_empty, settings.name, settings.currency, likely, steps, _unfinished(recent))
 
 
 def steps_left(workspace: Workspace, progress: Progress) -> list[FirstStep]:

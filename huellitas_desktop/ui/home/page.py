@@ -62,8 +62,8 @@ class HomePage(Page):
         unnamed = _("Welcome to Huellitas") if found.is_empty else _("Home")
         self._title.setText(shorten(found.shop_name, 40) or unnamed)
         self._welcome.setVisible(is_first_start)
-        if is_first_start:
-            self._welcome.offer(found.currency)
+        if is_first_start and self.isVisible():
+            self._welcome.ask(found.currency, found.likely_currency)
         self._steps.show_steps([] if is_first_start else found.steps_left)
         self._empty.setVisible(found.is_empty)
         for part in (self._trade, self._strip, self._about):
