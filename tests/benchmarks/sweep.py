@@ -33,7 +33,7 @@ JOBS = {
     "Export products to XLSX": "export products -o out.xlsx",
     "Export sales to CSV": "export sales -o out.csv",
     "Export sales to JSON": "export sales -o out.json",
-    "Back up": "backup -o copy.zip",
+    "Back up": "backup copy.zip",
     "Restore into an empty database": "restore copy.zip --db sqlite:///restored.db",
 }
 
