@@ -127,6 +127,14 @@ def items_of(frame: pd.DataFrame) -> list[Item]:
     return list(map(Item, *columns))
 
 
+def by_unpadded(skus: Column) -> dict[str, list[str]]:
+    """The skus such as 007, under what a spreadsheet makes of them: 7."""
+    found: dict[str, list[str]] = {}
+    for sku in skus[col.matches(skus, r"^0+[1-9]\d*$")].tolist():
+        found.setdefault(sku.lstrip("0"), []).append(sku)
+    return found
+
+
 def settled_by_sku(database: pw.Database, ours: pd.DataFrame) -> Mask | None:
     """Which of our own rows are stored, if their skus alone settle them all."""
     skus = ours["sku"]
@@ -138,7 +146,7 @@ def settled_by_sku(database: pw.Database, ours: pd.DataFrame) -> Mask | None:
         return stored
     known_otherwise = col.among(skus, rows.everything(database, LINKS, ["code"])["code"])
     known_otherwise |= col.filled(ours["barcode"]) | col.matches(skus, r"^\d{6,}$")
-    known_otherwise |= col.among(skus, col.replaced(catalogue, r"^0+(\d+)$", r"\1"))
+    known_otherwise |= col.among(skus, col.texts(by_unpadded(catalogue)))
     return None if (known_otherwise & ~stored).any() else stored
 
 
@@ -263,13 +271,16 @@ class Matcher:
         former = self._links_of("").get(sku)
         return self.by_sku.get(sku) or (former and self._by_id[former.product_id]) or None
 
-    def with_its_zeros(self, item: Item) -> Product | None:
-        """The product of this very name whose sku, such as 007, a spreadsheet has made 7."""
-        found = [
-            one
-            for one in (self._named(item.full_name) if item.sku.isdecimal() else ())
-            if one.item.sku.lstrip("0") == item.sku
-        ]
+    @cached_property
+    def padded(self) -> dict[str, list[str]]:
+        """Our skus that have leading zeros, by their digits without them."""
+        return by_unpadded(self._stored["sku"])
+
+    def _with_its_zeros(self, item: Item) -> Product | None:
+        """The product of this very name whose sku is the item's, with zeros in front."""
+        if not (skus := self.padded.get(item.sku)):
+            return None
+        found = [one for one in self._named(item.full_name) if one.item.sku in skus]
         return found[0] if len(found) == 1 else None
 
     def linked_by(self, supplier: str) -> set[int]:
@@ -313,7 +324,7 @@ class Matcher:
             product = self.with_sku(sku)
             return Match(Way.LINK, product) if product else Match(Way.UNKNOWN_LINK, detail=sku)
         linked = self._by_link(item, supplier)
-        if not (stored or supplier or linked) and (padded := self.with_its_zeros(item)):
+        if not (stored or supplier or linked) and (padded := self._with_its_zeros(item)):
             return Match(Way.SKU, padded)
         # Our own sku beside our very name is ours, though the supplier has that code too.
         is_ours = stored and item.full_name == stored.item.full_name

@@ -89,7 +89,7 @@ class FindProduct(Rule):
         is_new, own_code = ways == Way.NONE, col.filled(batch["sku"]) & (not recipe.supplier)
         batch = batch.flag(FOUND_BY_BARCODE, (ways == Way.BARCODE) & own_code, "sku", sku=skus)
         batch = batch.flag(NEW_SKU, is_new & ~own_code & col.filled(skus), "sku", sku=skus)
-        batch = _without_zeros(batch, is_new & own_code, names, matcher)
+        batch = _flag_lost_zeros(batch, is_new & own_code, names, matcher)
         if recipe.supplier:
             unwanted = np.array([not _is_wanted(recipe, item) for item in items], dtype=bool)
             batch = batch.flag(
@@ -162,9 +162,8 @@ def _sku(recipe: Answers, item: Item, match: Match) -> str:
     return item.new_sku(recipe.supplier or "") if is_new else ""
 
 
-def _without_zeros(batch: Batch, is_new: Mask, names: Column, matcher: Matcher) -> Batch:
-    padded = {sku.lstrip("0"): sku for sku in matcher.by_sku if sku[:1] == "0" and sku.isdecimal()}
-    stored = col.map_distinct(batch["sku"], lambda sku: padded.get(sku, ""))
+def _flag_lost_zeros(batch: Batch, is_new: Mask, names: Column, matcher: Matcher) -> Batch:
+    stored = col.map_distinct(batch["sku"], lambda sku: matcher.padded.get(sku, [""])[-1])
     doubted, has_name = is_new & col.filled(stored), col.filled(names)
     batch = batch.flag(LOST_ZEROS, doubted & has_name, "sku", sku=stored)
     return batch.flag(LOST_ZEROS_AND_NO_NAME, doubted & ~has_name, "sku", sku=stored)
