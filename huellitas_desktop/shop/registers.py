@@ -1,13 +1,14 @@
 """Suppliers and stores: names that are compared without case, accents or punctuation."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 import peewee as pw
 
-from huellitas_desktop.base.i18n import N_
+from huellitas_desktop.base.errors import Refusal
+from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.store.data import rows
@@ -78,3 +79,10 @@ class KnownSpelling(Rule):
 
 
 STORE_NAMES = register("stores", "hd_store", "store")
+
+
+def check_store(store: str, known: Sequence[str]) -> None:
+    """Refuses a name that is no store's. An empty one stands for no store."""
+    if store and loose_name(store) not in map(loose_name, known):
+        sentence = N_("There is no store “{name}”. There are: {names}.")
+        raise Refusal("no-such-store", Message(sentence, name=store, names=", ".join(known) or "-"))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.shop.catalogue.sizes import readings, units
+from huellitas_desktop.tables.keys import SEPARATOR
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
 
@@ -33,14 +34,18 @@ def _measured(text: str) -> tuple[str, float]:
 
 def sized(names: Column) -> pd.DataFrame:
     """Of folded names, the last size that each states, and the `family` that the rest makes."""
-    marked = col.replaced(names, rf"^(.*[^\d.,/]|)({_size()})", "\\1\x1f\\2\x1f")
-    has_one = col.matches(marked, "\x1f")
-    text = col.emptied(col.replaced(marked, "(?s)^.*\x1f(.*)\x1f.*$", r"\1"), ~has_one)
+    marked = col.replaced(names, rf"^(.*[^\d.,/]|)({_size()})", rf"\1{SEPARATOR}\2{SEPARATOR}")
+    has_one = col.matches(marked, SEPARATOR)
+    text = col.emptied(
+        col.replaced(marked, f"(?s)^.*{SEPARATOR}(.*){SEPARATOR}.*$", r"\1"), ~has_one
+    )
     at, texts = col.distinct(text)
     measures, amounts = (
         zip(*map(_measured, texts.tolist()), strict=True) if len(texts) else ((), ())
     )
-    rest = col.replaced(col.replaced(marked, "\x1f.*\x1f", ""), r"[^\pL\pN]+|\bx\b", "")
+    rest = col.replaced(
+        col.replaced(marked, f"{SEPARATOR}.*{SEPARATOR}", ""), r"[^\pL\pN]+|\bx\b", ""
+    )
     family = col.joined([rest, col.spread(col.texts(measures), at, names.index)], " ")
     return pd.DataFrame({"family": family, "size": np.array(amounts, np.float64)[at], "text": text})
 

@@ -5,7 +5,7 @@ import pandas as pd
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.shop.catalogue.aliases import heirs
-from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.registers import STORE_NAMES, check_store
 from huellitas_desktop.shop.reporting import periods, tables
 from huellitas_desktop.shop.reporting.figures import Figures, of_the_catalogue
 from huellitas_desktop.tables.keys import KEY, loose_name
@@ -66,10 +66,8 @@ def by_product(figures: Figures, ask: Ask, kind: str = "sales") -> list[Filter]:
 def of_store(figures: Figures, store: str) -> Filter:
     """With no name, the lines that name none."""
     names = STORE_NAMES.names(figures.database)
+    check_store(store, names)
     same = tuple(one for one in names if loose_name(one) == loose_name(store))
-    if store and not same:
-        sentence = N_("There is no store “{name}”. There are: {names}.")
-        raise Refusal("no-such-store", Message(sentence, name=store, names=", ".join(names) or "-"))
     return Filter("store", Condition.AMONG, same or (None,), store or _("No store"))
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.shop.reporting import periods, tables
 from huellitas_desktop.shop.reporting.tables import BEFORE, CHANGE, number
+from huellitas_desktop.tables.keys import SEPARATOR
 from huellitas_desktop.tables.report import COUNT, Ask, Period
 from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.values import columns as col
@@ -36,14 +37,17 @@ def compared(
         is_doubled = by_day and before.forward(day) == before.forward(day - datetime.timedelta(1))
         return "" if is_doubled else before.forward(day).isoformat()
 
+    def keys_of(some: pd.DataFrame) -> Column:
+        return col.joined([some[name] for name in (*keys, "currency")], SEPARATOR)
+
     old = work(before.ask, lambda dates: col.map_distinct(dates, forward))
-    old, keys = old[col.filled(old["date"])] if by_day else old, [*keys, "currency"]
-    old_keys = col.joined([old[name] for name in keys], "\x1f")
-    gone = old[~col.among(old_keys, col.joined([rows[name] for name in keys], "\x1f"))]
+    if by_day:
+        old = old[col.filled(old["date"])]
+    old_keys = keys_of(old)
+    gone = old[~col.among(old_keys, keys_of(rows))]
     numbers = {str(name): gone[name] * 0 for name in gone.select_dtypes("integer").columns}
     rows = pd.concat([rows, gone.assign(**numbers | {COUNT: gone[COUNT]})], ignore_index=True)
-    wanted = col.joined([rows[name] for name in keys], "\x1f")
-    then = col.aligned(old[[value.name, "quantity"]], old_keys, wanted)
+    then = col.aligned(old[[value.name, "quantity"]], old_keys, keys_of(rows))
     if first := before.loaded_from:
         is_covered = "date" in keys and first < (before.ask.until or first)
         known = col.mask(rows["date"] >= before.forward(first).isoformat()) if is_covered else False

@@ -6,11 +6,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.shop.catalogue.aliases import as_heirs
 from huellitas_desktop.shop.purchasing.deliveries import days_to_deliver
-from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.registers import STORE_NAMES, check_store
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.periods import days_with_sales
 from huellitas_desktop.shop.reporting.tables import unified
@@ -91,10 +89,9 @@ def place_named(figures: Figures, store: str | None) -> str | None:
     """None for all of them."""
     if store is None:
         return None
-    ledger, names = figures.once(ledger_of), STORE_NAMES.names(figures.database)
-    if store and loose_name(store) not in map(loose_name, (*names, ledger.main_store)):
-        sentence = N_("There is no store “{name}”. There are: {names}.")
-        raise Refusal("no-such-store", Message(sentence, name=store, names=", ".join(names) or "-"))
+    ledger = figures.once(ledger_of)
+    if loose_name(store) != loose_name(ledger.main_store):
+        check_store(store, STORE_NAMES.names(figures.database))
     return loose_name(store) if loose_name(store) in ledger.stores else SHARED
 
 
