@@ -66,7 +66,7 @@ class Area(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Portion:
+class TablePart:
     """The rows that one block of a document gives to a table."""
 
     sheet: int = 0
@@ -90,17 +90,16 @@ class Portion:
 class Places:
     """A row's number is its line, unless an earlier part has taken that number."""
 
-    parts: tuple[Portion, ...] = (Portion(),)
+    parts: tuple[TablePart, ...] = (TablePart(),)
 
     spread: tuple[int, ...] = ()
     """Where each of these columns gives a line a row of its own, numbers count in as many steps."""
     pages: tuple[int, ...] = ()
     """The first line of each, in a document of several."""
 
-    def part_of(self, row: int) -> Portion:
-        import numpy as np
-
-        return self.parts[int(self.positions(np.array([row]))[0])]
+    def part_of(self, row: int) -> TablePart:
+        step = row // (len(self.spread) or 1)
+        return self.parts[max(bisect_right(self.parts, step, key=lambda part: part.first) - 1, 0)]
 
     def positions(self, rows: "Integers") -> "Integers":
         """Of each row's part."""
@@ -123,7 +122,9 @@ class Places:
                 return None
             at = self.spread[row % len(self.spread)]
         columns = self.part_of(row).columns
-        return at if not columns else columns[at] if at < len(columns) else None
+        if not columns:
+            return at
+        return columns[at] if at < len(columns) else None
 
     def shown(self, row: int) -> str:
         """Its line, with what tells it from other parts' lines."""

@@ -11,7 +11,7 @@ from huellitas_desktop.importing.lexicon import without_currency
 from huellitas_desktop.importing.locate.blocks import Block, Fate
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.tables.document import Sheet
-from huellitas_desktop.tables.places import Places, Portion
+from huellitas_desktop.tables.places import Places, TablePart
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.text import spelling
@@ -140,7 +140,7 @@ def joined(members: Sequence[Member], profiles: Profiles) -> Table:
         return replace(
             base,
             places=Places(
-                (Portion(members[0].sheet, title=title, sheet_title=members[0].sheet_title),)
+                (TablePart(members[0].sheet, title=title, sheet_title=members[0].sheet_title),)
             ),
         )
     headers, maps = _united(members, profiles)
@@ -154,7 +154,7 @@ def joined(members: Sequence[Member], profiles: Profiles) -> Table:
         several_sheets = any(one.sheet != member.sheet for one in members)
         label = str(block.area if several_sheets else block.area._replace(sheet=""))
         parts.append(
-            Portion(
+            TablePart(
                 member.sheet,
                 int(lines[0]) + shift,
                 shift,
@@ -220,7 +220,9 @@ def _united(
     return tuple(headers), maps
 
 
-def _end_to_end(tables: Sequence[Table], parts: Sequence[Portion], headers: Sequence[str]) -> Sheet:
+def _end_to_end(
+    tables: Sequence[Table], parts: Sequence[TablePart], headers: Sequence[str]
+) -> Sheet:
     cells, types, widths, merges, hidden = [], [], [], [], []
     named = max((at + 1 for at, header in enumerate(headers) if header), default=len(headers))
     for table, part in zip(tables, parts, strict=True):
