@@ -10,12 +10,13 @@ from huellitas_desktop.services.history.run_list import RunFilter, list_runs
 from huellitas_desktop.tables.run import MOST_LISTED, Run, Status
 from huellitas_desktop.values.text import shorten
 
+_KIND = terminal.KindChoice("services.history.run_kinds:RUN_KINDS")
 _STATUS = click.Choice([status.value for status in Status if status is not Status.DRY_RUN])
 
 
 @click.command("history")
 @click.argument("run", type=int, required=False)
-@click.option("--kind", type=terminal.KindChoice("RUN_KINDS"), help=_("Only runs of this kind."))
+@click.option("--kind", type=_KIND, help=_("Only runs of this kind."))
 @click.option("--status", type=_STATUS, help=_("Only runs that ended so."))
 @terminal.day_options
 @click.option("--file", default="", metavar="WORDS", help=_("Only files with these in their name."))
@@ -46,7 +47,6 @@ def history_command(run: int | None, as_json: bool, db: str | None, **only: Any)
 def _print_whole(found: list[Run], as_json: bool) -> None:
     """Wording problems takes every kind and every cause, which a plain list does without."""
     from huellitas_desktop.cli import runs
-    from huellitas_desktop.services.history import past_runs  # noqa: F401  declares causes
 
     if as_json:
         terminal.print_json([runs.as_json(one) for one in found])

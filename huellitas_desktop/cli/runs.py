@@ -11,8 +11,8 @@ from huellitas_desktop.cli import terminal
 from huellitas_desktop.cli.run_summary import counts
 from huellitas_desktop.cli.terminal import Exit
 from huellitas_desktop.services.history.recording import new_run
+from huellitas_desktop.services.history.run_kinds import RUN_KINDS
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.tables.problem import ITEM, Severity
 from huellitas_desktop.tables.run import Run, Status
 

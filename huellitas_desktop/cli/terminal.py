@@ -22,17 +22,17 @@ from huellitas_desktop.services.workspace.faults import told_of
 
 
 class KindChoice(click.Choice[str]):
-    """The names in one of the shop's lists of kinds, which is imported only if they are wanted."""
+    """The names in a list of kinds, whose module is imported only if they are wanted."""
 
     def __init__(self, listed: str) -> None:
         self._listed, self.case_sensitive = listed, True
 
     @cached_property
     def choices(self) -> tuple[str, ...]:  # type: ignore[override]
-        return tuple(resolve_name(f"huellitas_desktop.shop.kinds:{self._listed}"))
+        return tuple(resolve_name(f"huellitas_desktop.{self._listed}"))
 
 
-KIND = KindChoice("KINDS")
+KIND = KindChoice("shop.kinds:KINDS")
 database_option = click.option(
     "--db", metavar="URL", help=_("Another database: sqlite:///shop.db or postgresql://…")
 )

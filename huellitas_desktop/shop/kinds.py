@@ -65,10 +65,6 @@ WRITING_KINDS = KINDS | {kind.name: kind for kind in (MOVEMENTS, SETTINGS, TERMS
 WEB_SHOP = FieldSet("webshop", N_("Web shop"), (*PRODUCTS.fields, *CUSTOMERS.fields))
 MONGO = FieldSet("mongo", N_("MongoDB"), ())
 THEIR_FILE = FieldSet("file", N_("Prices written to a file"), PRODUCTS.fields)
-RUN_KINDS: dict[str, FieldSet] = {
-    **WRITING_KINDS,
-    **{one.name: one for one in (WEB_SHOP, MONGO, THEIR_FILE)},
-}
 
 
 def tables_of(kinds: Iterable[Schema]) -> list[Schema]:

@@ -17,7 +17,8 @@ from huellitas_desktop.importing.options import options_of
 from huellitas_desktop.importing.recipe.saved import starters
 from huellitas_desktop.importing.rule import offered_rules
 from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.shop.kinds import PROFILES, RUN_KINDS
+from huellitas_desktop.services.history.run_kinds import RUN_KINDS
+from huellitas_desktop.shop.kinds import PROFILES
 from huellitas_desktop.tables.problem import CAUSES
 from huellitas_desktop.values import display
 

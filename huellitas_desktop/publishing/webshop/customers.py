@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from huellitas_desktop.publishing.webshop import publication
+from huellitas_desktop.publishing.webshop import problems
 from huellitas_desktop.publishing.webshop.fitting import Base, ShopRow, fill
 from huellitas_desktop.publishing.webshop.layout import CUSTOMER_ROLE, ROLE, Layout
 from huellitas_desktop.publishing.webshop.publication import Choices, Entry
@@ -30,15 +30,15 @@ def plan(
         entry, same = Entry("customers", email, name.strip()), by_email[email]
         values = {name: customer[name] for name in _DETAILS}
         if customer["generated"] and not choices.with_generated:
-            entry.flag(publication.GENERATED)
+            entry.flag(problems.GENERATED)
         elif len(same) > 1:
-            entry.flag(publication.SAME_NAME, "email", email)
+            entry.flag(problems.SAME_NAME, "email", email)
         elif not same and email in memory and users and not choices.revert_edits:
-            entry.flag(publication.DELETED_THERE)
+            entry.flag(problems.DELETED_THERE)
         elif not same:
             fill(entry, {"email": email, **values}, None, None, layout, choices)
         elif (user := users[same[0]])[ROLE] != CUSTOMER_ROLE:
-            entry.flag(publication.STAFF)
+            entry.flag(problems.STAFF)
         else:
             entry.row_id = same[0]
             if user.get("last_name") and not customer["last_name"]:

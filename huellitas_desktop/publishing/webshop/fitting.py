@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from huellitas_desktop.publishing.webshop import publication
+from huellitas_desktop.publishing.webshop import problems
 from huellitas_desktop.publishing.webshop.layout import WHOLE, Column, Layout
 from huellitas_desktop.publishing.webshop.publication import Choices, Entry
 from huellitas_desktop.tables.run import Change
@@ -87,10 +87,10 @@ def _ours_stands(
         return True
     if base.is_sure and mine == before:
         if not choices.revert_edits:
-            entry.flag(publication.THEIR_EDIT, name, mine, ours=mine, theirs=there)
+            entry.flag(problems.THEIR_EDIT, name, mine, ours=mine, theirs=there)
         return choices.revert_edits
     if choices.conflicts is None:
-        cause = publication.BOTH_CHANGED if base.is_sure and before else publication.NOT_OURS
+        cause = problems.BOTH_CHANGED if base.is_sure and before else problems.NOT_OURS
         entry.flag(cause, name, mine, ours=mine, theirs=there)
     return choices.conflicts == "ours"
 
@@ -104,13 +104,13 @@ def _text(entry: Entry, name: str, text: str, column: Column, shorten: bool) -> 
     if column.length is None or len(text) <= column.length:
         return text
     if name == "email":
-        entry.flag(publication.DOES_NOT_FIT, name, text)
+        entry.flag(problems.DOES_NOT_FIT, name, text)
     elif not shorten:
-        entry.flag(publication.TOO_LONG, name, text, length=len(text), most=column.length)
+        entry.flag(problems.TOO_LONG, name, text, length=len(text), most=column.length)
     elif name in _USELESS_IF_CUT:
-        entry.flag(publication.LEFT_EMPTY, name, text)
+        entry.flag(problems.LEFT_EMPTY, name, text)
     else:
-        entry.flag(publication.SHORTENED, name, text, most=column.length)
+        entry.flag(problems.SHORTENED, name, text, most=column.length)
         return cut(text, column)
     return None
 
@@ -119,12 +119,12 @@ def _number(entry: Entry, name: str, number: Decimal, column: Column) -> Decimal
     if name in _COUNTS:
         whole = max(Decimal(math.floor(number)) if column.type in WHOLE else number, Decimal(0))
         if whole != number:
-            entry.flag(publication.WHOLE_UNITS, name, number, whole=whole)
+            entry.flag(problems.WHOLE_UNITS, name, number, whole=whole)
         number = whole
     if column.scale is not None and column.length is not None:
         limit = WHOLE.get(column.type) or 10 ** (column.length - column.scale)
         if number >= limit or number != round(number, column.scale):
-            entry.flag(publication.DOES_NOT_FIT, name, number)
+            entry.flag(problems.DOES_NOT_FIT, name, number)
     return number
 
 

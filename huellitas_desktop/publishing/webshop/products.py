@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, TypeVar
 
-from huellitas_desktop.publishing.webshop import publication
+from huellitas_desktop.publishing.webshop import problems
 from huellitas_desktop.publishing.webshop.fitting import Base, ShopRow, cut, fill
 from huellitas_desktop.publishing.webshop.layout import Layout
 from huellitas_desktop.publishing.webshop.publication import Choices, Entry
@@ -60,7 +60,7 @@ class Catalogue:
         )
         for entry in added:
             if called[entry.values["name"]] > 1:
-                entry.flag(publication.NAMESAKE, "name", entry.values["name"])
+                entry.flag(problems.NAMESAKE, "name", entry.values["name"])
         claimed = {entry.row_id for entry in entries.values()}
         return [*entries.values(), *self._gone(ours, claimed)]
 
@@ -103,7 +103,7 @@ class Catalogue:
                     entry.row_id = known.row_id
                     self._reclaimed.add(sku)
                 elif self.choices.renamed is None:
-                    entry.flag(publication.RENAMED, "name", name)
+                    entry.flag(problems.RENAMED, "name", name)
         claimed = {entry.row_id for entry in entries.values()}
         for sku, known in self.elsewhere:
             entry, row = entries.get(sku), self.rows.get(known.row_id)
@@ -135,9 +135,9 @@ class Catalogue:
             unsettled = set(rows) - {entry.row_id for entry in rivals}
             for entry in rivals:
                 if entry.row_id is not None:
-                    entry.flag(publication.ADOPTED, "name", name)
+                    entry.flag(problems.ADOPTED, "name", name)
                 elif unsettled:
-                    entry.flag(publication.SAME_NAME, "name", name)
+                    entry.flag(problems.SAME_NAME, "name", name)
 
     def _respect_deletions(self, entries: Mapping[str, Entry]) -> None:
         """Unless the whole table was emptied, which is a fresh start."""
@@ -150,23 +150,23 @@ class Catalogue:
                     and known.row_id not in self.rows
                     and not entry.problems
                 ):
-                    entry.flag(publication.DELETED_THERE)
+                    entry.flag(problems.DELETED_THERE)
 
     def _fill(self, entry: Entry, product: Product, spellings: dict[str, str]) -> None:
         theirs = None if entry.row_id is None else self.rows[entry.row_id]
         if not product["active"]:
             if theirs:
                 self._withdraw(entry, theirs)
-            elif not any(problem.cause is publication.RENAMED for problem in entry.problems):
-                entry.flag(publication.DISCONTINUED)
+            elif not any(problem.cause is problems.RENAMED for problem in entry.problems):
+                entry.flag(problems.DISCONTINUED)
             return
         if product["price"] is None:
-            entry.flag(publication.NO_PRICE, "price")
+            entry.flag(problems.NO_PRICE, "price")
         elif product["price_estimated"]:
-            entry.flag(publication.ONLY_ESTIMATE, "price", product["price"])
+            entry.flag(problems.ONLY_ESTIMATE, "price", product["price"])
         elif product["currency"] != self.currency:
             entry.flag(
-                publication.OTHER_CURRENCY, "price", product["currency"], currency=self.currency
+                problems.OTHER_CURRENCY, "price", product["currency"], currency=self.currency
             )
         base = self._base(entry)
         category = product["category"] or (
@@ -178,7 +178,7 @@ class Catalogue:
             values["name"] = short
         elif column and self.choices.shorten and short != entry.name:
             values["name"] = short
-            entry.flag(publication.SHORTENED, "name", entry.name, most=column.length)
+            entry.flag(problems.SHORTENED, "name", entry.name, most=column.length)
         values["category"] = spellings.setdefault(fold(category), category)
         fill(entry, values, theirs, base, self.layout, self.choices)
         fill(
@@ -199,7 +199,7 @@ class Catalogue:
             if self.choices.in_stock is not None:
                 stock = Decimal(self.choices.in_stock)
             elif theirs is None and self.layout.column("products", "stock"):
-                entry.flag(publication.NO_FIGURE, "stock")
+                entry.flag(problems.NO_FIGURE, "stock")
         values = {}
         we_emptied = entry.sent.pop(_EMPTIED, None) and theirs and not theirs.get("stock")
         if theirs is None or self.choices.with_stock or we_emptied:
@@ -252,7 +252,7 @@ class Catalogue:
             values["stock"] = Decimal(0)
             entry.sent = {**sent, _EMPTIED: "true"}
         elif theirs.get("stock") or theirs.get("active"):
-            entry.flag(publication.STILL_ON_SALE)
+            entry.flag(problems.STILL_ON_SALE)
         fill(entry, values, theirs, None, self.layout, self.choices)
 
     def _gone(self, ours: Mapping[str, Product], claimed: set[int | None]) -> list[Entry]:
@@ -265,7 +265,7 @@ class Catalogue:
             entry = Entry("products", sku, known.name, known.row_id)
             self._withdraw(entry, row, inactive=known.added)
             if "active" in entry.values:
-                entry.flag(publication.WITHDRAWN)
+                entry.flag(problems.WITHDRAWN)
             if entry.values or entry.problems:
                 entries.append(entry)
         return entries

@@ -17,11 +17,10 @@ from huellitas_desktop.importing.compare.reloads import loaded_before
 from huellitas_desktop.importing.held_export import HELD_HEADERS
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import recipe_from_json
-from huellitas_desktop.publishing.their_file import problems  # noqa: F401  declares causes
-from huellitas_desktop.publishing.webshop import publication  # noqa: F401  declares causes
+from huellitas_desktop.services.history.run_kinds import RUN_KINDS
 from huellitas_desktop.services.workspace.settings import Workspace
 from huellitas_desktop.shop.database import open_database
-from huellitas_desktop.shop.kinds import KINDS, RUN_KINDS, WRITING_KINDS
+from huellitas_desktop.shop.kinds import KINDS, WRITING_KINDS
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.store.data import journal

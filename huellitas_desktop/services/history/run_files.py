@@ -10,10 +10,8 @@ from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.writers import write_file
 from huellitas_desktop.importing.plan import Plan
-from huellitas_desktop.publishing.their_file import problems  # noqa: F401 (it declares causes)
-from huellitas_desktop.publishing.webshop import publication  # noqa: F401 (it declares causes)
+from huellitas_desktop.services.history.run_kinds import RUN_KINDS
 from huellitas_desktop.services.workspace.settings import Workspace
-from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.shop.lines.totals import totals
 from huellitas_desktop.tables.change_set import TableChange
 from huellitas_desktop.tables.problem import SEVERITY_TITLES, Cause

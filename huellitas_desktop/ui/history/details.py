@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.history import past_runs
-from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.services.history.run_kinds import RUN_KINDS
 from huellitas_desktop.tables.problem import ITEM, SEVERITY_TITLES, Severity
 from huellitas_desktop.tables.run import MOST_LISTED, LeftOutRow, Run, Status
 from huellitas_desktop.tables.schema import FieldSet

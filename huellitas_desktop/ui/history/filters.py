@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from huellitas_desktop.base.i18n import _
+from huellitas_desktop.services.history.run_kinds import RUN_KINDS
 from huellitas_desktop.services.history.run_list import RunFilter
-from huellitas_desktop.shop.kinds import RUN_KINDS
 from huellitas_desktop.tables.run import Status
 from huellitas_desktop.ui.widgets.day_range import DayRange
 from huellitas_desktop.ui.widgets.pieces import Picker, row

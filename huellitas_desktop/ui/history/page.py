@@ -8,7 +8,7 @@ import pandas as pd
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.history import past_runs, run_list
-from huellitas_desktop.shop.kinds import RUN_KINDS
+from huellitas_desktop.services.history.run_kinds import RUN_KINDS
 from huellitas_desktop.tables.run import LeftOutRow, Run, Status, count_titles
 from huellitas_desktop.ui.history.details import RunDetails
 from huellitas_desktop.ui.history.filters import RunFilterBar
