@@ -9,7 +9,7 @@ import pandas as pd
 
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column, Integers
+from huellitas_desktop.values.columns import Column, Integers, Mask
 from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.numbers import written
 from huellitas_desktop.values.text import spelling
@@ -28,6 +28,11 @@ def plain_name(name: str) -> str:
 def loose_name(name: str) -> str:
     """A supplier or a store as it is compared: without case, accents or punctuation."""
     return spelling(name) or plain_name(name)
+
+
+def is_named(names: Column, name: str) -> Mask:
+    """Where they are this name, compared loosely."""
+    return col.mask(col.map_distinct(names, loose_name) == loose_name(name))
 
 
 def _part(kind: Schema, rows: pd.DataFrame, name: str) -> Column:

@@ -12,12 +12,13 @@ from huellitas_desktop.formats.writers import write_file
 from huellitas_desktop.services.data import reporting
 from huellitas_desktop.services.workspace.settings import Workspace, settings_in
 from huellitas_desktop.shop.catalogue.aliases import heirs
+from huellitas_desktop.shop.catalogue.products import full_names
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.purchasing import rests
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.suppliers.their_items import TheirItem, their_items
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.keys import is_named, loose_name
 from huellitas_desktop.tables.report import Ask
 from huellitas_desktop.tables.schema import Field, FieldSet
 from huellitas_desktop.values import columns as col
@@ -104,7 +105,7 @@ def order_form(workspace: Workspace, supplier: str, number: str, progress: Progr
         lines = rows.where(database, ORDERS, "order_id", [number])
         theirs, merged = their_items(database), heirs(database)
         ours = settings_in(workspace, database).name
-    is_theirs = col.mask(col.map_distinct(lines["supplier"], loose_name) == loose_name(supplier))
+    is_theirs = is_named(lines["supplier"], supplier)
     lines = lines[is_theirs & ~rests.is_note(lines)].sort_values("name", ignore_index=True)
     if lines.empty:
         raise RowGone
@@ -115,7 +116,7 @@ def order_form(workspace: Workspace, supplier: str, number: str, progress: Progr
     pack = pd.Series(known, dtype="Int64")
     pack = col.emptied(pack, ~col.mask((pack != UNIT) & (lines["quantity"] % pack == 0)))
     lines = lines.assign(
-        name=col.joined_filled([lines["name"], lines["variant"]], " · "),
+        name=full_names(lines),
         pack=pack,
         packs=lines["quantity"] // pack * UNIT,
     )

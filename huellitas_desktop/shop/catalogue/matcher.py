@@ -12,7 +12,7 @@ import peewee as pw
 from rapidfuzz import fuzz
 
 from huellitas_desktop.shop.catalogue.aliases import FORMER_NAMES, LINKS, declined, heirs
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.catalogue.products import PRODUCTS, full_names
 from huellitas_desktop.shop.catalogue.sizes import contradict, only_one_is_a_pack
 from huellitas_desktop.store import search
 from huellitas_desktop.store.data import rows
@@ -177,7 +177,7 @@ class Matcher:
 
     def __init__(self, database: pw.Database) -> None:
         stored = search.find(database, PRODUCTS, Query(), ["product_id", *ITEM_FIELDS])
-        titles = col.joined_filled([stored["name"], stored["variant"]], " · ")
+        titles = full_names(stored)
         cells = [
             col.arrow(one).to_pylist() for one in (titles, *(stored[name] for name in ITEM_FIELDS))
         ]

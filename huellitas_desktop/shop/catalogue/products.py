@@ -68,6 +68,11 @@ PRODUCTS = Schema(
 _ID_BYTES = 6  # so that an id is exact even as a float
 
 
+def full_names(items: pd.DataFrame) -> Column:
+    """Of products or of lines, as people are shown them: each name with its variant."""
+    return col.joined_filled([items["name"], items["variant"]], " · ")
+
+
 def new_ids(database: pw.Database, skus: Column) -> Column:
     """The same on every counter, and never that of a product that is or was in the catalogue."""
     ids = np.fromiter(map(_id_for, skus.tolist()), np.int64, len(skus))

@@ -27,7 +27,7 @@ from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.sources.translator import Translator
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet
-from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.tables.keys import KEY, is_named, with_keys
 from huellitas_desktop.tables.problem import Severity
 from huellitas_desktop.tables.run import MOST_LISTED
 from huellitas_desktop.values import columns as col
@@ -42,9 +42,7 @@ def keys_of(scopes: Sequence[Scope], desk: Desk) -> list[str]:
     """Of the products that have all these."""
     products = rows.everything(desk.database, PRODUCTS, [KEY, *markups.SCOPES])
     for scope, name in scopes:
-        products = products[
-            col.mask(col.map_distinct(products[scope], loose_name) == loose_name(name))
-        ]
+        products = products[is_named(products[scope], name)]
     if products.empty:
         raise Refusal("no-rows", Message(N_("No product fits. Check the names in Data.")))
     return sorted(products[KEY].tolist())

@@ -23,7 +23,7 @@ from huellitas_desktop.shop.suppliers.their_items import TheirItem, their_items
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
-from huellitas_desktop.tables.keys import KEY, loose_name
+from huellitas_desktop.tables.keys import KEY, is_named, loose_name
 from huellitas_desktop.tables.problem import ITEM, Problem
 from huellitas_desktop.tables.run import NO_LINE
 from huellitas_desktop.values import columns as col
@@ -174,7 +174,7 @@ def _adding(
 
 def _refuse_repeated(desk: Desk, supplier: str, note: str) -> None:
     stored = notes_numbered(desk.database, [note])
-    if col.mask(col.map_distinct(stored["supplier"], loose_name) == loose_name(supplier)).any():
+    if is_named(stored["supplier"], supplier).any():
         sentence = N_(
             "Delivery note {number} is stored already, and its goods would count twice. Check the "
             "number, or undo the first one in History."

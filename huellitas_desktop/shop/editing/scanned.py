@@ -8,7 +8,7 @@ import pandas as pd
 from huellitas_desktop.base.errors import Refusal, RowGone
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.shop.catalogue.aliases import heirs
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.catalogue.products import PRODUCTS, full_names
 from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.values import columns as col
@@ -60,4 +60,4 @@ def with_products(desk: Desk, lines: Sequence[Line]) -> tuple[list[Line], pd.Dat
 
 
 def titles_of(products: pd.DataFrame) -> list[str]:
-    return list(col.joined_filled([products["name"], products["variant"]], " · ").tolist())
+    return list(full_names(products).tolist())

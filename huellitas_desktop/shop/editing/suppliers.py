@@ -18,7 +18,7 @@ from huellitas_desktop.shop.suppliers.terms import Terms, agreeing
 from huellitas_desktop.shop.suppliers.withdrawal import OFFERED, back_from, without_offer
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
-from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.tables.keys import KEY, is_named, loose_name, with_keys
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import UNIT
 from huellitas_desktop.values.numbers import scaled
@@ -41,7 +41,7 @@ def set_markup(scope: str, name: str, markup: Rise | None, desk: Desk) -> Edit:
 
 def links_of(desk: Desk, supplier: str) -> pd.DataFrame:
     links = rows.whole_table(desk.database, LINKS)
-    return links[col.mask(col.map_distinct(links["supplier"], loose_name) == loose_name(supplier))]
+    return links[is_named(links["supplier"], supplier)]
 
 
 def _link(desk: Desk, supplier: str, code: str) -> tuple[pd.DataFrame, int]:

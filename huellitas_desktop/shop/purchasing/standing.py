@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from huellitas_desktop.base.i18n import N_, _
-from huellitas_desktop.values import columns as col
+from huellitas_desktop.shop.catalogue.products import full_names
 from huellitas_desktop.values import display
 
 
@@ -53,7 +53,7 @@ class Expected(NamedTuple):
 def expected_in(lines: pd.DataFrame) -> dict[str, Expected]:
     """By item, what some awaited lines have left, at the first price agreed."""
     found: dict[str, Expected] = {}
-    names = col.joined_filled([lines["name"], lines["variant"]], " · ")
+    names = full_names(lines)
     for line, name in zip(lines.to_dict("records"), names.tolist(), strict=True):
         product_id = int(line["item"]) if line["item"].isdigit() else None
         price = None if pd.isna(line["price"]) else line["price"]

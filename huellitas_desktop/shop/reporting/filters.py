@@ -8,7 +8,7 @@ from huellitas_desktop.shop.catalogue.aliases import heirs
 from huellitas_desktop.shop.registers import STORE_NAMES, check_store
 from huellitas_desktop.shop.reporting import periods, tables
 from huellitas_desktop.shop.reporting.figures import Figures, of_the_catalogue
-from huellitas_desktop.tables.keys import KEY, loose_name
+from huellitas_desktop.tables.keys import KEY, is_named, loose_name
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.report import Ask
 from huellitas_desktop.values import columns as col
@@ -33,7 +33,7 @@ def _chosen(ask: Ask) -> dict[str, str]:
 def products(figures: Figures, ask: Ask) -> pd.DataFrame:
     found = everything = figures.once(catalogue)
     for name, value in _chosen(ask).items():
-        is_it = col.mask(col.map_distinct(everything[name], loose_name) == loose_name(value))
+        is_it = is_named(everything[name], value)
         if not is_it.any():
             sentence = N_("No product has “{value}” as its {field}.")
             label = str(figures.kind("products")[name].label).lower()

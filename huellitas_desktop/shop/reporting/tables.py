@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.shop.catalogue.products import full_names
 from huellitas_desktop.tables.chart import Axis, Chart, Mark, Style
 from huellitas_desktop.tables.query import Condition, Filter, Rows
 from huellitas_desktop.tables.report import BARE_NAME, COUNT, Ask, Record
@@ -48,9 +49,7 @@ def percent(part: Column, whole: Column) -> Column:
 
 def named(products: pd.DataFrame) -> pd.DataFrame:
     """With their `item`, and their variants in their names."""
-    return products.assign(
-        item=products["sku"], name=col.joined_filled([products["name"], products["variant"]], " · ")
-    )
+    return products.assign(item=products["sku"], name=full_names(products))
 
 
 def its_product(one: Record) -> Rows:

@@ -12,7 +12,7 @@ from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.shop.catalogue.aliases import MERGES
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.catalogue.products import PRODUCTS, full_names
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.rests import RESTS
 from huellitas_desktop.shop.sales.sales import SALES
@@ -89,7 +89,7 @@ def stock_effect(
     stores = {SHARED: after.main_store, **before.stores, **after.stores}
     moves = both.assign(
         sku=ours["sku"],
-        name=col.joined_filled([ours["name"], ours["variant"]], " · "),
+        name=full_names(ours),
         store=col.map_distinct(both["place"], stores.__getitem__),
         change=both["after"] - both["before"],
     )

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from huellitas_desktop.shop.catalogue.aliases import as_heirs
+from huellitas_desktop.shop.catalogue.products import full_names
 from huellitas_desktop.shop.purchasing.deliveries import days_to_deliver
 from huellitas_desktop.shop.registers import STORE_NAMES, check_store
 from huellitas_desktop.shop.reporting.figures import Figures
@@ -48,7 +49,7 @@ def levels(figures: Figures, store: str | None = None) -> pd.DataFrame:
         ledger.levels if place is None else ledger.levels[col.mask(ledger.levels["place"] == place)]
     )
     ours = figures.rows("products", _PRODUCT).assign(seen_in="products", in_catalogue=1)
-    ours["name"] = col.joined_filled([ours["name"], ours["variant"]], " · ")
+    ours["name"] = full_names(ours)
     named = orders[col.filled(orders["supplier"]) & col.filled(orders["product_id"])]
     named = named.assign(when=col.first_filled(named["order_date"], named["date"])).sort_values(
         "when"

@@ -18,7 +18,7 @@ from huellitas_desktop.shop.suppliers.packs import StatedPacks
 from huellitas_desktop.shop.suppliers.problems import UNUSUAL_CHANGE
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import TableChange
-from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.tables.keys import KEY, is_named, loose_name, with_keys
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
 from huellitas_desktop.values.columns import Column, Mask
@@ -91,7 +91,7 @@ def _listed_before(database: pw.Database, supplier: str) -> pd.DataFrame:
         items_from(database, supplier),
         rows.everything(database, LINKS, ["supplier", "code", "name"]),
     )
-    links = links[col.mask(col.map_distinct(links["supplier"], loose_name) == loose_name(supplier))]
+    links = links[is_named(links["supplier"], supplier)]
     listed = links if items.empty else items[col.mask(items["listed"] == 1)]
     return listed[["code", "name"]].assign(carried=col.among(listed["code"], links["code"]))
 

@@ -14,7 +14,7 @@ from huellitas_desktop.shop.catalogue.identities import Identities
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.suppliers.offers import OFFERS, offers_by
 from huellitas_desktop.store.data import rows, versions
-from huellitas_desktop.tables.keys import KEY, loose_name
+from huellitas_desktop.tables.keys import KEY, is_named, loose_name
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
@@ -38,7 +38,7 @@ def left_by_new_links(plan: Plan, supplier: str, context: Context) -> Left | Non
     links = rows.where(database, LINKS, "code", list(context.recipe.links))
     listed = col.joined([found.alias, found.name], "|")[plan.accepted]
     links = links[
-        col.mask(col.map_distinct(links["supplier"], loose_name) == loose_name(supplier))
+        is_named(links["supplier"], supplier)
         & col.among(col.joined([links["code"], links["name"]], "|"), listed)
         & ~col.among(links["product_id"], plan.rows["product_id"][plan.accepted])
     ].reset_index(drop=True)

@@ -17,7 +17,7 @@ from huellitas_desktop.shop.catalogue.problems import NOT_CARRIED
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.catalogue.proposals.certainty import Certainty
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.tables.keys import loose_name
+from huellitas_desktop.tables.keys import is_named, loose_name
 from huellitas_desktop.values import columns as col
 
 
@@ -84,7 +84,7 @@ def proposals(batch: Batch, context: Context) -> list[Proposal]:
     links = links[col.filled(links["name"]) & col.mask(links["product_id"].isin(by_id))]
     for supplier, own in items.groupby("supplier", sort=False):
         key = loose_name(str(supplier))
-        earlier = links[col.mask(col.map_distinct(links["supplier"], loose_name) == key)]
+        earlier = links[is_named(links["supplier"], str(supplier))]
         earlier = earlier[~col.among(earlier["code"], own["alias"])]
         lines = [
             *map(Named, own["name"], own["brand"], own["amount"]),
