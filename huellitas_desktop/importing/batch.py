@@ -12,6 +12,7 @@ from huellitas_desktop.base.i18n import Message
 from huellitas_desktop.tables.document import CellType
 from huellitas_desktop.tables.problem import Cause, Problem, Severity
 from huellitas_desktop.tables.question import Conclusion, Topic
+from huellitas_desktop.tables.run import MOST_LISTED
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values.columns import (
@@ -336,6 +337,10 @@ class Batch:
             else finding
             for finding in self.findings
         ]
+
+    def all_problems(self, most: int = MOST_LISTED) -> list[Problem]:
+        """Spells out the first rows of each reported finding."""
+        return [one for found in self.reported for one in self.problems(found, found.rows[:most])]
 
     def problems(self, finding: Finding, rows: Integers) -> Iterator[Problem]:
         """Spells out some of a finding's rows."""

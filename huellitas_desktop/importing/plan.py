@@ -124,11 +124,7 @@ class Plan:
 
     def problems(self, most: int = MOST_LISTED) -> list[Problem]:
         """The gravest first, then by line."""
-        found = [
-            problem
-            for finding in self.batch.reported
-            for problem in self.batch.problems(finding, finding.rows[:most])
-        ]
+        found = self.batch.all_problems(most)
         order = list(Severity)
         places = {part.label: at for at, part in enumerate(self.batch.table.places.parts)}
         found.sort(

@@ -7,6 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
+from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.tables.question import Answer
 from huellitas_desktop.tables.schema import FieldSet
@@ -96,6 +97,10 @@ class Problem:
         """The message with its place, for a log or a terminal."""
         place = self.details.get(ITEM) or _("Line {line}").format(line=self.shown_line)
         return f"{place} ({_(SEVERITY_TITLES[self.cause.severity]).lower()}): {self.message(kind)}"
+
+    def refusal(self, kind: FieldSet) -> Refusal:
+        """For where one problem stops all the work."""
+        return Refusal(self.code, Message("{text}", text=self.message(kind)))
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "details": dict(self.details)}

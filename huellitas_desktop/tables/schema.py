@@ -114,6 +114,11 @@ class Schema(FieldSet):
         """All that is stored."""
         return [field.name for field in (*self.fields, *self.inner)]
 
+    @cached_property
+    def defaults(self) -> dict[str, int]:
+        """By field, what a new row gets where it has no value."""
+        return {one.name: one.default for one in self.fields if one.default is not None}
+
     @property
     def self_dated(self) -> tuple[str, ...]:
         """`own_date`, and the field that it dates."""

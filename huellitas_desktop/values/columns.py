@@ -72,6 +72,10 @@ def no_integers(index: Any) -> Column:
     return pd.Series(empty, index=index, copy=False)
 
 
+def repeated_integer(value: int, index: Any) -> Column:
+    return pd.Series(value, index, dtype="Int64")
+
+
 def numbers_of(index: "pd.Index[int]") -> Integers:
     """A range that is asked for its numbers would keep them."""
     if isinstance(index, pd.RangeIndex):

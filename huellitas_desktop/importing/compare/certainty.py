@@ -33,7 +33,7 @@ def check(attempt: Attempt, context: Context) -> None:
     for finding in plan.batch.reported:
         if finding.cause.needs_a_look and len(finding.rows):
             problem = next(plan.batch.problems(finding, finding.rows[:1]))
-            raise Refusal(problem.code, Message("{text}", text=problem.message(plan.kind)))
+            raise problem.refusal(plan.kind)
     has_recipe = bool(attempt.recipe.name)
     if profile.takes_lists and not has_recipe and attempt.columns and attempt.columns.may_be_a_list:
         if names_a_supplier(attempt.upload.place, attempt.recipes):

@@ -38,7 +38,9 @@ def _dated_costs(figures: Figures) -> pd.DataFrame:
         if loose not in own:
             bag = costs[col.mask(costs["product_id"] == portion.whole_id)]
             each = (bag["amount"] * UNIT * 2 + portion.units) // (2 * portion.units)
-            shares.append(bag.assign(product_id=bag["product_id"] * 0 + loose, amount=each))
+            shares.append(
+                bag.assign(product_id=col.repeated_integer(loose, bag.index), amount=each)
+            )
     costs = pd.concat([costs, *shares])[["product_id", "date", "run_id", "amount", "currency"]]
     return col.sorted_by(costs, ["product_id", "date", "run_id"])
 

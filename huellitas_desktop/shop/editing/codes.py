@@ -12,12 +12,12 @@ from huellitas_desktop.shop.catalogue.codes import BOXES, Codes, looks_like_a_ba
 from huellitas_desktop.shop.catalogue.matcher import items_of
 from huellitas_desktop.shop.catalogue.products import PRODUCTS, new_ids
 from huellitas_desktop.shop.desk import Desk
-from huellitas_desktop.shop.editing.edit import Edit, rekeyed
+from huellitas_desktop.shop.editing.edit import Edit, rekeyed, runs_of
 from huellitas_desktop.shop.editing.scanned import products_by_id, titles_of
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES, offering
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
-from huellitas_desktop.tables.keys import KEY, with_keys
+from huellitas_desktop.tables.keys import with_keys
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import UNIT
 from huellitas_desktop.values.text import tidy
@@ -36,7 +36,7 @@ def link_code(code: str, product_id: int, units: int, supplier: str, desk: Desk)
     else:
         changes = _remembering(desk, code, int(before["product_id"].iloc[0]), units, supplier)
     title = _("Code {code} linked to {name}").format(code=code, name=titles_of(before)[0])
-    built_on = ChangeSet(builds_on=frozenset(before["run_id"].tolist()))
+    built_on = ChangeSet(builds_on=runs_of(before))
     return Edit(title, PRODUCTS, before, after, changes + built_on)
 
 
@@ -60,7 +60,7 @@ def _remembering(desk: Desk, code: str, product_id: int, units: int, supplier: s
 
 def forget_box(code: str, product_id: int, desk: Desk) -> Edit:
     product, box = products_by_id(desk, [product_id]), rows.from_values(BOXES, [{"code": code}])
-    change = rows.putting(desk.database, BOXES, box[:0], with_keys(BOXES, box)[KEY].tolist())
+    change = rows.removing(desk.database, BOXES, box)
     title = _("Link removed: {code}").format(code=code)
     return Edit(title, PRODUCTS, product, product, ChangeSet((change,)))
 
@@ -77,8 +77,7 @@ def add_product(values: Mapping[str, Any], their_code: str, desk: Desk) -> Edit:
         "currency": currency if values.get("price") else "",
         "cost_currency": currency if values.get("cost") else "",
     }
-    defaults = {one.name: one.default for one in PRODUCTS.fields if one.default is not None}
-    after = rows.from_values(PRODUCTS, [defaults | values])
+    after = rows.from_values(PRODUCTS, [PRODUCTS.defaults | values])
     skus = col.texts([values.get("sku") or items_of(after)[0].new_sku("")], after.index)
     after = with_keys(PRODUCTS, after.assign(sku=skus, product_id=new_ids(database, skus)))
     before = desk.stored(PRODUCTS, [])

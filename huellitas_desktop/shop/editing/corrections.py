@@ -10,7 +10,7 @@ from huellitas_desktop.importing.compare.merging import without_orphans
 from huellitas_desktop.importing.typed_row import checked_row
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.desk import Desk
-from huellitas_desktop.shop.editing.edit import Edit, refusal, rekeyed
+from huellitas_desktop.shop.editing.edit import Edit, refuse_unless_notices, rekeyed, runs_of
 from huellitas_desktop.shop.editing.lines import rewriting_lines
 from huellitas_desktop.shop.editing.products import rewriting_products
 from huellitas_desktop.shop.editing.stock import recounting
@@ -18,7 +18,6 @@ from huellitas_desktop.shop.kinds import PROFILES
 from huellitas_desktop.shop.lines.profile import LinesProfile
 from huellitas_desktop.shop.stock.named_store import stores_if_none_is_shared
 from huellitas_desktop.tables.change_set import ChangeSet
-from huellitas_desktop.tables.problem import Severity
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 
@@ -34,19 +33,11 @@ def correct(kind: Schema, key: str, typed: Mapping[str, str], desk: Desk) -> Edi
     batch = checked_row(
         profile, before, _without_followers(before, typed), dated, desk.surroundings
     )
-    problems = [
-        problem for finding in batch.reported for problem in batch.problems(finding, finding.rows)
-    ]
-    for problem in problems:
-        if problem.cause.severity is not Severity.NOTICE:
-            raise refusal(kind, problem)
+    problems = batch.all_problems()
+    refuse_unless_notices(kind, problems)
     values = without_orphans(kind, {name: batch[name] for name in kind.names})
-    after = before.assign(**values).fillna(
-        {one.name: one.default for one in kind.fields if one.default is not None}
-    )
-    changes = _rewriting(desk, kind, before, after) + ChangeSet(
-        builds_on=frozenset(before["run_id"].tolist())
-    )
+    after = before.assign(**values).fillna(kind.defaults)
+    changes = _rewriting(desk, kind, before, after) + ChangeSet(builds_on=runs_of(before))
     if not typed.keys().isdisjoint(("stock", "counted_on")):
         if stores_if_none_is_shared(desk.database):
             sentence = N_(

@@ -6,8 +6,6 @@ from functools import cached_property
 
 import pandas as pd
 
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import Message
 from huellitas_desktop.importing.problems import EMAIL_TAKEN, SKU_TAKEN
 from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.pricing.markups import MARKUPS
@@ -16,7 +14,7 @@ from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
 from huellitas_desktop.tables.changes import changes_between
 from huellitas_desktop.tables.keys import KEY, with_keys
-from huellitas_desktop.tables.problem import Problem
+from huellitas_desktop.tables.problem import Problem, Severity
 from huellitas_desktop.tables.run import NO_LINE, ByHand, Change, Counts
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
@@ -69,17 +67,24 @@ class Edit:
 Editor = Callable[[Desk], Edit]
 
 
-def refusal(kind: Schema, problem: Problem) -> Refusal:
-    return Refusal(problem.code, Message("{text}", text=problem.message(kind)))
+def runs_of(stored: pd.DataFrame) -> frozenset[int]:
+    """Those that last changed these rows, on which an edit of them builds."""
+    return frozenset(stored["run_id"].tolist())
+
+
+def refuse_unless_notices(kind: Schema, problems: Sequence[Problem]) -> None:
+    for problem in problems:
+        if problem.cause.severity is not Severity.NOTICE:
+            raise problem.refusal(kind)
 
 
 def rekeyed(desk: Desk, kind: Schema, before: pd.DataFrame, after: pd.DataFrame) -> TableChange:
     """For rows that are not lines. One may not take another's key."""
     after, name = with_keys(kind, after), kind.key[-1]
     moved = after[~col.among(after[KEY], before[KEY])]
-    for value in rows.where(desk.database, kind, KEY, moved[KEY].tolist())[name].tolist():
+    if taken := rows.where(desk.database, kind, KEY, moved[KEY].tolist())[name].tolist():
         cause = EMAIL_TAKEN if name == "email" else SKU_TAKEN
-        raise refusal(kind, Problem(cause.code, NO_LINE, name, value, {}))
+        raise Problem(cause.code, NO_LINE, name, taken[0], {}).refusal(kind)
     return TableChange.between(kind, before, after)
 
 

@@ -16,7 +16,7 @@ from huellitas_desktop.importing.typed_row import checked_row, stored_batch
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.desk import Desk
 from huellitas_desktop.shop.editing.codes import refuse_taken
-from huellitas_desktop.shop.editing.edit import Edit, refusal
+from huellitas_desktop.shop.editing.edit import Edit, refuse_unless_notices, runs_of
 from huellitas_desktop.shop.editing.products import rewriting_products
 from huellitas_desktop.shop.kinds import PROFILES
 from huellitas_desktop.shop.pricing import markups
@@ -27,9 +27,7 @@ from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.sources.translator import Translator
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet
-from huellitas_desktop.tables.keys import KEY, is_named, with_keys
-from huellitas_desktop.tables.problem import Severity
-from huellitas_desktop.tables.run import MOST_LISTED
+from huellitas_desktop.tables.keys import KEY, is_named
 from huellitas_desktop.values import columns as col
 
 SETTABLE = ("category", "subcategory", "brand", "supplier", "min_stock", "price", "cost", "active")
@@ -81,9 +79,7 @@ def set_field(keys: Sequence[str], name: str, text: str, desk: Desk) -> Edit:
     """The value is read as it would be in a correction of the first."""
     first = desk.stored(PRODUCTS, keys[:1])
     read = checked_row(_PROFILE, first, first, {name: text}, desk.surroundings)
-    for finding in (one for one in read.reported if one.cause.severity is not Severity.NOTICE):
-        for problem in read.problems(finding, finding.rows):
-            raise refusal(PRODUCTS, problem)
+    refuse_unless_notices(PRODUCTS, read.all_problems())
     value: str | int = read[name].iloc[0]
     return fill_in(name, dict.fromkeys(keys, value), desk)
 
@@ -96,8 +92,8 @@ def fill_in(name: str, values: Mapping[str, str | int], desk: Desk) -> Edit:
     )
     if name == "barcode":
         refuse_taken(desk, *map(str, values.values()))
-        for code in typed[typed.duplicated()].tolist():
-            raise Refusal("code-taken", Message(N_("“{name}” is given twice"), name=code))
+        if twice := typed[typed.duplicated()].tolist():
+            raise Refusal("code-taken", Message(N_("“{name}” is given twice"), name=twice[0]))
     batch = stored_batch(PRODUCTS, before).with_values(name, typed)
     if holder := field.currency:
         shops = col.repeated(desk.settings.currency, before.index)
@@ -131,11 +127,9 @@ def by_rule(
 
 def pin(keys: Sequence[str], on: bool, desk: Desk) -> Edit:
     before = desk.stored(PRODUCTS, keys)
-    pins = before[["product_id"]]
-    change = rows.putting(
-        desk.database, PINS, pins if on else pins[:0], with_keys(PINS, pins)[KEY].tolist()
-    )
-    changes = ChangeSet((change,), frozenset(before["run_id"].tolist()))
+    changing = rows.putting if on else rows.removing
+    change = changing(desk.database, PINS, before[["product_id"]])
+    changes = ChangeSet((change,), runs_of(before))
     return Edit(
         _("Prices pinned") if on else _("Prices unpinned"), PRODUCTS, before, before, changes
     )
@@ -156,10 +150,8 @@ def _edit(title: str, batch: Batch, context: Context, desk: Desk, *rules: Rule) 
     values = without_orphans(
         PRODUCTS, {name: batch[name].mask(batch.held, before[name]) for name in PRODUCTS.names}
     )
-    after: pd.DataFrame = before.assign(**values).fillna({"price_estimated": 0, "active": 1})
-    notices = [
-        one for found in batch.reported for one in batch.problems(found, found.rows[:MOST_LISTED])
-    ]
+    after: pd.DataFrame = before.assign(**values).fillna(PRODUCTS.defaults)
+    notices = batch.all_problems()
     return Edit(
         title, PRODUCTS, before, after, rewriting_products(desk, before, after), notices=notices
     )

@@ -131,9 +131,7 @@ def add_products(items: pd.DataFrame, desk: Desk) -> Edit:
     after = rows.for_keys(desk.database, PRODUCTS, col.texts(names, lines), desk.progress)
     after = after.assign(sku=col.texts(names, lines), name=col.texts(names.values(), lines))
     after = after[~col.filled(after["run_id"])]
-    after = after.fillna(
-        {one.name: one.default for one in PRODUCTS.fields if one.default is not None}
-    )
+    after = after.fillna(PRODUCTS.defaults)
     after = with_keys(PRODUCTS, after.assign(product_id=new_ids(desk.database, after["sku"])))
     changes = ChangeSet((TableChange.between(PRODUCTS, before, after),))
     return Edit(_("Products added"), PRODUCTS, before, after, changes)

@@ -11,7 +11,7 @@ import pandas as pd
 from huellitas_desktop.base.errors import Refusal, RowGone
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.shop.desk import Desk
-from huellitas_desktop.shop.editing.edit import Edit
+from huellitas_desktop.shop.editing.edit import Edit, runs_of
 from huellitas_desktop.shop.editing.scanned import Line, titles_of, with_products
 from huellitas_desktop.shop.purchasing import rests
 from huellitas_desktop.shop.purchasing.note_files import OUR_NOTES, notes_numbered
@@ -118,7 +118,7 @@ def close_order(order: str, desk: Desk) -> Edit:
     stored = desk.stored(ORDERS, lines[KEY].tolist())
     changes = ChangeSet(
         (rests.deciding(desk.database, lines, desk.now, close=True),),
-        frozenset(stored["run_id"].tolist()),
+        runs_of(stored),
     )
     title = _("Order {number} closed").format(number=lines["order_id"].iloc[0])
     return Edit(title, ORDERS, stored, stored, changes)

@@ -12,7 +12,7 @@ from huellitas_desktop.importing.answers import NO_STORE, Answers
 from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.desk import Desk
-from huellitas_desktop.shop.editing.edit import Edit
+from huellitas_desktop.shop.editing.edit import Edit, runs_of
 from huellitas_desktop.shop.editing.scanned import Line, products_by_id, titles_of, with_products
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.settings import changing
@@ -76,7 +76,7 @@ def count(lines: Sequence[Line], store: str, answers: Answers, desk: Desk) -> Ed
             TableChange.between(PRODUCTS, before, after),
             counting(database, pd.concat([counts, taken_in])),
         ),
-        _runs(before),
+        runs_of(before),
     ) + STORE_NAMES.adding(database, [store, main])
     if answers.stock_of not in (None, NO_STORE):
         changes += changing(database, {"main_store": main})
@@ -155,7 +155,7 @@ def move(lines: Sequence[Line], signs: Mapping[str, int], reason: str, desk: Des
     )
     about = values[0]["name"] if len(lines) == 1 else shared["reason"]
     title = _("Stock movement: {product}").format(product=about)
-    changes = ChangeSet((TableChange.between(MOVEMENTS, before, after),), _runs(products))
+    changes = ChangeSet((TableChange.between(MOVEMENTS, before, after),), runs_of(products))
     return Edit(title, MOVEMENTS, before, after, changes)
 
 
@@ -175,9 +175,5 @@ def sell_loose(product_id: int, whole_id: int | None, units: int, desk: Desk) ->
     new = [{"product_id": product_id, "whole_id": one, "units": units} for one in whole]
     change = rows.putting(database, PORTIONS, rows.from_values(PORTIONS, new), old.tolist())
     title = _("Sold loose: {name}") if whole else _("No longer sold loose: {name}")
-    changes = ChangeSet((change,), _runs(both))
+    changes = ChangeSet((change,), runs_of(both))
     return Edit(title.format(name=titles_of(both)[0]), PRODUCTS, both[:1], both[:1], changes)
-
-
-def _runs(products: pd.DataFrame) -> frozenset[int]:
-    return frozenset(products["run_id"].tolist())

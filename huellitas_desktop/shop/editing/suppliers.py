@@ -18,7 +18,7 @@ from huellitas_desktop.shop.suppliers.terms import Terms, agreeing
 from huellitas_desktop.shop.suppliers.withdrawal import OFFERED, back_from, without_offer
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
-from huellitas_desktop.tables.keys import KEY, is_named, loose_name, with_keys
+from huellitas_desktop.tables.keys import KEY, is_named, loose_name
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import UNIT
 from huellitas_desktop.values.numbers import scaled
@@ -63,6 +63,10 @@ def _offers(desk: Desk, supplier: str, product_id: int) -> pd.DataFrame:
     return offers[col.mask(offers["supplier_key"] == loose_name(supplier))]
 
 
+def _led_to(stored: pd.DataFrame, product_id: int) -> pd.DataFrame:
+    return stored.assign(product_id=col.repeated_integer(product_id, stored.index))
+
+
 def relink(supplier: str, code: str, sku: str | None, desk: Desk) -> Edit:
     """To another product or, with no sku, to none. Its offer and its lines go with it."""
     database, (link, old_id) = desk.database, _link(desk, supplier, code)
@@ -81,15 +85,13 @@ def relink(supplier: str, code: str, sku: str | None, desk: Desk) -> Edit:
         its_own = next((one for one in past if one["code"].iloc[0] == code), offer[:0])
         offer = offer[col.mask(offer["code"] == code)]
     after = without_offer(database, before, offer, int(link["run_id"].iloc[0]))
-    moved = (
-        its_own.assign(product_id=its_own["product_id"] * 0 + target.id) if target else offer[:0]
-    )
+    moved = _led_to(its_own, target.id) if target else offer[:0]
     own = col.map_distinct(after["supplier"], loose_name).isin(["", loose_name(supplier)])
     if len(moved) and target:
         taking = col.mask(own & (after["product_id"] == target.id))
         after = after.assign(**{n: after[n].mask(taking, moved[n].iloc[0]) for n in OFFERED})
     refused = link.assign(supplier_key=col.repeated(loose_name(supplier), link.index))
-    new_link = link.assign(product_id=link["product_id"] * 0 + target.id) if target else link[:0]
+    new_link = _led_to(link, target.id) if target else link[:0]
     changes = (
         TableChange.between(PRODUCTS, before, after),
         TableChange.between(LINKS, link, new_link),
@@ -127,9 +129,7 @@ def set_pack(supplier: str, code: str, units: int | None, desk: Desk) -> Edit:
 def propose_again(supplier: str, code: str, desk: Desk) -> Edit:
     """Forgets that the shop does not carry an item."""
     item = rows.from_values(DECLINED, [{"supplier_key": loose_name(supplier), "code": code}])
-    change = rows.putting(
-        desk.database, DECLINED, item[:0], with_keys(DECLINED, item)[KEY].tolist()
-    )
+    change = rows.removing(desk.database, DECLINED, item)
     none = desk.stored(PRODUCTS, [])
     return Edit(
         _("To be linked again: {code}").format(code=code),

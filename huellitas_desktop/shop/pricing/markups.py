@@ -13,7 +13,7 @@ from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.shop.catalogue.products import PRODUCT_ID
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.change_set import TableChange
-from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
+from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import percentages
@@ -77,9 +77,9 @@ def saved_markups(database: pw.Database) -> dict[tuple[str, str], Rise]:
 def saving(database: pw.Database, scope: str, name: str, markup: Rise | None) -> TableChange:
     """With no markup, the saved one is removed."""
     row = {"scope": scope, "name_key": loose_name(name), "name": name}
-    frame = rows.from_values(MARKUPS, [row | (markup._asdict() if markup else {})])
-    gone = with_keys(MARKUPS, frame)[KEY].tolist()
-    return rows.putting(database, MARKUPS, frame if markup else frame[:0], gone)
+    if markup is None:
+        return rows.removing(database, MARKUPS, rows.from_values(MARKUPS, [row]))
+    return rows.putting(database, MARKUPS, rows.from_values(MARKUPS, [row | markup._asdict()]))
 
 
 def marked_up(products: pd.DataFrame, markups: Markups) -> Column:

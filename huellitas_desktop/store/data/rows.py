@@ -158,6 +158,11 @@ def putting(
     return TableChange.between(kind, where(database, kind, KEY, [*new[KEY].tolist(), *gone]), new)
 
 
+def removing(database: pw.Database, kind: Schema, gone: pd.DataFrame) -> TableChange:
+    """The change that removes these rows, given without their keys, if they are stored."""
+    return putting(database, kind, gone[:0], with_keys(kind, gone)[KEY].tolist())
+
+
 def from_values(kind: Schema, values: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
     """Rows on lines from 1. What is not given is empty."""
     lines = range(1, len(values) + 1)
