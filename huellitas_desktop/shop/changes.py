@@ -19,8 +19,7 @@ from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.stock.counts import COUNTS
 from huellitas_desktop.shop.suppliers.offers import OFFERS, SUPPLIER_NAMES
 from huellitas_desktop.store.cache import stamps
-from huellitas_desktop.store.data import journal
-from huellitas_desktop.store.data.row_models import rows_of
+from huellitas_desktop.store.data import journal, rows
 from huellitas_desktop.store.data.writing import write
 from huellitas_desktop.tables.change_set import ChangeSet
 from huellitas_desktop.tables.schema import Schema
@@ -63,7 +62,7 @@ def reverse(
 
 
 def _has_lines(database: pw.Database) -> bool:
-    return any(rows_of(kind).select().exists(database) for kind in LINE_KINDS)
+    return any(rows.exists(database, kind) for kind in LINE_KINDS)
 
 
 def _keep_if_used(database: pw.Database, register: Register, name: str) -> None:

@@ -10,6 +10,9 @@ from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers
 
+NEXT_RUN = 2**40
+"""Stands for the run that a change set would be."""
+
 
 @dataclass(frozen=True, eq=False)
 class TableChange:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.importing.rules.amounts.price_jumps import JUMP
+from huellitas_desktop.importing.rules.amounts.price_jumps import is_jump
 from huellitas_desktop.shop.catalogue.aliases import MERGES, as_heirs, heirs
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.history import changes_of, dated_runs
@@ -11,7 +11,7 @@ from huellitas_desktop.shop.stock.ledger import day_numbers
 from huellitas_desktop.shop.stock.portions import portions_of
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import UNIT
 from huellitas_desktop.values.numbers import multiply
 
@@ -28,11 +28,10 @@ def _dated_costs(figures: Figures) -> pd.DataFrame:
     by_product, amount = costs.groupby("product_id"), costs["amount"]
     before, after = by_product["amount"].shift(), by_product[["amount", "by_hand"]].shift(-1)
 
-    def is_far(other: Column) -> Mask:
-        return col.mask((amount >= other * JUMP) | (amount * JUMP <= other))
-
-    comes_back = is_far(before) & col.mask((amount > before) == (amount > after["amount"]))
-    costs = costs[~(is_far(after["amount"]) & (comes_back | col.mask(after["by_hand"] == 1)))]
+    comes_back = is_jump(before, amount) & col.mask((amount > before) == (amount > after["amount"]))
+    costs = costs[
+        ~(is_jump(amount, after["amount"]) & (comes_back | col.mask(after["by_hand"] == 1)))
+    ]
     own, shares = set(costs["product_id"].tolist()), []
     for loose, portion in portions_of(figures.database).items():
         if loose not in own:

@@ -69,7 +69,7 @@ def stock_value(figures: Figures, ask: Ask) -> Report:
     sums = valued[["on_hand", "value"]].groupby(category).sum().reset_index()
     chart = tables.bars(
         _("What is the stock worth?"),
-        f"{_VALUE.label} ({''.join(currencies[:1])})",
+        tables.axis_title(_VALUE, currencies),
         sums.sort_values("value", ascending=False, kind="stable"),
         (CATEGORY, _ON_HAND, _VALUE),
         lambda one: tables.shown(one, CATEGORY),
@@ -110,7 +110,7 @@ def dead_stock(figures: Figures, ask: Ask) -> Report:
     fields, currencies = (ITEM, NAME, _ON_HAND, last_sold, CURRENCY, _VALUE), _currencies(rows, ask)
     valued, unit = (
         tables.in_currency(rows, currencies),
-        f"{_VALUE.label} ({''.join(currencies[:1])})",
+        tables.axis_title(_VALUE, currencies),
     )
     charted, length = (valued, _VALUE) if currencies else (rows, _ON_HAND)
     chart = tables.bars(

@@ -10,6 +10,7 @@ import pandas as pd
 
 from huellitas_desktop.shop.catalogue.matcher import Matcher, items_of
 from huellitas_desktop.shop.desk import Desk
+from huellitas_desktop.shop.lines.fields import since_run
 from huellitas_desktop.shop.lines.profile import LinesProfile
 from huellitas_desktop.shop.lines.tie_lines import SAID, suppliers_of
 from huellitas_desktop.store.data import rows
@@ -36,7 +37,7 @@ def rewriting_lines(
     after = after.assign(
         **{KEY: new_keys},
         product_id=_products(desk, old, after),
-        since_run=col.emptied(_since(old), redated),
+        since_run=col.emptied(since_run(old), redated),
     )
     later, moved_up = _closing_gaps(desk, kind, before[KEY][~col.among(before[KEY], new_keys)])
     changes = ChangeSet(
@@ -45,10 +46,6 @@ def rewriting_lines(
     for register in profile.registers:
         changes += register.adding(desk.database, after[register.field].tolist())
     return changes
-
-
-def _since(lines: pd.DataFrame) -> Column:
-    return col.first_filled(lines["since_run"], lines["run_id"])
 
 
 def _products(desk: Desk, old: pd.DataFrame, new: pd.DataFrame) -> Column:
@@ -91,5 +88,5 @@ def _closing_gaps(desk: Desk, kind: Schema, gone: Column) -> tuple[pd.DataFrame,
             occurrences.append(int(ordinal[1:]) - gaps)
     later = desk.stored(kind, old)
     new_keys = keys.numbered([col.texts(bases, later.index)], np.array(occurrences, dtype=np.int64))
-    moved_up = later.assign(**{KEY: new_keys}, since_run=_since(later))
+    moved_up = later.assign(**{KEY: new_keys}, since_run=since_run(later))
     return later, moved_up.set_axis([NO_LINE] * len(old))

@@ -17,7 +17,14 @@ from huellitas_desktop.shop.editing.scanned import Line, products_by_id, titles_
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.settings import changing
 from huellitas_desktop.shop.stock import named_store
-from huellitas_desktop.shop.stock.counts import MOVEMENTS, SHARED, counting, counts_at, place_of
+from huellitas_desktop.shop.stock.counts import (
+    MOVEMENTS,
+    SHARED,
+    counting,
+    counts_at,
+    place_of,
+    taking_in,
+)
 from huellitas_desktop.shop.stock.ledger import ledger_reader
 from huellitas_desktop.shop.stock.portions import PORTIONS, portions_of
 from huellitas_desktop.shop.stock.problems import MOVED_SINCE_SCAN, NEWER_COUNT
@@ -69,15 +76,9 @@ def count(lines: Sequence[Line], store: str, answers: Answers, desk: Desk) -> Ed
     notices += _notices(MOVED_SINCE_SCAN, before, _has_moved(desk, lines, counts, store) & ~stale)
     before, counts = (one[~stale].set_axis(index[: (~stale).sum()]) for one in (before, counts))
     after = before if place else before.assign(**counts[["stock", "counted_on"]])
-    taken_in = counts[_takes_in(desk, before, answers)] if place else counts[:0]
-    taken_in = taken_in.assign(place=SHARED, stock=taken_in["stock"] * 0)
-    changes = ChangeSet(
-        (
-            TableChange.between(PRODUCTS, before, after),
-            counting(database, pd.concat([counts, taken_in])),
-        ),
-        runs_of(before),
-    ) + STORE_NAMES.adding(database, [store, main])
+    to_store = taking_in(counts, _takes_in(desk, before, answers)) if place else counts
+    tables = TableChange.between(PRODUCTS, before, after), counting(database, to_store)
+    changes = ChangeSet(tables, runs_of(before)) + STORE_NAMES.adding(database, [store, main])
     if answers.stock_of not in (None, NO_STORE):
         changes += changing(database, {"main_store": main})
     figures = written(counts["stock"], FieldType.QUANTITY).tolist()

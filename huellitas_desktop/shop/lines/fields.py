@@ -1,8 +1,12 @@
 """The fields that order lines and sale lines share."""
 
+import pandas as pd
+
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.shop.catalogue.products import PRODUCT_ID
 from huellitas_desktop.tables.schema import Field
+from huellitas_desktop.values import columns as col
+from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
 
 ITEM = (
@@ -26,3 +30,8 @@ DETAILS = (
 SINCE_RUN = Field("since_run", type=FieldType.ID)
 """The run from which the line has moved stock, where that is not the one that last changed it."""
 INNER = (PRODUCT_ID, SINCE_RUN)
+
+
+def since_run(lines: pd.DataFrame) -> Column:
+    """The run from which each stored line has moved stock."""
+    return col.first_filled(lines["since_run"], lines["run_id"])

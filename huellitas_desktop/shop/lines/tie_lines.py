@@ -14,6 +14,7 @@ from huellitas_desktop.shop.catalogue.identities import Identities
 from huellitas_desktop.shop.catalogue.matcher import Item, Match, Matcher, Way, items_of
 from huellitas_desktop.shop.catalogue.problems import UNKNOWN_LINK
 from huellitas_desktop.shop.catalogue.proposals.for_rows import is_open, with_sure_links
+from huellitas_desktop.shop.lines.fields import since_run
 from huellitas_desktop.shop.lines.problems import BARE_CODE, NOT_THAT_PRODUCT, WHICH_PRODUCT
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.coded import first_of_each
@@ -96,7 +97,5 @@ def with_stored_ties(batch: Batch, moves_on: str) -> Batch:
         anew = ~col.filled(stored["product_id"]) | renamed | col.mask(found.to_link)
         inner["product_id"] = stored["product_id"].mask(anew, inner["product_id"])
     redated = col.differs(stored[moves_on], batch.merged(moves_on))
-    inner["since_run"] = col.emptied(
-        col.first_filled(stored["since_run"], stored["run_id"]), redated
-    )
+    inner["since_run"] = col.emptied(since_run(stored), redated)
     return replace(batch, inner=inner)

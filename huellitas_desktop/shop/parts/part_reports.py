@@ -115,7 +115,7 @@ def spec_against_price(figures: Figures, ask: Ask) -> Report:
     title = tables.first_of(
         _("{spec}: what does each price give?").format(spec=spec.label), _MOST_POINTS, len(charted)
     )
-    across, up = axis(f"{price.label} ({currencies[0]})", price), axis(str(spec.label), spec)
+    across, up = axis(tables.axis_title(price, currencies), price), axis(str(spec.label), spec)
     return Report(
         fields,
         rows,

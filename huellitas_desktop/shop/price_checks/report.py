@@ -11,7 +11,7 @@ from huellitas_desktop.shop.reporting.figures import Figures, of_the_catalogue
 from huellitas_desktop.shop.reporting.history import changes_of
 from huellitas_desktop.shop.reporting.price_reports import real_prices
 from huellitas_desktop.shop.reporting.tables import CATEGORY, CURRENCY, ITEM, NAME, money, same
-from huellitas_desktop.tables.change_set import TableChange
+from huellitas_desktop.tables.change_set import NEXT_RUN, TableChange
 from huellitas_desktop.tables.keys import KEY
 from huellitas_desktop.tables.query import Condition, Filter, Rows
 from huellitas_desktop.tables.report import BARE_NAME, COUNT, Ask, Record, Report
@@ -32,7 +32,6 @@ _FIELDS = (
     _LIKELY,
 )
 LEADING = (ITEM, NAME, _PRICE, _LIKELY, _REASON)
-_NEXT_RUN = 2**40
 
 
 def _by(kind: Schema) -> tuple[str, ...]:
@@ -111,7 +110,7 @@ def in_a_plan(figures: Figures, plan: Plan, products: TableChange | None) -> pd.
         col.differs(old, own["price"])
         & col.mask((own["price"] > 0) & (own["price_estimated"] == 0))
     ]
-    new = new[["product_id", "currency"]].assign(amount=new["price"], run_id=_NEXT_RUN)
+    new = new[["product_id", "currency"]].assign(amount=new["price"], run_id=NEXT_RUN)
     others = stored[~col.among(stored["product_id"], own["product_id"])]
     everything = pd.concat([own.assign(line=own.index), others.assign(line=-1)], ignore_index=True)
     past = pd.concat([past[new.columns], new], ignore_index=True)

@@ -261,7 +261,7 @@ def _by_the_catalogue(evidence: Evidence, answers: Answers, database: pw.Databas
     open_ones = [at for at, weight in evidence.weights["price"].items() if weight < SURE]
     has_rivals = sum(weight >= LIKELY for weight in evidence.weights["price"].values()) > 1
     has_codes = evidence.best("sku") is not None or "sku" in answers.columns
-    if (has_codes and not (has_rivals or open_ones)) or not rows.count(database, PRODUCTS):
+    if (has_codes and not (has_rivals or open_ones)) or not rows.exists(database, PRODUCTS):
         return
     ours = None
     for name in ("sku", "barcode", "name"):

@@ -19,10 +19,10 @@ from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.settings import changing
 from huellitas_desktop.shop.stock.counts import (
-    SHARED,
     counting,
     counts_at,
     place_of,
+    taking_in,
     with_merged_counts,
 )
 from huellitas_desktop.shop.stock.named_store import (
@@ -164,9 +164,8 @@ def counts_left_by(plan: Plan, context: Context) -> ChangeSet:
         time=col.emptied(time, ~col.mask(found.is_now)),
     )
     counted = plan.accepted & changed
-    taken_in = counts[counted & col.mask(found.takes_in)]
-    taken_in = taken_in.assign(place=SHARED, stock=taken_in["stock"] * 0)
-    changes = ChangeSet((counting(database, pd.concat([counts[counted], taken_in])),))
+    counts = taking_in(counts[counted], col.mask(found.takes_in)[counted])
+    changes = ChangeSet((counting(database, counts),))
     stores = batch["store"][counted].unique().tolist()
     if context.recipe.stock_of not in (None, NO_STORE):
         stores.append(main := main_store(context.database, context.recipe.stock_of))

@@ -59,7 +59,7 @@ class FindProduct(Rule):
             names = col.first_filled(names, batch["description"])
         if not (recipe.supplier or recipe.links):
             if (stored := settled_by_sku(context.database, batch.values)) is not None:
-                unmatched = ~stored & bool(rows.count(context.database, batch.kind))
+                unmatched = ~stored & rows.exists(context.database, batch.kind)
                 identities = Identities.by_sku(batch["sku"], names, unmatched)
                 return replace(batch.with_fact(identities), has_own_key=~batch.nowhere())
         items, matcher = items_of(batch.values.assign(name=names)), Matcher(context.database)

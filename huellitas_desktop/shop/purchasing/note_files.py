@@ -38,7 +38,7 @@ class AgainstOrders:
 
 
 def _notes(batch: Batch, context: Context) -> pd.DataFrame:
-    if not batch.provides("delivery_note") or not rows.count(context.database, ORDERS):
+    if not batch.provides("delivery_note") or not rows.exists(context.database, ORDERS):
         return pd.DataFrame()
     lines = pd.DataFrame(
         {name: batch.merged(name) for name in (*_NAMES, "quantity", "price", "currency")}

@@ -7,6 +7,7 @@ import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
+from huellitas_desktop.shop.lines.fields import since_run
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.tables.change_set import TableChange
@@ -63,7 +64,7 @@ def with_rests(
     left = _less_deliveries(lines, items)
     if len(rests):
         rest = col.aligned(rests[["closed", "since", "run_id"]], rests[KEY], order_keys(lines))
-        followed = col.mask(_since_run(lines) <= rest["run_id"]) & ~is_note(lines)
+        followed = col.mask(since_run(lines) <= rest["run_id"]) & ~is_note(lines)
         followed &= ~col.filled(dates) | col.mask(dates >= rest["since"])
         arrived &= ~followed
         left = left.mask(followed & col.mask(rest["closed"] == 1), 0)
@@ -75,10 +76,6 @@ def with_rests(
 def read_rests(database: pw.Database, lines: pd.DataFrame, today: datetime.date) -> pd.DataFrame:
     """`with_rests`, for stored lines that hold their orders whole."""
     return with_rests(lines, rows.whole_table(database, RESTS), heirs(database), today)
-
-
-def _since_run(lines: pd.DataFrame) -> Column:
-    return col.first_filled(lines["since_run"], lines["run_id"])
 
 
 def _less_deliveries(orders: pd.DataFrame, items: Column) -> Column:
@@ -108,7 +105,7 @@ def awaited(database: pw.Database, lines: pd.DataFrame, today: datetime.date) ->
     lines = lines[col.filled(lines["order_id"]) & ~is_note(lines)]
     arrived = col.mask(lines["arrived"])
     recent = arrived & col.mask(lines["date"] >= (today - _STILL_EXPECTED).isoformat())
-    stored_by = _since_run(lines)
+    stored_by = since_run(lines)
     days = {
         run_id: runs.find(database, run_id, whole=False)[0].started.astimezone().date().isoformat()
         for run_id in stored_by[recent].unique().tolist()

@@ -121,7 +121,12 @@ def in_currency(rows: pd.DataFrame, currencies: Sequence[str]) -> pd.DataFrame:
     return rows[col.mask(rows["currency"] == "".join(currencies[:1]))]
 
 
-def beside_it(one: Record, length: Field) -> str:
+def axis_title(field: Field, currencies: Sequence[str]) -> str:
+    """With the currency that is charted."""
+    return f"{field.label} ({''.join(currencies[:1])})"
+
+
+def _bar_text(one: Record, length: Field) -> str:
     """A bar's value. Money has its units beside it, and its change if it is compared."""
     if length.type is not FieldType.MONEY:
         return shown(one, length) + ("%" if "percent" in length.name else "")
@@ -159,7 +164,7 @@ def bars(
             tuple(plain(one, f) for f in lengths),
             tip(one, fields),
             behind(one),
-            beside_it(one, lengths[0]),
+            _bar_text(one, lengths[0]),
             None if pd.isna(one.get(BEFORE.name)) else plain(one, BEFORE),
         )
         for one in records

@@ -138,7 +138,7 @@ def ranking(
     currencies = tables.currencies_of(rows, ask)
     charted, unit = (
         tables.in_currency(rows, currencies),
-        f"{length.label} ({''.join(currencies[:1])})",
+        tables.axis_title(length, currencies),
     )
     most = len(charted) if in_order else tables.MOST_BARS
     chart = tables.bars(

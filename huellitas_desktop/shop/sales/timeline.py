@@ -80,5 +80,5 @@ def columns(
                 unfinished,
             )
         )
-    unit = f"{height.label} ({''.join(rows['currency'].head(1))})"
+    unit = tables.axis_title(height, rows["currency"].head(1).tolist())
     return Chart(Style.COLUMNS, title, marks, Axis("", Scale.DAYS), Axis(unit))

@@ -96,6 +96,12 @@ def with_merged_counts(
     return own.add(col.aligned(sums[["stock"]], sums[KEY], wanted)["stock"], fill_value=0)
 
 
+def taking_in(counts: pd.DataFrame, where: Mask) -> pd.DataFrame:
+    """Stores' counts and, where one includes the goods of no store, a shared count of 0."""
+    taken_in = counts[where]
+    return pd.concat([counts, taken_in.assign(place=SHARED, stock=taken_in["stock"] * 0)])
+
+
 def counting(database: pw.Database, counts: pd.DataFrame) -> TableChange:
     """Stores counts, given without their keys. One with no figure is taken away.
 

@@ -17,10 +17,10 @@ from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.rests import RESTS
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS, SHARED
-from huellitas_desktop.shop.stock.ledger import NEXT_RUN, Ledger
+from huellitas_desktop.shop.stock.ledger import Ledger
 from huellitas_desktop.shop.stock.portions import PORTIONS
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.change_set import NEXT_RUN, ChangeSet
 from huellitas_desktop.tables.keys import KEY, with_keys
 from huellitas_desktop.tables.run import Outcome
 from huellitas_desktop.tables.schema import Field

@@ -36,7 +36,7 @@ from huellitas_desktop.store import search
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.data.row_models import rows_of
 from huellitas_desktop.store.database import bulk
-from huellitas_desktop.tables.change_set import ChangeSet, TableChange
+from huellitas_desktop.tables.change_set import NEXT_RUN, ChangeSet, TableChange
 from huellitas_desktop.tables.keys import KEY, loose_name, with_keys
 from huellitas_desktop.tables.query import Condition, Filter, Query
 from huellitas_desktop.values import columns as col
@@ -46,8 +46,6 @@ FLOWS = ("received", "sold", "moved")
 _STOCK = ("product_id", "store")
 _SALE = ("product_id", "store", "date", "quantity")
 _MOMENT = ("time", "since_run", "run_id")
-NEXT_RUN = 2**40
-"""Stands for the run that a change set would be."""
 LINES_AT_ONCE = 500_000
 """Comparing lines with their counts takes several numbers for each."""
 

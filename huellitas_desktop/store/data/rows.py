@@ -51,7 +51,7 @@ def everything(database: pw.Database, kind: Schema, names: Sequence[str]) -> pd.
 
 def where(database: pw.Database, kind: Schema, name: str, values: Sequence[Any]) -> pd.DataFrame:
     """The rows, with their keys and runs, that have one of these values in a column."""
-    is_empty = not rows_of(kind).select().exists(database)  # which spares sending them all
+    is_empty = not exists(database, kind)  # which spares sending them all
     condition, parameters = bulk.among(database, name, [] if is_empty else list(values))
     names = [KEY, "run_id", *kind.columns]
     return bulk.by_key(
@@ -96,7 +96,7 @@ def for_keys(
             places[name].append(rows[differs])
             others[name].append(col.shrunk(stored[name][differs].reset_index(drop=True)))
 
-    if model.select().exists(database):
+    if exists(database, kind):
         order = col.sorted_order(keys)
         parts = progress.chunks(_("Comparing with the database"), len(order))
         chunks = (read(order[part]) for part in parts)
@@ -133,7 +133,7 @@ def keys_under(
     found = [bulk.select(database, model, [KEY], "LIMIT 0")]
     between = f"{KEY} > {database.param} AND {KEY} < {database.param}"
     one = f"SELECT {KEY} FROM {table_name(model)} WHERE {between}"
-    for some in pw.chunked(prefixes, 100) if model.select().exists(database) else ():
+    for some in pw.chunked(prefixes, 100) if exists(database, kind) else ():
         progress.check()
         rest = f"FROM ({' UNION ALL '.join([one] * len(some))}) AS under"
         ends = [end for prefix in some for end in bounds_under(prefix)]
