@@ -51,7 +51,6 @@ from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
 from huellitas_desktop.shop.stock.stock_phrases import StockPhrases
 from huellitas_desktop.shop.suppliers import price_list
 from huellitas_desktop.shop.suppliers.costs import (
-    KnownPacks,
     ListTerms,
     discount_column,
     tax_column,
@@ -90,11 +89,7 @@ class _ProductsProfile(ImportProfile):
     ) -> Sequence[Rule]:
         if not answers.supplier:
             return ()
-        packs = (
-            []
-            if "units-per-pack" in own
-            else pack_rules(table, found.taken, "cost") or [KnownPacks("cost")]
-        )
+        packs = [] if "units-per-pack" in own else pack_rules(table, found.taken, "cost")
         cost, has_terms = found.matches.get("cost"), Markup.name in own
         column = (
             None

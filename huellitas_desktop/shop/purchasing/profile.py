@@ -29,7 +29,6 @@ from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.rests import deciding
 from huellitas_desktop.shop.purchasing.shipment_order import ShipmentOrder
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
-from huellitas_desktop.shop.suppliers.costs import KnownPacks
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.shop.suppliers.packs import pack_rules
 from huellitas_desktop.tables.change_set import ChangeSet
@@ -41,9 +40,7 @@ from huellitas_desktop.values.columns import Column
 class _OrdersProfile(LinesProfile):
     def packs(self, table: Table, found: ColumnMap) -> Sequence[Rule]:
         quantity = found.matches.get("quantity")
-        return pack_rules(table, found.taken, "price", quantity.column if quantity else None) or [
-            KnownPacks("price")
-        ]
+        return pack_rules(table, found.taken, "price", quantity.column if quantity else None)
 
     def removals(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
         batch, cancelled = super().removals(batch, context)

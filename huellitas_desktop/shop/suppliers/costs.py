@@ -1,4 +1,4 @@
-"""Turns a list's prices into costs, rounded once, and a delivery's known packs into units."""
+"""Turns a list's prices into costs, rounded once."""
 
 import re
 from dataclasses import dataclass, replace
@@ -8,66 +8,25 @@ import numpy as np
 
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.resources import vocabulary
-from huellitas_desktop.importing.answers import ByThePack, Discounts
+from huellitas_desktop.importing.answers import Discounts
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.lexicon import has_word_of, is_among
 from huellitas_desktop.importing.rule import Context, Rule, Stage
-from huellitas_desktop.shop.catalogue.matcher import items_of
 from huellitas_desktop.shop.lines.money import exact
-from huellitas_desktop.shop.suppliers.items import ITEMS
-from huellitas_desktop.shop.suppliers.packs import in_units, settled_way
 from huellitas_desktop.shop.suppliers.problems import BAD_DISCOUNT
 from huellitas_desktop.shop.suppliers.stated_terms import terms_stated, with_proposal
 from huellitas_desktop.shop.suppliers.terms import terms_of
-from huellitas_desktop.store.data import rows
-from huellitas_desktop.tables.keys import SEPARATOR, loose_name
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import percentages
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import EMPTY, plain_number, written
+from huellitas_desktop.values.numbers import EMPTY, plain_number
 from huellitas_desktop.values.text import fold
 
 _LEAST_VAT = Fraction(105, 100)
 """A smaller tax in the terms is a levy, which a price with its VAT still lacks."""
-
-
-@dataclass(frozen=True)
-class KnownPacks(Rule):
-    name = "known-packs"
-    stage = Stage.VALUES
-    template = N_("Turn the packs that are known for the supplier into units")
-    price: str
-
-    def apply(self, batch: Batch, context: Context) -> Batch:
-        known = rows.everything(context.database, ITEMS, ["supplier_key", "code", "pack"])
-        if (known := known[col.filled(known["pack"])]).empty:
-            return batch
-        index, lines = batch.values.index, batch.kind.has_lines
-        named = (
-            batch.values
-            if lines
-            else batch.values.assign(name=col.first_filled(batch["name"], batch["description"]))
-        )
-        suppliers = (
-            batch["supplier"] if lines else col.repeated(context.recipe.supplier or "", index)
-        )
-        codes = col.texts((item.alias for item in items_of(named)), index)
-        wanted = col.joined([col.map_distinct(suppliers, loose_name), codes], SEPARATOR)
-        packs = col.aligned(
-            known[["pack"]], col.joined([known["supplier_key"], known["code"]], SEPARATOR), wanted
-        )
-        sizes = col.emptied(written(packs["pack"], FieldType.QUANTITY), batch.aside)
-        if not col.filled(sizes).any():
-            return batch
-        way = context.recipe.by_the_pack if lines else ByThePack.PRICE
-        figures = np.asarray(sizes.where(col.filled(sizes), "1").astype(float), np.float64)
-        ways = [(True, True), (True, False), (False, False)]
-        way = way or settled_way(ways, str(ITEMS["pack"].label), self.price, batch, figures)
-        return in_units(batch, sizes, self.price, way)
 
 
 def discount_column(table: Table, taken: set[int], cost: int | None) -> int | None:

@@ -20,7 +20,11 @@ from huellitas_desktop.importing.parse.amounts import Unrounded, amounts_in
 from huellitas_desktop.importing.parse.evidence import unmapped_columns
 from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
+from huellitas_desktop.shop.catalogue.matcher import items_of
+from huellitas_desktop.shop.suppliers.items import ITEMS
 from huellitas_desktop.shop.suppliers.problems import BAD_PACK
+from huellitas_desktop.store.data import rows
+from huellitas_desktop.tables.keys import SEPARATOR, loose_name
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
@@ -61,7 +65,7 @@ def size_in(text: str) -> str:
 def pack_rules(
     table: Table, taken: set[int], price: str, quantity: int | None = None
 ) -> list[Rule]:
-    """The first column that says how many units a pack has, if any pack has more than one."""
+    """By the first column in which a pack has several units, or else by the packs we know."""
     lists = vocabulary("headers")
     for at, header in enumerate(table.headers):
         is_unit = is_among(header, lists["sold_by"])
@@ -75,7 +79,7 @@ def pack_rules(
                 return [Packs(at, price, is_unit)]
     if quantity is not None and any(map(_pack_after, contents(table)[quantity].texts.tolist())):
         return [_PacksAfterFigures(), Packs(quantity, price, is_unit=True)]
-    return []
+    return [KnownPacks(price)]
 
 
 def _pack_after(text: str) -> str:
@@ -125,7 +129,7 @@ class Packs(Rule):
             batch = batch.flag(
                 BAD_PACK, ~col.filled(sizes) & ~col.matches(text, f"{EMPTY}|^0$"), size=text
             )
-        return in_units(batch, sizes, self.price, way)
+        return _in_units(batch, sizes, self.price, way)
 
     def _work_out(self, batch: Batch, sizes: Column) -> ByThePack:
         has_quantity, lists = "quantity" in batch.columns, vocabulary("headers")
@@ -156,7 +160,7 @@ class Packs(Rule):
         elif any(agree(price, other * size, 0.01) for other in others):
             prices = [True]
         if not has_quantity:
-            return settled_way(
+            return _only_way(
                 [(False, by_pack) for by_pack in prices], title, self.price, batch, size
             )
         quantity = figures(batch["quantity"], 10**QUANTITY_DIGITS)
@@ -173,10 +177,45 @@ class Packs(Rule):
         proved = [way for way in ways if agree(total, quantity * price * size ** (way[0] - way[1]))]
         if self.is_unit and not proved and self.price in batch.columns:
             proved = [(True, True)]
-        return settled_way(proved or ways, title, self.price, batch, size)
+        return _only_way(proved or ways, title, self.price, batch, size)
 
 
-def settled_way(
+@dataclass(frozen=True)
+class KnownPacks(Rule):
+    name = "known-packs"
+    stage = Stage.VALUES
+    template = N_("Turn the packs that are known for the supplier into units")
+    price: str
+
+    def apply(self, batch: Batch, context: Context) -> Batch:
+        known = rows.everything(context.database, ITEMS, ["supplier_key", "code", "pack"])
+        if (known := known[col.filled(known["pack"])]).empty:
+            return batch
+        index, lines = batch.values.index, batch.kind.has_lines
+        named = (
+            batch.values
+            if lines
+            else batch.values.assign(name=col.first_filled(batch["name"], batch["description"]))
+        )
+        suppliers = (
+            batch["supplier"] if lines else col.repeated(context.recipe.supplier or "", index)
+        )
+        codes = col.texts((item.alias for item in items_of(named)), index)
+        wanted = col.joined([col.map_distinct(suppliers, loose_name), codes], SEPARATOR)
+        packs = col.aligned(
+            known[["pack"]], col.joined([known["supplier_key"], known["code"]], SEPARATOR), wanted
+        )
+        sizes = col.emptied(written(packs["pack"], FieldType.QUANTITY), batch.aside)
+        if not col.filled(sizes).any():
+            return batch
+        way = context.recipe.by_the_pack if lines else ByThePack.PRICE
+        figures = np.asarray(sizes.where(col.filled(sizes), "1").astype(float), np.float64)
+        ways = [(True, True), (True, False), (False, False)]
+        way = way or _only_way(ways, str(ITEMS["pack"].label), self.price, batch, figures)
+        return _in_units(batch, sizes, self.price, way)
+
+
+def _only_way(
     ways: list[tuple[bool, bool]], title: str, price: str, batch: Batch, sizes: Floats
 ) -> ByThePack:
     """The only one, or a question. Each says whether quantities, and prices, are by the pack."""
@@ -195,7 +234,7 @@ def settled_way(
         Choice(
             Message(_LABELS[named[way]]),
             Answer("by_the_pack", named[way]),
-            (_example(in_units(one, size, price, named[way]), price),),
+            (_example(_in_units(one, size, price, named[way]), price),),
         )
         for way in ways
     ]
@@ -216,24 +255,25 @@ def _example(one: Batch, price: str) -> str:
     )
 
 
-def in_units(batch: Batch, sizes: Column, price: str, way: ByThePack) -> Batch:
-    """`sizes` are as digits, and empty for what is not packed."""
-    factors = {
-        "quantity": 1
-        if way in (ByThePack.QUANTITY, ByThePack.BOTH) and batch.kind.has_lines
-        else 0,
-        price: -1 if way in (ByThePack.PRICE, ByThePack.BOTH) else 0,
-    }
-    if factors[price]:
-        batch = _with_unrounded(batch, sizes, price)
-    for name in (name for name, power in factors.items() if power):
-        values = batch[name].copy()
-        for size in sizes[col.filled(sizes)].unique():
-            rows = col.mask(sizes == size)
-            values[rows] = scaled(values[rows], Fraction(size) ** factors[name])
-        batch = batch.flag(NUMBER_TOO_LARGE, col.filled(batch[name]) & ~col.filled(values), name)
-        batch = batch.change(name, values)
+def _in_units(batch: Batch, sizes: Column, price: str, way: ByThePack) -> Batch:
+    if way in (ByThePack.QUANTITY, ByThePack.BOTH) and batch.kind.has_lines:
+        batch = by_the_unit(batch, "quantity", sizes)
+    if way in (ByThePack.PRICE, ByThePack.BOTH):
+        batch = by_the_unit(_with_unrounded(batch, sizes, price), price, sizes)
     return batch
+
+
+def by_the_unit(batch: Batch, name: str, sizes: Column) -> Batch:
+    """Multiplies a quantity by its pack's size, or divides a price by it.
+
+    `sizes` are as digits, and empty for what is not packed.
+    """
+    values, is_quantity = batch[name].copy(), batch.kind[name].type is FieldType.QUANTITY
+    for size in sizes[col.filled(sizes)].unique():
+        own = col.mask(sizes == size)
+        values[own] = scaled(values[own], Fraction(size) if is_quantity else 1 / Fraction(size))
+    batch = batch.flag(NUMBER_TOO_LARGE, col.filled(batch[name]) & ~col.filled(values), name)
+    return batch.change(name, values)
 
 
 def _with_unrounded(batch: Batch, sizes: Column, price: str) -> Batch:

@@ -6,16 +6,14 @@ from fractions import Fraction
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.options import NUMBERS, Input, option
-from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
 from huellitas_desktop.importing.rule import Context, Rule, Stage, source_text
 from huellitas_desktop.shop.catalogue.matcher import Item, Matcher
-from huellitas_desktop.shop.suppliers.packs import size_in
+from huellitas_desktop.shop.suppliers.packs import by_the_unit, size_in
 from huellitas_desktop.shop.suppliers.problems import BAD_PACK
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
-from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import EMPTY, multiply, scaled
+from huellitas_desktop.values.numbers import EMPTY, multiply
 from huellitas_desktop.values.text import fold, tidy
 
 _SIZES = ((N_("Item's code or name"), Input.TEXT), (N_("Units"), Input.NUMBER))
@@ -51,17 +49,7 @@ class UnitsPerPack(Rule):
             batch = batch.change("total", col.first_filled(batch["total"], totals))
         for field in batch.kind.of_type(*NUMBERS):
             if field.name not in ("total", "discount"):
-                values = batch[field.name].copy()
-                for size in sizes[packed].unique():
-                    factor = Fraction(size) ** (1 if field.type is FieldType.QUANTITY else -1)
-                    rows = col.mask(sizes == size)
-                    values[rows] = scaled(values[rows], factor)
-                batch = batch.flag(
-                    NUMBER_TOO_LARGE,
-                    col.filled(batch[field.name]) & ~col.filled(values),
-                    field.name,
-                )
-                batch = batch.change(field.name, values)
+                batch = by_the_unit(batch, field.name, sizes)
         return batch
 
     def _sizes(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
