@@ -140,11 +140,25 @@ class Batch:
         """Whether a column, a value for every row or a rule supplies the field."""
         return name in self.provided
 
+    @property
+    def unmapped_columns(self) -> list[int]:
+        """Those of the table that feed no field."""
+        return [at for at in self.table.visible_columns if at not in self.columns.values()]
+
+    def column_title(self, name: str) -> str:
+        """What the file calls a field."""
+        if name in self.columns and not self.own_export:
+            return self.table.title(self.columns[name])
+        return str(self.kind[name].label)
+
     def nowhere(self) -> Mask:
         return np.zeros(len(self), dtype=bool)
 
     def is_assumed(self, name: str) -> Mask:
         return self.assumed.get(name, self.nowhere())
+
+    def with_assumed(self, name: str, where: Mask) -> "Batch":
+        return replace(self, assumed={**self.assumed, name: where})
 
     def has_text(self, name: str) -> bool:
         return name in self.provided or name in self.edited

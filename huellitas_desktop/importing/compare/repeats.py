@@ -11,7 +11,6 @@ from huellitas_desktop.importing.answers import Answers, Repeats
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.evidence.content import contents
 from huellitas_desktop.importing.lexicon import is_among
-from huellitas_desktop.importing.parse.evidence import unmapped_columns
 from huellitas_desktop.importing.problems import (
     CONFLICT,
     DUPLICATE,
@@ -133,7 +132,7 @@ def _hold_unlike(batch: Batch, rows: Integers, first: Integers) -> tuple[Batch, 
     doubtful = np.full(len(rows), batch.kind.has_lines)
     if batch.has_own_key is not None:
         doubtful = ~batch.has_own_key[rows]
-    for column in unmapped_columns(batch) if doubtful.any() else ():
+    for column in batch.unmapped_columns if doubtful.any() else ():
         if (
             is_among(table.headers[column], vocabulary("headers")["incidental"])
             or contents(table)[column].counts_rows

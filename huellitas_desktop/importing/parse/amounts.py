@@ -14,15 +14,14 @@ from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch, RowFacts
 from huellitas_desktop.importing.lexicon import is_among
-from huellitas_desktop.importing.parse.evidence import (
+from huellitas_desktop.importing.parse.examples import (
     Example,
-    column_title,
     contradiction,
     evidence_in,
+    first_different,
     point_out_thin,
     pooled,
     typed_by_user,
-    unmapped_columns,
 )
 from huellitas_desktop.importing.problems import (
     MIXED_DECIMALS,
@@ -85,7 +84,7 @@ def read_amounts(
         progress.check()
         if batch.has_text(name := field.name):
             counts = ~batch.aside & ~batch.is_typed(name, CellType.NUMBER)
-            title = column_title(batch, name)
+            title = batch.column_title(name)
             edited = typed_by_user(batch, name, recipe)
             text = col.map_distinct(batch[name], partial(_one_way, of=field.type), edited)
             readings[field] = _Reading(batch, text, title, field.type, counts, edited)
@@ -166,7 +165,7 @@ def _is_as_we_wrote_it(batch: Batch, readings: dict[Field, _Reading]) -> bool:
 def _other_columns(batch: Batch) -> Iterator[dict[str, Example]]:
     """Only where the header says that they are numbers: a code like 12.50 proves nothing."""
     table = batch.table
-    for at in unmapped_columns(batch):
+    for at in batch.unmapped_columns:
         if is_among(table.headers[at], vocabulary("headers")["other_numbers"]):
             counts = ~batch.aside & ~table.is_type(at, CellType.NUMBER)
             yield _Reading(
@@ -201,8 +200,7 @@ def _store(batch: Batch, field: Field, reading: _Reading, mark: str | None) -> B
 
 def _question(field: Field, reading: _Reading) -> Question:
     example = Example.first(reading.text, reading.ambiguous, reading.title, reading.places)
-    rows = np.flatnonzero(reading.ambiguous)[:200]
-    rows = rows[~reading.text.iloc[rows].duplicated().to_numpy()][:3]
+    rows = first_different(reading.text, reading.ambiguous)
     choices = []
     for mark in MARKS:
         # Shown with the user's own mark and no grouping, which nobody can misread.

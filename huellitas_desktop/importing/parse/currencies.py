@@ -1,7 +1,6 @@
 """Gives every amount its currency: from a column, a symbol, a header or, last, the shop."""
 
 import re
-from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -10,7 +9,6 @@ from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.lexicon import without_currency
-from huellitas_desktop.importing.parse.evidence import column_title
 from huellitas_desktop.importing.problems import (
     SECTION_CURRENCY,
     SECTION_LINE,
@@ -79,7 +77,7 @@ def assign_currencies(
         assumed = priced & ~col.filled(stated)
         any_assumed |= bool((assumed & ~batch.aside).any())
         currency = col.emptied(stated.mask(assumed, shop_currency), ~priced)
-        batch = replace(batch.with_values(name, currency), assumed={**batch.assumed, name: assumed})
+        batch = batch.with_values(name, currency).with_assumed(name, assumed)
     if any_assumed:
         batch = _heed_titles(batch, shop_currency)
         sentence = N_("Amounts that name no currency are in {currency}, the shop's own.")
@@ -148,7 +146,7 @@ def _unclear_sign(
     )
     text = Message(
         sentence,
-        column=column_title(batch, amount),
+        column=batch.column_title(amount),
         value=shorten(batch.original[amount][rows].iloc[0]),
     )
     ours = Choice(
@@ -180,7 +178,7 @@ def _which_currencies(batch: Batch, name: str, text: Column, shop_currency: str)
         "“{column}” has {values}, which do not say what currencies they are. Which are they?"
     )
     values = ", ".join(f"“{shorten(code, 20)}”" for code in codes[:5])
-    question = Message(sentence, column=column_title(batch, name), values=values)
+    question = Message(sentence, column=batch.column_title(name), values=values)
     blank = Blank(
         Message(N_("“{word}” is this currency"), word=shorten(codes[0], 20)),
         Answer("means", None, f"{name}:{codes[0]}"),

@@ -8,7 +8,6 @@ from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.lexicon import is_among
-from huellitas_desktop.importing.parse.evidence import unmapped_columns
 from huellitas_desktop.tables.question import Conclusion, Topic
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
@@ -66,7 +65,7 @@ def _in_texts(
 def _in_column(batch: Batch, recipe: Answers, today: datetime.date) -> list[datetime.date]:
     """The file is no older than its latest change."""
     table = batch.table
-    for at in unmapped_columns(batch):
+    for at in batch.unmapped_columns:
         if is_among(table.headers[at], vocabulary("headers")["dated"]):
             readings = list(read_dates(table.text(at)).values.values())
             counts = [col.filled(one).sum() for one in readings]

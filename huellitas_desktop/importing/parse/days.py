@@ -9,15 +9,14 @@ from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
-from huellitas_desktop.importing.parse.evidence import (
+from huellitas_desktop.importing.parse.examples import (
     Example,
-    column_title,
     contradiction,
     evidence_in,
+    first_different,
     point_out_thin,
     pooled,
     typed_by_user,
-    unmapped_columns,
 )
 from huellitas_desktop.importing.problems import (
     NOT_A_DATE,
@@ -63,7 +62,7 @@ def read_days(
         progress.check()
         if batch.has_text(name := field.name):
             edited = typed_by_user(batch, name, recipe)
-            readings[name] = _Reading(batch, batch[name], column_title(batch, name), edited)
+            readings[name] = _Reading(batch, batch[name], batch.column_title(name), edited)
     for name, reading in readings.items():
         contrary = [
             found for order, found in reading.evidence.items() if order != recipe.date_order
@@ -105,7 +104,7 @@ def _decide(
 
 def _other_columns(batch: Batch) -> Iterator[dict[DateOrder, Example]]:
     table = batch.table
-    for at in unmapped_columns(batch):
+    for at in batch.unmapped_columns:
         sample = col.texts(table.sample(at))
         # Slashes or a full year: 15-10-20 alone may be a size or a fertiliser.
         if (
@@ -148,8 +147,7 @@ def _question(reading: _Reading) -> Question:
     shown = (
         reading.ambiguous if reading.ambiguous.any() else np.logical_or(*reading.settled.values())
     )
-    rows = np.flatnonzero(shown)[:200]
-    rows = rows[~reading.text.iloc[rows].duplicated().to_numpy()][:3]
+    rows = first_different(reading.text, shown)
     choices = []
     for order in DateOrder:
         days = reading.dates.values[order].iloc[rows].tolist()

@@ -7,7 +7,6 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.parse.amounts import amounts_in
-from huellitas_desktop.importing.parse.evidence import column_title
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.importing.rules.text.text_rule import TextRule
 from huellitas_desktop.tables.table import Table
@@ -27,7 +26,7 @@ class QuantityUnits(TextRule):
     def apply(self, batch: Batch, context: Context) -> Batch:
         if not col.matches(batch[self.field], r"\pL").any():
             return batch
-        if {"kg", "kilo"}.intersection(words(column_title(batch, "price"))):
+        if {"kg", "kilo"}.intersection(words(batch.column_title("price"))):
             grams = col.matches(batch[self.field], r"(?i)^\d{1,4} ?(g|grs?|gramos)\.?$")
             batch = batch.change(self.field, col.map_distinct(batch[self.field], _in_kilos, grams))
         return super().apply(batch, context)

@@ -1,6 +1,6 @@
 """What a load does to shelf prices, and says of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -82,9 +82,7 @@ class ProposePrices(Rule):
         batch = batch.with_values(
             "currency", batch["currency"].mask(wanted, products["cost_currency"])
         )
-        return replace(
-            batch, assumed={**batch.assumed, "currency": batch.is_assumed("currency") & ~wanted}
-        )
+        return batch.with_assumed("currency", batch.is_assumed("currency") & ~wanted)
 
 
 @dataclass(frozen=True)

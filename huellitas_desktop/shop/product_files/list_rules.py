@@ -7,7 +7,6 @@ import numpy as np
 from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.lexicon import has_word_of
-from huellitas_desktop.importing.parse.evidence import unmapped_columns
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.importing.rules.rows.sections import after_gap
 from huellitas_desktop.shop.product_files.problems import PRICE_ELSEWHERE
@@ -91,7 +90,7 @@ class PriceElsewhere(Rule):
             return batch
         priced = col.filled(table.text(batch.columns[name]))
         lacking = ~priced & batch.sound & ~batch.was_edited
-        for column in unmapped_columns(batch) if lacking.any() and priced.any() else ():
+        for column in batch.unmapped_columns if lacking.any() and priced.any() else ():
             header, text = table.headers[column], table.text(column)
             figures = col.matches(text, r"^\D{0,4}\d[\d.,]*$") & col.matches(text, "[1-9]")
             could_be = not header or (

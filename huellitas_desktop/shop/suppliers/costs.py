@@ -99,7 +99,7 @@ class ListTerms(Rule):
             batch = batch.change(
                 "cost_currency", batch["cost_currency"].mask(assumed, terms.currency)
             )
-            batch = replace(batch, assumed={**batch.assumed, "cost_currency": assumed & False})
+            batch = batch.with_assumed("cost_currency", batch.nowhere())
         terms = terms if self.converts else replace(terms, rate="")
         rates = {terms.currency: terms.rate, **recipe.rates} if self.converts else {}
         rate = col.map_distinct(batch["cost_currency"], lambda code: rates.get(code, ""))

@@ -17,7 +17,6 @@ from huellitas_desktop.importing.evidence.content import Floats, contents
 from huellitas_desktop.importing.lexicon import has_word_of, is_among
 from huellitas_desktop.importing.locate.cells import is_figure
 from huellitas_desktop.importing.parse.amounts import Unrounded, amounts_in
-from huellitas_desktop.importing.parse.evidence import unmapped_columns
 from huellitas_desktop.importing.problems import NUMBER_TOO_LARGE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.catalogue.matcher import items_of
@@ -151,7 +150,7 @@ class Packs(Rule):
             prices = [False]
         others = [
             figures(amounts_in(batch, at), 100)
-            for at in unmapped_columns(batch)
+            for at in batch.unmapped_columns
             if at != self.column
         ]
         price = figures(batch[self.price], 100)

@@ -1,6 +1,6 @@
 """Amounts in other currencies, at the user's own rates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from huellitas_desktop.base.i18n import N_, Message
@@ -61,7 +61,7 @@ class ConvertCurrency(Rule):
             )
             batch = batch.change(name, converted)
         batch = batch.change(holder, batch[holder].mask(rows, self.currency))
-        return replace(batch, assumed={**batch.assumed, holder: batch.is_assumed(holder) & ~rows})
+        return batch.with_assumed(holder, batch.is_assumed(holder) & ~rows)
 
     def _question(self, code: str) -> Question:
         text = Message(

@@ -10,7 +10,6 @@ from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.answers import Discounts
 from huellitas_desktop.importing.batch import Batch, RowFacts
 from huellitas_desktop.importing.lexicon import has_word_of, without_currency
-from huellitas_desktop.importing.parse.evidence import column_title
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.lines.money.exact import CENT, fine, in_cents, quantities
 from huellitas_desktop.shop.lines.tickets import Tickets
@@ -152,6 +151,6 @@ def question(batch: Batch, readings: dict[Discounts, Column]) -> Question:
     return Question(
         "which-discount",
         Topic.VALUES,
-        Message(sentence, column=column_title(batch, "discount")),
+        Message(sentence, column=batch.column_title("discount")),
         tuple(choices),
     )

@@ -13,7 +13,6 @@ from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.locate.cells import is_figure
 from huellitas_desktop.importing.parse.amounts import DecimalMark, amounts_in
-from huellitas_desktop.importing.parse.evidence import unmapped_columns
 from huellitas_desktop.importing.problems import FOOTNOTE, OTHER_TABLE, SECTION_LINE, TOTALS_LINE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.lines.money.ticket_totals import listed, load_as_they_are
@@ -150,7 +149,7 @@ def _disagreement(
             ),
             Answer("columns", batch.table.reference(at), "total"),
         )
-        for at in unmapped_columns(batch)
+        for at in batch.unmapped_columns
         if _finds([stated], int(amounts_in(batch, at)[part & ~batch.aside].sum()), 2)
     ]
     raise Asked(Question("total-differs", Topic.VALUES, question, (*choices, load_as_they_are())))

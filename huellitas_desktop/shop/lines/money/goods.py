@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.parse.amounts import amounts_in
-from huellitas_desktop.importing.parse.evidence import column_title, unmapped_columns
 from huellitas_desktop.shop.lines.money.ticket_totals import Charges, listed
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column
@@ -14,7 +13,7 @@ _NEARLY_ALL = 0.9
 
 
 def only_goods(batch: Batch, gross: Column, columns: Sequence[tuple[str, int]]) -> Batch:
-    total, live, title = batch["total"], ~batch.aside, column_title(batch, "total")
+    total, live, title = batch["total"], ~batch.aside, batch.column_title("total")
     differing = col.mask(total != gross) & live
     if differing.sum() > 1:
         so_far = col.emptied(gross, ~live).fillna(0).cumsum()
@@ -29,7 +28,7 @@ def only_goods(batch: Batch, gross: Column, columns: Sequence[tuple[str, int]]) 
     goods, off = total - sum(extras.values()), batch["discount"].abs().fillna(0)
     charged = col.mask(goods != total) & live
     known = {at for _sort, at in columns}
-    others = (amounts_in(batch, at) for at in unmapped_columns(batch) if at not in known)
+    others = (amounts_in(batch, at) for at in batch.unmapped_columns if at not in known)
     for worth in (gross, *others) if charged.any() else ():
         fits = batch.nowhere()
         for rest in (0, off, -charges.get("tax", off * 0), off - charges.get("tax", off * 0)):

@@ -10,7 +10,6 @@ from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.importing.answers import Answers, Discounts, TotalsOf
 from huellitas_desktop.importing.batch import Batch, RowFacts
 from huellitas_desktop.importing.parse.amounts import Unrounded, amounts_in
-from huellitas_desktop.importing.parse.evidence import column_title
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.lines.money import discounts, exact
 from huellitas_desktop.shop.lines.money.goods import only_goods
@@ -135,7 +134,7 @@ def _without_totals(batch: Batch, gross: Column, tickets: Tickets) -> Batch:
     )
     sentence = N_("“{column}” is the total of a whole ticket or order, and not of a line.")
     return batch.change("total", totals).with_note(
-        Message(sentence, column=column_title(batch, "total"))
+        Message(sentence, column=batch.column_title("total"))
     )
 
 
@@ -236,7 +235,7 @@ def _whose_total(batch: Batch, row: int, tickets: Tickets) -> Question:
     value = display.shown(tickets.stated(batch["total"]).iloc[row], FieldType.MONEY)
     text = Message(
         sentence,
-        column=column_title(batch, "total"),
+        column=batch.column_title("total"),
         value=value,
         count=tickets.sizes[row],
         ticket=tickets.title(row),

@@ -12,7 +12,7 @@ from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.problems import THIN_EVIDENCE
 from huellitas_desktop.tables.places import Places
 from huellitas_desktop.tables.question import Question
-from huellitas_desktop.values.columns import Column, Mask
+from huellitas_desktop.values.columns import Column, Integers, Mask
 from huellitas_desktop.values.text import shorten
 
 Way = TypeVar("Way")
@@ -28,12 +28,6 @@ class Example:
     def first(cls, text: Column, where: Mask, column: str, places: Places) -> "Example":
         at = int(np.argmax(where))
         return cls(places.shown(int(text.index[at])), shorten(text.iloc[at]), column)
-
-
-def column_title(batch: Batch, name: str) -> str:
-    if name in batch.columns and not batch.own_export:
-        return batch.table.title(batch.columns[name])
-    return str(batch.kind[name].label)
 
 
 def typed_by_user(batch: Batch, name: str, recipe: Answers) -> Mask:
@@ -55,8 +49,10 @@ def pooled(evidence: Iterable[dict[Way, Example]]) -> dict[Way, Example]:
     return {way: example for found in reversed(list(evidence)) for way, example in found.items()}
 
 
-def unmapped_columns(batch: Batch) -> list[int]:
-    return [at for at in batch.table.visible_columns if at not in batch.columns.values()]
+def first_different(text: Column, where: Mask) -> Integers:
+    """The positions of a few different values, to show what each answer makes of them."""
+    rows = np.flatnonzero(where)[:200]
+    return np.asarray(rows[~text.iloc[rows].duplicated().to_numpy()][:3])
 
 
 def contradiction(question: Question, example: Example) -> Question:
