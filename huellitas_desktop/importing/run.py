@@ -26,6 +26,7 @@ from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.compare import merging, older, reloads, repeats
 from huellitas_desktop.importing.locate import sheets
 from huellitas_desktop.importing.mapping import doubts, matching, recognition
+from huellitas_desktop.importing.mapping.remarks import remarks
 from huellitas_desktop.importing.parse import cells, dating
 from huellitas_desktop.importing.profiles import Profiles
 from huellitas_desktop.importing.recipe import choosing
@@ -187,9 +188,7 @@ def _map(attempt: Attempt, shop: Surroundings) -> Attempt:
     recipe = profile.understood(attempt.recipe)
     check_rules(recipe, profile.schema)
     found = matching.map_columns(table, profile, recipe, shop.database)
-    return replace(
-        attempt, mapped=Mapped(found, doubts.remarks(table, profile.schema, found, recipe))
-    )
+    return replace(attempt, mapped=Mapped(found, remarks(table, profile.schema, found, recipe)))
 
 
 def _clean_text(attempt: Attempt, shop: Surroundings) -> Attempt:

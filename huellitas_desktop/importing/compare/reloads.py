@@ -9,7 +9,7 @@ from huellitas_desktop.importing.problems import LOADED_BEFORE
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import recipe_from_json
 from huellitas_desktop.importing.rule import Context
-from huellitas_desktop.store.records import runs
+from huellitas_desktop.store.records import line_records, runs
 from huellitas_desktop.tables.run import Status
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.values.columns import Integers, Mask
@@ -29,7 +29,7 @@ def loaded_before(
         earlier = recipe_from_json(stored)
         if run_id > after_run and _same_rows(earlier, recipe):
             read = np.isin(lines, lines if earlier.only_lines is None else earlier.only_lines)
-            loaded |= read & ~np.isin(lines, runs.left_out_lines(database, run_id))
+            loaded |= read & ~np.isin(lines, line_records.left_out_lines(database, run_id))
     return loaded
 
 

@@ -9,7 +9,8 @@ from huellitas_desktop.importing.column_map import ColumnMap
 from huellitas_desktop.importing.evidence.arithmetic import Arithmetic
 from huellitas_desktop.importing.evidence.content import MOSTLY, contents
 from huellitas_desktop.importing.evidence.weights import Evidence
-from huellitas_desktop.importing.mapping.stated import stated_as, terms
+from huellitas_desktop.importing.mapping.remarks import misfit
+from huellitas_desktop.importing.mapping.stated import stated_as
 from huellitas_desktop.importing.profile import ImportProfile
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.tables.question import (
@@ -17,11 +18,10 @@ from huellitas_desktop.tables.question import (
     Asked,
     Blank,
     Choice,
-    Conclusion,
     Question,
     Topic,
 )
-from huellitas_desktop.tables.schema import Field, Schema
+from huellitas_desktop.tables.schema import Field
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.field_type import FieldType
@@ -32,37 +32,8 @@ MAP_OPTIONS = "--map FIELD=HEADER, --map FIELD=#N, --header-row N|none"
 
 
 def check_columns(table: Table, profile: ImportProfile, found: ColumnMap, recipe: Recipe) -> None:
-    for question in _questions(table, profile, found, recipe):
+    if question := next(_questions(table, profile, found, recipe), None):
         raise Asked(question)
-
-
-def remarks(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> tuple[Conclusion, ...]:
-    about_columns = (Conclusion(Topic.COLUMNS, text) for text in _remarks(table, kind, found))
-    return (*about_columns, *_stated(table, kind, found, recipe))
-
-
-def _stated(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Iterator[Conclusion]:
-    for name, values in found.stated.items():
-        sentence = N_("Above the table, {field} is “{value}”.")
-        if [recipe.fallbacks.get(name)] == values:
-            sentence = N_("By where the file came from, {field} is “{value}”.")
-        yield Conclusion(Topic.LOAD, Message(sentence, field=kind[name].label, value=values[0]))
-    for line in () if found.own_export else terms(table):
-        yield Conclusion(Topic.LOAD, Message(N_("The file says: “{text}”."), text=line))
-
-
-def _remarks(table: Table, kind: Schema, found: ColumnMap) -> Iterator[Message]:
-    if found.own_export:
-        yield Message(N_("This is one of our own exports, so it is loaded as it stands."))
-    for name, columns in found.doubts.items():
-        if name not in found.pressing:
-            sentence = N_("“{header}” might be {field}, but is not used unless you choose it.")
-            yield Message(sentence, header=table.title(columns[0]), field=kind[name].label)
-    yield from found.reasons
-    for name, column in found.misfits.items():
-        yield _misfit(table, kind[name], column)
-    if unused := found.unused(table):
-        yield Message(N_("Columns not used: {names}."), names=", ".join(map(table.title, unused)))
 
 
 def _questions(
@@ -85,7 +56,7 @@ def _questions(
         elif field.name in found.misfits and field.type is not FieldType.QUANTITY:
             text = Message(
                 N_("{misfit} What is to be done?"),
-                misfit=_misfit(table, field, found.misfits[field.name]),
+                misfit=misfit(table, field, found.misfits[field.name]),
             )
             yield Question(
                 "misfit-column",
@@ -151,12 +122,6 @@ def for_every_row(field: Field) -> Blank:
 
 def _example(table: Table, column: int) -> str:
     return f"#{column + 1} “{shorten(table.headers[column] or table.text(column).max(), 24)}”"
-
-
-def _misfit(table: Table, field: Field, column: int) -> Message:
-    sentence = N_("“{header}” holds values such as “{value}”, which cannot be {field}.")
-    value = shorten(contents(table)[column].texts.iloc[0], 30)
-    return Message(sentence, header=table.title(column), value=value, field=field.label)
 
 
 def _without(field: Field) -> Choice:

@@ -24,7 +24,7 @@ from huellitas_desktop.shop.kinds import KINDS, WRITING_KINDS
 from huellitas_desktop.sources import Source
 from huellitas_desktop.sources.made import MadeSource
 from huellitas_desktop.store.data import journal
-from huellitas_desktop.store.records import originals, runs
+from huellitas_desktop.store.records import line_records, originals, runs
 from huellitas_desktop.tables.run import MOST_LISTED, LeftOutRow, Run
 
 _LARGEST_ID = 2**31 - 1
@@ -42,7 +42,7 @@ def one_run(
     workspace: Workspace, run_id: int, progress: Progress, most_rows: int | None = None
 ) -> tuple[Run, list[LeftOutRow]]:
     with open_database(workspace.address, progress, create=False) as database:
-        return find_run(database, run_id), runs.left_out(database, run_id, most_rows)
+        return find_run(database, run_id), line_records.left_out(database, run_id, most_rows)
 
 
 def added_rows(workspace: Workspace, run: Run, progress: Progress) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import peewee as pw
 from huellitas_desktop.store.database import bulk
 from huellitas_desktop.store.database.bulk import table_name
 from huellitas_desktop.store.records.models import LeftOut, RunEffect
+from huellitas_desktop.tables.problem import Problem
 from huellitas_desktop.tables.run import LeftOutRow
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Integers
@@ -73,3 +74,23 @@ def keep_left_out(database: pw.Database, run_id: int, rows: Sequence[LeftOutRow]
         "problems": col.texts(json.dumps([p.to_json() for p in row.problems]) for row in rows),
     }
     bulk.insert(database, table_name(LeftOut), pd.DataFrame(records))
+
+
+def left_out(database: pw.Database, run_id: int, most: int | None = None) -> list[LeftOutRow]:
+    """Held rows first."""
+    query = LeftOut.select().where(LeftOut.run_id == run_id)
+    query = query.order_by(LeftOut.held.desc(), LeftOut.line).limit(most)
+    return [
+        LeftOutRow(
+            row["line"],
+            row["held"],
+            json.loads(row["cells"]),
+            [Problem(**problem) for problem in json.loads(row["problems"])],
+        )
+        for row in query.dicts().execute(database)
+    ]
+
+
+def left_out_lines(database: pw.Database, run_id: int) -> list[int]:
+    query = LeftOut.select(LeftOut.line).where(LeftOut.run_id == run_id)
+    return [line for (line,) in query.tuples().execute(database)]

@@ -10,10 +10,10 @@ import msgspec
 import peewee as pw
 
 from huellitas_desktop.store.database.lock import writer_lock
-from huellitas_desktop.store.records.models import LeftOut, RunRecord
+from huellitas_desktop.store.records.models import RunRecord
 from huellitas_desktop.tables.places import Places
 from huellitas_desktop.tables.problem import Problem
-from huellitas_desktop.tables.run import ByHand, Change, Counts, LeftOutRow, Run, Status
+from huellitas_desktop.tables.run import ByHand, Change, Counts, Run, Status
 from huellitas_desktop.tables.schema import FieldSet
 
 _PLAIN = (
@@ -252,11 +252,6 @@ def that_removed(database: pw.Database, kind: FieldSet) -> list[int]:
     return [run_id for (run_id,) in query.tuples().execute(database)]
 
 
-def left_out_lines(database: pw.Database, run_id: int) -> list[int]:
-    query = LeftOut.select(LeftOut.line).where(LeftOut.run_id == run_id)
-    return [line for (line,) in query.tuples().execute(database)]
-
-
 def _run(record: dict[str, Any]) -> Run:
     details = json.loads(record.get("details", "{}"))
     return Run(
@@ -279,23 +274,6 @@ def _run(record: dict[str, Any]) -> Run:
         changes=[Change(**change) for change in details.get("changes", [])],
         **{name: record[name] for name in _PLAIN},
     )
-
-
-def left_out(database: pw.Database, run_id: int, most: int | None = None) -> list[LeftOutRow]:
-    """Held rows first."""
-    query = LeftOut.select().where(LeftOut.run_id == run_id)
-    return [
-        LeftOutRow(
-            row["line"],
-            row["held"],
-            json.loads(row["cells"]),
-            [Problem(**problem) for problem in json.loads(row["problems"])],
-        )
-        for row in query.order_by(LeftOut.held.desc(), LeftOut.line)
-        .limit(most)
-        .dicts()
-        .execute(database)
-    ]
 
 
 def state_mark(database: pw.Database) -> tuple[Any, ...]:
