@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from huellitas_desktop.formats.readers import Judge
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.importing.answers import Answers
 from huellitas_desktop.importing.lexicon import LONGEST_HEADER, Rank, without_currency
 from huellitas_desktop.importing.profile import ImportProfile

@@ -243,3 +243,10 @@ def python_values(values: Column, field_type: FieldType) -> list[Any]:
         for value in set(found) - {None}
     }
     return list(map(typed.get, found))
+
+
+def ends_in_check_digit(code: str) -> bool:
+    """Whether its last digit is a GTIN's check digit."""
+    if not (code.isascii() and code.isdigit()):
+        return False
+    return sum(int(digit) * (3 if at % 2 else 1) for at, digit in enumerate(code[::-1])) % 10 == 0

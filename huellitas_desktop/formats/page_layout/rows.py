@@ -1,9 +1,10 @@
 """Tells a panel's headers and items, and joins the lines that are one row."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.page_layout.cells import linked
 from huellitas_desktop.formats.page_layout.phrases import Line, Sort
 from huellitas_desktop.formats.page_layout.ruled_rows import ruled_rows
@@ -12,7 +13,6 @@ from huellitas_desktop.formats.page_layout.unruled_rows import unruled_rows
 from huellitas_desktop.tables.pages import HEADER, ITEM, Page
 from huellitas_desktop.values.text import fold, words
 
-Judge = Callable[[Sequence[str]], int]
 SUM = "sum"
 """A role while laying out: a totals line, or a charge beside it."""
 

@@ -8,6 +8,7 @@ from operator import or_
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.page_layout.cells import (
     Cells,
     captions_of,
@@ -27,7 +28,7 @@ from huellitas_desktop.formats.page_layout.furniture import without_furniture
 from huellitas_desktop.formats.page_layout.grids import Grid, grids_of, line_up
 from huellitas_desktop.formats.page_layout.panels import Gutter, panels_of
 from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, lines_of, phrases_on
-from huellitas_desktop.formats.page_layout.rows import SUM, Judge, rows_of
+from huellitas_desktop.formats.page_layout.rows import SUM, rows_of
 from huellitas_desktop.formats.page_layout.spills import check_not_spilled
 from huellitas_desktop.formats.page_layout.stacking import TIER
 from huellitas_desktop.tables.pages import (

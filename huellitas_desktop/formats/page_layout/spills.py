@@ -7,8 +7,8 @@ from functools import cached_property
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.page_layout.phrases import Line
-from huellitas_desktop.formats.page_layout.rows import Judge
 from huellitas_desktop.values.text import fold
 
 _FEWEST_LINES = 3

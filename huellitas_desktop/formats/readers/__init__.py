@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.packed import Content, pieces, size_of, unpack
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.own_process import in_own_process
 from huellitas_desktop.formats.pages.opening import has_pages, may_have_pages
 from huellitas_desktop.formats.readers import (
@@ -34,10 +35,6 @@ from huellitas_desktop.tables.pages import Page
 _START_BYTES = 1 << 17
 # NUL is left out: fixed-width exports pad their text with it.
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1e\ufffd]")
-
-
-Judge = Callable[[Sequence[str]], int]
-"""Says how many of a row's cells are known headers."""
 
 
 class ByteReader(NamedTuple):

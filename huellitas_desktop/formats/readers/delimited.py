@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import accumulate, chain, islice, takewhile, tee
 
@@ -14,6 +14,7 @@ import pandas as pd
 from huellitas_desktop.base import limits, threads
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.readers import plain_block
 from huellitas_desktop.formats.readers.grid import Grid
 from huellitas_desktop.formats.text_form import Quotes, TextForm
@@ -41,7 +42,7 @@ def read(
     text: Iterable[str],
     size: int,
     form: TextForm,
-    judge: Callable[[Sequence[str]], int],
+    judge: Judge,
     progress: Progress,
 ) -> Document:
     """`text` is in pieces that can be gone through again, of about `size` characters in all."""
@@ -106,7 +107,7 @@ def _with_doubled_quotes(blocks: Iterator[str], separator: str) -> Iterator[str]
     """Databases write a quote inside a cell as `\\"`. In sound CSV those are two signs."""
 
     def broken(lines: Iterable[str]) -> int:
-        return sum(_strictly(line, separator) is None for line in lines)
+        return sum(split_strictly(line, separator) is None for line in lines)
 
     for block in blocks:
         if "\\" not in block or (start := block.find('\\"')) < 0:  # one letter is found faster
@@ -186,18 +187,19 @@ def _records(
 
 
 def _split_line(line: str, separator: str) -> list[str]:
-    cells = _strictly(line := line.rstrip("\r\n"), separator)
+    cells = split_strictly(line := line.rstrip("\r\n"), separator)
     return line.split(separator) if cells is None else cells
 
 
-def _strictly(line: str, separator: str) -> list[str] | None:
+def split_strictly(line: str, separator: str) -> list[str] | None:
+    """None for a quote that is stray, or that runs on to the next line."""
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True), [])
     except csv.Error:
         return None
 
 
-def _find_separator(text: str, judge: Callable[[Sequence[str]], int]) -> str:
+def _find_separator(text: str, judge: Judge) -> str:
     """The one that gives the most known headers, then the most lines as wide as that header."""
 
     def merit(separator: str) -> tuple[int, int]:

@@ -1,7 +1,12 @@
 """What a workbook shows its user that the fast parser does not report."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+
+from huellitas_desktop.values.currency import UNCLEAR, currency_of
+
+_FORMAT_TEXT = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|((?:\\.)+)|_.|\[[^\]]*\]|([€£₹₩])')
 
 Place = tuple[int, int]
 """Row and column, from 0."""
@@ -28,6 +33,17 @@ class Look:
         if self.currency:
             return f"{number} {self.currency}"
         return number.zfill(self.digits) if number.isdigit() else number
+
+
+def look_of(number_format: str) -> Look | None:
+    positive = number_format.split(";")[0]
+    if re.fullmatch("00+", positive):
+        return Look(digits=len(positive))
+    for groups in _FORMAT_TEXT.findall(positive):
+        currency = currency_of("".join(groups).replace("\\", ""))
+        if currency and currency != UNCLEAR:
+            return Look(currency=currency)
+    return None
 
 
 @dataclass

@@ -1,11 +1,10 @@
 """One row of a delimited file that has been read before, without reading the others again."""
 
 import codecs
-import csv
 from collections.abc import Sequence
 from contextlib import suppress
 
-from huellitas_desktop.formats.readers.delimited import SEPARATORS
+from huellitas_desktop.formats.readers.delimited import SEPARATORS, split_strictly
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.values.text import tidy
 
@@ -24,8 +23,8 @@ def cells_on(data: bytes, form: TextForm, headers: Sequence[str], line: int) -> 
     for above in lines[: min(line - 1, _HEADER_WITHIN)]:
         text = above.decode(encoding).removeprefix("\ufeff")
         for separator in (form.separator,) if form.separator else SEPARATORS:
-            if list(map(tidy, _split(text, separator) or ())) == list(headers):
-                return _split(lines[line - 1].decode(encoding), separator)
+            if list(map(tidy, split_strictly(text, separator) or ())) == list(headers):
+                return split_strictly(lines[line - 1].decode(encoding), separator)
     return None
 
 
@@ -37,11 +36,3 @@ def _encoding(data: bytes, form: TextForm) -> str | None:
             data.decode(encoding)
             return encoding
     return None
-
-
-def _split(line: str, separator: str) -> list[str] | None:
-    """None for a quote that is stray, or that runs on to the next line."""
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True), [])
-    except csv.Error:
-        return None

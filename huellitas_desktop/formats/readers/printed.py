@@ -6,8 +6,8 @@ from functools import partial
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.own_process import streamed
-from huellitas_desktop.formats.page_layout.rows import Judge
 from huellitas_desktop.formats.page_layout.sheet import lay_out
 from huellitas_desktop.formats.pages import opening
 from huellitas_desktop.formats.pages.missing import needs_ocr

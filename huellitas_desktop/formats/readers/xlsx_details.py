@@ -11,15 +11,13 @@ from lxml import etree
 
 from huellitas_desktop.base import limits
 from huellitas_desktop.formats.readers import sparse
-from huellitas_desktop.formats.readers.details import Details, Inspection, Look
+from huellitas_desktop.formats.readers.details import Details, Inspection, Look, look_of
 from huellitas_desktop.tables.letters import column_letters, column_number
-from huellitas_desktop.values.currency import UNCLEAR, currency_of
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _FAR_CELL = re.compile(rb""" r=["']([A-Z]{2,3})\d+["'][^>]*(?<!/)>(?!</)""")
 _LAST_ROW = re.compile(rb"""(?s).*\sr=["'][A-Z]*(\d{1,9})["']""")
 _HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row\s(?=[^>]*\bhidden=["'][1t])[^>]*?\br=["'](\d{1,9})""")
-_FORMAT_TEXT = re.compile(r'\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|((?:\\.)+)|_.|\[[^\]]*\]|([€£₹₩])')
 
 
 def inspect(archive: zipfile.ZipFile) -> Inspection:
@@ -113,17 +111,6 @@ def _looks_by_style(archive: zipfile.ZipFile) -> dict[str, Look]:
         for at, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
         if (look := formats.get(style.get("numFmtId")))
     }
-
-
-def look_of(number_format: str) -> Look | None:
-    positive = number_format.split(";")[0]
-    if re.fullmatch("00+", positive):
-        return Look(digits=len(positive))
-    for groups in _FORMAT_TEXT.findall(positive):
-        currency = currency_of("".join(groups).replace("\\", ""))
-        if currency and currency != UNCLEAR:
-            return Look(currency=currency)
-    return None
 
 
 def _walk(xml: bytes, looks: dict[str, Look], details: Details) -> None:

@@ -14,7 +14,7 @@ from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.columns import Column, Integers, Mask
 from huellitas_desktop.values.dates import read_dates
 from huellitas_desktop.values.field_type import FieldType
-from huellitas_desktop.values.numbers import EMPTY, MARKS, read_numbers
+from huellitas_desktop.values.numbers import EMPTY, MARKS, ends_in_check_digit, read_numbers
 
 Floats = npt.NDArray[np.float64]
 
@@ -83,7 +83,7 @@ class Content:
     @cached_property
     def has_barcodes(self) -> bool:
         return self.share(r"^(\d{8}|\d{11,14})$") > 0.8 and bool(
-            np.mean(list(map(_checks_out, self.texts.tolist()))) > MOSTLY
+            np.mean(list(map(ends_in_check_digit, self.texts.tolist()))) > MOSTLY
         )
 
     @cached_property
@@ -166,10 +166,3 @@ def _sampled(table: Table) -> Integers:
     filled = sum(col.filled(column) for _at, column in table.cells.iloc[rows].items())
     several = np.asarray(filled) > 1
     return rows[several] if several.any() and several.mean() > 0.3 else rows
-
-
-def _checks_out(code: str) -> bool:
-    """Whether its last digit is a GTIN's check digit."""
-    if not (code.isascii() and code.isdigit()):
-        return False
-    return sum(int(digit) * (3 if at % 2 else 1) for at, digit in enumerate(code[::-1])) % 10 == 0

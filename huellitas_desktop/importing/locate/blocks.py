@@ -9,7 +9,7 @@ import numpy as np
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers import Judge
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.importing.answers import NO_HEADER, Answers
 from huellitas_desktop.importing.locate import merges, side_by_side
 from huellitas_desktop.importing.locate.cells import (

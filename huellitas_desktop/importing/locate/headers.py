@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.formats.readers import Judge
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.importing.answers import NO_HEADER
 from huellitas_desktop.importing.locate.cells import (
     FIGURE,

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from huellitas_desktop.formats.readers import Judge
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.importing.locate.cells import FIGURE, Line, has_content, is_figure, lines_of
 from huellitas_desktop.importing.locate.headers import SEARCHED, first_header
 from huellitas_desktop.tables.document import Sheet

@@ -14,6 +14,7 @@ from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.tables.schema import Field, Schema
 from huellitas_desktop.values.field_type import UNIT, FieldType
+from huellitas_desktop.values.numbers import ends_in_check_digit
 
 BOXES = Schema(
     name="boxes",
@@ -40,8 +41,7 @@ def looks_like_a_barcode(text: str) -> bool:
 
 def has_its_check_digit(digits: str) -> bool:
     """Whether it is an EAN-13."""
-    weighted = (int(one) * (3 if at % 2 else 1) for at, one in enumerate(digits))
-    return len(digits) == 13 and sum(weighted) % 10 == 0
+    return len(digits) == 13 and ends_in_check_digit(digits)
 
 
 def _compared(code: str) -> str:
