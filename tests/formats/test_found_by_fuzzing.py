@@ -7,8 +7,8 @@ import pytest
 
 from huellitas_desktop.base.address import parse_address
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.formats.readers import sparse
-from huellitas_desktop.formats.readers import workbook as reader
+from huellitas_desktop.formats.readers.spreadsheets import sparse
+from huellitas_desktop.formats.readers.spreadsheets import workbook as reader
 from tests.formats.test_odd_cells import ods_with_stray, xlsx_with_stray
 
 

@@ -8,7 +8,8 @@ from huellitas_desktop.base import packed
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.limits import Limit
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.readers import delimited, grid, read_document
+from huellitas_desktop.formats.readers import grid, read_document
+from huellitas_desktop.formats.readers.text import delimited
 from huellitas_desktop.importing.attempt import Upload
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.sources import file

@@ -10,8 +10,8 @@ import xlwt
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.readers import sparse
-from huellitas_desktop.formats.readers import workbook as reader
+from huellitas_desktop.formats.readers.spreadsheets import sparse
+from huellitas_desktop.formats.readers.spreadsheets import workbook as reader
 from huellitas_desktop.importing.answers import CellEdit
 from huellitas_desktop.importing.recipe.saved import read_recipe
 from huellitas_desktop.services.history import tracing
@@ -70,7 +70,7 @@ def test_a_stray_cell_costs_no_more_than_its_own_row(shop, make):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak as Linux gives it")
 def test_and_takes_little_memory(shop):
-    code = "import sys; from huellitas_desktop.formats.readers import workbook; workbook.read(sys.stdin.buffer.read()); print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    code = "import sys; from huellitas_desktop.formats.readers.spreadsheets import workbook; workbook.read(sys.stdin.buffer.read()); print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     done = subprocess.run(
         [sys.executable, "-c", code],
         input=xlsx_with_stray("AZ1048576"),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.readers import read_document
-from huellitas_desktop.formats.readers.one_line import cells_on
+from huellitas_desktop.formats.readers.text.one_line import cells_on
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.shop.kinds import PROFILES

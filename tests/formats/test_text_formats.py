@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from huellitas_desktop.base.progress import Progress
-from huellitas_desktop.formats.readers import delimited, plain_block
+from huellitas_desktop.formats.readers.text import delimited, plain_block
 from huellitas_desktop.formats.text_form import Quotes
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from tests.support.shop import codes

@@ -14,20 +14,11 @@ from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.own_process import in_own_process
 from huellitas_desktop.formats.pages.opening import has_pages, may_have_pages
-from huellitas_desktop.formats.readers import (
-    cfdi,
-    dbase,
-    delimited,
-    excel_xml,
-    html_table,
-    json_records,
-    message,
-    old_excel,
-    printed,
-    ubl,
-    workbook,
-)
-from huellitas_desktop.formats.readers.text import Text
+from huellitas_desktop.formats.readers import printed
+from huellitas_desktop.formats.readers.invoices import cfdi, ubl
+from huellitas_desktop.formats.readers.spreadsheets import dbase, excel_xml, old_excel, workbook
+from huellitas_desktop.formats.readers.text import delimited, html_table, json_records, message
+from huellitas_desktop.formats.readers.text.decoding import Text
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.tables.document import Document
 from huellitas_desktop.tables.pages import Page

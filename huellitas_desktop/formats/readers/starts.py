@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from huellitas_desktop.base.packed import Chunk, pieces, size_of, unpack
 from huellitas_desktop.formats import own_process
-from huellitas_desktop.formats.readers import json_records, text_start, workbook, xlsx_start
-from huellitas_desktop.formats.readers.text import Text
+from huellitas_desktop.formats.readers import text_start
+from huellitas_desktop.formats.readers.spreadsheets import workbook, xlsx_start
+from huellitas_desktop.formats.readers.text import json_records
+from huellitas_desktop.formats.readers.text.decoding import Text
 from huellitas_desktop.formats.text_form import TextForm
 
 _JSON_BYTES = 1 << 16

@@ -8,7 +8,7 @@ from typing import Any
 
 from lxml import etree
 
-from huellitas_desktop.formats.readers.xlsx_details import sheet_paths
+from huellitas_desktop.formats.readers.spreadsheets.xlsx_details import sheet_paths
 from huellitas_desktop.publishing.their_file.figures import NewCell
 from huellitas_desktop.tables.letters import column_letters, column_number
 

@@ -11,8 +11,8 @@ from huellitas_desktop.base.errors import Refusal, RowGone
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.readers import read_document
-from huellitas_desktop.formats.readers.one_line import cells_on
 from huellitas_desktop.formats.readers.printed import as_document, page_picture
+from huellitas_desktop.formats.readers.text.one_line import cells_on
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import recipe_from_json
 from huellitas_desktop.services.history.past_runs import find_run

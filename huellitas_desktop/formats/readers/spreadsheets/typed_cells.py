@@ -14,8 +14,8 @@ import python_calamine as calamine
 from huellitas_desktop.base import limits
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers.details import Details, Range, number_text
 from huellitas_desktop.formats.readers.grid import Grid
+from huellitas_desktop.formats.readers.spreadsheets.details import Details, Range, number_text
 from huellitas_desktop.tables.document import CellType, Merge, Sheet
 
 

@@ -10,8 +10,13 @@ from typing import Any
 from lxml import etree
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.formats.readers import sparse
-from huellitas_desktop.formats.readers.details import Details, Inspection, Look, look_of
+from huellitas_desktop.formats.readers.spreadsheets import sparse
+from huellitas_desktop.formats.readers.spreadsheets.details import (
+    Details,
+    Inspection,
+    Look,
+    look_of,
+)
 from huellitas_desktop.tables.letters import column_letters, column_number
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")

@@ -5,8 +5,8 @@ import re
 import zipfile
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.formats.readers.workbook import UNREADABLE
-from huellitas_desktop.formats.readers.xlsx_details import sheet_paths
+from huellitas_desktop.formats.readers.spreadsheets.workbook import UNREADABLE
+from huellitas_desktop.formats.readers.spreadsheets.xlsx_details import sheet_paths
 
 _SHEET_BYTES, _FEWEST_BYTES, _BLOCK = 1 << 17, 1 << 14, 1 << 18
 _STRINGS = "xl/sharedStrings.xml"

@@ -10,8 +10,8 @@ from typing import Any
 from lxml import etree
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.formats.readers import sparse
-from huellitas_desktop.formats.readers.details import Details, Inspection, Look, Place
+from huellitas_desktop.formats.readers.spreadsheets import sparse
+from huellitas_desktop.formats.readers.spreadsheets.details import Details, Inspection, Look, Place
 from huellitas_desktop.values.currency import currency_of
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers.details import Place
+from huellitas_desktop.formats.readers.spreadsheets.details import Place
 from huellitas_desktop.tables.letters import column_letters
 from huellitas_desktop.values.text import shorten
 

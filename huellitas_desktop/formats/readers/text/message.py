@@ -6,7 +6,12 @@ from dataclasses import dataclass
 
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.formats.readers.grid import Grid
-from huellitas_desktop.formats.readers.typed_prices import SIGN, Price, prices_by_line, prices_in
+from huellitas_desktop.formats.readers.text.typed_prices import (
+    SIGN,
+    Price,
+    prices_by_line,
+    prices_in,
+)
 from huellitas_desktop.tables.document import Document, Doubt, Sheet
 from huellitas_desktop.values.text import fold
 

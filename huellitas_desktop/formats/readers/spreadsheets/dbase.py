@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.formats.readers.details import Details
-from huellitas_desktop.formats.readers.typed_cells import ErrorCell, damaged, sheet_of
+from huellitas_desktop.formats.readers.spreadsheets.details import Details
+from huellitas_desktop.formats.readers.spreadsheets.typed_cells import ErrorCell, damaged, sheet_of
 from huellitas_desktop.tables.document import Document
 
 _VERSIONS = b"\x03\x04\x05\x30\x31\x32\x43\x63\x83\x8b\xcb\xf5\xfb"

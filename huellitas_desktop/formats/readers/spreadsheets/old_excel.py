@@ -5,8 +5,13 @@ import re
 from typing import Any
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.formats.readers.details import Details
-from huellitas_desktop.formats.readers.typed_cells import ErrorCell, damaged, has_password, sheet_of
+from huellitas_desktop.formats.readers.spreadsheets.details import Details
+from huellitas_desktop.formats.readers.spreadsheets.typed_cells import (
+    ErrorCell,
+    damaged,
+    has_password,
+    sheet_of,
+)
 from huellitas_desktop.tables.document import Document
 
 _FIRST_RECORD = re.compile(

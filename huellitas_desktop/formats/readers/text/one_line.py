@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Sequence
 from contextlib import suppress
 
-from huellitas_desktop.formats.readers.delimited import SEPARATORS, split_strictly
+from huellitas_desktop.formats.readers.text.delimited import SEPARATORS, split_strictly
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.values.text import tidy
 

@@ -15,8 +15,8 @@ from huellitas_desktop.base import limits, threads
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.judge import Judge
-from huellitas_desktop.formats.readers import plain_block
 from huellitas_desktop.formats.readers.grid import Grid
+from huellitas_desktop.formats.readers.text import plain_block
 from huellitas_desktop.formats.text_form import Quotes, TextForm
 from huellitas_desktop.tables.document import Document, QuoteDoubt, Sheet
 from huellitas_desktop.values.coded import Coded

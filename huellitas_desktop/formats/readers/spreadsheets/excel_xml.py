@@ -7,8 +7,8 @@ from typing import Any
 from lxml import etree
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.formats.readers.details import Details, Look, look_of
-from huellitas_desktop.formats.readers.typed_cells import ErrorCell, damaged, sheet_of
+from huellitas_desktop.formats.readers.spreadsheets.details import Details, Look, look_of
+from huellitas_desktop.formats.readers.spreadsheets.typed_cells import ErrorCell, damaged, sheet_of
 from huellitas_desktop.tables.document import Document, Sheet
 
 _NAMESPACE = "urn:schemas-microsoft-com:office:spreadsheet"

@@ -5,7 +5,7 @@ from typing import Any
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers.invoice import as_delivery, number, pack_of, parsed
+from huellitas_desktop.formats.readers.invoices.invoice import as_delivery, number, pack_of, parsed
 from huellitas_desktop.tables.document import Document
 
 _ROOT = re.compile(r"<(\w+:)?Comprobante\s[^>]*www\.sat\.gob\.mx/cfd/")

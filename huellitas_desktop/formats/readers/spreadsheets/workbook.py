@@ -14,9 +14,18 @@ import python_calamine as calamine
 from lxml.etree import XMLSyntaxError
 
 from huellitas_desktop.base import limits
-from huellitas_desktop.formats.readers import ods_details, old_excel, sparse, xlsx_details
-from huellitas_desktop.formats.readers.details import Details
-from huellitas_desktop.formats.readers.typed_cells import damaged, has_password, sheet_of
+from huellitas_desktop.formats.readers.spreadsheets import (
+    ods_details,
+    old_excel,
+    sparse,
+    xlsx_details,
+)
+from huellitas_desktop.formats.readers.spreadsheets.details import Details
+from huellitas_desktop.formats.readers.spreadsheets.typed_cells import (
+    damaged,
+    has_password,
+    sheet_of,
+)
 from huellitas_desktop.tables.document import Document, Sheet
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"

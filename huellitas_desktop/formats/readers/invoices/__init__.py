@@ -1,0 +1,1 @@
+"""Electronic invoices, each read as a delivery."""

@@ -1,0 +1,1 @@
+"""Files whose cells have types: workbooks old and new, and dBase tables."""
