@@ -19,10 +19,8 @@ def share_out(amounts: Integers, weights: Integers, groups: Integers) -> Integer
     whole = np.zeros(size, dtype=object)
     np.add.at(whole, groups, weights)
     scaled = np.abs(amounts).astype(object) * weights  # as Python's integers, which cannot overflow
-    shares, remainders = (
-        (scaled // whole[groups]).astype(np.int64),
-        (scaled % whole[groups]).astype(float),
-    )
+    shares = (scaled // whole[groups]).astype(np.int64)
+    remainders = (scaled % whole[groups]).astype(float)
     given = np.zeros(size, dtype=np.int64)
     np.add.at(given, groups, shares)
     order = np.lexsort((-remainders, groups))

@@ -47,11 +47,9 @@ def _apart(phrase: Phrase, columns: Sequence[Column]) -> Iterator[Phrase]:
     ):
         for at in (1, len(words) - 1):
             left, right = Phrase(words[:at], phrase.shift), Phrase(words[at:], phrase.shift)
-            lone, one, other = (
-                left if at == 1 and left.sort else right,
-                column_of(left, columns),
-                column_of(right, columns),
-            )
+            lone = left if at == 1 and left.sort else right
+            one = column_of(left, columns)
+            other = column_of(right, columns)
             its = columns[one if lone is left else other]
             is_within = its.overlap(lone.centre, lone.centre) > -lone.size / 4
             if one != other and sort_of(lone.text) and its.sort and is_within:

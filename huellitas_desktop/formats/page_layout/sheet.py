@@ -239,10 +239,8 @@ class _Sheet:
 
     def _add_loose(self, line: Line, grid: Grid, *, is_foot: bool) -> None:
         """At an invoice's foot, among its sums, no line is an item."""
-        name, amounts = (
-            grid.places[names_column(grid.columns)],
-            [p for p in line.phrases[1:] if p.sort],
-        )
+        name = grid.places[names_column(grid.columns)]
+        amounts = [p for p in line.phrases[1:] if p.sort]
         labels = [phrase for phrase in line.phrases if phrase not in amounts]
         is_remark = any(
             re.search(vocabulary("values")["remarks"], fold(one.text)) for one in labels

@@ -84,10 +84,8 @@ def _cells(sheet: Any, column: Column, field: Field) -> tuple[Callable[..., obje
     """What writes a column's cells, and their values."""
     put, values = sheet.write_string, column.to_numpy(object)
     if field.type.is_number:
-        put, values = (
-            sheet.write_number,
-            column.to_numpy(np.float64, na_value=0) / 10**field.type.digits,
-        )
+        put = sheet.write_number
+        values = column.to_numpy(np.float64, na_value=0) / 10**field.type.digits
     elif field.type is FieldType.YES_NO:
         put = sheet.write_boolean
     elif field.type is FieldType.DATE and not col.mask(column.between("0", _FIRST_DAY)).any():

@@ -143,11 +143,9 @@ class Evidence:
 
     def _against(self, name: str, column: int) -> float:
         """What tells between columns that are equally well named."""
-        holds, content, header = (
-            self.lexicon.by_content.get(name),
-            self.contents[column],
-            self.table.headers[column],
-        )
+        holds = self.lexicon.by_content.get(name)
+        content = self.contents[column]
+        header = self.table.headers[column]
         if holds == "codes":
             return (
                 0.3 * (content.distinct < 0.95)

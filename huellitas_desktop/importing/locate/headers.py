@@ -35,10 +35,8 @@ def first_header(top: Mapping[int, Line], judge: Judge) -> int:
     wide = [len(cells) for cells in filled.values() if len(cells) > 1]
     best, best_score, settled, data_lines = NO_HEADER, 0, False, 0
     for at, (line, cells) in enumerate(filled.items()):
-        known, figures = (
-            judge(cells),
-            sum(is_figure(cell) and not _PERIOD.fullmatch(cell) for cell in cells),
-        )
+        known = judge(cells)
+        figures = sum(is_figure(cell) and not _PERIOD.fullmatch(cell) for cell in cells)
         is_title = len(cells) == 1 and any(
             len(filled[below]) > 1 for below in filled if below > line
         )

@@ -120,10 +120,8 @@ def _in_page_titles(batch: Batch, shop_currency: str) -> Column:
 
 
 def _codes(batch: Batch, name: str, context: Context) -> Column:
-    text, means = (
-        col.emptied(batch[name], col.matches(batch[name], EMPTY)),
-        context.recipe.meanings_in(name),
-    )
+    text = col.emptied(batch[name], col.matches(batch[name], EMPTY))
+    means = context.recipe.meanings_in(name)
 
     def code(written: str) -> str:
         found = currency_of(means.get(fold(written), written))

@@ -44,10 +44,8 @@ _CAUSES = {
 def check_shape(batch: Batch, found: ColumnMap, recipe: Recipe) -> Batch:
     table = batch.table
     unseen = ~np.isin(batch.lines, [*(edit.line for edit in recipe.edits), *recipe.left_out])
-    foreign, above = (
-        (table.other_table > 0) & unseen,
-        table.places.steps(batch.lines) < table.header_line,
-    )
+    foreign = (table.other_table > 0) & unseen
+    above = table.places.steps(batch.lines) < table.header_line
     above &= unseen & (above.sum() <= _STRAYS) & (not table.sheet.printed)
     if table.sheet.hidden_lines:
         batch = batch.flag(HIDDEN_ROW, np.isin(batch.lines, table.sheet.hidden_lines))

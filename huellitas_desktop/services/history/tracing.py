@@ -171,10 +171,8 @@ class _Tracer:
         }
         if not changed:
             return
-        line, rules = (
-            version.line,
-            line_records.rules_on_line(self._database, version.run_id, version.line),
-        )
+        line = version.line
+        rules = line_records.rules_on_line(self._database, version.run_id, version.line)
         if run.by_hand:
             for name, value in changed.items():
                 yield Origin(

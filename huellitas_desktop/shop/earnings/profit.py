@@ -28,10 +28,8 @@ _TITLES = {
     "store": N_("What does each store earn?"),
 }
 PROFIT_BY = tuple(_TITLES)
-_PROFIT, _MARGIN = (
-    money("profit", N_("Profit"), adds_up=True),
-    number("margin_percent", N_("Margin (%)")),
-)
+_PROFIT = money("profit", N_("Profit"), adds_up=True)
+_MARGIN = number("margin_percent", N_("Margin (%)"))
 _REVENUE = money("revenue", N_("Sales"), adds_up=True)
 _FIGURES = (
     QUANTITY,

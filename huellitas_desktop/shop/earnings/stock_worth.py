@@ -108,10 +108,8 @@ def dead_stock(figures: Figures, ask: Ask) -> Report:
     rows = rows[col.filled(rows["last_sold"]) | ~col.among(rows["product_id"], new)]
     last_sold = Field("last_sold", N_("Last sold"), FieldType.DATE, shown_when_empty=N_("Never"))
     fields, currencies = (ITEM, NAME, _ON_HAND, last_sold, CURRENCY, _VALUE), _currencies(rows, ask)
-    valued, unit = (
-        tables.in_currency(rows, currencies),
-        tables.axis_title(_VALUE, currencies),
-    )
+    valued = tables.in_currency(rows, currencies)
+    unit = tables.axis_title(_VALUE, currencies)
     charted, length = (valued, _VALUE) if currencies else (rows, _ON_HAND)
     chart = tables.bars(
         _("What is not selling?"),

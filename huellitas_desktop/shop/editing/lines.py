@@ -50,10 +50,8 @@ def rewriting_lines(
 
 def _products(desk: Desk, old: pd.DataFrame, new: pd.DataFrame) -> Column:
     """A line is matched again only if what it says of its product has changed."""
-    ids, said = (
-        old["product_id"].copy(),
-        [name for name in ("supplier", *SAID) if name in new],
-    )
+    ids = old["product_id"].copy()
+    said = [name for name in ("supplier", *SAID) if name in new]
     changed = new[np.any([col.differs(old[name], new[name]) for name in said], axis=0)]
     if len(changed):
         found = map(Matcher(desk.database).find, items_of(changed), suppliers_of(changed).tolist())

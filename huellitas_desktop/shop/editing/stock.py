@@ -150,10 +150,8 @@ def move(lines: Sequence[Line], signs: Mapping[str, int], reason: str, desk: Des
         for line, sku, name in zip(lines, products["sku"], titles_of(products), strict=True)
         for store, sign in signs.items()
     ]
-    before, after = (
-        desk.stored(MOVEMENTS, []),
-        with_keys(MOVEMENTS, rows.from_values(MOVEMENTS, values)),
-    )
+    before = desk.stored(MOVEMENTS, [])
+    after = with_keys(MOVEMENTS, rows.from_values(MOVEMENTS, values))
     about = values[0]["name"] if len(lines) == 1 else shared["reason"]
     title = _("Stock movement: {product}").format(product=about)
     changes = ChangeSet((TableChange.between(MOVEMENTS, before, after),), runs_of(products))

@@ -73,10 +73,8 @@ def relink(supplier: str, code: str, sku: str | None, desk: Desk) -> Edit:
     target = Matcher(database).with_sku(sku) if sku else None
     if sku and (target is None or target.id == old_id):
         raise Refusal("no-such-product", Message(N_("Choose another product of the catalogue.")))
-    before, offer = (
-        _products(desk, old_id, *([target.id] if target else [])),
-        _offers(desk, supplier, old_id),
-    )
+    before = _products(desk, old_id, *([target.id] if target else []))
+    offer = _offers(desk, supplier, old_id)
     others = links_of(desk, supplier).drop(link.index)
     its_own = offer
     if len(offer) and col.mask(others["product_id"] == old_id).any():

@@ -45,10 +45,8 @@ class LinesProfile(ImportProfile):
     def rules_for_columns(
         self, table: Table, found: ColumnMap, answers: Answers, own: Collection[str]
     ) -> Sequence[Rule]:
-        free, lists = (
-            [at for at in table.visible_columns if at not in found.taken],
-            vocabulary("headers"),
-        )
+        free = [at for at in table.visible_columns if at not in found.taken]
+        lists = vocabulary("headers")
         amounts = [at for at in free if contents(table)[at].has_amounts]
         whole = [at for at in amounts if is_among(table.headers[at], lists["ticket_totals"])]
         charges = tuple(

@@ -39,10 +39,8 @@ def _priced(figures: Figures, spec: str, ask: Ask) -> tuple[list[Field], pd.Data
     """In the unit asked for and, where a rate is given, in the shop's currency."""
     names = ("source", "sku", "name", "currency", "price", spec)
     filters = [Filter(name, Condition.AT_LEAST, 1) for name in ("price", spec)]
-    fields, rows = (
-        [figures.kind("parts")[name] for name in names],
-        figures.rows("parts", [KEY, *names], filters),
-    )
+    fields = [figures.kind("parts")[name] for name in names]
+    rows = figures.rows("parts", [KEY, *names], filters)
     rows["listed_in"] = rows["currency"]
     for code, rate in ask.rates:
         own = col.mask(rows["listed_in"] == code)
@@ -81,10 +79,8 @@ def best_value(figures: Figures, ask: Ask) -> Report:
         _VALUE, name="for_the_amount", title=unit
     )  # for one peso it would be mostly zeros
     fields.append(_VALUE)
-    charted, title = (
-        tables.in_currency(rows, currencies),
-        _("Which give most torque for the money?"),
-    )
+    charted = tables.in_currency(rows, currencies)
+    title = _("Which give most torque for the money?")
     chart = tables.bars(
         title, unit, charted, fields, lambda one: str(one["name"] or one["sku"]), [length], _behind
     )

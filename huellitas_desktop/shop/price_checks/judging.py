@@ -90,10 +90,8 @@ def _by_peers(ours: pd.DataFrame) -> tuple[peers.Peers, Mask, Mask]:
 
     Also where they object, and where they are its namesakes.
     """
-    price, word = (
-        ours["price"].to_numpy(),
-        col.replaced(ours["folded"], r"(?s)^\PL*(\pL*).*", r"\1"),
-    )
+    price = ours["price"].to_numpy()
+    word = col.replaced(ours["folded"], r"(?s)^\PL*(\pL*).*", r"\1")
     wide = [ours["category"], ours["currency"]]
     groups = [col.group_numbers(by) for by in ([*wide, word, ours["text"]], wide)]
     kin, all_of_it = (peers.among(price, one) for one in groups)

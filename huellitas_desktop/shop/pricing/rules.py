@@ -93,10 +93,8 @@ class BelowCost(Rule):
     template = N_("Point out a price that falls below its cost")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        products, stored = (
-            pd.DataFrame({name: batch.merged(name) for name in _AMOUNTS}),
-            batch.stored,
-        )
+        products = pd.DataFrame({name: batch.merged(name) for name in _AMOUNTS})
+        stored = batch.stored
         below = col.mask(margins(products) < 0) & ~batch.is_new
         below &= col.differs(stored["price"], products["price"]) | col.differs(
             stored["cost"], products["cost"]

@@ -191,10 +191,8 @@ def _other_prices(evidence: Evidence) -> None:
         return
     prices, price = evidence.weights["price"], evidence.contents[best].values
     for column in list(prices):
-        header, found = (
-            evidence.table.headers[column],
-            ratios(evidence.contents[column].values, price),
-        )
+        header = evidence.table.headers[column]
+        found = ratios(evidence.contents[column].values, price)
         is_above = len(found) > 2 and ((found > 1.02) & (found < 3)).mean() > 0.9
         is_called_one = column in evidence.unnamed and "price" in evidence.lexicon.mentioned(header)
         is_net = has_word_of(header, "discount_words") and len(found) >= 0.9 * (price > 0).sum()

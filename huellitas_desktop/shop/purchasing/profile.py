@@ -62,10 +62,8 @@ class _OrdersProfile(LinesProfile):
             text = Message(N_("The delivery note has no date. On what day did the goods arrive?"))
             never = Answer("columns", NO_COLUMN, "shipment_date")
             choices = (Choice(Message(N_("They have not arrived")), never),)
-            options, blank = (
-                "--set shipment_date=YYYY-MM-DD",
-                for_every_row(ORDERS["shipment_date"]),
-            )
+            options = "--set shipment_date=YYYY-MM-DD"
+            blank = for_every_row(ORDERS["shipment_date"])
             yield Question("undated-delivery", Topic.COLUMNS, text, choices, options, blank)
 
 

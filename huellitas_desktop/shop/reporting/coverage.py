@@ -10,10 +10,8 @@ from huellitas_desktop.tables.query import Condition, Filter, Rows
 from huellitas_desktop.tables.report import COUNT, Ask, Record, Report
 from huellitas_desktop.tables.schema import Field, Schema
 
-_REAL, _ESTIMATED = (
-    number("percent", N_("Filled (%)")),
-    number("percent_estimated", N_("Estimated (%)")),
-)
+_REAL = number("percent", N_("Filled (%)"))
+_ESTIMATED = number("percent_estimated", N_("Estimated (%)"))
 _TITLE = Field("title", N_("Field"))
 _FIELDS = (
     Field("field", N_("Name in files")),

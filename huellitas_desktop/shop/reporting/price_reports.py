@@ -195,10 +195,8 @@ def over_time(figures: Figures, ask: Ask) -> Report:
     def behind(one: Record) -> Rows:
         return Rows("products", (same("sku", one["sku"]),))
 
-    price, estimated = (
-        money("price", N_("Price")),
-        Field("price_estimated", N_("Estimated"), FieldType.YES_NO),
-    )
+    price = money("price", N_("Price"))
+    estimated = Field("price_estimated", N_("Estimated"), FieldType.YES_NO)
     fields = (
         DATE,
         Field("sku", N_("Code"), FieldType.CODE),

@@ -24,10 +24,8 @@ from huellitas_desktop.values.dates import DateOrder
 def find_export(table: Table) -> KnownLayout | None:
     for platform, layout in vocabulary("sales_exports").items():
         if all(columns_called(table, group) for group in layout["signature"]):
-            columns, roles = (
-                first_filled_columns(table, layout["fields"])[0],
-                layout.get("roles", {}),
-            )
+            columns = first_filled_columns(table, layout["fields"])[0]
+            roles = layout.get("roles", {})
             charges = tuple(
                 (sort, at) for sort in CHARGES for at in columns_called(table, roles.get(sort, ()))
             )

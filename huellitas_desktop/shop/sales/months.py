@@ -74,10 +74,8 @@ class Months(Rule):
         return batch.change("date", col.emptied(dates, ~col.filled(dated)))
 
     def _place(self, batch: Batch, labels: Column, label: str) -> int:
-        row, spread = (
-            int(batch.lines[col.mask(labels == label).argmax()]),
-            batch.table.places.spread,
-        )
+        row = int(batch.lines[col.mask(labels == label).argmax()])
+        spread = batch.table.places.spread
         return row if self.by_title else row % len(spread)
 
 

@@ -136,10 +136,8 @@ def ranking(
     rows = col.sorted_by(rows, ["key"])
     rows = rows if in_order else rows.sort_values(length.name, ascending=False, kind="stable")
     currencies = tables.currencies_of(rows, ask)
-    charted, unit = (
-        tables.in_currency(rows, currencies),
-        tables.axis_title(length, currencies),
-    )
+    charted = tables.in_currency(rows, currencies)
+    unit = tables.axis_title(length, currencies)
     most = len(charted) if in_order else tables.MOST_BARS
     chart = tables.bars(
         title,

@@ -100,11 +100,9 @@ def idle_lines(plan: Plan, ledger: Callable[[], Ledger]) -> dict[Idle, Integers]
     """Each under the first reason that applies."""
     if not plan.kind.has_lines:
         return {}
-    lines, left, found = (
-        plan.rows,
-        plan.where(Outcome.ADDED, Outcome.UPDATED),
-        dict[Idle, Integers](),
-    )
+    lines = plan.rows
+    left = plan.where(Outcome.ADDED, Outcome.UPDATED)
+    found = dict[Idle, Integers]()
 
     def take(reason: Idle, where: Mask) -> None:
         if (left & where).any():

@@ -197,10 +197,8 @@ class Ledger:
             place = np.array([numbers[name] for name in names.tolist()], dtype=np.int64)[at]
             return np.asarray(product_ids.to_numpy(np.int64, na_value=0) * len(numbers) + place)
 
-        known, wanted = (
-            pd.Index(slots(counts["product_id"], counts["place"])),
-            slots(self.wholes(each["product_id"]), self.places(each["store"])),
-        )
+        known = pd.Index(slots(counts["product_id"], counts["place"]))
+        wanted = slots(self.wholes(each["product_id"]), self.places(each["store"]))
         found = known.get_indexer(pd.Index(wanted))
         if len(numbers) > 1:
             shared = known.get_indexer(pd.Index(wanted - wanted % len(numbers)))

@@ -113,10 +113,8 @@ def lead_days(suppliers: Column, deliveries: pd.DataFrame) -> Column:
 
 def _with_advice(rows: pd.DataFrame, rate: Column, deliveries: pd.DataFrame) -> pd.DataFrame:
     lead = lead_days(rows["supplier"], deliveries)
-    coming, minimum = (
-        (rows["on_hand"] + rows["on_order"]).astype(float),
-        rows["min_stock"].astype(float),
-    )
+    coming = (rows["on_hand"] + rows["on_order"]).astype(float)
+    minimum = rows["min_stock"].astype(float)
     needed = rate * (lead + SPARE_DAYS)
     reorder = ((coming <= minimum) | ((rate > 0) & (coming < needed))) & col.mask(
         rows["active"] == 1

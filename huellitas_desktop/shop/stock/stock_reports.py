@@ -20,14 +20,10 @@ from huellitas_desktop.values import display
 from huellitas_desktop.values.field_type import UNIT, FieldType
 
 _SUPPLIER = Field("supplier", N_("Supplier"), shown_when_empty=N_("No supplier"))
-_RECEIVED, _SOLD = (
-    number("received", N_("Received"), adds_up=True),
-    number("sold", N_("Sold"), adds_up=True),
-)
-_ON_HAND, _ON_ORDER = (
-    number("on_hand", N_("On hand"), adds_up=True),
-    number("on_order", N_("On order"), adds_up=True),
-)
+_RECEIVED = number("received", N_("Received"), adds_up=True)
+_SOLD = number("sold", N_("Sold"), adds_up=True)
+_ON_HAND = number("on_hand", N_("On hand"), adds_up=True)
+_ON_ORDER = number("on_order", N_("On order"), adds_up=True)
 _DAYS_LEFT, _PER_DAY = number("days_left", N_("Days left")), number("per_day", N_("Sold a day"))
 _MOVED = number("moved", N_("Lost or moved"), adds_up=True)
 _TO_ORDER = number("to_order", N_("To order"), adds_up=True)
@@ -124,10 +120,8 @@ def unknown_items(figures: Figures, ask: Ask) -> Report:
     rows = rows[col.mask(rows["in_catalogue"] == 0)].sort_values(
         "sold", ascending=False, kind="stable"
     )
-    fields, title = (
-        (ITEM, NAME, _SOLD, _RECEIVED, _ON_ORDER, _SUPPLIER),
-        _("What was sold that is not in the catalogue?"),
-    )
+    fields = (ITEM, NAME, _SOLD, _RECEIVED, _ON_ORDER, _SUPPLIER)
+    title = _("What was sold that is not in the catalogue?")
     return _report(title, _("Units"), rows, rows[col.mask(rows["sold"] > 0)], fields, _SOLD, "")
 
 

@@ -14,10 +14,8 @@ def strangers_of(sales: pd.DataFrame, orders: pd.DataFrame) -> pd.DataFrame:
         received=orders["quantity"].where(orders["arrived"], 0),
         on_order=orders["quantity"].where(~orders["arrived"], 0),
     )
-    names, figures = (
-        ["sku", "name", "supplier", "seen_in"],
-        ["sold", "recent", "received", "on_order"],
-    )
+    names = ["sku", "name", "supplier", "seen_in"]
+    figures = ["sold", "recent", "received", "on_order"]
     lines = pd.concat(
         [orders[[*names, *figures[2:]]], sales[[*names, *figures[:2]]]], ignore_index=True
     )

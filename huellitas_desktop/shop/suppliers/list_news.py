@@ -87,10 +87,8 @@ def _is_an_item(batch: Batch, found: Identities) -> Mask:
 
 def _listed_before(database: pw.Database, supplier: str) -> pd.DataFrame:
     """The links stand in for a list that was loaded before items were kept."""
-    items, links = (
-        items_from(database, supplier),
-        rows.everything(database, LINKS, ["supplier", "code", "name"]),
-    )
+    items = items_from(database, supplier)
+    links = rows.everything(database, LINKS, ["supplier", "code", "name"])
     links = links[is_named(links["supplier"], supplier)]
     listed = links if items.empty else items[col.mask(items["listed"] == 1)]
     return listed[["code", "name"]].assign(carried=col.among(listed["code"], links["code"]))
@@ -116,11 +114,9 @@ def percent_of(ratio: float) -> str:
 
 def listing(batch: Batch, supplier: str, database: pw.Database) -> TableChange:
     """Remembers what the list has, and what it no longer has."""
-    found, dropped, stored = (
-        batch.fact(Identities),
-        batch.fact(Dropped),
-        items_from(database, supplier),
-    )
+    found = batch.fact(Identities)
+    dropped = batch.fact(Dropped)
+    stored = items_from(database, supplier)
     assert found is not None
     assert dropped is not None
     packs = batch.fact(StatedPacks)

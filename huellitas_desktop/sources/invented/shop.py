@@ -125,10 +125,8 @@ def _catalogue(random: Random) -> list[_Product]:
                 costs = [round(first_price * level * 1.7**size / markup)]
                 for rise in (*rises[supplier], last):
                     costs.append(round(costs[-1] * rise))
-                product, rate = (
-                    _Product({}, costs, markup, lead_days),
-                    per_day * random.uniform(0.4, 1.4),
-                )
+                product = _Product({}, costs, markup, lead_days)
+                rate = per_day * random.uniform(0.4, 1.4)
                 for store, share in words["stores"].items():
                     product.shelves[store] = _Shelf(rate * share, math.ceil(rate * share * 30) + 2)
                 product.row = {

@@ -39,10 +39,8 @@ def read(text: str) -> Document:
     lines = [
         _line(_of(one), is_priced=sort != "T") for one in root.iterfind("{*}Conceptos/{*}Concepto")
     ]
-    taxes, local = (
-        _of(root.find("{*}Impuestos")),
-        _of(root.find("{*}Complemento/{*}ImpuestosLocales")),
-    )
+    taxes = _of(root.find("{*}Impuestos"))
+    local = _of(root.find("{*}Complemento/{*}ImpuestosLocales"))
     added = (taxes.get("totalimpuestostrasladados"), local.get("totaldetraslados"))
     withheld = (taxes.get("totalimpuestosretenidos"), local.get("totalderetenciones"))
     tax = sum(number(one) or 0 for one in added) - sum(number(one) or 0 for one in withheld)

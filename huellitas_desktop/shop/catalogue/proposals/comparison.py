@@ -80,10 +80,8 @@ class Comparison:
     ) -> dict[str, Scores]:
         """`right` has lines and products that are known to be one, to learn what is usual from."""
         found: dict[str, Scores] = {}
-        covers, usual = (
-            self.words.covers(lines, products),
-            self.words.covers(right[0], right[1][:, None]),
-        )
+        covers = self.words.covers(lines, products)
+        usual = self.words.covers(right[0], right[1][:, None])
         sides = ("their", self.words.theirs, 1), ("our", self.words.ours, 0)
         for (whose, side, axis), cover, seen in zip(sides, covers, usual, strict=True):
             rarity, lacking = side.rarity[cover.terms], 1 - cover.met

@@ -27,10 +27,8 @@ class Summaries(Rule):
         if context.recipe.keep_all_lines or not len(bare):
             return batch
         worth = col.first_filled(multiply(batch["quantity"], batch["price"]), batch["total"])
-        cents, own = (
-            worth.to_numpy(np.int64, na_value=0),
-            col.first_filled(batch["total"], batch["price"]).to_numpy(np.int64, na_value=0),
-        )
+        cents = worth.to_numpy(np.int64, na_value=0)
+        own = col.first_filled(batch["total"], batch["price"]).to_numpy(np.int64, na_value=0)
         found, later, numbered = batch.nowhere(), continues(batch), col.filled(numbers_of(batch))
         has_quantity = col.filled(batch["quantity"])
         for row in bare.tolist():

@@ -88,10 +88,8 @@ def check_tickets(
     batch = batch.flag(TICKET_DIFFERS, wrong, ours=ours, theirs=theirs)
     if not checked.any():
         return batch
-    count, agreeing = (
-        display.number(int(checked.sum())),
-        display.number(int((checked & fits).sum())),
-    )
+    count = display.number(int(checked.sum()))
+    agreeing = display.number(int((checked & fits).sum()))
     text = Message(N_("Every ticket or order agrees with the file's total."))
     if count != agreeing:
         text = Message(

@@ -253,10 +253,8 @@ def _dimensions(found: list[Measure], label: Label) -> list[Figure]:
 
 
 def _role(measure: Measure) -> str:
-    after, before = (
-        measure.after.split("×")[0].lower(),
-        measure.before.split("×")[-1].lower().strip(),
-    )
+    after = measure.after.split("×")[0].lower()
+    before = measure.before.split("×")[-1].lower().strip()
     if re.match(r"\W*(d\b|dia|sq)", after) or before.endswith(
         ("ø", "dia", "dia.", "diameter", "diámetro", "diametro")
     ):

@@ -67,10 +67,8 @@ class UnitsPerPack(Rule):
             text = source_text(batch, self.source)
             found = col.map_distinct(text, size_in)
             unclear = ~col.filled(sizes) & ~col.filled(found) & ~col.matches(text, EMPTY)
-            batch, sizes = (
-                batch.flag(BAD_PACK, unclear, size=text),
-                col.first_filled(sizes, found),
-            )
+            batch = batch.flag(BAD_PACK, unclear, size=text)
+            sizes = col.first_filled(sizes, found)
         return batch, col.first_filled(sizes, col.repeated(self.units, sizes.index))
 
 
