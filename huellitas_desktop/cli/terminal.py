@@ -116,10 +116,10 @@ def mirror_changes(workspace: settings.Workspace, progress: Progress) -> None:
         run = mirroring.catch_up(workspace, progress)
     except Exception as error:
         say(explain(error))
-    else:
-        for line in (run.message, *run.notes) if run else ():
-            if line:
-                say(f"MongoDB · {line}")
+        return
+    if run:
+        for line in filter(None, (run.message, *run.notes)):
+            say(f"MongoDB · {line}")
 
 
 def explain(error: Exception) -> str:

@@ -99,8 +99,10 @@ def compare(attempt: Attempt, shop: Surroundings) -> Attempt:
 
 def _through(attempt: Attempt, shop: Surroundings, *stages: _Stage) -> Attempt:
     """As far as it goes. A question or a refusal becomes its `obstacle`."""
+    if attempt.obstacle:
+        return attempt
     try:
-        for stage in () if attempt.obstacle else stages:
+        for stage in stages:
             attempt = stage(attempt, shop)
     except Refusal as obstacle:
         return replace(attempt, obstacle=obstacle)

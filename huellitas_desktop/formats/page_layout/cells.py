@@ -31,7 +31,9 @@ def cells_of(line: Line, columns: Sequence[Column]) -> Cells:
         for phrase in _apart(whole, columns):
             cells[column_of(phrase, columns)].append(phrase)
     priced = [at for at, column in enumerate(columns) if column.sort is Sort.PRICE]
-    for at, phrases in list(cells.items()) if len(priced) == 1 and priced[0] not in cells else ():
+    if not (len(priced) == 1 and priced[0] not in cells):
+        return cells
+    for at, phrases in list(cells.items()):
         if not columns[at].sort and len(phrases) > 1 and phrases[-1].sort is Sort.PRICE:
             cells[priced[0]] = [phrases.pop()]  # it follows its name, short of its column
     return cells

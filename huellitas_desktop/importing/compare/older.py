@@ -158,11 +158,12 @@ def _removed_by(
 
 def _keeping(batch: Batch, newer: _Newer, recipe: Answers) -> Batch:
     kept = {name: by > 0 for name, by in newer.cells.items()}
-    if recipe.supplier and kept:  # a price that comes with a list was worked out from its cost
-        kept["price"] |= kept["cost"]
-    for group in batch.kind.together if kept else ():
-        either = np.asarray(np.any([kept[name] for name in group], axis=0))
-        kept |= dict.fromkeys(group, either)
+    if kept:
+        if recipe.supplier:  # a price that comes with a list was worked out from its cost
+            kept["price"] |= kept["cost"]
+        for group in batch.kind.together:
+            either = np.asarray(np.any([kept[name] for name in group], axis=0))
+            kept |= dict.fromkeys(group, either)
     findings = tuple(
         replace(one, rows=one.rows[~kept[one.field][one.rows]])
         if one.field in kept and one.cause.severity is Severity.NOTICE

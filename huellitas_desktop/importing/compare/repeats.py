@@ -132,7 +132,9 @@ def _hold_unlike(batch: Batch, rows: Integers, first: Integers) -> tuple[Batch, 
     doubtful = np.full(len(rows), batch.kind.has_lines)
     if batch.has_own_key is not None:
         doubtful = ~batch.has_own_key[rows]
-    for column in batch.unmapped_columns if doubtful.any() else ():
+    if not doubtful.any():
+        return batch, unlike_rows
+    for column in batch.unmapped_columns:
         if (
             is_among(table.headers[column], vocabulary("headers")["incidental"])
             or contents(table)[column].counts_rows

@@ -42,10 +42,9 @@ def returning(
         back[rows[theirs & was_other & col.filled(new) & ~col.differs(past[name], new)]] = True
         if name in batch.stored_by:
             back &= ~col.filled(batch.stored_by[name])
-        is_count = name in kind.self_dated  # it comes and goes
-        found[name] = np.where(
-            back & ~np.isin(setter, list(given_by or ())) & (not is_count), setter, 0
-        )
+        if name in kind.self_dated:  # a count comes and goes
+            back[:] = False
+        found[name] = np.where(back & ~np.isin(setter, list(given_by or ())), setter, 0)
     return found
 
 

@@ -18,7 +18,7 @@ from huellitas_desktop.importing.lexicon import (
     is_something_else,
 )
 from huellitas_desktop.tables.schema import Schema
-from huellitas_desktop.tables.table import Table
+from huellitas_desktop.tables.table import Gathered, Table
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.currency import COMMON_FOREIGN, currency_of
 from huellitas_desktop.values.dates import read_dates, read_times
@@ -66,7 +66,13 @@ class Evidence:
         self._is_rewritten = has_own_rules or bool(answers.empty_words or answers.edits)
         for column in self.table.visible_columns:
             self._by_header(column)
-        self._by_company(answers)
+        self._by_other_headers(answers)
+        self._codes_or_names()
+        if self.kind.has_lines:
+            self._without_sorts_of_document()
+        self._against_constants()
+        if self.table.spread:
+            self._by_spread(self.table.spread)
         for column in self.unnamed:
             self._by_likeness(column)
         for name, holds in self.lexicon.by_content.items():
@@ -152,11 +158,8 @@ class Evidence:
                 + 0.3 * (content.filled < 0.9)
                 + 0.2 * content.has_barcodes
             )
-        if name in self.lexicon.settling and spelling(header) in (
-            "p",
-            "pr",
-        ):  # it may be any initial
-            return NAMED[Rank.BEST] - LIKELY - 0.5
+        if name in self.lexicon.settling and spelling(header) in ("p", "pr"):
+            return NAMED[Rank.BEST] - LIKELY - 0.5  # it may be any initial
         return 0
 
     def _must_fit(self, name: str) -> bool:
@@ -164,8 +167,8 @@ class Evidence:
         field_type = self.kind[name].type
         return (field_type.is_number or field_type is FieldType.DATE) and not self._is_rewritten
 
-    def _by_company(self, answers: Answers) -> None:
-        """Headers whose meaning depends on the others, or on what is under them."""
+    def _by_other_headers(self, answers: Answers) -> None:
+        """Headers whose meaning depends on the others."""
         headers, weights, lexicon = self.table.headers, self.weights, self.lexicon
         for name, marker, marked in lexicon.marked:
             if any(is_among(header, [marker]) for header in headers):
@@ -177,44 +180,52 @@ class Evidence:
                     if set(weights["name"]) != {column}:
                         weights["name"].pop(column, None)
                         weights[name][column] = NAMED[Rank.GOOD]
-        # "Artículo" is the name, unless it holds bare numbers, or codes beside a column of names.
-        naming = {
-            *weights["name"],
-            *weights["description"],
-            *(
-                at
-                for at in self.unnamed
-                if self.contents[at].has_words and self.contents[at].distinct > MOSTLY
-            ),
-        }
-        for column in list(weights["name"]):
+
+    def _codes_or_names(self) -> None:
+        """Artículo is the name, unless it holds bare numbers, or codes beside a column of names."""
+        headers, names, skus = self.table.headers, self.weights["name"], self.weights["sku"]
+        wordy = (
+            at
+            for at in self.unnamed
+            if self.contents[at].has_words and self.contents[at].distinct > MOSTLY
+        )
+        naming = {*names, *self.weights["description"], *wordy}
+        for column in list(names):
             content = self.contents[column]
-            if is_among(headers[column], lexicon.coded) and content.has_codes:
+            if is_among(headers[column], self.lexicon.coded) and content.has_codes:
                 if len(naming) > 1 or content.share(r"\pL") < MOSTLY:
-                    del weights["name"][column]
+                    del names[column]
                     if not content.counts_rows:
-                        weights["sku"][column] = NAMED[Rank.WEAK]
-        for column in list(weights["sku"]) if naming else ():
+                        skus[column] = NAMED[Rank.WEAK]
+        for column in list(skus):
             content = self.contents[column]
-            if (
-                content.counts_rows
-                and len(content.texts) > 1
-                and not has_word_of(headers[column], "code_words")
-            ):
-                del weights["sku"][column]
-        for name in (name for name in self.kind.key if self.kind.has_lines):
-            for column in list(weights[name]) if self.kind[name].type is FieldType.CODE else ():
+            numbers_lines = naming and content.counts_rows and len(content.texts) > 1
+            if numbers_lines and not has_word_of(headers[column], "code_words"):
+                del skus[column]
+
+    def _without_sorts_of_document(self) -> None:
+        """Comprobante may say what sort a document is, and not which."""
+        for name in self.kind.key:
+            if self.kind[name].type is not FieldType.CODE:
+                continue
+            for column in list(self.weights[name]):
                 content = self.contents[column]
                 if content.has_words and content.share(r"\d") < 0.1 and content.share(" ") > 0.3:
-                    del weights[name][column]  # "Comprobante" may say what sort it is, not which
-        for name, holds in lexicon.by_content.items():
-            for column in weights[name] if holds in ("names", "codes") else ():
-                if self.contents[column].is_constant and len(weights[name]) > 1:
-                    weights[name][column] -= 2.5
-        if self.table.spread:
-            name, column = self.table.spread.field, self.table.spread.labels
-            weights[name][column] = NAMED[Rank.GOOD] if name in lexicon.joined else PROVED
-            self.misfits.pop(name, None)
+                    del self.weights[name][column]
+
+    def _against_constants(self) -> None:
+        """One value throughout is no item's name or code, where another column could be."""
+        for name, holds in self.lexicon.by_content.items():
+            if holds not in ("names", "codes"):
+                continue
+            for column in (weights := self.weights[name]):
+                if self.contents[column].is_constant and len(weights) > 1:
+                    weights[column] -= 2.5
+
+    def _by_spread(self, spread: Gathered) -> None:
+        is_joined = spread.field in self.lexicon.joined
+        self.weights[spread.field][spread.labels] = NAMED[Rank.GOOD] if is_joined else PROVED
+        self.misfits.pop(spread.field, None)
 
     def _by_likeness(self, column: int) -> None:
         """A header that is nearly a known one, or has one in it."""
@@ -248,9 +259,8 @@ class Evidence:
     def _by_content(self, name: str, holds: str, column: int) -> float:
         header, content = self.table.headers[column], self.contents[column]
         mentioned = self.lexicon.mentioned(header) if header else set()
-        if (
-            holds == "amounts" and content.share(r"[.,]\d\d$") > 0.9
-        ):  # "Distribuidor" is then no name
+        if holds == "amounts" and content.share(r"[.,]\d\d$") > 0.9:
+            # "Distribuidor" is then no name.
             mentioned = {other for other in mentioned if self.kind[other].type.is_number}
         if content.filled < 0.3 or (mentioned and mentioned.isdisjoint((name, "description"))):
             return 0
@@ -324,6 +334,8 @@ class Evidence:
                 continue
             content = self.contents[column]
             names = [name for name, weights in self.weights.items() if column in weights]
+            if len(names) < 2:
+                continue
             money = [name for name in names if self.kind[name].type is FieldType.MONEY]
             amounts = (self.best(field.name) for field in self.kind.of_type(FieldType.MONEY))
             rivals = (self.weights[name] for name in names if name not in money)
@@ -337,7 +349,7 @@ class Evidence:
                     if other not in (None, column)
                 )
             )
-            for name in names if len(names) > 1 else ():
+            for name in names:
                 if not like_money:
                     self.weights[name][column] = POSSIBLE + 1
                 elif name not in money:

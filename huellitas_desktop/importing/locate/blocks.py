@@ -232,7 +232,7 @@ class Finder:
         is_row: Mask,
         above: Mapping[int, Line],
     ) -> Block:
-        sheet, is_row = merges.settled(sheet, headers, is_row)
+        sheet, is_row = merges.one_line_each(sheet, headers, is_row)
         sheet, title = self._with_titles_alone(sheet, headers, is_row)
         rows = col.rows_where(sheet.cells, is_row)
         other = (

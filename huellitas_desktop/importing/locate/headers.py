@@ -155,9 +155,10 @@ def _spread(sheet: Sheet, line: int, cells: Line, below: Line = ()) -> Line:
     merges = [merge for merge in sheet.merges if merge.top <= line <= merge.bottom]
     for merge in merges:
         spread[merge.left : merge.right + 1] = [cells[merge.left]] * (merge.right + 1 - merge.left)
-    for at in range(1, len(below)) if not merges else ():
-        if not spread[at] and below[at] and below[at - 1]:
-            spread[at] = spread[at - 1]
+    if not merges:
+        for at in range(1, len(below)):
+            if not spread[at] and below[at] and below[at - 1]:
+                spread[at] = spread[at - 1]
     return tuple(spread[: len(cells)])
 
 

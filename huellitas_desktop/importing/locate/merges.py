@@ -11,7 +11,7 @@ from huellitas_desktop.values.columns import Mask
 _Cell = tuple[int, int]
 
 
-def settled(sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, Mask]:
+def one_line_each(sheet: Sheet, headers: Line, is_row: Mask) -> tuple[Sheet, Mask]:
     """The sheet with each item on one line, and which lines are still rows.
 
     A value merged across columns belongs to those of them that have a header. A figure that

@@ -115,16 +115,17 @@ def encoding_question(document: Document, table: Table) -> Question | None:
     odd = list(dict.fromkeys(word for text in texts for word in _ODD_WORD.findall(text[:300])))
     garbled = [word for word in odd if len(word) > 2 and not _SOUND_WORD.fullmatch(word)]
     choices = []
-    for encoding in _ONE_BYTE if len(garbled) * 2 > len(odd) else ():
-        read = {
-            word: word.encode(document.encoding, "replace").decode(encoding, "replace")
-            for word in odd
-        }
-        if sum(bool(_SOUND_WORD.fullmatch(word)) for word in read.values()) >= 0.8 * len(odd):
-            readings = tuple(read[word] for word in garbled[:3])
-            choices.append(
-                Choice(Message(ENCODINGS[encoding]), Answer("encoding", encoding), readings)
-            )
+    if len(garbled) * 2 > len(odd):
+        for encoding in _ONE_BYTE:
+            read = {
+                word: word.encode(document.encoding, "replace").decode(encoding, "replace")
+                for word in odd
+            }
+            if sum(bool(_SOUND_WORD.fullmatch(word)) for word in read.values()) >= 0.8 * len(odd):
+                readings = tuple(read[word] for word in garbled[:3])
+                choices.append(
+                    Choice(Message(ENCODINGS[encoding]), Answer("encoding", encoding), readings)
+                )
     if not choices:
         return None
     as_it_is = Choice(

@@ -102,8 +102,8 @@ def _with_fates(members: list[Member], recipe: Recipe, profiles: Profiles) -> li
     for at, member in enumerate(members):
         if member in main or member in fates or len(member.block.table):
             is_heading = at < start and not member.block.table.sheet.printed
-            fate = Fate.READ if member in main else Fate.HEADING if is_heading else Fate.HELD
-            fates.setdefault(member, fate)
+            otherwise = Fate.HEADING if is_heading else Fate.HELD
+            fates.setdefault(member, Fate.READ if member in main else otherwise)
     return [
         replace(one, block=replace(one.block, fate=fates[one])) for one in members if one in fates
     ]

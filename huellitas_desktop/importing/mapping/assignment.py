@@ -20,7 +20,7 @@ class Assignment:
     open_fields: Sequence[str]
     stand_ins: Mapping[str, str]
 
-    def settle(self) -> None:
+    def give_out(self) -> None:
         """What is not sure is left for the doubts, and what has rivals becomes a tie."""
         waiting = list(self.open_fields)
         while waiting:
@@ -82,9 +82,8 @@ class Assignment:
         found, table, lexicon = self.found, self.evidence.table, self.evidence.lexicon
         top = max(offers.values())
         equals = [at for at, weight in offers.items() if weight == top]
-        if (
-            name in lexicon.joined and top == NAMED[Rank.GOOD] and len(equals) > 1
-        ):  # a size and a colour
+        if name in lexicon.joined and top == NAMED[Rank.GOOD] and len(equals) > 1:
+            # Such as a size and a colour.
             found.matches[name] = Match(equals[0])
             join(found, table, name, equals, lexicon.joined[name])
             return

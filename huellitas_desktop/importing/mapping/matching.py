@@ -80,7 +80,7 @@ def _match(
     given = replace(recipe, constants={**dict.fromkeys(stated, ""), **recipe.constants})
     evidence.weigh(given, any(rule.stage is Stage.TEXT for rule in recipe.rules))
     profile.weigh(evidence, recipe, database)
-    Assignment(found, evidence, open_fields, profile.stand_ins(recipe)).settle()
+    Assignment(found, evidence, open_fields, profile.stand_ins(recipe)).give_out()
     for name in evidence.to_ask.keys() & set(open_fields):
         found.doubts[name] = [evidence.to_ask[name]]
         found.pressing.add(name)
@@ -175,11 +175,12 @@ def _add_doubts(
     has_item = not filled.isdisjoint(("sku", "name", "description", "barcode"))
     has_name = not {*filled, *found.ties}.isdisjoint(("name", "description"))
     taken = found.taken | found.read_by_rules
-    for column in evidence.table.visible_columns if "currency" in missing else ():
-        if column not in taken and evidence.foreign_currencies(column):
-            found.doubts.setdefault("currency", []).append(column)
-            found.pressing.add("currency")
-            taken.add(column)
+    if "currency" in missing:
+        for column in evidence.table.visible_columns:
+            if column not in taken and evidence.foreign_currencies(column):
+                found.doubts.setdefault("currency", []).append(column)
+                found.pressing.add("currency")
+                taken.add(column)
     for name in missing:
         weights = {
             at: w for at, w in evidence.weights[name].items() if at not in taken and held[at].filled

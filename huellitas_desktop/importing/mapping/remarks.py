@@ -27,7 +27,9 @@ def _stated(table: Table, kind: Schema, found: ColumnMap, recipe: Recipe) -> Ite
         if [recipe.fallbacks.get(name)] == values:
             sentence = N_("By where the file came from, {field} is “{value}”.")
         yield Conclusion(Topic.LOAD, Message(sentence, field=kind[name].label, value=values[0]))
-    for line in () if found.own_export else terms(table):
+    if found.own_export:
+        return
+    for line in terms(table):
         yield Conclusion(Topic.LOAD, Message(N_("The file says: “{text}”."), text=line))
 
 

@@ -31,10 +31,11 @@ def rule_for(table: Table, profile: ImportProfile, open_fields: set[str]) -> "Re
     """`open_fields` have no column and no answer."""
     names = open_fields & profile.lexicon.stated
     headings, lines = list[Heading](), list[int]()
-    for row, is_line, values in _headings(table, profile) if names else ():
-        if own := {name: found[0] for name, found in values.items() if name in names}:
-            headings.append((row, own))
-            lines += [row] if is_line else []
+    if names:
+        for row, is_line, values in _headings(table, profile):
+            if own := {name: found[0] for name, found in values.items() if name in names}:
+                headings.append((row, own))
+                lines += [row] if is_line else []
     if not any(row for row, _values in headings):
         return None
     return Restated(tuple(sorted(headings, key=lambda one: one[0])), tuple(lines))

@@ -49,7 +49,9 @@ def _hold_broken_cells(batch: Batch) -> Batch:
 
 def _hold_given_twice(batch: Batch, found: ColumnMap) -> Batch:
     table, fields = batch.table, {column: name for name, column in batch.columns.items()}
-    for column in sorted(found.used) if table.sheet.keyed else ():
+    if not table.sheet.keyed:
+        return batch
+    for column in sorted(found.used):
         name = fields.get(column)
         settled = batch.is_edited(name) if name else batch.was_edited
         twice = table.is_type(column, CellType.GIVEN_TWICE) & ~settled

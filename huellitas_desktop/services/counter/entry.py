@@ -50,13 +50,10 @@ def read_entry(text: str) -> Item | Quantity | Price:
 def item_in(text: str) -> str:
     """The part that names an item, while it is still being typed."""
     text = text.strip()
-    return (
-        ""
-        if text.startswith(("*", "$"))
-        else found[2]
-        if (found := _TIMES.fullmatch(text))
-        else text
-    )
+    if text.startswith(("*", "$")):
+        return ""
+    found = _TIMES.fullmatch(text)
+    return found[2] if found else text
 
 
 def figure(text: str, of: FieldType = FieldType.QUANTITY) -> int:

@@ -52,10 +52,8 @@ class Shelves:
         self.settings, listed = settings_in(workspace, database), listed_in(database)
         self.products = {one.product_id: one for one in listed}
         self.search, self.codes = Search(listed), Codes(database)
-        self.categories, self.brands = (
-            sorted({getattr(one, name) for one in listed} - {""}, key=fold)
-            for name in ("category", "brand")
-        )
+        self.categories = sorted({one.category for one in listed} - {""}, key=fold)
+        self.brands = sorted({one.brand for one in listed} - {""}, key=fold)
         self.suppliers = sorted(SUPPLIER_NAMES.names(database), key=fold)
         self._theirs = their_items(database)
         ledger = latest_ledger(workspace, database)
@@ -78,8 +76,9 @@ class Shelves:
     def suggestions(self, text: str, supplier: str = "") -> list[Found]:
         """A barcode is exact or nothing: a part of another's would be the wrong product."""
         found = {one.product.product_id: one for one in self.coded(text, supplier)}
-        for one in () if looks_like_a_barcode(text) else self.search.find(text, _MOST_SUGGESTED):
-            found.setdefault(one.product_id, Found(one))
+        if not looks_like_a_barcode(text):
+            for one in self.search.find(text, _MOST_SUGGESTED):
+                found.setdefault(one.product_id, Found(one))
         return list(found.values())[:_MOST_SUGGESTED]
 
     def identified(self, line: Line, supplier: str) -> Line:

@@ -53,9 +53,9 @@ def with_files(workspace: Workspace, run: Run, progress: Progress) -> Run:
     if run.backup and not run.publishes:
         if (folder / _ZIPPED).exists() and not cleaned.exists():
             _unzip(cleaned)
-        if not cleaned.exists():
+        if run.id and not cleaned.exists():
             with open_snapshot(workspace.address, progress) as database:
-                for recorded in runs.find(database, run.id, whole=False) if run.id else ():
+                for recorded in runs.find(database, run.id, whole=False):
                     keep_cleaned(workspace, database, recorded, progress)
         run.backup = str(cleaned) if cleaned.exists() else run.backup
     if run.log and not log.exists():

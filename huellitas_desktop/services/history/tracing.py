@@ -136,7 +136,9 @@ class _Tracer:
         """A value that a merge brought comes after its own origin in the other product."""
         by_hand, name = origin.run.by_hand, origin.field
         earlier: list[Origin] = []
-        for key in by_hand.keys[by_hand.kept :] if by_hand else ():
+        if not by_hand:
+            return [*earlier, origin]
+        for key in by_hand.keys[by_hand.kept :]:
             for other in self._versions(key):
                 gave = other.values[name] == origin.value or (
                     name == "stock" and other.values[name]
@@ -270,6 +272,6 @@ def _giving(value: str, texts: dict[tuple[int, int], str]) -> list[tuple[int, in
     """The cells of which it is a whole part, or else the only one that mentions it."""
     holding = [place for place, text in texts.items() if value in text]
     part = re.compile(rf"(^|[>|/,;:-])\s*{re.escape(value)}\s*($|[>|/,;:-])")
-    return [place for place in holding if part.search(texts[place])] or holding * (
-        len(holding) == 1
-    )
+    if whole_parts := [place for place in holding if part.search(texts[place])]:
+        return whole_parts
+    return holding if len(holding) == 1 else []

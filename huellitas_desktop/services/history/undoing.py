@@ -64,8 +64,13 @@ class Undoing:
             sentence += " " + _("Remembered codes put back as they were: {links}.")
         if self.others:
             sentence += " " + _("Counts, offers and the like put back as they were: {others}.")
-        counts = ("removed", "restored", "returned", "links", "others")
-        rows = sentence.format_map({name: display.number(getattr(self, name)) for name in counts})
+        rows = sentence.format(
+            removed=display.number(self.removed),
+            restored=display.number(self.restored),
+            returned=display.number(self.returned),
+            links=display.number(self.links),
+            others=display.number(self.others),
+        )
         return " ".join([rows, *map(str, self.recipes)])
 
 

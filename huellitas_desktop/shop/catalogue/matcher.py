@@ -205,7 +205,9 @@ class Matcher:
         self._by_former_name: dict[str, list[Product]] = defaultdict(list)
         former = rows.everything(database, FORMER_NAMES, FORMER_NAMES.names)
         for product_id, old in zip(former["product_id"].tolist(), items_of(former), strict=True):
-            for name in {old.name, old.full_name} if product_id in self._by_id else ():
+            if product_id not in self._by_id:
+                continue
+            for name in {old.name, old.full_name}:
                 self._by_former_name[_closed_up(name)].append(self._by_id[product_id])
         gone = former[~former["product_id"].isin(positions)]
         self._deleted_names = {_closed_up(item.name) for item in items_of(gone)}

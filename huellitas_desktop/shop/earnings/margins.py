@@ -65,17 +65,15 @@ def to_reprice(figures: Figures, ask: Ask) -> Report:
     rows = rows[col.mask(rows["likely_price"] > rows["price"])].sort_values("exact", kind="stable")
     rise = number("percent", N_("Rise (%)"))
     fields = (
-        *(
-            ITEM,
-            NAME,
-            _SUPPLIER,
-            CURRENCY,
-            money("old", N_("Old cost")),
-            _COST,
-            rise,
-            _PRICE,
-            _MARGIN,
-        ),
+        ITEM,
+        NAME,
+        _SUPPLIER,
+        CURRENCY,
+        money("old", N_("Old cost")),
+        _COST,
+        rise,
+        _PRICE,
+        _MARGIN,
         money("likely_price", N_("Proposed price")),
         Field("since", N_("Since"), tables.DATE.type),
     )

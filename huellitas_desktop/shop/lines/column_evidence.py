@@ -30,9 +30,8 @@ def weigh(evidence: Evidence, answers: Answers) -> None:
             del discounts[column]
         elif is_none or has_word_of(evidence.table.headers[column], "percent_words"):
             discounts[column] -= 1 if is_none else 0.5
-    if (
-        has_total and (price := evidence.best("price")) is not None
-    ):  # no other price changes the money
+    if has_total and (price := evidence.best("price")) is not None:
+        # No other price changes the money.
         if list(evidence.weights["price"].values()).count(evidence.weights["price"][price]) == 1:
             evidence.raise_to("price", price, PROVED - 0.5)
 
@@ -48,17 +47,15 @@ def _by_size_or_month(evidence: Evidence, spread: Gathered) -> None:
         is_count = spread.field == "variant" or (
             evidence.best("price") is not None and not content.has_signs
         )
-        named = (
-            ["quantity"]
-            if is_count
-            else ["total"]
-            if is_money or evidence.best("price") is not None
-            else []
-        )
+        if is_count:
+            named = ["quantity"]
+        elif is_money or evidence.best("price") is not None:
+            named = ["total"]
     for name in ("quantity", "total"):
-        evidence.weights[name] = (
-            {column: PROVED} if name in named else {} if named else {column: POSSIBLE + 1}
-        )
+        if named:
+            evidence.weights[name] = {column: PROVED} if name in named else {}
+        else:
+            evidence.weights[name] = {column: POSSIBLE + 1}
 
 
 def _without_ticket_totals(evidence: Evidence) -> None:
@@ -142,7 +139,9 @@ def _products(
             is_count = evidence.contents[quantity].is_whole and np.nanmedian(
                 columns[quantity]
             ) < np.nanmedian(columns[price])
-            for total in totals if quantity != price and (is_named or is_count) else ():
+            if quantity == price or not (is_named or is_count):
+                continue
+            for total in totals:
                 is_trivial = (
                     np.array_equal(columns[total], columns[price], equal_nan=True)
                     and quantity in evidence.unnamed

@@ -24,7 +24,9 @@ def continues(batch: Batch) -> Mask:
     """Where a line has the number of the one above it, and nothing says that it is another's."""
     numbers = numbers_of(batch)
     later = col.filled(numbers) & col.mask(numbers == numbers.shift())
-    for name in batch.kind.key if later.any() else ():
+    if not later.any():
+        return later
+    for name in batch.kind.key:
         text = batch[name]
         if batch.kind[name].type is not FieldType.CODE and not col.filled(text).all():
             text = text.where(col.filled(text)).ffill()

@@ -75,9 +75,8 @@ def best_value(figures: Figures, ask: Ask) -> Report:
     unit = _("{torque} for {amount} {currency}").format(
         torque=fields[-1].label, amount=display.number(amount), currency="".join(currencies[:1])
     )
-    length = replace(
-        _VALUE, name="for_the_amount", title=unit
-    )  # for one peso it would be mostly zeros
+    # For one peso it would be mostly zeros.
+    length = replace(_VALUE, name="for_the_amount", title=unit)
     fields.append(_VALUE)
     charted = tables.in_currency(rows, currencies)
     title = _("Which give most torque for the money?")

@@ -72,7 +72,9 @@ def _sizes_of_namesakes(evidence: Evidence) -> None:
     if named is None or evidence.best("sku") is not None or evidence.best("variant") is not None:
         return
     names = evidence.contents[named].cells
-    for column, content in enumerate(evidence.contents) if not names.is_unique else ():
+    if names.is_unique:
+        return
+    for column, content in enumerate(evidence.contents):
         is_size = is_among(evidence.table.headers[column], vocabulary("headers")["sizes"])
         is_size |= content.share(r"(?i)^[\d.,]+ ?(kgs?|gr?|lts?|l|ml|cc|cm)\.?$") > 0.8
         if is_size and col.joined([names, content.cells], "|").nunique() > names.nunique():
@@ -227,8 +229,9 @@ def _as_a_list(evidence: Evidence) -> None:
             prices[column] = max(prices[column], NAMED[Rank.WEAK])
     likely = [at for at, weight in prices.items() if weight >= LIKELY]
     theirs = [at for at in likely if not has_word_of(headers[at], "to_the_public")]
-    for column in set(likely) - set(theirs) if theirs else ():
-        prices[column] = POSSIBLE
+    if theirs:
+        for column in set(likely) - set(theirs):
+            prices[column] = POSSIBLE
     if (best := evidence.best("cost")) is None:
         return
     for column in prices:

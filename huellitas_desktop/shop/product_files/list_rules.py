@@ -90,7 +90,9 @@ class PriceElsewhere(Rule):
             return batch
         priced = col.filled(table.text(batch.columns[name]))
         lacking = ~priced & batch.sound & ~batch.was_edited
-        for column in batch.unmapped_columns if lacking.any() and priced.any() else ():
+        if not (lacking.any() and priced.any()):
+            return batch
+        for column in batch.unmapped_columns:
             header, text = table.headers[column], table.text(column)
             figures = col.matches(text, r"^\D{0,4}\d[\d.,]*$") & col.matches(text, "[1-9]")
             could_be = not header or (

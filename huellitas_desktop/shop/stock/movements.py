@@ -1,6 +1,6 @@
 """All that has moved one product's stock, with the balance after each."""
 
-from enum import Enum
+from enum import IntEnum
 from fractions import Fraction
 
 import pandas as pd
@@ -22,13 +22,21 @@ MOVEMENT_FIELDS = (
 )
 
 
-class _What(Enum):
+class _What(IntEnum):
     """In the order that they take within a day."""
 
-    COUNT = N_("Counted")
-    DELIVERY = N_("Received")
-    MOVEMENT = N_("Loss or transfer")
-    SALE = N_("Sold")
+    COUNT = 0
+    DELIVERY = 1
+    MOVEMENT = 2
+    SALE = 3
+
+
+_TITLES = {
+    _What.COUNT: N_("Counted"),
+    _What.DELIVERY: N_("Received"),
+    _What.MOVEMENT: N_("Loss or transfer"),
+    _What.SALE: N_("Sold"),
+}
 
 
 def movements_of(ledger: Ledger, product_id: int) -> pd.DataFrame:
@@ -55,13 +63,20 @@ def movements_of(ledger: Ledger, product_id: int) -> pd.DataFrame:
     notes = col.first_filled(deliveries["delivery_note"], deliveries["order_id"])
     parts = [
         counts.assign(
-            date=counts["counted_on"], quantity=counts["stock"], what=0, about="", since=True
+            date=counts["counted_on"],
+            quantity=counts["stock"],
+            what=_What.COUNT,
+            about="",
+            since=True,
         )
     ]
     for what, lines in (
-        (1, deliveries.assign(about=col.joined_filled([deliveries["supplier"], notes], " · "))),
-        (2, moved.assign(about=moved["reason"])),
-        (3, sales.assign(quantity=-sales["quantity"], about="")),
+        (
+            _What.DELIVERY,
+            deliveries.assign(about=col.joined_filled([deliveries["supplier"], notes], " · ")),
+        ),
+        (_What.MOVEMENT, moved.assign(about=moved["reason"])),
+        (_What.SALE, sales.assign(quantity=-sales["quantity"], about="")),
     ):
         places, since = ledger.places(lines["store"]), ledger.is_since_count(lines)
         parts.append(lines.assign(place=places, since=since, what=what))
@@ -75,10 +90,10 @@ def movements_of(ledger: Ledger, product_id: int) -> pd.DataFrame:
         if since:
             totals[place] = totals.get(place, Fraction()) + exact
             balance = round(totals[place])
-        title = _(list(_What)[what].value)
+        title = _(_TITLES[_What(what)])
         if of in ledger.portions and not portion:
             title = _("{what}, loose").format(what=title)
-        if exact or what == 0:
+        if exact or what == _What.COUNT:
             store = ledger.stores.get(place, "")
             listed.append((date, store, title, about, round(exact), balance))
     names = [field.name for field in MOVEMENT_FIELDS]

@@ -28,16 +28,17 @@ _DAYS_LEFT, _PER_DAY = number("days_left", N_("Days left")), number("per_day", N
 _MOVED = number("moved", N_("Lost or moved"), adds_up=True)
 _TO_ORDER = number("to_order", N_("To order"), adds_up=True)
 _STOCK = (
-    *(
-        ITEM,
-        NAME,
-        number("counted", N_("Counted"), adds_up=True),
-        _RECEIVED,
-        _SOLD,
-        _ON_HAND,
-        _ON_ORDER,
-    ),
-    *(_DAYS_LEFT, Field("reorder", N_("Reorder"), FieldType.YES_NO), _PER_DAY, _SUPPLIER),
+    ITEM,
+    NAME,
+    number("counted", N_("Counted"), adds_up=True),
+    _RECEIVED,
+    _SOLD,
+    _ON_HAND,
+    _ON_ORDER,
+    _DAYS_LEFT,
+    Field("reorder", N_("Reorder"), FieldType.YES_NO),
+    _PER_DAY,
+    _SUPPLIER,
     Field("in_catalogue", N_("In the catalogue"), FieldType.YES_NO),
     _MOVED,
 )

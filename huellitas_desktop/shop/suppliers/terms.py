@@ -105,16 +105,13 @@ def agreeing(database: pw.Database, supplier: str, terms: Terms) -> TableChange:
 def written_in(lines: list[str]) -> Terms:
     """What a list says of itself. A tax with no rate is `?`, and one that is included `0`."""
     text, patterns = fold(" | ".join(lines)), vocabulary("values")["terms_written"]
-    discount, tax = (re.search(patterns[name], text) for name in ("discount", "untaxed"))
+    discount = re.search(patterns["discount"], text)
     figures = re.findall(r"\d+(?:[.,]\d+)?", discount[0]) if discount else []
-    rate = re.search(patterns["tax_rate"], text)
-    return Terms(
-        "+".join(figures).replace(",", ".")
-        if all(len(re.split("[.,]", one)[0]) < 3 for one in figures)
-        else "",
-        (rate[1].replace(",", ".") if rate else "?")
-        if tax
-        else "0"
-        if re.search(patterns["taxed"], text)
-        else "",
-    )
+    if any(len(re.split("[.,]", one)[0]) > 2 for one in figures):  # so they are no percentages
+        figures = []
+    if re.search(patterns["untaxed"], text):
+        rate = re.search(patterns["tax_rate"], text)
+        tax = rate[1] if rate else "?"
+    else:
+        tax = "0" if re.search(patterns["taxed"], text) else ""
+    return Terms("+".join(figures).replace(",", "."), tax.replace(",", "."))

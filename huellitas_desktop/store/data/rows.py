@@ -133,11 +133,12 @@ def keys_under(
     found = [bulk.select(database, model, [KEY], "LIMIT 0")]
     between = f"{KEY} > {database.param} AND {KEY} < {database.param}"
     one = f"SELECT {KEY} FROM {table_name(model)} WHERE {between}"
-    for some in pw.chunked(prefixes, 100) if exists(database, kind) else ():
-        progress.check()
-        rest = f"FROM ({' UNION ALL '.join([one] * len(some))}) AS under"
-        ends = [end for prefix in some for end in bounds_under(prefix)]
-        found.append(bulk.fetch(database, {KEY: (KEY, True)}, rest, ends))
+    if exists(database, kind):
+        for some in pw.chunked(prefixes, 100):
+            progress.check()
+            rest = f"FROM ({' UNION ALL '.join([one] * len(some))}) AS under"
+            ends = [end for prefix in some for end in bounds_under(prefix)]
+            found.append(bulk.fetch(database, {KEY: (KEY, True)}, rest, ends))
     return bulk.by_key(pd.concat(found, ignore_index=True))[KEY]
 
 

@@ -132,7 +132,9 @@ def keys_emptied_by(database: pw.Database, kind: Schema, rule: str, field: str) 
     """Of the rows that were ever stored from a line on which a rule emptied the field."""
     changed = line_records.lines_changed_by(database, rule, field)
     found: set[str] = set()
-    for of in (rows_of, journal_of) if changed else ():
+    if not changed:
+        return found
+    for of in (rows_of, journal_of):
         names, where = [keys.KEY, "run_id", "line"], f'WHERE "{field}" IS NULL'
         stamps = bulk.select(database, of(kind), names, where).to_numpy().tolist()
         found.update(key for key, run_id, line in stamps if (run_id, line) in changed)

@@ -80,10 +80,10 @@ def as_delivery(
     if "total" in headers and "name" in headers:
         stated = {label: text for label, text in foot.items() if number(text)}
         rows += ({"name": label, "total": text} for label, text in stated.items())
-    for row in rows if is_credit else ():
-        row |= {
-            name: negated(row[name]) for name in ("quantity", "discount", "total") if name in row
-        }
+    if is_credit:
+        for row in rows:
+            for name in row.keys() & {"quantity", "discount", "total"}:
+                row[name] = negated(row[name])
     cells = [[" ".join(row.get(name, "").split()) for name in headers] for row in rows]
     grid = Grid()
     grid.extend([headers, *cells])

@@ -108,11 +108,10 @@ def _foot(root: Any, *, is_credit: bool) -> dict[str, str]:
         name: _text(root, f"LegalMonetaryTotal/{name}Amount")
         for name in ("AllowanceTotal", "ChargeTotal", "TaxInclusive", "Payable")
     }
+    total = stated["TaxInclusive" if number(stated["TaxInclusive"]) else "Payable"]
     return {
         "Discount": stated["AllowanceTotal"] or f"{-_adjustment(root, -1):f}",
         "Shipping and charges": stated["ChargeTotal"] or f"{_adjustment(root, 1):f}",
         "Tax": _text(root, "TaxTotal/TaxAmount"),
-        "Total": stated["TaxInclusive" if number(stated["TaxInclusive"]) else "Payable"].lstrip(
-            "-" * is_credit
-        ),
+        "Total": total.lstrip("-") if is_credit else total,
     }

@@ -43,13 +43,9 @@ def read(data: bytes, encoding: str | None) -> Document:
                 return self.decode_text(data).strip()
             if field.type in "NF" and b"*" in data:
                 return ErrorCell(data.decode("ascii").strip())
-            return (
-                ""
-                if value is None or isinstance(value, bytes)
-                else float(value)
-                if field.type == "Y"
-                else value
-            )
+            if value is None or isinstance(value, bytes):
+                return ""
+            return float(value) if field.type == "Y" else value
 
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "table.dbf")).write_bytes(data)

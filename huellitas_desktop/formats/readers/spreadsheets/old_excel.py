@@ -51,7 +51,9 @@ def _value(cell: Any, date_mode: int) -> object:
 
     if cell.ctype == xlrd.XL_CELL_DATE:
         moment = xlrd.xldate_as_datetime(cell.value, date_mode)
-        return moment.time() if cell.value < 1 else moment if cell.value % 1 else moment.date()
+        if cell.value < 1:
+            return moment.time()
+        return moment if cell.value % 1 else moment.date()
     if cell.ctype == xlrd.XL_CELL_ERROR:
         return ErrorCell(xlrd.error_text_from_code.get(cell.value, ""))
     return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value

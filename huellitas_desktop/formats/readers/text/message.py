@@ -120,7 +120,9 @@ def _without_size(name: str) -> str:
 
 def _doubt_small_prices(rows: list[_Row]) -> None:
     """After `41 mil`, whoever types `$38` may mean thousands too."""
-    for row in rows if any(row.is_round for row in rows) else ():
+    if not any(row.is_round for row in rows):
+        return
+    for row in rows:
         if re.fullmatch(r"(\$ ?)?\d\d?([.,]\d\d?)?", row.price):
             row.doubt = row.doubt or Doubt.THOUSANDS
 

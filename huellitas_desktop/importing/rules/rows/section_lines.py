@@ -40,16 +40,16 @@ class SectionLines(Rule):
             certain |= table.printed_as(TITLE)
             alone &= certain | ~self._could_be_a_row(batch, full)
         furniture = col.matches(table.first_cell, vocabulary("values")["page_furniture"])
-        for field in (
-            batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY) if furniture.any() else ()
-        ):
-            furniture &= ~col.matches(batch[field.name], r"^\W*\d[\d.,]*$")
+        if furniture.any():
+            for field in batch.kind.of_type(FieldType.MONEY, FieldType.QUANTITY):
+                furniture &= ~col.matches(batch[field.name], r"^\W*\d[\d.,]*$")
         titles = (alone | _numbered_titles(batch, full)) & ~batch.was_edited & ~batch.aside
         batch = batch.flag(
             SECTION_LINE, (titles | notes | (furniture & ~batch.was_edited)) & full.any()
         )
-        for column in range(_first_amount(batch), len(table.headers)) if titles.any() else ():
-            titles &= ~col.filled(table.text(column)) | _is_named(batch)
+        if titles.any():
+            for column in range(_first_amount(batch), len(table.headers)):
+                titles &= ~col.filled(table.text(column)) | _is_named(batch)
         found = sections(batch, titles & ~furniture & full.any())
         return batch.with_fact(found) if found else batch
 

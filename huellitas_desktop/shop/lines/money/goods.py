@@ -29,7 +29,9 @@ def only_goods(batch: Batch, gross: Column, columns: Sequence[tuple[str, int]]) 
     charged = col.mask(goods != total) & live
     known = {at for _sort, at in columns}
     others = (amounts_in(batch, at) for at in batch.unmapped_columns if at not in known)
-    for worth in (gross, *others) if charged.any() else ():
+    if not charged.any():
+        return batch
+    for worth in (gross, *others):
         fits = batch.nowhere()
         for rest in (0, off, -charges.get("tax", off * 0), off - charges.get("tax", off * 0)):
             fits |= col.mask((goods - worth + rest).abs() <= 1)

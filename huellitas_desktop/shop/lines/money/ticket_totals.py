@@ -58,11 +58,12 @@ def explained(
             now = ~fits & col.mask((left - sum(amounts for _sort, amounts in some)).abs() <= slack)
             used.update({sort: int(amounts[now & tickets.first].sum()) for sort, amounts in some})
             fits |= now
-    for rate in vocabulary("values")["tax_rates"] if not fits.all() else ():
-        now = ~fits & col.mask((left - lines * (rate / 100)).abs() <= slack)
-        if now.sum() * 2 > (~fits).sum():
-            used["tax"] += int(left[now & tickets.first].sum())
-            fits |= now
+    if not fits.all():
+        for rate in vocabulary("values")["tax_rates"]:
+            now = ~fits & col.mask((left - lines * (rate / 100)).abs() <= slack)
+            if now.sum() * 2 > (~fits).sum():
+                used["tax"] += int(left[now & tickets.first].sum())
+                fits |= now
     return fits, {sort: amount for sort, amount in used.items() if amount}
 
 
