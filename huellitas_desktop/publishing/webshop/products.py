@@ -48,8 +48,8 @@ class Catalogue:
     def plan(self, products: Sequence[Product]) -> list[Entry]:
         ours = {product["sku"]: product for product in products}
         entries = {sku: Entry("products", sku, _full_name(one)) for sku, one in ours.items()}
-        self._recall(entries)
-        self._adopt(entries, ours)
+        self._find_remembered(entries)
+        self._find_by_name(entries, ours)
         self._respect_deletions(entries)
         spellings = {fold(name): name for name in reversed(self.categories)}
         for sku, entry in entries.items():
@@ -85,7 +85,7 @@ class Catalogue:
         kept = {sku: one for sku, one in self.memory.items() if one.row_id not in claimed}
         return kept | found
 
-    def _recall(self, entries: Mapping[str, Entry]) -> None:
+    def _find_remembered(self, entries: Mapping[str, Entry]) -> None:
         theirs = {row["name"] for row in self.rows.values()}
         ours = {entry.name for entry in entries.values()} | {
             one.name for one in self.memory.values()
@@ -113,7 +113,7 @@ class Catalogue:
                     claimed.add(known.row_id)
                     self._by_row.setdefault(known.row_id, known)
 
-    def _adopt(self, entries: Mapping[str, Entry], ours: Mapping[str, Product]) -> None:
+    def _find_by_name(self, entries: Mapping[str, Entry], ours: Mapping[str, Product]) -> None:
         """By exact name. Where a name is repeated on either side, brand or price must settle it."""
         claimed = {entry.row_id for entry in entries.values()}
         free: dict[str, list[int]] = defaultdict(list)

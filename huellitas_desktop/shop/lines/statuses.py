@@ -16,7 +16,7 @@ from huellitas_desktop.importing.lexicon import is_among
 from huellitas_desktop.importing.problems import SECTION_LINE
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.lines.problems import CANCELLED, NOT_GOODS
-from huellitas_desktop.shop.lines.tickets import continues, from_the_first, numbers_of
+from huellitas_desktop.shop.lines.tickets import continues, from_the_first, ticket_numbers
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
@@ -119,7 +119,9 @@ class Statuses(Rule):
         for column in self._remarks(batch):
             text = from_the_first(batch.table.text(column), later)
             batch = batch.flag(CANCELLED, col.matches(text, lists["cancelled_remark"]), status=text)
-        returns |= col.matches(numbers_of(batch), lists["credit_number"]) | _in_credit_notes(batch)
+        returns |= col.matches(ticket_numbers(batch), lists["credit_number"]) | _in_credit_notes(
+            batch
+        )
         return _negative(batch, returns & ~batch.aside & self.turns_returns)
 
     def _remarks(self, batch: Batch) -> list[int]:
@@ -223,7 +225,7 @@ def _question(batch: Batch, column: int, unknown: list[str], where: Mask) -> Que
 
 def cancelled_since(batch: Batch, context: Context) -> Column:
     """The keys of the stored lines that the file says were cancelled."""
-    cancelled = batch.rows_for(CANCELLED) & col.filled(numbers_of(batch))
+    cancelled = batch.rows_for(CANCELLED) & col.filled(ticket_numbers(batch))
     if context.recipe.only_lines is not None or not cancelled.any():
         return batch.keys[:0]
     tickets = keys.document_keys(batch.kind, batch.values)

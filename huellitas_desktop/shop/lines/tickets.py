@@ -15,14 +15,14 @@ from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.shares import share_out
 
 
-def numbers_of(batch: Batch) -> Column:
+def ticket_numbers(batch: Batch) -> Column:
     names = [name for name in batch.kind.key if batch.kind[name].type is FieldType.CODE]
     return col.joined_filled([batch[name] for name in names], " / ")
 
 
 def continues(batch: Batch) -> Mask:
     """Where a line has the number of the one above it, and nothing says that it is another's."""
-    numbers = numbers_of(batch)
+    numbers = ticket_numbers(batch)
     later = col.filled(numbers) & col.mask(numbers == numbers.shift())
     if not later.any():
         return later
@@ -69,7 +69,7 @@ class Tickets:
     def __init__(self, batch: Batch) -> None:
         self._batch, self.live = batch, ~batch.aside
         names = list(batch.kind.key)
-        alone = ~col.filled(numbers_of(batch))
+        alone = ~col.filled(ticket_numbers(batch))
         if alone.all() and "time" in batch.kind.names:
             names, alone = [*names, "time"], ~col.filled(batch["time"])
         own = pd.Series(np.where(alone | ~self.live, np.arange(len(batch)) + 1, 0))
@@ -113,4 +113,4 @@ class Tickets:
 
     def title(self, row: int) -> str:
         line = self._batch.table.places.shown(int(self._batch.lines[row]))
-        return str(numbers_of(self._batch).iloc[row]) or _("of line {line}").format(line=line)
+        return str(ticket_numbers(self._batch).iloc[row]) or _("of line {line}").format(line=line)

@@ -100,7 +100,7 @@ def _by_peers(ours: pd.DataFrame) -> tuple[peers.Peers, Mask, Mask]:
     least = np.where(has_kin | (found.size >= _FEW), _PEERS_FAR, _FEW_FAR)
     ratios = price / found.typical
     # A slip stands alone, but dear wines come in a row.
-    is_alone = np.where(has_kin, *(peers.company(price, one) for one in groups)) < 2
+    is_alone = np.where(has_kin, *(peers.priced_near(price, one) for one in groups)) < 2
     is_far = (ratios >= least) | (ratios <= 1 / least)
     return found, found.stands_out & is_far & is_alone, has_kin
 

@@ -39,7 +39,7 @@ def among(prices: Floats, groups: Integers, weights: Integers | None = None) -> 
     )
 
 
-def company(prices: Floats, groups: Integers) -> Integers:
+def priced_near(prices: Floats, groups: Integers) -> Integers:
     """How many others in its group are priced near each. One at its very price counts twice."""
     places = groups * _APART + np.log(prices)
     in_order = np.sort(places)

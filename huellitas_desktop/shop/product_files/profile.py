@@ -126,7 +126,7 @@ class _ProductsProfile(ImportProfile):
     def change_set(self, plan: Plan, context: Context) -> ChangeSet:
         database, found = context.database, plan.batch.fact(Identities)
         assert found is not None
-        before, after = _own_rows(plan, database)
+        before, after = _product_rows(plan, database)
         supplier = SUPPLIER_NAMES.spelling(database, context.recipe.supplier or "")
         left = left_by_new_links(plan, supplier, context)
         if left:
@@ -154,7 +154,7 @@ class _ProductsProfile(ImportProfile):
         )
 
 
-def _own_rows(plan: Plan, database: pw.Database) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _product_rows(plan: Plan, database: pw.Database) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each product once, before and after, without another supplier's offer or a store's count."""
     batch, after = plan.batch, plan.rows[plan.accepted]
     before = batch.stored[plan.accepted].assign(**{KEY: after[KEY]})

@@ -45,7 +45,7 @@ def _notes(batch: Batch, context: Context) -> pd.DataFrame:
     )
     ids = batch.inner.get("product_id", col.no_integers(lines.index))
     lines = lines.assign(product_id=ids, is_new=batch.is_new)[batch.sound & rests.is_note(lines)]
-    return lines.assign(item=rests.item_keys(lines, heirs(context.database)))
+    return lines.assign(item=rests.ordered_items(lines, heirs(context.database)))
 
 
 @dataclass(frozen=True)
@@ -166,7 +166,7 @@ def stored_otherwise(batch: Batch, context: Context) -> Column:
     )
     stored = stored.drop_duplicates(KEY, ignore_index=True)
     stored = stored[~col.among(stored[KEY], batch.keys) & rests.is_note(stored)]
-    stored = stored.assign(item=rests.item_keys(stored, heirs(database)))
+    stored = stored.assign(item=rests.ordered_items(stored, heirs(database)))
     stored, notes = (
         one.assign(number=col.map_distinct(one["delivery_note"], loose_name))
         for one in (stored, notes)

@@ -43,7 +43,7 @@ def is_note(lines: pd.DataFrame) -> Mask:
     return col.filled(lines["delivery_note"]) & col.filled(lines["shipment_date"])
 
 
-def item_keys(lines: pd.DataFrame, merged: Mapping[int, int]) -> Column:
+def ordered_items(lines: pd.DataFrame, merged: Mapping[int, int]) -> Column:
     """The same for an order's line and for the note's line that brings it."""
     product = written(as_heirs(lines["product_id"], merged), FieldType.ID)
     names = col.map_distinct(lines["name"], loose_name)
@@ -59,7 +59,7 @@ def with_rests(
     lines: pd.DataFrame, rests: pd.DataFrame, merged: Mapping[int, int], today: datetime.date
 ) -> pd.DataFrame:
     """Order lines with their `item`, their `date`, whether they `arrived`, and what is left."""
-    dates, items = lines["shipment_date"], item_keys(lines, merged)
+    dates, items = lines["shipment_date"], ordered_items(lines, merged)
     arrived = col.filled(dates) & col.mask(dates <= today.isoformat())
     left = _less_deliveries(lines, items)
     if len(rests):

@@ -8,7 +8,7 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.lines.problems import SUMMARY
-from huellitas_desktop.shop.lines.tickets import continues, numbers_of
+from huellitas_desktop.shop.lines.tickets import continues, ticket_numbers
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.numbers import multiply
 
@@ -29,7 +29,11 @@ class Summaries(Rule):
         worth = col.first_filled(multiply(batch["quantity"], batch["price"]), batch["total"])
         cents = worth.to_numpy(np.int64, na_value=0)
         own = col.first_filled(batch["total"], batch["price"]).to_numpy(np.int64, na_value=0)
-        found, later, numbered = batch.nowhere(), continues(batch), col.filled(numbers_of(batch))
+        found, later, numbered = (
+            batch.nowhere(),
+            continues(batch),
+            col.filled(ticket_numbers(batch)),
+        )
         has_quantity = col.filled(batch["quantity"])
         for row in bare.tolist():
             following = slice(row + 1, row + 1 + _MOST_ITEMS)

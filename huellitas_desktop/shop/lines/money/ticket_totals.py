@@ -15,7 +15,7 @@ from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.parse.amounts import amounts_in
 from huellitas_desktop.importing.problems import FILTERED, LEFT_OUT, TOO_FEW_CELLS, TOO_MANY_CELLS
 from huellitas_desktop.shop.lines.problems import CANCELLED, NOT_GOODS, TICKET_DIFFERS
-from huellitas_desktop.shop.lines.tickets import Tickets, numbers_of
+from huellitas_desktop.shop.lines.tickets import Tickets, ticket_numbers
 from huellitas_desktop.tables.question import Answer, Asked, Choice, Question, Topic
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values import display
@@ -75,10 +75,10 @@ def check_tickets(
     # What is held, or was typed or left out by hand, explains its ticket's difference.
     changed = batch.held | batch.was_edited | (tickets.live & ~col.filled(totals))
     is_open = col.mask(tickets.sums(pd.Series(changed, totals.index, dtype="Int64")) > 0)
-    dropped = numbers_of(batch)[
+    dropped = ticket_numbers(batch)[
         batch.rows_for(FILTERED, LEFT_OUT, CANCELLED, NOT_GOODS, TOO_MANY_CELLS, TOO_FEW_CELLS)
     ]
-    is_open |= col.among(numbers_of(batch), dropped[col.filled(dropped)])
+    is_open |= col.among(ticket_numbers(batch), dropped[col.filled(dropped)])
     checked = tickets.first & col.filled(stated)
     wrong, lines = checked & ~fits & ~is_open, tickets.sums(totals)
     if wrong.any() and not recipe.accept_difference:
