@@ -63,22 +63,7 @@ def with_our_figures(
     # A row with nothing of its own only goes on from the one above.
     has_own = np.any([col.filled(table.text(at)) for at in batch.columns.values()], axis=0)
     known = col.filled(ours["sku"]) & ~batch.aside & has_own
-    pairs = zip(
-        found.name.tolist(), ours["name"].tolist(), known & ~col.mask(found.linked), strict=True
-    )
-    other = np.array(
-        [
-            bool(is_one and a and a != b and (not related(a, b) or differences(a, b)))
-            for a, b, is_one in pairs
-        ],
-        bool,
-    )
-    other |= (
-        known
-        & col.filled(ours["currency"])
-        & col.filled(batch["currency"])
-        & col.differs(batch["currency"], ours["currency"])
-    )
+    other = _is_another(batch, found, ours, known)
     several = _one_of_several(batch, col.emptied(found.sku, ~known | other), names, by_store)
     ours = ours.assign(price=ours["price"].where(ours["price_estimated"] == 0))
     unpriced = known & ~np.any([col.filled(ours[name]) for name in names], axis=0)
@@ -117,23 +102,14 @@ def with_our_figures(
     stuck[[row for (row, _name), cell in cells.items() if cell in left]] = True
     batch = batch.flag(CELL_FIXED, stuck, **{ITEM: key})
     done = sorted(place for place, cell in cells.items() if cell not in left)
-    texts = {
-        n: [written(side[n], kind[n].type).tolist() for side in (batch.values, ours)] for n in names
-    }
-    changes = [
-        Change(
-            ours["sku"].iloc[row],
-            name,
-            texts[name][0][row],
-            texts[name][1][row],
-            ours["name"].iloc[row],
-        )
-        for row, name in done[:MOST_LISTED]
-    ]
+    changes = _changes(batch, ours, names, done[:MOST_LISTED])
     updated = np.any(list(wanted.values()), axis=0) & batch.sound
-    same, held = int((known & batch.sound & ~updated).sum()), int(batch.held.sum())
+    unchanged = known & batch.sound & ~updated
     counts = Counts(
-        0, int(updated.sum()), same, 0, len(batch) - int(updated.sum()) - same - held, held
+        updated=int(updated.sum()),
+        unchanged=int(unchanged.sum()),
+        skipped=int((~updated & ~unchanged & ~batch.held).sum()),
+        held=int(batch.held.sum()),
     )
     problems = [
         one
@@ -141,6 +117,32 @@ def with_our_figures(
         for one in batch.problems(each, each.rows[:MOST_LISTED])
     ]
     return Written(data, counts, changes, problems[:MOST_LISTED])
+
+
+def _is_another(batch: Batch, found: Identities, ours: pd.DataFrame, known: Mask) -> Mask:
+    """Of the rows whose code is ours, those with another product's name or another currency."""
+    both = zip(found.name.tolist(), ours["name"].tolist(), strict=True)
+    renamed = [
+        bool(is_checked and a and a != b and (not related(a, b) or differences(a, b)))
+        for (a, b), is_checked in zip(both, known & ~col.mask(found.linked), strict=True)
+    ]
+    has_currencies = known & col.filled(ours["currency"]) & col.filled(batch["currency"])
+    in_another = has_currencies & col.differs(batch["currency"], ours["currency"])
+    return np.array(renamed, bool) | in_another
+
+
+def _changes(
+    batch: Batch, ours: pd.DataFrame, names: list[str], cells: list[tuple[int, str]]
+) -> list[Change]:
+    """For cells, each given by its row and its field."""
+    old, new = (
+        {name: written(side[name], batch.kind[name].type).tolist() for name in names}
+        for side in (batch.values, ours)
+    )
+    return [
+        Change(ours["sku"].iloc[row], name, old[name][row], new[name][row], ours["name"].iloc[row])
+        for row, name in cells
+    ]
 
 
 def _one_of_several(batch: Batch, skus: Column, names: list[str], by_store: bool) -> Mask:
