@@ -1,4 +1,4 @@
-"""A file that is already in hand: one generated from typed rows, or a stored original."""
+"""A file that is already in hand: one that was generated, or a stored original."""
 
 from dataclasses import dataclass, field
 

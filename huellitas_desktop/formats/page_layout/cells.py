@@ -28,10 +28,10 @@ def spot_of(phrases: Sequence[Phrase], glue: str = " ") -> Spot:
 def cells_of(line: Line, columns: Sequence[Column]) -> Cells:
     cells = defaultdict[int, list[Phrase]](list)
     for whole in line.phrases:
-        for phrase in _apart(whole, columns):
+        for phrase in _parted(whole, columns):
             cells[column_of(phrase, columns)].append(phrase)
     priced = [at for at, column in enumerate(columns) if column.sort is Sort.PRICE]
-    if not (len(priced) == 1 and priced[0] not in cells):
+    if len(priced) != 1 or priced[0] in cells:
         return cells
     for at, phrases in list(cells.items()):
         if not columns[at].sort and len(phrases) > 1 and phrases[-1].sort is Sort.PRICE:
@@ -39,7 +39,7 @@ def cells_of(line: Line, columns: Sequence[Column]) -> Cells:
     return cells
 
 
-def _apart(phrase: Phrase, columns: Sequence[Column]) -> Iterator[Phrase]:
+def _parted(phrase: Phrase, columns: Sequence[Column]) -> Iterator[Phrase]:
     """A code and its name, or a name and its figure, may stand only a space apart."""
     words = phrase.words
     if (
@@ -55,8 +55,8 @@ def _apart(phrase: Phrase, columns: Sequence[Column]) -> Iterator[Phrase]:
             its = columns[one if lone is left else other]
             is_within = its.overlap(lone.centre, lone.centre) > -lone.size / 4
             if one != other and sort_of(lone.text) and its.sort and is_within:
-                yield from _apart(left, columns)
-                yield from _apart(right, columns)
+                yield from _parted(left, columns)
+                yield from _parted(right, columns)
                 return
     yield phrase
 
@@ -66,9 +66,8 @@ def cut_at(line: Line, edges: Sequence[float]) -> None:
     parts = defaultdict[tuple[int, int], list[Word]](list)
     for at, phrase in enumerate(line.phrases):
         for word in phrase.words:
-            parts[
-                at, bisect_right(edges, (word.box.left + word.box.right) / 2 + phrase.shift)
-            ].append(word)
+            centre = (word.box.left + word.box.right) / 2 + phrase.shift
+            parts[at, bisect_right(edges, centre)].append(word)
     line.phrases = [Phrase(words, line.phrases[at].shift) for (at, _column), words in parts.items()]
 
 

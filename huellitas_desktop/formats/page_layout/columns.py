@@ -108,8 +108,11 @@ def _parted(entries: list[_Entry]) -> Iterator[list[_Entry]]:
     depth = cover / np.maximum(np.maximum(beside * _RARELY, np.where(gaps > 1, gaps, 0) * 0.9), 0.5)
     depth[beside <= cover] = np.inf
     at = int(np.argmin(depth))
+    if depth[at] > 1:
+        yield entries
+        return
     sides: tuple[list[_Entry], list[_Entry]] = [], []
-    for entry in entries if depth[at] <= 1 else ():
+    for entry in entries:
         phrase = entry[1]
         place = phrase.centre if phrase.sort else min(phrase.centre, phrase.left + 2 * phrase.size)
         sides[place > start + at].append(entry)
@@ -144,11 +147,11 @@ def _are_one(
 def column_of(phrase: Phrase, columns: Sequence[Column]) -> int:
     """Words that run on belong to the first column that they are well within."""
     overlaps = [column.overlap(phrase.left, phrase.right) for column in columns]
-    for at, column in enumerate(columns) if not phrase.sort else ():
-        if not column.sort and overlaps[at] > min(
-            0.4 * (column.right - column.left), 6 * phrase.size
-        ):
-            return at
+    if not phrase.sort:
+        for at, column in enumerate(columns):
+            well_within = min(0.4 * (column.right - column.left), 6 * phrase.size)
+            if not column.sort and overlaps[at] > well_within:
+                return at
     return overlaps.index(max(overlaps))
 
 

@@ -35,13 +35,9 @@ class Sort(IntEnum):
 
 @lru_cache(maxsize=50_000)
 def sort_of(text: str) -> Sort:
-    return (
-        Sort.PRICE
-        if _PRICE.fullmatch(text)
-        else Sort.FIGURE
-        if _FIGURE.fullmatch(text)
-        else Sort.WORDS
-    )
+    if _PRICE.fullmatch(text):
+        return Sort.PRICE
+    return Sort.FIGURE if _FIGURE.fullmatch(text) else Sort.WORDS
 
 
 @dataclass(eq=False)

@@ -50,14 +50,7 @@ def _tell_roles(rows: list[Line], judge: Judge) -> None:
             row.role = SUM
         elif row.has_amount and (row.has_price or not labels):
             row.role = ITEM
-    items = [row for row in rows if row.role == ITEM]
-    prices = [phrase for row in items for phrase in row.phrases[1:] if phrase.sort is Sort.PRICE]
-    for row in items if 3 * sum(row.has_price for row in items) > len(items) else ():
-        figures = (phrase for phrase in row.phrases[1:] if phrase.sort)
-        if not row.has_price and not any(
-            one.overlaps(price) for one in figures for price in prices
-        ):
-            row.role = ""  # an address, a barcode under a name, or an item with no price
+    _doubt_the_unpriced([row for row in rows if row.role == ITEM])
     counted = [row for row in rows if not row.role and len(row.phrases) > 1 and row.phrases[0].sort]
     if len(counted) > 2 * sum(row.role == ITEM for row in rows):  # a note with quantities alone
         for row in counted:
@@ -65,6 +58,20 @@ def _tell_roles(rows: list[Line], judge: Judge) -> None:
     for at, row in enumerate(rows):
         if not row.role and _heads(row, rows[max(0, at - 1) : at], rows[at + 1 : at + 4], judge):
             row.role = HEADER
+
+
+def _doubt_the_unpriced(items: Sequence[Line]) -> None:
+    """Where many have prices, a line with no figure among those loses its role.
+
+    It is an address, a barcode under a name, or an item with no price.
+    """
+    if 3 * sum(row.has_price for row in items) <= len(items):
+        return
+    prices = [phrase for row in items for phrase in row.phrases[1:] if phrase.sort is Sort.PRICE]
+    for row in items:
+        figures = (phrase for phrase in row.phrases[1:] if phrase.sort)
+        if not row.has_price and not any(a.overlaps(b) for a in figures for b in prices):
+            row.role = ""
 
 
 def _is_a_sum(label: str) -> bool:

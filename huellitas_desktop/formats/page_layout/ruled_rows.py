@@ -120,9 +120,8 @@ def _is_same_row(row: Line, line: Line, bands: dict[Phrase, _Band]) -> bool:
     is_boxed = max(bands[line.phrases[0]][1] - bands[lowest][0], 0) < 12 * line.size
     if line.top - row.bottom > (2.5 if is_boxed else 0.6) * line.size:
         return False
-    if (
-        row.has_amount and line.has_amount and row.has_price == line.has_price
-    ):  # two items in one box, unless the second has no name
+    if row.has_amount and line.has_amount and row.has_price == line.has_price:
+        # Two items in one box, unless the second has no name.
         return not any(len(one.text) > 8 and not one.sort for one in line.phrases) and not any(
             a.sort and b.sort and a.overlaps(b) for a in row.phrases for b in line.phrases
         )

@@ -12,12 +12,8 @@ TIER = 2 * WIDTH
 def stack(line: Line, phrases: Iterable[Phrase], *, is_header: bool = False) -> None:
     """Words go on from the words over or under them. A caption over two goes into both."""
     phrases = list(phrases)
-    for wide in list(line.phrases) if is_header else ():
-        if len(under := [one for one in phrases if one.overlaps(wide)]) > 1:
-            line.phrases.remove(wide)
-            for one in under:
-                line.phrases.append(copy := Phrase(wide.words, wide.shift))
-                copy.box = wide.box._replace(left=one.box.left, right=one.box.right)
+    if is_header:
+        _share_wide_captions(line, phrases)
     for phrase in phrases:
         others = [one for one in line.phrases if one.overlaps(phrase)]
         if is_header or (len(others) == 1 and _go_on(others[0], phrase)):
@@ -26,20 +22,12 @@ def stack(line: Line, phrases: Iterable[Phrase], *, is_header: bool = False) -> 
                 both = Phrase([*upper.words, *lower.words], other.shift)
                 both.box = (other.box | phrase.box) if len(others) == 1 else other.box
                 line.phrases[line.phrases.index(other)] = both
-            line.phrases += [] if others else [phrase]
+            if not others:
+                line.phrases.append(phrase)
             continue
         own = Phrase(phrase.words, phrase.shift)
-        if (
-            len(others) == 1
-            and not (own.sort or others[0].sort)
-            and own.box.top < others[0].box.top
-        ):
-            line.phrases[line.phrases.index(others[0])], own = (
-                own,
-                others[0],
-            )  # the name is the upper
-        elif len(others) == 1 and own.sort and not others[0].sort and len(others[0].text) < 14:
-            line.phrases[line.phrases.index(others[0])], own = own, others[0]  # under its caption
+        if len(others) == 1 and _takes_its_place(own, others[0]):
+            line.phrases[line.phrases.index(others[0])], own = own, others[0]
         while others := [one for one in line.phrases if one.overlaps(own)]:
             if own.left > WIDTH and _go_on(others[0], own):
                 line.phrases.remove(others[0])
@@ -49,6 +37,22 @@ def stack(line: Line, phrases: Iterable[Phrase], *, is_header: bool = False) -> 
             own.shift += TIER
         line.phrases.append(own)
     line.phrases.sort(key=lambda one: one.left)
+
+
+def _share_wide_captions(line: Line, phrases: list[Phrase]) -> None:
+    for wide in list(line.phrases):
+        if len(under := [one for one in phrases if one.overlaps(wide)]) > 1:
+            line.phrases.remove(wide)
+            for one in under:
+                line.phrases.append(copy := Phrase(wide.words, wide.shift))
+                copy.box = wide.box._replace(left=one.box.left, right=one.box.right)
+
+
+def _takes_its_place(new: Phrase, old: Phrase) -> bool:
+    """Of two texts the upper is the name, and a figure goes before its short caption."""
+    if old.sort:
+        return False
+    return len(old.text) < 14 if new.sort else new.box.top < old.box.top
 
 
 def _go_on(one: Phrase, other: Phrase) -> bool:

@@ -218,7 +218,8 @@ class Evidence:
         for name, holds in self.lexicon.by_content.items():
             if holds not in ("names", "codes"):
                 continue
-            for column in (weights := self.weights[name]):
+            weights = self.weights[name]
+            for column in weights:
                 if self.contents[column].is_constant and len(weights) > 1:
                     weights[column] -= 2.5
 
