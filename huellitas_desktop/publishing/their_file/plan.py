@@ -128,7 +128,7 @@ def _is_another(batch: Batch, found: Identities, ours: pd.DataFrame, known: Mask
     ]
     has_currencies = known & col.filled(ours["currency"]) & col.filled(batch["currency"])
     in_another = has_currencies & col.differs(batch["currency"], ours["currency"])
-    return np.array(renamed, bool) | in_another
+    return np.asarray(np.array(renamed, bool) | in_another)
 
 
 def _changes(
