@@ -12,6 +12,7 @@ from huellitas_desktop.base.i18n import Message
 from huellitas_desktop.tables.document import CellType
 from huellitas_desktop.tables.problem import Cause, Problem, Severity
 from huellitas_desktop.tables.question import Conclusion, Topic
+from huellitas_desktop.tables.run import MOST_LISTED
 from huellitas_desktop.tables.schema import Schema
 from huellitas_desktop.tables.table import Table
 from huellitas_desktop.values.columns import (
@@ -139,11 +140,25 @@ class Batch:
         """Whether a column, a value for every row or a rule supplies the field."""
         return name in self.provided
 
+    @property
+    def unmapped_columns(self) -> list[int]:
+        """Those of the table that feed no field."""
+        return [at for at in self.table.visible_columns if at not in self.columns.values()]
+
+    def column_title(self, name: str) -> str:
+        """What the file calls a field."""
+        if name in self.columns and not self.own_export:
+            return self.table.title(self.columns[name])
+        return str(self.kind[name].label)
+
     def nowhere(self) -> Mask:
         return np.zeros(len(self), dtype=bool)
 
     def is_assumed(self, name: str) -> Mask:
         return self.assumed.get(name, self.nowhere())
+
+    def with_assumed(self, name: str, where: Mask) -> "Batch":
+        return replace(self, assumed={**self.assumed, name: where})
 
     def has_text(self, name: str) -> bool:
         return name in self.provided or name in self.edited
@@ -336,6 +351,10 @@ class Batch:
             else finding
             for finding in self.findings
         ]
+
+    def all_problems(self, most: int = MOST_LISTED) -> list[Problem]:
+        """Spells out the first rows of each reported finding."""
+        return [one for found in self.reported for one in self.problems(found, found.rows[:most])]
 
     def problems(self, finding: Finding, rows: Integers) -> Iterator[Problem]:
         """Spells out some of a finding's rows."""

@@ -8,6 +8,7 @@ from operator import or_
 
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.base.resources import vocabulary
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.page_layout.cells import (
     Cells,
     captions_of,
@@ -27,7 +28,7 @@ from huellitas_desktop.formats.page_layout.furniture import without_furniture
 from huellitas_desktop.formats.page_layout.grids import Grid, grids_of, line_up
 from huellitas_desktop.formats.page_layout.panels import Gutter, panels_of
 from huellitas_desktop.formats.page_layout.phrases import Line, Phrase, lines_of, phrases_on
-from huellitas_desktop.formats.page_layout.rows import SUM, Judge, rows_of
+from huellitas_desktop.formats.page_layout.rows import SUM, rows_of
 from huellitas_desktop.formats.page_layout.spills import check_not_spilled
 from huellitas_desktop.formats.page_layout.stacking import TIER
 from huellitas_desktop.tables.pages import (
@@ -238,10 +239,8 @@ class _Sheet:
 
     def _add_loose(self, line: Line, grid: Grid, *, is_foot: bool) -> None:
         """At an invoice's foot, among its sums, no line is an item."""
-        name, amounts = (
-            grid.places[names_column(grid.columns)],
-            [p for p in line.phrases[1:] if p.sort],
-        )
+        name = grid.places[names_column(grid.columns)]
+        amounts = [p for p in line.phrases[1:] if p.sort]
         labels = [phrase for phrase in line.phrases if phrase not in amounts]
         is_remark = any(
             re.search(vocabulary("values")["remarks"], fold(one.text)) for one in labels

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -11,22 +11,14 @@ from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.base.packed import Content, pieces, size_of, unpack
 from huellitas_desktop.base.progress import Progress
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.formats.own_process import in_own_process
 from huellitas_desktop.formats.pages.opening import has_pages, may_have_pages
-from huellitas_desktop.formats.readers import (
-    cfdi,
-    dbase,
-    delimited,
-    excel_xml,
-    html_table,
-    json_records,
-    message,
-    old_excel,
-    printed,
-    ubl,
-    workbook,
-)
-from huellitas_desktop.formats.readers.text import Text
+from huellitas_desktop.formats.readers import printed
+from huellitas_desktop.formats.readers.invoices import cfdi, ubl
+from huellitas_desktop.formats.readers.spreadsheets import dbase, excel_xml, old_excel, workbook
+from huellitas_desktop.formats.readers.text import delimited, html_table, json_records, message
+from huellitas_desktop.formats.readers.text.decoding import Text
 from huellitas_desktop.formats.text_form import TextForm
 from huellitas_desktop.tables.document import Document
 from huellitas_desktop.tables.pages import Page
@@ -34,10 +26,6 @@ from huellitas_desktop.tables.pages import Page
 _START_BYTES = 1 << 17
 # NUL is left out: fixed-width exports pad their text with it.
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1e\ufffd]")
-
-
-Judge = Callable[[Sequence[str]], int]
-"""Says how many of a row's cells are known headers."""
 
 
 class ByteReader(NamedTuple):

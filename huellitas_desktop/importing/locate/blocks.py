@@ -9,7 +9,7 @@ import numpy as np
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers import Judge
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.importing.answers import NO_HEADER, Answers
 from huellitas_desktop.importing.locate import merges, side_by_side
 from huellitas_desktop.importing.locate.cells import (
@@ -232,7 +232,7 @@ class Finder:
         is_row: Mask,
         above: Mapping[int, Line],
     ) -> Block:
-        sheet, is_row = merges.settled(sheet, headers, is_row)
+        sheet, is_row = merges.one_line_each(sheet, headers, is_row)
         sheet, title = self._with_titles_alone(sheet, headers, is_row)
         rows = col.rows_where(sheet.cells, is_row)
         other = (

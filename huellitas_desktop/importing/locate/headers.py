@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.formats.readers import Judge
+from huellitas_desktop.formats.judge import Judge
 from huellitas_desktop.importing.answers import NO_HEADER
 from huellitas_desktop.importing.locate.cells import (
     FIGURE,
@@ -35,10 +35,8 @@ def first_header(top: Mapping[int, Line], judge: Judge) -> int:
     wide = [len(cells) for cells in filled.values() if len(cells) > 1]
     best, best_score, settled, data_lines = NO_HEADER, 0, False, 0
     for at, (line, cells) in enumerate(filled.items()):
-        known, figures = (
-            judge(cells),
-            sum(is_figure(cell) and not _PERIOD.fullmatch(cell) for cell in cells),
-        )
+        known = judge(cells)
+        figures = sum(is_figure(cell) and not _PERIOD.fullmatch(cell) for cell in cells)
         is_title = len(cells) == 1 and any(
             len(filled[below]) > 1 for below in filled if below > line
         )
@@ -157,9 +155,10 @@ def _spread(sheet: Sheet, line: int, cells: Line, below: Line = ()) -> Line:
     merges = [merge for merge in sheet.merges if merge.top <= line <= merge.bottom]
     for merge in merges:
         spread[merge.left : merge.right + 1] = [cells[merge.left]] * (merge.right + 1 - merge.left)
-    for at in range(1, len(below)) if not merges else ():
-        if not spread[at] and below[at] and below[at - 1]:
-            spread[at] = spread[at - 1]
+    if not merges:
+        for at in range(1, len(below)):
+            if not spread[at] and below[at] and below[at - 1]:
+                spread[at] = spread[at - 1]
     return tuple(spread[: len(cells)])
 
 

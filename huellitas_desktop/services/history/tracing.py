@@ -11,8 +11,8 @@ from huellitas_desktop.base.errors import Refusal, RowGone
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.formats.readers import read_document
-from huellitas_desktop.formats.readers.one_line import cells_on
 from huellitas_desktop.formats.readers.printed import as_document, page_picture
+from huellitas_desktop.formats.readers.text.one_line import cells_on
 from huellitas_desktop.importing.recipe.recipe import Recipe
 from huellitas_desktop.importing.recipe.saved import recipe_from_json
 from huellitas_desktop.services.history.past_runs import find_run
@@ -136,7 +136,9 @@ class _Tracer:
         """A value that a merge brought comes after its own origin in the other product."""
         by_hand, name = origin.run.by_hand, origin.field
         earlier: list[Origin] = []
-        for key in by_hand.keys[by_hand.kept :] if by_hand else ():
+        if not by_hand:
+            return [*earlier, origin]
+        for key in by_hand.keys[by_hand.kept :]:
             for other in self._versions(key):
                 gave = other.values[name] == origin.value or (
                     name == "stock" and other.values[name]
@@ -171,10 +173,8 @@ class _Tracer:
         }
         if not changed:
             return
-        line, rules = (
-            version.line,
-            line_records.rules_on_line(self._database, version.run_id, version.line),
-        )
+        line = version.line
+        rules = line_records.rules_on_line(self._database, version.run_id, version.line)
         if run.by_hand:
             for name, value in changed.items():
                 yield Origin(
@@ -272,6 +272,6 @@ def _giving(value: str, texts: dict[tuple[int, int], str]) -> list[tuple[int, in
     """The cells of which it is a whole part, or else the only one that mentions it."""
     holding = [place for place, text in texts.items() if value in text]
     part = re.compile(rf"(^|[>|/,;:-])\s*{re.escape(value)}\s*($|[>|/,;:-])")
-    return [place for place in holding if part.search(texts[place])] or holding * (
-        len(holding) == 1
-    )
+    if whole_parts := [place for place in holding if part.search(texts[place])]:
+        return whole_parts
+    return holding if len(holding) == 1 else []

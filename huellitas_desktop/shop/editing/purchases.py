@@ -11,7 +11,7 @@ import pandas as pd
 from huellitas_desktop.base.errors import Refusal, RowGone
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.shop.desk import Desk
-from huellitas_desktop.shop.editing.edit import Edit
+from huellitas_desktop.shop.editing.edit import Edit, runs_of
 from huellitas_desktop.shop.editing.scanned import Line, titles_of, with_products
 from huellitas_desktop.shop.purchasing import rests
 from huellitas_desktop.shop.purchasing.note_files import OUR_NOTES, notes_numbered
@@ -23,7 +23,7 @@ from huellitas_desktop.shop.suppliers.their_items import TheirItem, their_items
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.tables import keys
 from huellitas_desktop.tables.change_set import ChangeSet, TableChange
-from huellitas_desktop.tables.keys import KEY, loose_name
+from huellitas_desktop.tables.keys import KEY, is_named, loose_name
 from huellitas_desktop.tables.problem import ITEM, Problem
 from huellitas_desktop.tables.run import NO_LINE
 from huellitas_desktop.values import columns as col
@@ -118,7 +118,7 @@ def close_order(order: str, desk: Desk) -> Edit:
     stored = desk.stored(ORDERS, lines[KEY].tolist())
     changes = ChangeSet(
         (rests.deciding(desk.database, lines, desk.now, close=True),),
-        frozenset(stored["run_id"].tolist()),
+        runs_of(stored),
     )
     title = _("Order {number} closed").format(number=lines["order_id"].iloc[0])
     return Edit(title, ORDERS, stored, stored, changes)
@@ -174,7 +174,7 @@ def _adding(
 
 def _refuse_repeated(desk: Desk, supplier: str, note: str) -> None:
     stored = notes_numbered(desk.database, [note])
-    if col.mask(col.map_distinct(stored["supplier"], loose_name) == loose_name(supplier)).any():
+    if is_named(stored["supplier"], supplier).any():
         sentence = N_(
             "Delivery note {number} is stored already, and its goods would count twice. Check the "
             "number, or undo the first one in History."

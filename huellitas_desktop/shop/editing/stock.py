@@ -12,12 +12,19 @@ from huellitas_desktop.importing.answers import NO_STORE, Answers
 from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
 from huellitas_desktop.shop.catalogue.products import PRODUCTS
 from huellitas_desktop.shop.desk import Desk
-from huellitas_desktop.shop.editing.edit import Edit
+from huellitas_desktop.shop.editing.edit import Edit, runs_of
 from huellitas_desktop.shop.editing.scanned import Line, products_by_id, titles_of, with_products
 from huellitas_desktop.shop.registers import STORE_NAMES
 from huellitas_desktop.shop.settings import changing
 from huellitas_desktop.shop.stock import named_store
-from huellitas_desktop.shop.stock.counts import MOVEMENTS, SHARED, counting, counts_at, place_of
+from huellitas_desktop.shop.stock.counts import (
+    MOVEMENTS,
+    SHARED,
+    counting,
+    counts_at,
+    place_of,
+    taking_in,
+)
 from huellitas_desktop.shop.stock.ledger import ledger_reader
 from huellitas_desktop.shop.stock.portions import PORTIONS, portions_of
 from huellitas_desktop.shop.stock.problems import MOVED_SINCE_SCAN, NEWER_COUNT
@@ -69,15 +76,9 @@ def count(lines: Sequence[Line], store: str, answers: Answers, desk: Desk) -> Ed
     notices += _notices(MOVED_SINCE_SCAN, before, _has_moved(desk, lines, counts, store) & ~stale)
     before, counts = (one[~stale].set_axis(index[: (~stale).sum()]) for one in (before, counts))
     after = before if place else before.assign(**counts[["stock", "counted_on"]])
-    taken_in = counts[_takes_in(desk, before, answers)] if place else counts[:0]
-    taken_in = taken_in.assign(place=SHARED, stock=taken_in["stock"] * 0)
-    changes = ChangeSet(
-        (
-            TableChange.between(PRODUCTS, before, after),
-            counting(database, pd.concat([counts, taken_in])),
-        ),
-        _runs(before),
-    ) + STORE_NAMES.adding(database, [store, main])
+    to_store = taking_in(counts, _takes_in(desk, before, answers)) if place else counts
+    tables = TableChange.between(PRODUCTS, before, after), counting(database, to_store)
+    changes = ChangeSet(tables, runs_of(before)) + STORE_NAMES.adding(database, [store, main])
     if answers.stock_of not in (None, NO_STORE):
         changes += changing(database, {"main_store": main})
     figures = written(counts["stock"], FieldType.QUANTITY).tolist()
@@ -149,13 +150,11 @@ def move(lines: Sequence[Line], signs: Mapping[str, int], reason: str, desk: Des
         for line, sku, name in zip(lines, products["sku"], titles_of(products), strict=True)
         for store, sign in signs.items()
     ]
-    before, after = (
-        desk.stored(MOVEMENTS, []),
-        with_keys(MOVEMENTS, rows.from_values(MOVEMENTS, values)),
-    )
+    before = desk.stored(MOVEMENTS, [])
+    after = with_keys(MOVEMENTS, rows.from_values(MOVEMENTS, values))
     about = values[0]["name"] if len(lines) == 1 else shared["reason"]
     title = _("Stock movement: {product}").format(product=about)
-    changes = ChangeSet((TableChange.between(MOVEMENTS, before, after),), _runs(products))
+    changes = ChangeSet((TableChange.between(MOVEMENTS, before, after),), runs_of(products))
     return Edit(title, MOVEMENTS, before, after, changes)
 
 
@@ -175,9 +174,5 @@ def sell_loose(product_id: int, whole_id: int | None, units: int, desk: Desk) ->
     new = [{"product_id": product_id, "whole_id": one, "units": units} for one in whole]
     change = rows.putting(database, PORTIONS, rows.from_values(PORTIONS, new), old.tolist())
     title = _("Sold loose: {name}") if whole else _("No longer sold loose: {name}")
-    changes = ChangeSet((change,), _runs(both))
+    changes = ChangeSet((change,), runs_of(both))
     return Edit(title.format(name=titles_of(both)[0]), PRODUCTS, both[:1], both[:1], changes)
-
-
-def _runs(products: pd.DataFrame) -> frozenset[int]:
-    return frozenset(products["run_id"].tolist())

@@ -1,6 +1,6 @@
 """What a load does to shelf prices, and says of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -82,9 +82,7 @@ class ProposePrices(Rule):
         batch = batch.with_values(
             "currency", batch["currency"].mask(wanted, products["cost_currency"])
         )
-        return replace(
-            batch, assumed={**batch.assumed, "currency": batch.is_assumed("currency") & ~wanted}
-        )
+        return batch.with_assumed("currency", batch.is_assumed("currency") & ~wanted)
 
 
 @dataclass(frozen=True)
@@ -95,10 +93,8 @@ class BelowCost(Rule):
     template = N_("Point out a price that falls below its cost")
 
     def apply(self, batch: Batch, context: Context) -> Batch:
-        products, stored = (
-            pd.DataFrame({name: batch.merged(name) for name in _AMOUNTS}),
-            batch.stored,
-        )
+        products = pd.DataFrame({name: batch.merged(name) for name in _AMOUNTS})
+        stored = batch.stored
         below = col.mask(margins(products) < 0) & ~batch.is_new
         below &= col.differs(stored["price"], products["price"]) | col.differs(
             stored["cost"], products["cost"]

@@ -72,7 +72,9 @@ def _sizes_of_namesakes(evidence: Evidence) -> None:
     if named is None or evidence.best("sku") is not None or evidence.best("variant") is not None:
         return
     names = evidence.contents[named].cells
-    for column, content in enumerate(evidence.contents) if not names.is_unique else ():
+    if names.is_unique:
+        return
+    for column, content in enumerate(evidence.contents):
         is_size = is_among(evidence.table.headers[column], vocabulary("headers")["sizes"])
         is_size |= content.share(r"(?i)^[\d.,]+ ?(kgs?|gr?|lts?|l|ml|cc|cm)\.?$") > 0.8
         if is_size and col.joined([names, content.cells], "|").nunique() > names.nunique():
@@ -191,10 +193,8 @@ def _other_prices(evidence: Evidence) -> None:
         return
     prices, price = evidence.weights["price"], evidence.contents[best].values
     for column in list(prices):
-        header, found = (
-            evidence.table.headers[column],
-            ratios(evidence.contents[column].values, price),
-        )
+        header = evidence.table.headers[column]
+        found = ratios(evidence.contents[column].values, price)
         is_above = len(found) > 2 and ((found > 1.02) & (found < 3)).mean() > 0.9
         is_called_one = column in evidence.unnamed and "price" in evidence.lexicon.mentioned(header)
         is_net = has_word_of(header, "discount_words") and len(found) >= 0.9 * (price > 0).sum()
@@ -229,8 +229,9 @@ def _as_a_list(evidence: Evidence) -> None:
             prices[column] = max(prices[column], NAMED[Rank.WEAK])
     likely = [at for at, weight in prices.items() if weight >= LIKELY]
     theirs = [at for at in likely if not has_word_of(headers[at], "to_the_public")]
-    for column in set(likely) - set(theirs) if theirs else ():
-        prices[column] = POSSIBLE
+    if theirs:
+        for column in set(likely) - set(theirs):
+            prices[column] = POSSIBLE
     if (best := evidence.best("cost")) is None:
         return
     for column in prices:
@@ -261,7 +262,7 @@ def _by_the_catalogue(evidence: Evidence, answers: Answers, database: pw.Databas
     open_ones = [at for at, weight in evidence.weights["price"].items() if weight < SURE]
     has_rivals = sum(weight >= LIKELY for weight in evidence.weights["price"].values()) > 1
     has_codes = evidence.best("sku") is not None or "sku" in answers.columns
-    if (has_codes and not (has_rivals or open_ones)) or not rows.count(database, PRODUCTS):
+    if (has_codes and not (has_rivals or open_ones)) or not rows.exists(database, PRODUCTS):
         return
     ours = None
     for name in ("sku", "barcode", "name"):

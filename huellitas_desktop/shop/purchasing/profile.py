@@ -29,7 +29,6 @@ from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.rests import deciding
 from huellitas_desktop.shop.purchasing.shipment_order import ShipmentOrder
 from huellitas_desktop.shop.registers import STORE_NAMES, KnownSpelling
-from huellitas_desktop.shop.suppliers.costs import KnownPacks
 from huellitas_desktop.shop.suppliers.offers import SUPPLIER_NAMES
 from huellitas_desktop.shop.suppliers.packs import pack_rules
 from huellitas_desktop.tables.change_set import ChangeSet
@@ -41,9 +40,7 @@ from huellitas_desktop.values.columns import Column
 class _OrdersProfile(LinesProfile):
     def packs(self, table: Table, found: ColumnMap) -> Sequence[Rule]:
         quantity = found.matches.get("quantity")
-        return pack_rules(table, found.taken, "price", quantity.column if quantity else None) or [
-            KnownPacks("price")
-        ]
+        return pack_rules(table, found.taken, "price", quantity.column if quantity else None)
 
     def removals(self, batch: Batch, context: Context) -> tuple[Batch, Column]:
         batch, cancelled = super().removals(batch, context)
@@ -65,10 +62,8 @@ class _OrdersProfile(LinesProfile):
             text = Message(N_("The delivery note has no date. On what day did the goods arrive?"))
             never = Answer("columns", NO_COLUMN, "shipment_date")
             choices = (Choice(Message(N_("They have not arrived")), never),)
-            options, blank = (
-                "--set shipment_date=YYYY-MM-DD",
-                for_every_row(ORDERS["shipment_date"]),
-            )
+            options = "--set shipment_date=YYYY-MM-DD"
+            blank = for_every_row(ORDERS["shipment_date"])
             yield Question("undated-delivery", Topic.COLUMNS, text, choices, options, blank)
 
 

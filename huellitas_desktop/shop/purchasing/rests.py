@@ -7,6 +7,7 @@ import pandas as pd
 import peewee as pw
 
 from huellitas_desktop.shop.catalogue.aliases import as_heirs, heirs
+from huellitas_desktop.shop.lines.fields import since_run
 from huellitas_desktop.store.data import rows
 from huellitas_desktop.store.records import runs
 from huellitas_desktop.tables.change_set import TableChange
@@ -42,7 +43,7 @@ def is_note(lines: pd.DataFrame) -> Mask:
     return col.filled(lines["delivery_note"]) & col.filled(lines["shipment_date"])
 
 
-def item_keys(lines: pd.DataFrame, merged: Mapping[int, int]) -> Column:
+def ordered_items(lines: pd.DataFrame, merged: Mapping[int, int]) -> Column:
     """The same for an order's line and for the note's line that brings it."""
     product = written(as_heirs(lines["product_id"], merged), FieldType.ID)
     names = col.map_distinct(lines["name"], loose_name)
@@ -58,12 +59,12 @@ def with_rests(
     lines: pd.DataFrame, rests: pd.DataFrame, merged: Mapping[int, int], today: datetime.date
 ) -> pd.DataFrame:
     """Order lines with their `item`, their `date`, whether they `arrived`, and what is left."""
-    dates, items = lines["shipment_date"], item_keys(lines, merged)
+    dates, items = lines["shipment_date"], ordered_items(lines, merged)
     arrived = col.filled(dates) & col.mask(dates <= today.isoformat())
     left = _less_deliveries(lines, items)
     if len(rests):
         rest = col.aligned(rests[["closed", "since", "run_id"]], rests[KEY], order_keys(lines))
-        followed = col.mask(_since_run(lines) <= rest["run_id"]) & ~is_note(lines)
+        followed = col.mask(since_run(lines) <= rest["run_id"]) & ~is_note(lines)
         followed &= ~col.filled(dates) | col.mask(dates >= rest["since"])
         arrived &= ~followed
         left = left.mask(followed & col.mask(rest["closed"] == 1), 0)
@@ -75,10 +76,6 @@ def with_rests(
 def read_rests(database: pw.Database, lines: pd.DataFrame, today: datetime.date) -> pd.DataFrame:
     """`with_rests`, for stored lines that hold their orders whole."""
     return with_rests(lines, rows.whole_table(database, RESTS), heirs(database), today)
-
-
-def _since_run(lines: pd.DataFrame) -> Column:
-    return col.first_filled(lines["since_run"], lines["run_id"])
 
 
 def _less_deliveries(orders: pd.DataFrame, items: Column) -> Column:
@@ -108,7 +105,7 @@ def awaited(database: pw.Database, lines: pd.DataFrame, today: datetime.date) ->
     lines = lines[col.filled(lines["order_id"]) & ~is_note(lines)]
     arrived = col.mask(lines["arrived"])
     recent = arrived & col.mask(lines["date"] >= (today - _STILL_EXPECTED).isoformat())
-    stored_by = _since_run(lines)
+    stored_by = since_run(lines)
     days = {
         run_id: runs.find(database, run_id, whole=False)[0].started.astimezone().date().isoformat()
         for run_id in stored_by[recent].unique().tolist()

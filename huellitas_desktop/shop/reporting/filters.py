@@ -5,10 +5,10 @@ import pandas as pd
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message, _
 from huellitas_desktop.shop.catalogue.aliases import heirs
-from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.registers import STORE_NAMES, check_store
 from huellitas_desktop.shop.reporting import periods, tables
 from huellitas_desktop.shop.reporting.figures import Figures, of_the_catalogue
-from huellitas_desktop.tables.keys import KEY, loose_name
+from huellitas_desktop.tables.keys import KEY, is_named, loose_name
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.report import Ask
 from huellitas_desktop.values import columns as col
@@ -33,7 +33,7 @@ def _chosen(ask: Ask) -> dict[str, str]:
 def products(figures: Figures, ask: Ask) -> pd.DataFrame:
     found = everything = figures.once(catalogue)
     for name, value in _chosen(ask).items():
-        is_it = col.mask(col.map_distinct(everything[name], loose_name) == loose_name(value))
+        is_it = is_named(everything[name], value)
         if not is_it.any():
             sentence = N_("No product has “{value}” as its {field}.")
             label = str(figures.kind("products")[name].label).lower()
@@ -66,10 +66,8 @@ def by_product(figures: Figures, ask: Ask, kind: str = "sales") -> list[Filter]:
 def of_store(figures: Figures, store: str) -> Filter:
     """With no name, the lines that name none."""
     names = STORE_NAMES.names(figures.database)
+    check_store(store, names)
     same = tuple(one for one in names if loose_name(one) == loose_name(store))
-    if store and not same:
-        sentence = N_("There is no store “{name}”. There are: {names}.")
-        raise Refusal("no-such-store", Message(sentence, name=store, names=", ".join(names) or "-"))
     return Filter("store", Condition.AMONG, same or (None,), store or _("No store"))
 
 

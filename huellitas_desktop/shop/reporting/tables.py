@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from huellitas_desktop.base.i18n import N_, _
+from huellitas_desktop.shop.catalogue.products import full_names
 from huellitas_desktop.tables.chart import Axis, Chart, Mark, Style
 from huellitas_desktop.tables.query import Condition, Filter, Rows
 from huellitas_desktop.tables.report import BARE_NAME, COUNT, Ask, Record
@@ -48,9 +49,7 @@ def percent(part: Column, whole: Column) -> Column:
 
 def named(products: pd.DataFrame) -> pd.DataFrame:
     """With their `item`, and their variants in their names."""
-    return products.assign(
-        item=products["sku"], name=col.joined_filled([products["name"], products["variant"]], " · ")
-    )
+    return products.assign(item=products["sku"], name=full_names(products))
 
 
 def its_product(one: Record) -> Rows:
@@ -122,7 +121,12 @@ def in_currency(rows: pd.DataFrame, currencies: Sequence[str]) -> pd.DataFrame:
     return rows[col.mask(rows["currency"] == "".join(currencies[:1]))]
 
 
-def beside_it(one: Record, length: Field) -> str:
+def axis_title(field: Field, currencies: Sequence[str]) -> str:
+    """With the currency that is charted."""
+    return f"{field.label} ({''.join(currencies[:1])})"
+
+
+def _bar_text(one: Record, length: Field) -> str:
     """A bar's value. Money has its units beside it, and its change if it is compared."""
     if length.type is not FieldType.MONEY:
         return shown(one, length) + ("%" if "percent" in length.name else "")
@@ -160,7 +164,7 @@ def bars(
             tuple(plain(one, f) for f in lengths),
             tip(one, fields),
             behind(one),
-            beside_it(one, lengths[0]),
+            _bar_text(one, lengths[0]),
             None if pd.isna(one.get(BEFORE.name)) else plain(one, BEFORE),
         )
         for one in records

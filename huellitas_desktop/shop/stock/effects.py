@@ -12,15 +12,15 @@ from huellitas_desktop.base.i18n import N_, _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.shop.catalogue.aliases import MERGES
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.catalogue.products import PRODUCTS, full_names
 from huellitas_desktop.shop.purchasing.orders import ORDERS
 from huellitas_desktop.shop.purchasing.rests import RESTS
 from huellitas_desktop.shop.sales.sales import SALES
 from huellitas_desktop.shop.stock.counts import COUNTS, MOVEMENTS, SHARED
-from huellitas_desktop.shop.stock.ledger import NEXT_RUN, Ledger
+from huellitas_desktop.shop.stock.ledger import Ledger
 from huellitas_desktop.shop.stock.portions import PORTIONS
 from huellitas_desktop.store.data import rows
-from huellitas_desktop.tables.change_set import ChangeSet
+from huellitas_desktop.tables.change_set import NEXT_RUN, ChangeSet
 from huellitas_desktop.tables.keys import KEY, with_keys
 from huellitas_desktop.tables.run import Outcome
 from huellitas_desktop.tables.schema import Field
@@ -89,7 +89,7 @@ def stock_effect(
     stores = {SHARED: after.main_store, **before.stores, **after.stores}
     moves = both.assign(
         sku=ours["sku"],
-        name=col.joined_filled([ours["name"], ours["variant"]], " · "),
+        name=full_names(ours),
         store=col.map_distinct(both["place"], stores.__getitem__),
         change=both["after"] - both["before"],
     )
@@ -100,11 +100,9 @@ def idle_lines(plan: Plan, ledger: Callable[[], Ledger]) -> dict[Idle, Integers]
     """Each under the first reason that applies."""
     if not plan.kind.has_lines:
         return {}
-    lines, left, found = (
-        plan.rows,
-        plan.where(Outcome.ADDED, Outcome.UPDATED),
-        dict[Idle, Integers](),
-    )
+    lines = plan.rows
+    left = plan.where(Outcome.ADDED, Outcome.UPDATED)
+    found = dict[Idle, Integers]()
 
     def take(reason: Idle, where: Mask) -> None:
         if (left & where).any():

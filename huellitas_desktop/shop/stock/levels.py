@@ -6,11 +6,10 @@ import math
 import numpy as np
 import pandas as pd
 
-from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.base.i18n import N_, Message
 from huellitas_desktop.shop.catalogue.aliases import as_heirs
+from huellitas_desktop.shop.catalogue.products import full_names
 from huellitas_desktop.shop.purchasing.deliveries import days_to_deliver
-from huellitas_desktop.shop.registers import STORE_NAMES
+from huellitas_desktop.shop.registers import STORE_NAMES, check_store
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.periods import days_with_sales
 from huellitas_desktop.shop.reporting.tables import unified
@@ -50,7 +49,7 @@ def levels(figures: Figures, store: str | None = None) -> pd.DataFrame:
         ledger.levels if place is None else ledger.levels[col.mask(ledger.levels["place"] == place)]
     )
     ours = figures.rows("products", _PRODUCT).assign(seen_in="products", in_catalogue=1)
-    ours["name"] = col.joined_filled([ours["name"], ours["variant"]], " · ")
+    ours["name"] = full_names(ours)
     named = orders[col.filled(orders["supplier"]) & col.filled(orders["product_id"])]
     named = named.assign(when=col.first_filled(named["order_date"], named["date"])).sort_values(
         "when"
@@ -91,10 +90,9 @@ def place_named(figures: Figures, store: str | None) -> str | None:
     """None for all of them."""
     if store is None:
         return None
-    ledger, names = figures.once(ledger_of), STORE_NAMES.names(figures.database)
-    if store and loose_name(store) not in map(loose_name, (*names, ledger.main_store)):
-        sentence = N_("There is no store “{name}”. There are: {names}.")
-        raise Refusal("no-such-store", Message(sentence, name=store, names=", ".join(names) or "-"))
+    ledger = figures.once(ledger_of)
+    if loose_name(store) != loose_name(ledger.main_store):
+        check_store(store, STORE_NAMES.names(figures.database))
     return loose_name(store) if loose_name(store) in ledger.stores else SHARED
 
 
@@ -115,10 +113,8 @@ def lead_days(suppliers: Column, deliveries: pd.DataFrame) -> Column:
 
 def _with_advice(rows: pd.DataFrame, rate: Column, deliveries: pd.DataFrame) -> pd.DataFrame:
     lead = lead_days(rows["supplier"], deliveries)
-    coming, minimum = (
-        (rows["on_hand"] + rows["on_order"]).astype(float),
-        rows["min_stock"].astype(float),
-    )
+    coming = (rows["on_hand"] + rows["on_order"]).astype(float)
+    minimum = rows["min_stock"].astype(float)
     needed = rate * (lead + SPARE_DAYS)
     reorder = ((coming <= minimum) | ((rate > 0) & (coming < needed))) & col.mask(
         rows["active"] == 1

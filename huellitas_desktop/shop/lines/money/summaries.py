@@ -8,7 +8,7 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.importing.batch import Batch
 from huellitas_desktop.importing.rule import Context, Rule, Stage
 from huellitas_desktop.shop.lines.problems import SUMMARY
-from huellitas_desktop.shop.lines.tickets import continues, numbers_of
+from huellitas_desktop.shop.lines.tickets import continues, ticket_numbers
 from huellitas_desktop.values import columns as col
 from huellitas_desktop.values.numbers import multiply
 
@@ -27,11 +27,13 @@ class Summaries(Rule):
         if context.recipe.keep_all_lines or not len(bare):
             return batch
         worth = col.first_filled(multiply(batch["quantity"], batch["price"]), batch["total"])
-        cents, own = (
-            worth.to_numpy(np.int64, na_value=0),
-            col.first_filled(batch["total"], batch["price"]).to_numpy(np.int64, na_value=0),
+        cents = worth.to_numpy(np.int64, na_value=0)
+        own = col.first_filled(batch["total"], batch["price"]).to_numpy(np.int64, na_value=0)
+        found, later, numbered = (
+            batch.nowhere(),
+            continues(batch),
+            col.filled(ticket_numbers(batch)),
         )
-        found, later, numbered = batch.nowhere(), continues(batch), col.filled(numbers_of(batch))
         has_quantity = col.filled(batch["quantity"])
         for row in bare.tolist():
             following = slice(row + 1, row + 1 + _MOST_ITEMS)

@@ -5,7 +5,7 @@ from typing import Any
 
 from huellitas_desktop.base.errors import Refusal
 from huellitas_desktop.base.i18n import N_, Message
-from huellitas_desktop.formats.readers.invoice import as_delivery, number, pack_of, parsed
+from huellitas_desktop.formats.readers.invoices.invoice import as_delivery, number, pack_of, parsed
 from huellitas_desktop.tables.document import Document
 
 _ROOT = re.compile(r"<(\w+:)?Comprobante\s[^>]*www\.sat\.gob\.mx/cfd/")
@@ -39,10 +39,8 @@ def read(text: str) -> Document:
     lines = [
         _line(_of(one), is_priced=sort != "T") for one in root.iterfind("{*}Conceptos/{*}Concepto")
     ]
-    taxes, local = (
-        _of(root.find("{*}Impuestos")),
-        _of(root.find("{*}Complemento/{*}ImpuestosLocales")),
-    )
+    taxes = _of(root.find("{*}Impuestos"))
+    local = _of(root.find("{*}Complemento/{*}ImpuestosLocales"))
     added = (taxes.get("totalimpuestostrasladados"), local.get("totaldetraslados"))
     withheld = (taxes.get("totalimpuestosretenidos"), local.get("totalderetenciones"))
     tax = sum(number(one) or 0 for one in added) - sum(number(one) or 0 for one in withheld)

@@ -5,8 +5,13 @@ import re
 from typing import Any
 
 from huellitas_desktop.base.errors import Refusal
-from huellitas_desktop.formats.readers.details import Details
-from huellitas_desktop.formats.readers.typed_cells import ErrorCell, damaged, has_password, sheet_of
+from huellitas_desktop.formats.readers.spreadsheets.details import Details
+from huellitas_desktop.formats.readers.spreadsheets.typed_cells import (
+    ErrorCell,
+    damaged,
+    has_password,
+    sheet_of,
+)
 from huellitas_desktop.tables.document import Document
 
 _FIRST_RECORD = re.compile(
@@ -46,7 +51,9 @@ def _value(cell: Any, date_mode: int) -> object:
 
     if cell.ctype == xlrd.XL_CELL_DATE:
         moment = xlrd.xldate_as_datetime(cell.value, date_mode)
-        return moment.time() if cell.value < 1 else moment if cell.value % 1 else moment.date()
+        if cell.value < 1:
+            return moment.time()
+        return moment if cell.value % 1 else moment.date()
     if cell.ctype == xlrd.XL_CELL_ERROR:
         return ErrorCell(xlrd.error_text_from_code.get(cell.value, ""))
     return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value

@@ -6,7 +6,12 @@ from dataclasses import dataclass
 
 from huellitas_desktop.base.resources import vocabulary
 from huellitas_desktop.formats.readers.grid import Grid
-from huellitas_desktop.formats.readers.typed_prices import SIGN, Price, prices_by_line, prices_in
+from huellitas_desktop.formats.readers.text.typed_prices import (
+    SIGN,
+    Price,
+    prices_by_line,
+    prices_in,
+)
 from huellitas_desktop.tables.document import Document, Doubt, Sheet
 from huellitas_desktop.values.text import fold
 
@@ -115,7 +120,9 @@ def _without_size(name: str) -> str:
 
 def _doubt_small_prices(rows: list[_Row]) -> None:
     """After `41 mil`, whoever types `$38` may mean thousands too."""
-    for row in rows if any(row.is_round for row in rows) else ():
+    if not any(row.is_round for row in rows):
+        return
+    for row in rows:
         if re.fullmatch(r"(\$ ?)?\d\d?([.,]\d\d?)?", row.price):
             row.doubt = row.doubt or Doubt.THOUSANDS
 
