@@ -123,7 +123,7 @@ ROUNDED = declare(
     N_("{field} “{value}” has more decimals than are stored, and was rounded."))
 NOT_A_DATE = declare(
     "not-a-date", HELD, N_("Not a date"),
-    N_("{field} “{value}” is not a date. Type it as year-month-day, such as 2025-03-31."))
+    N_("{field} “{value}” is not a date. Type its day, month and year."))
 SERIAL_DATE = declare(
     "serial-date", HELD, N_("Date saved as a number"),
     N_("{field} “{value}” looks like a spreadsheet's day count. "

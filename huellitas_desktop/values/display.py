@@ -99,6 +99,8 @@ def shown_from_export(text: str, field_type: FieldType) -> str:
 
 
 def percent_change(ratio: Decimal) -> str:
+    if not round(ratio, 3):
+        return percent(Decimal())
     return babel.numbers.format_percent(ratio, "+#,##0.#%;−#,##0.#%", locale=locale())
 
 

@@ -56,12 +56,21 @@ def test_the_currency_on_the_screen_holds_for_a_file_dropped_before_start(open_w
     assert shop.table("products", "currency") == ["MXN", "MXN"]
 
 
-def test_a_shop_that_has_been_selling_for_a_while_is_not_led(open_window, shop):
+def test_a_shop_that_has_been_going_for_a_while_is_not_led_on(open_window, shop):
     shop.load("sales", "id,date,sku,quantity,price\n1,2025-06-01,A,1,100\n")
-    assert "Your catalogue" in open_window(shop.workspace).text()
     shop.sql("UPDATE hd_run SET started = '2025-06-01 10:00:00'")
-    text = open_window(shop.workspace).text()
-    assert ("Your catalogue" in text, "Last backup" in text) == (False, True)
+    clerk = open_window(shop.workspace)
+    assert ("Your catalogue" in clerk.text(), "Last backup" in clerk.text()) == (False, True)
+    clerk.review(shop.file(CATALOGUE))
+    clerk.click("Add 2")
+    assert "Next:" not in clerk.text()
+
+
+def test_products_that_were_never_counted_are_to_be_counted_and_not_reordered(open_window, shop):
+    shop.load("products", "sku,name,stock,counted_on\nA,Arnés,,\nC,Collar,6,2025-05-01\n")
+    shop.load("sales", "id,date,sku,quantity,price\n1,2025-06-01,A,5,10\n2,2025-06-01,C,5,10\n")
+    assert shop.report("reorder", "item") == [("C",)]
+    assert "1 product needs a first count" in open_window(shop.workspace).buttons()
 
 
 def test_home_tells_of_the_backups_and_of_an_unplugged_disk(clerk, shop, monkeypatch):
@@ -76,6 +85,9 @@ def test_home_tells_of_the_backups_and_of_an_unplugged_disk(clerk, shop, monkeyp
     shutil.rmtree(usb)
     clerk.press("Ctrl+9", "Ctrl+1")
     assert "could not be copied to “usb”" in clerk.text()
+    usb.mkdir()
+    clerk.click("Back up now")
+    assert "The daily one is in “usb” too" in clerk.text()
 
 
 def test_choosing_an_empty_server_brings_the_shop_along(clerk, shop, postgres):
@@ -102,6 +114,12 @@ def test_a_second_counter_joins_from_its_first_start(clerk, tmp_path, postgres):
     clerk.click("Connect to the shop's server…")
     clerk.click("Check the server")
     assert "Fill in the server" in clerk.text()
+    clerk.fill(Server=f"127.0.0.1:{postgres.port}", Database="absent", User="clerk")
+    clerk.click("Check the server")
+    assert "needs the password" in clerk.text()
+    clerk.type("Password", postgres.PASSWORD)
+    clerk.click("Check the server")
+    assert "no database of that name" in clerk.text()
     clerk.type("Server", first.url)
     for text in ("Check the server", "Use the server", "Close"):
         clerk.click(text)

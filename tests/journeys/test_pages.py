@@ -80,7 +80,7 @@ def test_history_shows_changes_refusals_and_files(clerk, shop, monkeypatch):
     assert [(row["Stored value"], row["New value"]) for row in clerk.rows("Changes")] == [
         ("90.00", "99.00")
     ]
-    clerk.click("Open the backup")
+    clerk.click("Open the cleaned copy")
     assert opened == [run.backup]
 
 
@@ -100,7 +100,7 @@ def test_moving_to_a_server(clerk, shop, postgres):
     for field, text in fields.items():
         clerk.type(field, text)
     clerk.click("Use this database")
-    assert ("authentication failed" in clerk.text(), open_workspace().address) == (
+    assert ("not accept that password" in clerk.text(), open_workspace().address) == (
         True,
         shop.workspace.address,
     )

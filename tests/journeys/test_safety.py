@@ -79,7 +79,7 @@ def test_backing_up_and_restoring_from_the_menu(clerk, shop, monkeypatch):
         monkeypatch.setattr(dialogs, chooser, lambda *_: shop.folder / "all.zip")
     shop.load("products", LIST.format(10))
     from_the_menu(clerk, "Back up everything…")
-    assert "Products: 1" in clerk.text()
+    assert "Everything is backed up in “all.zip”" in clerk.text()
     shop.load("products", LIST.format(12) + "B,Cama,5\n")
     clerk.click("Data")
     from_the_menu(clerk, "Restore a backup…")
@@ -111,7 +111,7 @@ def test_with_no_keyring_the_password_is_asked_for_and_not_saved(open_window, po
     address = parse_address(postgres.url(postgres.new_database()).replace("postgres@", "clerk@"))
     clerk = open_window(switch_database(shop.workspace, address)[0])
     clerk.type("Password", "wrong")
-    assert "password authentication failed" in clerk.text()
+    assert "not accept that password" in clerk.text()
     clerk.type("Password", postgres.PASSWORD)
     assert "Try the products sample" in clerk.buttons()
     files = [path for path in shop.workspace.home.rglob("*") if path.is_file()]
@@ -176,5 +176,5 @@ def test_history_opens_a_cleaned_file_that_was_cleared_away(clerk, shop, monkeyp
     content = backup.read_bytes()
     shutil.rmtree(backup.parent)
     clerk.click("History")
-    clerk.click("Open the backup")
+    clerk.click("Open the cleaned copy")
     assert opened == [content]

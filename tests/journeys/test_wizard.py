@@ -53,7 +53,7 @@ def test_a_sample_from_home_to_the_database(
     other = shop.another()
     other.load(None, Path(run.backup), {"added": added})
     assert other.exported(kind) == shop.exported(kind)
-    assert run.backup in clerk.text()
+    assert ("Loaded as run 1" in clerk.text(), run.backup in clerk.text()) == (True, False)
     clerk.click("See the data")
     assert first.items() <= clerk.rows()[0].items()
     clerk.click("Home")
@@ -164,6 +164,15 @@ def test_problems_lead_to_their_rows_and_remedies_can_be_taken_back(clerk, shop)
     clerk.click("Treat “consultar” as empty")
     clerk.click("Show all rows")
     assert [row["Outcome"] for row in clerk.rows()] == ["New", "Held"]
+
+
+def test_the_chart_of_prices_takes_no_room_until_it_is_asked_for(clerk, shop):
+    clerk.drop(shop.file("sku,name,price\n" + "".join(f"A{p},Cama,{p}\n" for p in range(10, 16))))
+    clerk.ours()
+    clerk.next(2)
+    assert clerk.chart().height() < 60
+    clerk.click("Show the chart")
+    assert clerk.chart().height() >= 170
 
 
 def test_an_outlier_on_the_chart_selects_its_row(clerk, shop):

@@ -15,6 +15,7 @@ from huellitas_desktop.shop.earnings.profit import share_with_no_cost
 from huellitas_desktop.shop.reporting import filters, periods, tables
 from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.sales.sales_reports import TOTAL
+from huellitas_desktop.shop.stock import levels
 from huellitas_desktop.tables.chart import Chart
 from huellitas_desktop.tables.report import Against, Ask, Report, Span
 from huellitas_desktop.values import display
@@ -102,7 +103,7 @@ def trade_in(figures: Figures, ask: Ask) -> Trade:
     no_cost = _("{share} of sales have no cost").format(share=display.percent(these.no_cost))
     tiles = [
         tile(_("Sales"), "sales", " · ".join([units, *apart]), "revenue"),
-        tile(_("Profit"), "profit", no_cost if these.no_cost else "", "profit"),
+        tile(_("Profit"), "profit", no_cost if round(these.no_cost, 3) else "", "profit"),
         *([tile(_("Tickets"), "tickets", "", "tickets")] if these.tickets else []),
         *([tile(_("Average ticket"), "average", "", "tickets")] if these.tickets else []),
     ]
@@ -165,6 +166,8 @@ def concerns_in(figures: Figures, ask: Ask) -> list[Concern]:
     others, below = len(doubtful) - int(is_below.sum()), int((rows("margins")["exact"] < 0).sum())
     ours = filters.products(figures, ask)
     uncosted = int(((ours["active"] == 1) & ours["cost"].isna()).sum())
+    stock = filters.only_chosen(figures, ask, figures.once(levels.levels, ask.store))
+    uncounted = int(levels.lack_a_count(stock).sum())
     suppliers = shorten(", ".join(filter(None, waiting["supplier"].unique().tolist())), 50)
     unpriced, low, late, dead = (
         len(waiting),
@@ -191,6 +194,15 @@ def concerns_in(figures: Figures, ask: Ask) -> list[Concern]:
             low,
             ngettext("{count} product to reorder", "{count} products to reorder", low),
             "reorder",
+        ),
+        (
+            uncounted,
+            ngettext(
+                "{count} product needs a first count",
+                "{count} products need a first count",
+                uncounted,
+            ),
+            "stock",
         ),
         (
             late,

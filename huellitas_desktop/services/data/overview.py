@@ -35,7 +35,7 @@ class Overview:
     likely_currency: str
     """That of the computer's country, until one has been chosen."""
     steps_left: list[FirstStep]
-    """None once the shop has sales and is no longer new."""
+    """None once the shop has sales, whose figures need the room."""
     unfinished: list[Run]
     """Files that were set aside, and recent runs that held rows or did nothing."""
 
@@ -46,11 +46,16 @@ def overview(workspace: Workspace, progress: Progress) -> Overview:
         settings = settings_in(workspace, database)
         is_chosen = "currency" in stored_settings(database) or workspace.settings.currency
         steps = _steps_left(database)
-        if FirstStep.SALES not in steps and not _is_new(database):
-            steps = []
         recent = runs.find(database, most=_MOST_RUNS, whole=False)
     likely = settings.currency if is_chosen else local_currency() or settings.currency
-    return Overview(is_empty, settings.name, settings.currency, likely, steps, _unfinished(recent))
+    return Overview(
+        is_empty,
+        settings.name,
+        settings.currency,
+        likely,
+        steps if FirstStep.SALES in steps else [],
+        _unfinished(recent),
+    )
 
 
 def steps_left(workspace: Workspace, progress: Progress) -> list[FirstStep]:

@@ -65,6 +65,14 @@ def catch_up(workspace: Workspace, progress: Progress) -> None:
         archive.copy_daily(workspace.address, _our_part(folder), progress)
 
 
+def back_up_now(workspace: Workspace, progress: Progress) -> None:
+    """Makes today's backup if there is none, and sees that the second folder has it."""
+    with open_database(workspace.address, progress, create=False) as database:
+        if backups.has_data(database):
+            _make_todays(workspace, database, progress)
+    catch_up(workspace, progress)
+
+
 def choose_second_folder(
     workspace: Workspace, folder: Path | None, progress: Progress
 ) -> Workspace:
@@ -73,10 +81,7 @@ def choose_second_folder(
     settings = replace(workspace.settings, second_folder=str(folder or ""))
     if folder:
         _check(workspace, folder)
-        with open_database(workspace.address, progress, create=False) as database:
-            if backups.has_data(database):
-                _make_todays(workspace, database, progress)
-        catch_up(replace(workspace, settings=settings), progress)
+        back_up_now(replace(workspace, settings=settings), progress)
     return save_settings(workspace, settings)
 
 

@@ -19,7 +19,7 @@ UNKNOWN_LINK = declare(
     N_("The row is linked to {sku}, which is not in the catalogue."))
 NOT_CARRIED = declare(
     "not-carried", SKIPPED, N_("Not in our catalogue"),
-    N_("The shop does not carry “{name}”. Link it to a product, or add it."),
+    N_("“{name}” is linked to no product of ours. Link it, or add it."),
     (N_("Add them all"), Answer("add_new", True)))
 ESTIMATED = declare(
     "estimated", NOTICE, N_("Estimated price"),

@@ -21,7 +21,7 @@ from huellitas_desktop.tables.keys import loose_name
 from huellitas_desktop.tables.query import Condition, Filter
 from huellitas_desktop.tables.report import BARE_NAME, COUNT
 from huellitas_desktop.values import columns as col
-from huellitas_desktop.values.columns import Column
+from huellitas_desktop.values.columns import Column, Mask
 from huellitas_desktop.values.field_type import UNIT
 
 RATE_DAYS = 28
@@ -111,14 +111,19 @@ def lead_days(suppliers: Column, deliveries: pd.DataFrame) -> Column:
     return taken.astype(float).fillna(USUAL_LEAD_DAYS)
 
 
+def lack_a_count(rows: pd.DataFrame) -> Mask:
+    """Products that sell, but were never counted or received: nobody knows what there is."""
+    unseen = ~col.filled(rows["counted"]) & col.mask(rows["received"] == 0)
+    return unseen & col.mask((rows["on_hand"] < 0) & (rows["active"] == 1))
+
+
 def _with_advice(rows: pd.DataFrame, rate: Column, deliveries: pd.DataFrame) -> pd.DataFrame:
     lead = lead_days(rows["supplier"], deliveries)
     coming = (rows["on_hand"] + rows["on_order"]).astype(float)
     minimum = rows["min_stock"].astype(float)
     needed = rate * (lead + SPARE_DAYS)
-    reorder = ((coming <= minimum) | ((rate > 0) & (coming < needed))) & col.mask(
-        rows["active"] == 1
-    )
+    is_low = (coming <= minimum) | ((rate > 0) & (coming < needed))
+    reorder = is_low & col.mask(rows["active"] == 1) & ~lack_a_count(rows)
     wanted = np.maximum(minimum.fillna(0) + UNIT, needed + rate * ORDER_DAYS) - coming.clip(lower=0)
     days_left = rows["on_hand"].clip(lower=0).astype(float) / rate.where(rate > 0)
 

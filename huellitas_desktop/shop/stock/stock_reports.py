@@ -52,6 +52,13 @@ def _behind(one: Record) -> Rows:
     return Rows(one["seen_in"], (same("sku", one["sku"]) if one["in_catalogue"] else one["lines"],))
 
 
+def _about_the_uncounted(rows: pd.DataFrame) -> str:
+    if not (count := int(levels.lack_a_count(rows).sum())):
+        return ""
+    sentence = _("Products that need a first count before their stock is known: {count}.")
+    return " " + sentence.format(count=display.number(count))
+
+
 def _about_the_rate(rows: pd.DataFrame) -> str:
     if not (until := "".join(rows["rate_until"].head(1))):
         return ""
@@ -76,7 +83,7 @@ def _report(
 def on_hand(figures: Figures, ask: Ask) -> Report:
     rows = filters.only_chosen(figures, ask, figures.once(levels.levels, ask.store))
     note = _("On hand is the last count, plus what came in, less what was sold or went out since.")
-    note += _about_the_rate(rows)
+    note += _about_the_rate(rows) + _about_the_uncounted(rows)
     ahead = Filter("date", Condition.AT_LEAST, (figures.today + datetime.timedelta(1)).isoformat())
     for which, sentence in (
         (same("date", ""), _("Sale lines with no date are left out: {count}.")),
@@ -105,13 +112,15 @@ def on_hand(figures: Figures, ask: Ask) -> Report:
 
 def to_reorder(figures: Figures, ask: Ask) -> Report:
     rows = filters.only_chosen(figures, ask, figures.once(levels.levels, ask.store))
+    uncounted = _about_the_uncounted(rows)
     rows = rows[col.mask(rows["reorder"] == 1)].sort_values(
         ["supplier", "days_left"], kind="stable"
     )
     note = _(
         "Listed when stock and open orders are down to the minimum, or would not last the "
         "supplier's lead time and {spare} days more. The quantity covers a further {days} days."
-    ).format(spare=levels.SPARE_DAYS, days=levels.ORDER_DAYS) + _about_the_rate(rows)
+    ).format(spare=levels.SPARE_DAYS, days=levels.ORDER_DAYS)
+    note += _about_the_rate(rows) + uncounted
     largest = rows.sort_values("to_order", ascending=False, kind="stable")
     return _report(_("What should we order?"), _("Units"), rows, largest, _REORDER, _TO_ORDER, note)
 

@@ -17,6 +17,13 @@ _UNREACHABLE = N_(
 _REFUSED = N_(
     "The server at {address} refused: {reason}. Check the database's name, user and password."
 )
+_WRONG_PASSWORD = N_("The server at {address} does not accept that password for the user “{user}”.")
+_NO_PASSWORD = N_("The server at {address} needs the password of the user “{user}”.")
+_NO_DATABASE = N_(
+    "The server at {address} has no database of that name. Check it, or ask whoever runs the "
+    "server to make one."
+)
+_NO_HOST = N_("No server was found at {address}. Check its name, and that the network is up.")
 _NO_RIGHTS = N_(
     "The user “{user}” lacks a right in the database at {address}: {reason}. Ask whoever runs the "
     "server to grant it, or connect as the database's owner."
@@ -46,6 +53,10 @@ _BY_WORDS = (
     ("server certificate for", _UNTRUSTED),
     ("server does not support SSL", _NOT_ENCRYPTED),
     ("permission denied for", _NO_RIGHTS),
+    ("password authentication failed", _WRONG_PASSWORD),
+    ("no password supplied", _NO_PASSWORD),
+    ('FATAL: +database ".*" does not exist', _NO_DATABASE),
+    ("failed to resolve host|could not translate host name", _NO_HOST),
     ("database system", _UNREACHABLE),
     ("terminat", _UNREACHABLE),
     ("FATAL", _REFUSED),
@@ -90,4 +101,6 @@ def _of_server(error: BaseException) -> str:
         return _NO_RIGHTS
     if state and not state.startswith(_CONNECTION_STATES):
         return _STATEMENT_FAILED
-    return next((sentence for words, sentence in _BY_WORDS if words in str(error)), _UNREACHABLE)
+    return next(
+        (sentence for words, sentence in _BY_WORDS if re.search(words, str(error))), _UNREACHABLE
+    )

@@ -80,7 +80,7 @@ class FillInDialog(WorkDialog):
             return [Row(str(at + 1), [*cells, self._cell(at)]) for at, cells in known]
 
         self.grid.show_pages([*map(heading_of, (*fields, self._field))], len(products), page)
-        self.grid.setColumnWidth(len(fields), 180)
+        self.grid.widen(len(fields), 180)
         self.grid.go_to(0, len(fields))
         self.grid.setFocus()
 

@@ -20,6 +20,7 @@ from huellitas_desktop.values.field_type import FieldType
 from huellitas_desktop.values.text import fold
 
 _NARROWEST_REASON, _MOST_LINES = 260, 4
+_BESIDE_A_REASON = 290
 
 
 def _says_something(values: Column, field: Field) -> bool:
@@ -71,6 +72,8 @@ class ReportTable(Grid):
         at = next((at for at, one in enumerate(self.rows.headings) if one.wide), None)
         metrics, lines = self.fontMetrics(), 1
         if at is not None:
+            for other in range(at):
+                self.setColumnWidth(other, min(self.columnWidth(other), _BESIDE_A_REASON))
             before = sum(map(self.columnWidth, range(at)))
             width = max(self.viewport().width() - before, _NARROWEST_REASON)
             self.setColumnWidth(at, width)

@@ -20,7 +20,6 @@ class LinesGrid(Grid):
         super().__init__(name, whole_rows=True)
         self.lines: Sequence[Line] = ()
         self._columns: Sequence[Column] = ()
-        self.horizontalHeader().setStretchLastSection(False)
         if edited:
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the scan box keeps it
             self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)

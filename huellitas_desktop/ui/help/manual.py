@@ -13,6 +13,8 @@ from huellitas_desktop.ui.help.topics import EVERYDAY, FIRST_IMPORT
 from huellitas_desktop.ui.widgets.pieces import button, column, label, panel, row, wrapping_list
 from huellitas_desktop.values.text import fold
 
+_FOR_DEVELOPERS = "architecture.md", "performance.md"
+
 
 class Manual(QDialog):
     """It stays open beside the work."""
@@ -83,7 +85,7 @@ class Manual(QDialog):
 def _pages() -> dict[Path, str]:
     """Staff's first, in their language, and the others by title."""
     staffs = FIRST_IMPORT, EVERYDAY
-    others = (path for path in MANUAL.glob("*.md") if path.name not in staffs)
+    others = (path for path in MANUAL.glob("*.md") if path.name not in staffs + _FOR_DEVELOPERS)
     first = [MANUAL / _(name) for name in staffs]
     texts = {path: path.read_text(encoding="utf-8") for path in (*first, *others)}
     order = sorted(texts, key=lambda path: "" if path in first else _title(texts[path]))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.services.history import past_runs
+from huellitas_desktop.shop.kinds import WEB_SHOP
 from huellitas_desktop.tables.run import Run, Status
 from huellitas_desktop.ui.shared.counts import STATUS_TONES
 from huellitas_desktop.ui.shared.shop import Place, Shop
@@ -53,7 +54,7 @@ class Attention(QWidget):
             sentence = _("Publishing to {source} did not finish ({when}).")
         text = sentence.format(
             count=display.number(held),
-            source=shorten(run.source),
+            source=_("the web shop") if run.kind == WEB_SHOP.name else shorten(run.source),
             when=display.moment(run.started),
             reason=shorten(run.message, 160),
         )

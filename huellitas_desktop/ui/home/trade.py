@@ -107,7 +107,7 @@ class TradeView(QWidget):
         texts = column(
             label(tile.title, "muted"),
             label(tile.figure, "figure", wrap=False),
-            row(*change, remark, spacing=4, grow=remark),
+            row(*change, remark, spacing=8, grow=remark),
             None,
             spacing=0,
         )
@@ -125,7 +125,9 @@ class TradeView(QWidget):
         for link in links:
             link.setIcon(Tone.WARNING.icon)
             link.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        quiet = label(_("Loading…") if concerns is None else _("Nothing, for now."), "muted")
+        quiet = label(
+            _("Loading…") if concerns is None else _("Nothing in the prices or the stock."), "muted"
+        )
         refill(
             self._concerns,
             label(_("Needs attention"), "heading"),

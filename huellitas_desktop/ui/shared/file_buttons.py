@@ -37,7 +37,7 @@ def file_buttons(parent: QWidget, shop: Shop, run: Run) -> list[QPushButton]:
 
     buttons = []
     if run.backup:
-        buttons.append(button(_("Open the backup"), opening(backup), "file-table-outline"))
+        buttons.append(button(_("Open the cleaned copy"), opening(backup), "file-table-outline"))
         buttons.append(button(_("Open its folder"), opening(folder), "folder-outline"))
     if run.log:
         buttons.append(button(_("Open the log"), opening(log), "text-box-outline"))

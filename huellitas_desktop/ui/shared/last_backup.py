@@ -8,8 +8,9 @@ from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.workspace import daily_backups
 from huellitas_desktop.services.workspace.daily_backups import Copies
 from huellitas_desktop.ui.shared.shop import Shop
-from huellitas_desktop.ui.widgets import theme
-from huellitas_desktop.ui.widgets.pieces import label, row, tooltip
+from huellitas_desktop.ui.shared.states import in_words
+from huellitas_desktop.ui.widgets import dialogs, theme
+from huellitas_desktop.ui.widgets.pieces import button, label, row, tooltip
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import display
 from huellitas_desktop.values.text import shorten
@@ -19,7 +20,9 @@ class LastBackup(QWidget):
     def __init__(self, shop: Shop) -> None:
         super().__init__()
         self._shop, self._icon, self._text = shop, QLabel(), label(look="muted")
-        self.setLayout(row(self._icon, self._text, spacing=6, grow=self._text))
+        self._now = button(_("Back up now"), self._back_up, "content-save-outline", "link")
+        self.setLayout(row(self._icon, self._text, self._now, spacing=6, grow=self._text))
+        self._now.hide()
         shop.backed_up.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -27,6 +30,16 @@ class LastBackup(QWidget):
         work = partial(daily_backups.copies, self._shop.workspace)
         self._shop.tasks.start(
             f"copies {id(self)}", "", work, self._show, lambda _error: None, quiet=True
+        )
+
+    def _back_up(self) -> None:
+        shop = self._shop
+        shop.tasks.start(
+            "back up now",
+            _("Saving the backup"),
+            partial(daily_backups.back_up_now, shop.workspace),
+            lambda _done: shop.backed_up.emit(),
+            lambda error: dialogs.tell(self, in_words(error)),
         )
 
     def _show(self, found: Copies) -> None:
@@ -47,4 +60,5 @@ class LastBackup(QWidget):
         )
         self._text.setToolTip(tooltip(str(folder or "")))
         icon = Tone.WARNING.icon if found.is_behind else theme.icon("shield-check-outline")
+        self._now.setVisible(found.latest is None or found.is_behind)
         self._icon.setPixmap(icon.pixmap(18, 18))

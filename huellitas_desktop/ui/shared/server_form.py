@@ -1,5 +1,6 @@
 """The fields that make up a PostgreSQL server's address."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -60,7 +61,10 @@ class ServerForm(QWidget):
         self.password.setText(address.password or "")
 
     def _take_apart(self) -> None:
-        """Hosts give the whole address in one line."""
+        """Hosts give the port, or the whole address, in one line."""
+        if found := re.fullmatch(r"\s*([\w.-]+):(\d{1,5})\s*", self._host.text()):
+            self._host.setText(found[1])
+            self._port.setValue(int(found[2]))
         with suppress(Refusal):
             if isinstance(whole := parse_address(self._host.text()), Server):
                 self.fill(replace(whole, password=whole.password or self.password.text()))

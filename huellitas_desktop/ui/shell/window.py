@@ -165,7 +165,9 @@ class Window(QMainWindow):
         if not workspace.is_demo:
             self._own = workspace.address
         elif workspace.address != self._own:
-            text = _("This is the demo shop. Your own folders, links and mirror wait meanwhile.")
+            text = _(
+                "This is the demo shop. Nothing that you do here touches yours, whose automatic tasks wait."
+            )
             self._demo.say(Tone.INFO, text, (_("Back to my shop"), self._leave_demo))
 
     def _leave_demo(self) -> None:

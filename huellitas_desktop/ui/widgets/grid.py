@@ -12,20 +12,20 @@ from PySide6.QtWidgets import (
     QTabWidget,
 )
 
+from huellitas_desktop.ui.widgets.column_widths import shared_out
 from huellitas_desktop.ui.widgets.focus import typed_text
 from huellitas_desktop.ui.widgets.grid_model import PAGE, GridModel, Heading, Pages, Row
 from huellitas_desktop.ui.widgets.theme import Tone
 from huellitas_desktop.values import display
 
 _PADDING, _BAR = 7, 4
-_MEASURED_ROWS = 40
+_MEASURED_ROWS, _MARGINS, _WIDE = 40, 20, 520
 
 
 class _Header(QHeaderView):
     def __init__(self, grid: "Grid") -> None:
         super().__init__(Qt.Orientation.Horizontal, grid)
         self._rows = grid.rows
-        self.setStretchLastSection(True)
 
     def bold(self) -> QFont:
         font = self.font()
@@ -100,8 +100,12 @@ class Grid(QTableView):
         super().__init__()
         self.rows, self.widest = GridModel(self), 270
         self._header = _Header(self)
-        self._spare: int | None = None
-        """What has been added to fill the width, once the columns have been fitted."""
+        self._wanted: list[int] = []
+        """The width at which each column's first rows would be whole."""
+        self._own: list[int] = []
+        """Before they are fitted to the view. None once the user has dragged one."""
+        self._is_filling = False
+        self._header.sectionResized.connect(self._resized)
         self.setHorizontalHeader(self._header)
         self.setVerticalHeader(_Lines(self))
         self.setModel(self.rows)
@@ -131,10 +135,9 @@ class Grid(QTableView):
         self.show_pages(headings, len(rows), rows.__getitem__)
 
     def fit_columns(self) -> None:
-        self._header.setStretchLastSection(False)
         plain, bold = self.fontMetrics(), QFontMetrics(self._header.bold())
         rows = map(self.rows.row_at, range(min(self.rows.rowCount(), _MEASURED_ROWS)))
-        first_rows = [row.cells for row in rows if row]
+        first_rows, self._wanted, self._own = [row.cells for row in rows if row], [], []
         for at, heading in enumerate(self.rows.headings):
             widths = [
                 bold.horizontalAdvance(
@@ -146,28 +149,36 @@ class Grid(QTableView):
                 plain.horizontalAdvance(cells[at].text[:100]) + 24 * bool(cells[at].tone)
                 for cells in first_rows
             )
-            self.setColumnWidth(
-                at, min(max(*widths, 44), 520 if heading.wide else self.widest) + 20
-            )
-        self._spare = 0
+            self._wanted.append(max(*widths, 44) + _MARGINS)
+            most = _WIDE if heading.wide else self.widest
+            self._own.append(min(self._wanted[-1], most + _MARGINS))
         self._fill_width()
 
+    def widen(self, at: int, least: int) -> None:
+        """For a column that will hold more than its first rows do."""
+        if self._own:
+            self._own[at] = max(self._own[at], least)
+            self._fill_width()
+
     def _fill_width(self) -> None:
-        """The room left goes to the widest text, so that figures stay together."""
         headings = self.rows.headings
-        texts = [at for at, heading in enumerate(headings) if not heading.numeric]
-        ends_in_a_figure = bool(headings) and headings[-1].numeric
-        self._header.setStretchLastSection(not ends_in_a_figure)
-        if texts and ends_in_a_figure and self._spare is not None:
-            at = max(texts, key=self.columnWidth)
-            spare = max(0, self.viewport().width() - self._header.length() + self._spare)
-            self.setColumnWidth(at, self.columnWidth(at) + spare - self._spare)
-            self._spare = spare
+        if headings and len(self._own) == len(headings):
+            own = [0 if self.isColumnHidden(at) else width for at, width in enumerate(self._own)]
+            self._is_filling = True
+            for at, width in enumerate(
+                shared_out(headings, own, self._wanted, self.viewport().width())
+            ):
+                if own[at]:
+                    self.setColumnWidth(at, width)
+            self._is_filling = False
+
+    def _resized(self) -> None:
+        if not self._is_filling and self._header.underMouse() and QGuiApplication.mouseButtons():
+            self._own = []
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._spare is not None:
-            self._fill_width()
+        self._fill_width()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing is for whatever holds the grid, unless it edits a cell."""

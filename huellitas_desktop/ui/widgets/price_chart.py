@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QFrame
 from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.shop.reporting.prices import Floats, Spread
 from huellitas_desktop.tables.chart import Scale
+from huellitas_desktop.ui.widgets import theme
 from huellitas_desktop.ui.widgets.axis import LocalAxis
-from huellitas_desktop.ui.widgets.pieces import Picker, column, label, row
+from huellitas_desktop.ui.widgets.pieces import Picker, button, column, label, row
 from huellitas_desktop.ui.widgets.theme import CHART, Tone
 from huellitas_desktop.values import display
 
@@ -50,11 +51,15 @@ class PriceChart(QFrame):
         self.outliers.sigClicked.connect(self._clicked)
         for item in (self._quartiles, self._lines, self.outliers):
             self._box.addItem(item)
-        top = row(self._title, self._figures, self._currency, spacing=12, grow=self._figures)
+        self._toggle = button("", self._toggled, look="link")
+        self._is_wanted: bool | None = None
+        """Until the user says, it is open only where a price is doubtful."""
+        top = row(
+            self._title, self._figures, self._currency, self._toggle, spacing=12, grow=self._figures
+        )
         layout = column(top, self._canvas, spacing=2, grow=self._canvas)
         layout.setContentsMargins(12, 8, 12, 4)
         self.setLayout(layout)
-        self.setMinimumHeight(170)
         self._paint_with_theme()
 
     def _plot(self, position: int) -> Any:
@@ -76,6 +81,19 @@ class PriceChart(QFrame):
         self.spread = None
         if spreads:
             self._draw()
+            has_doubts = any(len(spread.outliers) for spread in spreads)
+            self._open(has_doubts if self._is_wanted is None else self._is_wanted)
+
+    def _toggled(self) -> None:
+        self._is_wanted = self._canvas.isHidden()
+        self._open(self._is_wanted)
+
+    def _open(self, is_open: bool) -> None:
+        self._canvas.setVisible(is_open)
+        self._toggle.setText(_("Hide the chart") if is_open else _("Show the chart"))
+        self._toggle.setIcon(theme.icon("chevron-down" if is_open else "chevron-up"))
+        self.setMinimumHeight(170 if is_open else 0)
+        self.setMaximumHeight(400 if is_open else self.fontMetrics().height() + 28)
 
     def _draw(self) -> None:
         spread: Spread = self._currency.value

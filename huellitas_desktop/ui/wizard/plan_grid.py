@@ -132,7 +132,7 @@ class PlanGrid(Grid):
         self.verticalHeader().setDefaultSectionSize(height)
         self.show_pages(headings, len(shown), fetch)
         if strips:
-            self.setColumnWidth(0, STRIP_WIDTH + 12)
+            self.widen(0, STRIP_WIDTH + 12)
 
     def show_excerpt(self, preview: Preview, excerpt: Excerpt, rule: Rule | None) -> None:
         """Over the rows that are shown. Those that it lacks are as before, and faint."""
@@ -165,7 +165,7 @@ class PlanGrid(Grid):
         self.show_pages([Heading(_("Outcome")), *headings], len(lines), fetch)
         for at, heading in enumerate(headings, 1):
             if heading.wide:  # it was fitted to the first rows, which may not have been tried
-                self.setColumnWidth(at, max(self.columnWidth(at), _OLD_AND_NEW))
+                self.widen(at, _OLD_AND_NEW)
 
     def lines_in_view(self, table: Table) -> Integers:
         """With a margin. Where it shows no plan, its rows are the table's."""

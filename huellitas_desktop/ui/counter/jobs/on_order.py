@@ -52,6 +52,7 @@ class OnOrderView(JobView):
             list(map(Heading, titles)), [Row("", list(map(Cell, one))) for one in rows]
         )
         self._orders.setColumnHidden(3, not any(one.store for one in shelves.orders))
+        self._orders.fit_columns()
         if rows:
             self._states.show_content()
             self._orders.go_to(max(0, min(at, len(rows) - 1)))

@@ -1,0 +1,29 @@
+"""Fits a grid's columns to its width, so that text is whole and figures stay together."""
+
+from collections.abc import Sequence
+
+from huellitas_desktop.ui.widgets.grid_model import Heading
+
+_STILL_READABLE = 240
+
+
+def shared_out(
+    headings: Sequence[Heading], own: Sequence[int], wanted: Sequence[int], room: int
+) -> list[int]:
+    """Spare room goes to the text that is cut, and then to the widest.
+
+    Long text gives way where that is enough to bring every column into view.
+    """
+    widths, spare = list(own), room - sum(own)
+    texts = [at for at, heading in enumerate(headings) if own[at] and not heading.numeric]
+    if spare < 0:
+        can_give = {at: max(min(own[at], wanted[at]) - _STILL_READABLE, 0) for at in texts}
+        if (most := sum(can_give.values())) >= -spare:
+            for at, share in can_give.items():
+                widths[at] += spare * share // most
+        return widths
+    for at in texts:
+        more = min(max(wanted[at] - own[at], 0), spare)
+        widths[at], spare = widths[at] + more, spare - more
+    widths[max(texts, key=widths.__getitem__, default=-1)] += spare
+    return widths

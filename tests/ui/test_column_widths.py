@@ -1,0 +1,19 @@
+import pytest
+
+from huellitas_desktop.ui.widgets.column_widths import shared_out
+from huellitas_desktop.ui.widgets.grid_model import Heading
+
+HEADINGS = [Heading("Name"), Heading("Price", numeric=True), Heading("Brand")]
+
+
+@pytest.mark.parametrize(
+    ("own", "wanted", "room", "widths"),
+    [
+        ([290, 80, 100], [400, 80, 100], 700, [520, 80, 100]),
+        ([300, 80, 290], [300, 80, 400], 700, [300, 80, 320]),
+        ([440, 80, 440], [440, 80, 440], 760, [340, 80, 340]),
+        ([440, 80, 440], [440, 80, 440], 500, [440, 80, 440]),
+    ],
+)
+def test_text_is_made_whole_and_gives_way_only_if_all_then_fits(own, wanted, room, widths):
+    assert shared_out(HEADINGS, own, wanted, room) == widths
