@@ -14,7 +14,7 @@ from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.periods import days_with_sales
 from huellitas_desktop.shop.reporting.tables import unified
 from huellitas_desktop.shop.stock.counts import SHARED
-from huellitas_desktop.shop.stock.ledger import FLOWS, Ledger
+from huellitas_desktop.shop.stock.ledger import FLOWS, Ledger, has_a_start
 from huellitas_desktop.shop.stock.portions import pooled
 from huellitas_desktop.shop.stock.unknown_items import strangers_of
 from huellitas_desktop.tables.keys import loose_name
@@ -112,9 +112,8 @@ def lead_days(suppliers: Column, deliveries: pd.DataFrame) -> Column:
 
 
 def lack_a_count(rows: pd.DataFrame) -> Mask:
-    """Products that sell, but were never counted or received: nobody knows what there is."""
-    unseen = ~col.filled(rows["counted"]) & col.mask(rows["received"] == 0)
-    return unseen & col.mask((rows["on_hand"] < 0) & (rows["active"] == 1))
+    """Products that sell, though their stock has no start."""
+    return ~has_a_start(rows) & col.mask((rows["on_hand"] < 0) & (rows["active"] == 1))
 
 
 def _with_advice(rows: pd.DataFrame, rate: Column, deliveries: pd.DataFrame) -> pd.DataFrame:

@@ -166,7 +166,8 @@ class Window(QMainWindow):
             self._own = workspace.address
         elif workspace.address != self._own:
             text = _(
-                "This is the demo shop. Nothing that you do here touches yours, whose automatic tasks wait."
+                "This is the demo shop. Nothing that you do here touches yours, whose automatic "
+                "tasks wait."
             )
             self._demo.say(Tone.INFO, text, (_("Back to my shop"), self._leave_demo))
 

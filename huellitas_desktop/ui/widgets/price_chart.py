@@ -92,8 +92,7 @@ class PriceChart(QFrame):
         self._canvas.setVisible(is_open)
         self._toggle.setText(_("Hide the chart") if is_open else _("Show the chart"))
         self._toggle.setIcon(theme.icon("chevron-down" if is_open else "chevron-up"))
-        self.setMinimumHeight(170 if is_open else 0)
-        self.setMaximumHeight(400 if is_open else self.fontMetrics().height() + 28)
+        self.setFixedHeight(180 if is_open else self.fontMetrics().height() + 28)
 
     def _draw(self) -> None:
         spread: Spread = self._currency.value

@@ -10,7 +10,7 @@ from huellitas_desktop.base.i18n import _, ngettext
 from huellitas_desktop.importing.plan import Plan
 from huellitas_desktop.importing.rule import Rule
 from huellitas_desktop.services.imports.previews import Preview, ProblemGroup
-from huellitas_desktop.ui.widgets.pieces import button, card, column, label, panel, row, stacked
+from huellitas_desktop.ui.widgets.pieces import button, card, column, label, panel, row
 from huellitas_desktop.ui.widgets.price_chart import PriceChart
 from huellitas_desktop.ui.wizard.answers_panel import AnswersPanel
 from huellitas_desktop.ui.wizard.draft import Draft
@@ -64,7 +64,7 @@ class CleanStep(Step):
         top = row(self._caption, self._all, self._leave, grow=self._caption)
         self.page = PagePane(draft)
         rows = self.page.beside(self.grid, Qt.Orientation.Vertical)
-        main = stacked(panel(column(top, rows, spacing=4, grow=rows)), self.chart)
+        main = panel(column(top, rows, self.chart, spacing=6, grow=rows))
         self._specs, self._views = SpecsPanel(draft), QTabWidget()
         self._views.addTab(panel(row(side, main, spacing=12, grow=main)), _("Rows"))
         self._views.addTab(self._specs, _("Specs"))
