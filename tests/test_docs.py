@@ -12,7 +12,7 @@ from huellitas_desktop.cli import command_named, huellitas
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
-COMMAND_LINE = re.compile(r"(?:\$ )?(?:\w+=\S* )*(?:\S*[/\\])?huellitas(?:\.exe)? (.+)")
+COMMAND_LINE = re.compile(r"(?:\$ )?(?:\w+=\S* )*(?:[^\s=]*[/\\])?huellitas(?:\.exe)? (.+)")
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
