@@ -74,7 +74,7 @@ def _lines() -> Iterator[str]:
             f"`{name}`",
             rule.title,
             rule.stage.name.lower(),
-            "<br>".join(starmap(_option, options_of(rule).items())),
+            "; ".join(starmap(_option, options_of(rule).items())),
         )
         for name, rule in offered_rules().items()
     )

@@ -197,3 +197,11 @@ def test_a_date_for_every_row_is_no_evidence_about_the_file(shop):
     assert "03/04/2025" in str(shop.question("orders", order, constants=typed).text)
     shop.load("orders", order.replace("03/04", "13/04"), constants=typed)
     assert shop.table("orders", "order_date", "shipment_date") == [("2025-04-13", "2025-05-25")]
+
+
+def test_a_sku_that_became_a_date_is_held_when_saved_as_text_too(shop):
+    run = shop.load("products", "sku,name\n2025-03-04 00:00:00,Cama\n2025-03-04,Agenda\nA,Bol\n")
+    assert (codes(run), shop.table("products", "sku")) == (
+        [(2, "date-for-code")],
+        ["2025-03-04", "A"],
+    )

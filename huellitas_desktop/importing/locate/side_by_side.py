@@ -110,6 +110,5 @@ def _are_two(sheet: Sheet, left: _Side, right: _Side, judge: Judge) -> bool:
         for span, _top, _line in (left, right)
     )
     out_of_step = (other & ~one).any() and (one != other).sum() > 0.1 * (one | other).sum()
-    return out_of_step or (
-        not left[2] and not right[2] and _shape(sheet, left[0]) == _shape(sheet, right[0])
-    )
+    has_no_header = not right[2] and left[2] not in right[1]
+    return out_of_step or (has_no_header and _shape(sheet, left[0]) == _shape(sheet, right[0]))

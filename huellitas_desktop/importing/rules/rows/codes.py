@@ -12,6 +12,7 @@ from huellitas_desktop.values.columns import Column
 from huellitas_desktop.values.field_type import FieldType
 
 _LOST_DIGITS = r"^\d([.,]\d+[eE]\+?|[eE]\+)\d\d$"
+_SAVED_DATE = r"^\d{4}-\d\d-\d\d[ T]00:00:00$"
 _AS_NUMBERS = [rf"^(\d{{1,3}}|[1-9]\d{{0,2}}({mark}\d{{3}})+)?$" for mark in (",", r"\.", " ")]
 
 
@@ -26,11 +27,12 @@ class Codes(Rule):
         for field in batch.kind.of_type(FieldType.CODE):
             if batch.provides(field.name):
                 codes = col.replaced(batch[field.name], r"""^(?:="(.*)"|'(\d.*))$""", r"\1\2")
-                if field.name != "sku":  # 12.0 and 1.250 are skus in their own right
+                is_a_date = batch.is_typed(field.name, CellType.DATE)
+                if field.name == "sku":  # 12.0 and 1.250 are skus in their own right
+                    is_a_date = is_a_date | col.matches(codes, _SAVED_DATE)
+                else:
                     codes = _as_whole_numbers(codes)
-                batch = batch.flag(
-                    DATE_FOR_CODE, batch.is_typed(field.name, CellType.DATE), field.name
-                )
+                batch = batch.flag(DATE_FOR_CODE, is_a_date, field.name)
                 batch = batch.change(field.name, codes)
                 batch = batch.flag(LOST_DIGITS, col.matches(codes, _LOST_DIGITS), field.name)
         return batch
