@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 root = Path(SPECPATH).parent
 drawing = root / "resources" / "icons" / "huellitas.svg"
+manual = [path for path in (root / "docs").rglob("*.*") if path.suffix not in (".py", ".pyc")]
 
 # PyInstaller makes the .ico or .icns from this, with Pillow.
 icon = str(Path(workpath) / "huellitas.png")
@@ -21,11 +22,11 @@ image.save(icon)
 found = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
-    # Rules, pages and Faker's locales are imported by name.
+    # Rules, pages, migrations and Faker's locales are imported by name.
     hiddenimports=[*collect_submodules("huellitas_desktop"), *collect_submodules("faker"), "rapidocr.main", "rapidocr.inference_engine.onnxruntime"],
     datas=[
         (str(root / "resources"), "huellitas_desktop/resources"),
-        (str(root / "docs"), "huellitas_desktop/docs"),
+        *((str(path), str("huellitas_desktop" / path.parent.relative_to(root))) for path in manual),
         *copy_metadata("huellitas-desktop"),
         *collect_data_files("pint"),
         *collect_data_files("rapidocr"),

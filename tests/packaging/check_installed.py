@@ -6,6 +6,7 @@ HUELLITAS_TEST_INSTALLED=dist/huellitas/huellitas pytest tests/packaging/check_i
 import io
 import json
 import os
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -13,7 +14,7 @@ from pathlib import Path
 import pytest
 import xlwt
 
-from huellitas_desktop.base.resources import RESOURCES
+from huellitas_desktop.base.resources import MANUAL, RESOURCES
 from huellitas_desktop.importing.rule import offered_rules
 from tests.support.ods import ods
 from tests.support.printing import image_of, saved, table_pdf
@@ -97,12 +98,28 @@ def test_every_rule(run, shop):
     assert "The rule “" in run("import", shop.file(FILES["csv"]), "--recipe", recipe, status=1)
 
 
-def test_every_resource_is_there():
+def shipped(name):
     root = PROGRAM.parent.parent if PROGRAM.parent.name == "bin" else PROGRAM.parent
-    (shipped,) = {path.resolve() for path in root.glob("**/huellitas_desktop/resources")}
-    assert {p.relative_to(shipped) for p in shipped.rglob("*")} == {
-        p.relative_to(RESOURCES) for p in RESOURCES.rglob("*")
-    }
+    (folder,) = {path.resolve() for path in root.glob(f"**/huellitas_desktop/{name}")}
+    return folder
+
+
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def test_every_resource_is_there():
+    assert files_in(shipped("resources")) == files_in(RESOURCES)
+
+
+def test_the_manual_is_there_with_its_pictures_and_no_scripts():
+    manual = shipped("docs")
+    there = files_in(manual)
+    assert there == {path for path in files_in(MANUAL) if path.suffix not in (".py", ".pyc")}
+    page = (manual / "first-import.md").read_text(encoding="utf-8")
+    pictures = set(map(Path, re.findall(r"!\[.*?\]\((.+?)\)", page)))
+    assert pictures
+    assert pictures <= there
 
 
 def test_units_faker_exports_backups_and_spanish(run, tmp_path):
@@ -114,6 +131,13 @@ def test_units_faker_exports_backups_and_spanish(run, tmp_path):
     run("backup", "all.zip")
     assert "Customers: 3" in run("restore", "all.zip", "--db", "sqlite:///other.db")
     assert "0.1" in run("--version")
+
+
+def test_a_spreadsheet_into_postgresql(run, shop, postgres):
+    """The driver and the migrations are imported only when a database needs them."""
+    database = postgres.new_database()
+    run("import", shop.file(FILES["xlsx"]), HUELLITAS_DB=postgres.url(database))
+    assert postgres.sql(database, "SELECT sku, name FROM hd_product") == [("007", "Arnés")]
 
 
 def test_postgresql_the_web_shop_mongo_and_links(run, postgres, mongo, pages):
