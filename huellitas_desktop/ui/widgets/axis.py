@@ -12,6 +12,10 @@ from huellitas_desktop.values import display
 
 _DATE_PIXELS, _MONTH = 75, 30
 
+# Here because every chart imports this. At exit pyqtgraph would disconnect each view, deleted ones
+# included, from a callback that only named views have. No view of ours is named.
+pg.setConfigOption("exitCleanup", False)
+
 
 class LocalAxis(pg.AxisItem):  # type: ignore[misc]
     """On a log scale, its ticks are at 1, 2 and 5 times each power of ten."""
