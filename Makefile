@@ -3,14 +3,15 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/.ready
 
-.PHONY: run test lint bench bundle install
+.PHONY: run test quick lint bench bundle install
 
 run: install
 	$(BIN)/python main.py
 
-test: install
+quick: TIER := -m quick
+test quick: install
 	@$(BIN)/python -m huellitas_desktop.ui.shell.libraries
-	$(BIN)/python -m pytest --numprocesses auto --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile $(TIER) $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

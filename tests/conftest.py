@@ -4,7 +4,7 @@ import shutil
 import keyring
 import keyring.backends.fail
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from huellitas_desktop.base import i18n
 from huellitas_desktop.values import coded, locales
@@ -44,6 +44,32 @@ settings.register_profile(
 settings.load_profile("seeded")
 # With CODED_FROM=1, every test's few rows are held as those of a large file are.
 coded.MANY = int(os.environ.get("CODED_FROM", coded.MANY))
+
+SLOW_FIXTURES = {"postgres", "mongo", "open_window", "seed"}  # a seed drives a long random sequence
+SAMPLED_FOLDERS = {"cli", "importing", "shop"}
+
+
+def is_slow(test):
+    parameters = test.callspec.params if hasattr(test, "callspec") else {}
+    return (
+        not SLOW_FIXTURES.isdisjoint(test.fixturenames)
+        or parameters.get("shop_on_both") == "postgresql"
+        or is_hypothesis_test(test.function)
+    )
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    """Marks the quick tier. Making a shop takes time, so a file gives it one such test at most."""
+    sampled = set()
+    for test in items:
+        if is_slow(test):
+            continue
+        if {"shop", "shop_on_both"}.isdisjoint(test.fixturenames):
+            test.add_marker("quick")
+        elif test.path.parent.name in SAMPLED_FOLDERS and test.path not in sampled:
+            sampled.add(test.path)
+            test.add_marker("quick")
 
 
 @pytest.fixture(autouse=True)
