@@ -1,5 +1,5 @@
 ; The Windows installer of the bundle in dist\huellitas, for Inno Setup 6.3 or later:
-;   iscc /DVersion=0.1.0 packaging\huellitas.iss
+;   iscc /DVersion=0.2.0 packaging\huellitas.iss
 ; The shop's data is in %LOCALAPPDATA%\huellitas, which nothing here installs or removes.
 
 [Setup]

@@ -1,6 +1,5 @@
 """PgBouncer on loopback, in transaction mode, in front of the test server."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -8,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.support.postgres import free_port
+from tests.support.postgres import free_port, server_user
 
 
 def find_pooler():
@@ -36,7 +35,7 @@ class Pooler:
         ]
         lines += (f"{name} = {value}" for name, value in settings.items())
         (config := self._folder / "pgbouncer.ini").write_text("\n".join(lines) + "\n")
-        user = "postgres" if os.geteuid() == 0 else None  # it will not run as root
+        user = server_user()
         self._process = subprocess.Popen([program, "-q", config], user=user)
         while self._process.poll() is None:
             with socket.socket() as probe:

@@ -18,6 +18,11 @@ def find_programs():
     return found and Path(found).resolve().parent
 
 
+def server_user():
+    """A server will not run as root."""
+    return "postgres" if os.name == "posix" and os.geteuid() == 0 else None
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -33,7 +38,7 @@ class Postgres:
         self._fsync = "on" if durable else "off"
         self.programs, self.port = programs, free_port()
         self._folder = Path(tempfile.mkdtemp())
-        self._user = "postgres" if os.geteuid() == 0 else None  # it will not run as root
+        self._user = server_user()
         if self._user:
             shutil.chown(self._folder, self._user)
         self._call(
