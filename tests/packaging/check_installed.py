@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import time
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -130,7 +131,7 @@ def test_units_faker_exports_backups_and_spanish(run, tmp_path):
     run("export", "customers", "-o", "out.xlsx")
     run("backup", "all.zip")
     assert "Customers: 3" in run("restore", "all.zip", "--db", "sqlite:///other.db")
-    assert "0.1" in run("--version")
+    assert version("huellitas-desktop") in run("--version")
 
 
 def test_a_spreadsheet_into_postgresql(run, shop, postgres):
