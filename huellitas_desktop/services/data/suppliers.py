@@ -10,7 +10,7 @@ from huellitas_desktop.base.i18n import N_
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.services.workspace.settings import Workspace, desk_in
 from huellitas_desktop.shop.catalogue.aliases import DECLINED, LINKS, as_heirs, heirs
-from huellitas_desktop.shop.catalogue.products import PRODUCTS
+from huellitas_desktop.shop.catalogue.products import PRODUCTS, full_names
 from huellitas_desktop.shop.database import open_snapshot
 from huellitas_desktop.shop.pricing.markups import MARKUPS, SCOPES, Rise, pinned, saved_markups
 from huellitas_desktop.shop.suppliers.items import ITEMS
@@ -113,7 +113,7 @@ def _links(database: pw.Database) -> pd.DataFrame:
     found = found.assign(
         supplier_key=keys,
         sku=ours["sku"],
-        product=col.joined_filled([ours["name"], ours["variant"]], " · "),
+        product=full_names(ours),
         cost=offers_by(database, ids, found["supplier"])["cost"],
         pack=col.aligned(items[["pack"]], listed, col.joined([keys, found["code"]], SEPARATOR))[
             "pack"
