@@ -87,7 +87,13 @@ def test_neither_nothing_nor_the_demo_is_moved(shop, there):
 
 def test_the_command_moves_and_never_saves_the_password(shop, there, postgres):
     shop.load("products", CATALOGUE)
-    assert "Products: 2" in run("move", there.url).output
+    url = there.url.replace("postgres@", f"clerk:{postgres.PASSWORD}@")
+    said = run("move", url).output
+    assert ("Products: 2" in said, "no keyring" in said, postgres.PASSWORD in said) == (
+        True,
+        True,
+        False,
+    )
     assert there.table("products", "sku") == ["A", "C"]
     assert postgres.PASSWORD not in (shop.workspace.home / "settings.json").read_text()
     assert "postgresql://" in run("move", "sqlite:///other.db", status=1).output
