@@ -105,4 +105,6 @@ def percent_change(ratio: Decimal) -> str:
 
 
 def percent(share: Decimal) -> str:
+    """Nearly all is never rounded up to all."""
+    share = min(share, Decimal("0.999")) if share < 1 else share
     return babel.numbers.format_percent(share, "#,##0.#%", locale=locale())

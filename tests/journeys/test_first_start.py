@@ -69,8 +69,13 @@ def test_a_shop_that_has_been_going_for_a_while_is_not_led_on(open_window, shop)
 def test_products_that_were_never_counted_are_to_be_counted_and_not_reordered(open_window, shop):
     shop.load("products", "sku,name,stock,counted_on\nA,Arnés,,\nC,Collar,6,2025-05-01\n")
     shop.load("sales", "id,date,sku,quantity,price\n1,2025-06-01,A,5,10\n2,2025-06-01,C,5,10\n")
+    shop.load("orders", "order_id,shipment_date,sku,quantity\n7,2025-06-02,A,2\n")
     assert shop.report("reorder", "item") == [("C",)]
-    assert "1 product needs a first count" in open_window(shop.workspace).buttons()
+    (clerk := open_window(shop.workspace)).click("1 product needs a first count")
+    assert [row["Code"] for row in clerk.rows("Lines")] == ["A"]
+    clerk.scan("4*A")
+    (line,) = clerk.rows("Lines")
+    assert (line["Expected"], line["Counted"], line["Difference"]) == ("", "4", "")
 
 
 def test_home_tells_of_the_backups_and_of_an_unplugged_disk(clerk, shop, monkeypatch):

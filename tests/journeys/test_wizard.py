@@ -175,6 +175,19 @@ def test_the_chart_of_prices_takes_no_room_until_it_is_asked_for(clerk, shop):
     assert clerk.chart().height() >= 170
 
 
+def test_a_problem_left_selected_does_not_trouble_the_next_file(clerk, shop):
+    clerk.drop(shop.file("sku,name,price\nA,Cama,doce\nB,Bol,0\nB,Bol,0\nC,Red,5\nD,Aro,6\n"))
+    clerk.ours()
+    clerk.click("3 Clean")
+    clerk.control("Problems").setFocus()
+    clerk.pick("Problems", "Price: Not a number")
+    clerk.drop(shop.file("sku,name,price\nZ,Manta,10\n"))
+    clerk.ours()
+    clerk.click("3 Clean")
+    clerk.tab("Problems")
+    assert "No problems found." in clerk.text()
+
+
 def test_an_outlier_on_the_chart_selects_its_row(clerk, shop):
     clerk.drop(
         shop.file("sku,name,price\n" + "".join(f"A{p},Cama,{p}\n" for p in (10, 11, 90, 12, 13)))

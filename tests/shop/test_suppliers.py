@@ -1,6 +1,7 @@
 import pytest
 
 from huellitas_desktop.importing.rules.amounts.markup import Markup
+from huellitas_desktop.shop.suppliers.packs import size_in
 from huellitas_desktop.shop.suppliers.rules.units_per_pack import UnitsPerPack
 from tests.support.shop import codes
 
@@ -109,3 +110,10 @@ def test_a_pack_size_follows_the_suppliers_linked_code(shop):
     note = "delivery_note,shipment_date,sku,quantity,price\nR1,2025-01-01,55,2,1200\n"
     shop.load("orders", note, supplier="Kira", rules=(UnitsPerPack(items=(("A", "12"),)),))
     assert shop.table("orders", "quantity", "price") == [("24", "100.00")]
+
+
+@pytest.mark.parametrize(
+    ("text", "units"), [("20 Paquetes", "20"), ("6 rollos", "6"), ("10 resmas", "10"), ("5 kg", "")]
+)
+def test_a_pack_may_name_what_it_holds(text, units):
+    assert size_in(text) == units

@@ -50,6 +50,8 @@ class Seller(NamedTuple):
 class Concern(NamedTuple):
     text: str
     question: Question
+    to_count: tuple[str, ...] = ()
+    """The skus whose count would settle it."""
 
 
 @dataclass(frozen=True)
@@ -167,7 +169,8 @@ def concerns_in(figures: Figures, ask: Ask) -> list[Concern]:
     ours = filters.products(figures, ask)
     uncosted = int(((ours["active"] == 1) & ours["cost"].isna()).sum())
     stock = filters.only_chosen(figures, ask, figures.once(levels.levels, ask.store))
-    uncounted = int(levels.lack_a_count(stock).sum())
+    to_count = tuple(stock["sku"][levels.to_count(stock)].tolist())
+    uncounted = len(to_count)
     suppliers = shorten(", ".join(filter(None, waiting["supplier"].unique().tolist())), 50)
     unpriced, low, late, dead = (
         len(waiting),
@@ -221,7 +224,11 @@ def concerns_in(figures: Figures, ask: Ask) -> list[Concern]:
         ),
     )
     return [
-        Concern(text.format(count=display.number(n), suppliers=suppliers), Question(report))
+        Concern(
+            text.format(count=display.number(n), suppliers=suppliers),
+            Question(report),
+            to_count if report == "stock" else (),
+        )
         for n, text, report in found
         if n
     ]

@@ -18,7 +18,7 @@ UNKNOWN_LINK = declare(
     "unknown-link", HELD, N_("Linked to no product"),
     N_("The row is linked to {sku}, which is not in the catalogue."))
 NOT_CARRIED = declare(
-    "not-carried", SKIPPED, N_("Not in our catalogue"),
+    "not-carried", SKIPPED, N_("Not linked to a product"),
     N_("“{name}” is linked to no product of ours. Link it, or add it."),
     (N_("Add them all"), Answer("add_new", True)))
 ESTIMATED = declare(

@@ -251,16 +251,18 @@ class Ledger:
 
     def known_on_hand(self, product_ids: Column) -> Column:
         """Empty for a product that was never counted or received."""
-        known = self.levels[has_a_start(self.levels)]
+        known = self.levels[
+            col.filled(self.levels["counted"]) | col.mask(self.levels["received"] > 0)
+        ]
         return col.emptied(self.on_hand(product_ids), ~col.among(product_ids, known["product_id"]))
 
     def on_hand(self, product_ids: Column, place: str | None = None) -> Column:
         return on_hand_in(self.levels, product_ids, place)
 
 
-def has_a_start(levels: pd.DataFrame) -> Mask:
-    """Whether each was ever counted or received, without which nobody knows what there is."""
-    return col.filled(levels["counted"]) | col.mask(levels["received"] > 0)
+def lack_a_count(levels: pd.DataFrame) -> Mask:
+    """Never counted, and more has gone out than came in: there was a stock that nobody knows."""
+    return ~col.filled(levels["counted"]) & col.mask(levels["on_hand"] < 0)
 
 
 def on_hand_in(levels: pd.DataFrame, product_ids: Column, place: str | None) -> Column:

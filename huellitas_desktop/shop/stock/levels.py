@@ -14,7 +14,7 @@ from huellitas_desktop.shop.reporting.figures import Figures
 from huellitas_desktop.shop.reporting.periods import days_with_sales
 from huellitas_desktop.shop.reporting.tables import unified
 from huellitas_desktop.shop.stock.counts import SHARED
-from huellitas_desktop.shop.stock.ledger import FLOWS, Ledger, has_a_start
+from huellitas_desktop.shop.stock.ledger import FLOWS, Ledger, lack_a_count
 from huellitas_desktop.shop.stock.portions import pooled
 from huellitas_desktop.shop.stock.unknown_items import strangers_of
 from huellitas_desktop.tables.keys import loose_name
@@ -111,9 +111,8 @@ def lead_days(suppliers: Column, deliveries: pd.DataFrame) -> Column:
     return taken.astype(float).fillna(USUAL_LEAD_DAYS)
 
 
-def lack_a_count(rows: pd.DataFrame) -> Mask:
-    """Products that sell, though their stock has no start."""
-    return ~has_a_start(rows) & col.mask((rows["on_hand"] < 0) & (rows["active"] == 1))
+def to_count(rows: pd.DataFrame) -> Mask:
+    return lack_a_count(rows) & col.mask(rows["active"] == 1)
 
 
 def _with_advice(rows: pd.DataFrame, rate: Column, deliveries: pd.DataFrame) -> pd.DataFrame:

@@ -53,7 +53,7 @@ def _behind(one: Record) -> Rows:
 
 
 def _about_the_uncounted(rows: pd.DataFrame) -> str:
-    if not (count := int(levels.lack_a_count(rows).sum())):
+    if not (count := int(levels.to_count(rows).sum())):
         return ""
     sentence = _("Products that need a first count before their stock is known: {count}.")
     return " " + sentence.format(count=display.number(count))

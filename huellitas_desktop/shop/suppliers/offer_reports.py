@@ -117,6 +117,6 @@ def cost_changes(figures: Figures, ask: Ask) -> Report:
     chart = tables.bars(
         title, str(change.label), found, fields, tables.name_or_item, [change], its_product
     )
-    note = "" if len(found) else _("No cost has changed.")
+    note = "" if len(found) else _("No supplier has changed a cost since their list before.")
     leading = (tables.NAME, change, *fields[4:6])
     return Report(fields, found, its_product, chart, note, leading=leading)

@@ -35,7 +35,8 @@ from huellitas_desktop.values.text import fold
 
 _WRITTEN_SIZE = re.compile(
     r"(?:caja|cja|cj|pack|box|bulto|case|caixa|cx|fardo|display)?\.?\s*(?:x|de|of|c/|com)?\s*([\d.,]+)"
-    r"\s*(?:u|un|ud|uds|unid|unidades|units|pcs)?\.?"
+    r"\s*(?:u|un|ud|uds|unid|unidades|units|pcs|piezas"
+    r"|(?:paquete|rollo|resma|bolsa|sobre|lata|botella|frasco|pote|roll|bag|can|bottle)s?)?\.?"
 )
 _FIGURE_AND_PACK = re.compile(r"^([\d.,]+) ?([^\W\d]{3}.*)")
 _LABELS = {

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.services.data.dashboard import USUAL, Concern, Question, Tile, Trade
+from huellitas_desktop.ui.shared.jobs import Job, Start
 from huellitas_desktop.ui.shared.shop import Place, Shop
 from huellitas_desktop.ui.widgets import theme
 from huellitas_desktop.ui.widgets.pieces import (
@@ -116,11 +117,16 @@ class TradeView(QWidget):
             10,
         )
 
+    def _attend(self, concern: Concern) -> None:
+        if concern.to_count:
+            self._shop.go(Place.COUNTER, Start(Job.COUNT, skus=concern.to_count))
+        else:
+            self._shop.go(Place.CHARTS, concern.question)
+
     def show_concerns(self, concerns: Sequence[Concern] | None) -> None:
         """None while they are being worked out."""
         links = [
-            button(one.text, partial(self._shop.go, Place.CHARTS, one.question), look="link")
-            for one in concerns or ()
+            button(one.text, partial(self._attend, one), look="link") for one in concerns or ()
         ]
         for link in links:
             link.setIcon(Tone.WARNING.icon)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from huellitas_desktop.ui.widgets.grid_model import Heading
 
 _STILL_READABLE = 240
+_PROSE = 170
+"""Narrower text is a date, a code or a word, which looks lost in a wide column."""
 
 
 def shared_out(
     headings: Sequence[Heading], own: Sequence[int], wanted: Sequence[int], room: int
 ) -> list[int]:
-    """Spare room goes to the text that is cut, and then to the widest.
+    """Spare room goes to the text that is cut, and then to the longest, or else to all alike.
 
     Long text gives way where that is enough to bring every column into view.
     """
@@ -25,5 +27,11 @@ def shared_out(
     for at in texts:
         more = min(max(wanted[at] - own[at], 0), spare)
         widths[at], spare = widths[at] + more, spare - more
-    widths[max(texts, key=widths.__getitem__, default=-1)] += spare
+    widest = max(texts, key=widths.__getitem__, default=None)
+    if widest is not None and widths[widest] >= _PROSE:
+        widths[widest] += spare
+        return widths
+    shown = [at for at, width in enumerate(own) if width]
+    for number, at in enumerate(shown):
+        widths[at] += (spare + number) // len(shown)
     return widths

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
 from huellitas_desktop.base.i18n import _, ngettext
@@ -31,8 +31,9 @@ class ProblemsPanel(QWidget):
         self.setLayout(column(self.list, self._explanation, self._remedies, grow=self.list))
 
     def show_preview(self, preview: Preview) -> None:
+        with QSignalBlocker(self.list):  # or it would select each old problem as it goes
+            self.list.clear()
         self._groups, self._plan = preview.groups, preview.attempt.plan
-        self.list.clear()
         for group in self._groups:
             assert self._plan is not None
             title, severity = _(group.cause.title), group.cause.severity

@@ -90,6 +90,8 @@ class CountView(SheetView):
             return None
         if self._is_new_store(shelves):
             return 0
+        if not shelves.is_known(line.product_id, self.get("store")):
+            return None
         return (
             shelves.on_hand(line.product_id, self.get("store"))
             if line.on_hand is None
