@@ -83,7 +83,8 @@ class LossesView(SheetView):
         ]
 
     def remark(self, line: Line, shelves: Shelves) -> Cell:
-        is_more = line.quantity > self._on_hand(line, shelves)
+        is_known = shelves.is_known(line.product_id or 0, self._store.value)
+        is_more = is_known and line.quantity > self._on_hand(line, shelves)
         return Cell(_("More than is on hand"), Tone.WARNING) if is_more else Cell("")
 
     def summary(self, shelves: Shelves) -> list[str]:

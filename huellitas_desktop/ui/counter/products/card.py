@@ -100,6 +100,8 @@ class ProductCard(QWidget):
             f"{name or _('No store')}: {units(n)}" for name, n in each.items() if len(each) > 1
         ]
         stock += [f"{_('On order')}: {units(on_order)}"] if on_order else []
+        if not all(shelves.is_known(product.product_id, store) for store in each):
+            stock.append(_("It needs a first count"))
         per_kilo = label_of(product, shelves.settings.currency).unit_price if product.price else ""
         margin, profit = "", ""
         if product.price > 0 and product.cost and product.currency == product.cost_currency:
