@@ -121,5 +121,7 @@ def test_a_shop_that_has_only_a_name_replaces_no_backup_and_takes_one_unasked(sh
     shop_settings.change((new := shop.another()).workspace, {"name": "Centro"}, Progress())
     with pytest.raises(Refusal, match="nothing to back up"):
         backups.back_up(new.workspace, good, Progress())
+    backups.back_up(new.workspace, named := shop.folder / "named.zip", Progress())
+    assert named.is_file()
     backups.restore(new.workspace, good, Progress(), replace=False)
     assert new.table("products", "sku") == ["A", "C"]

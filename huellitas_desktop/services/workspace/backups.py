@@ -39,7 +39,8 @@ class Contents:
 def back_up(workspace: Workspace, path: Path, progress: Progress) -> Contents:
     address = workspace.address
     with open_database(address, progress, create=False) as database:
-        if not has_data(database):  # it might take the place of a good backup
+        # Settings alone are worth a new file, but must not take the place of a good backup.
+        if not has_data(database) and (path.exists() or not runs.first_started(database)):
             sentence = N_("The database {address} holds nothing to back up.")
             raise Refusal("nothing-stored", Message(sentence, address=address))
         move_settings_in(workspace, database, progress)
