@@ -114,7 +114,7 @@ def _define(address: Address, create: bool) -> pw.Database:
                 address.path.touch(PRIVATE_FILE)
         else:
             path = ":memory:"
-    return pw.SqliteDatabase(path, timeout=BUSY_SECONDS, pragmas={"cache_size": -8_000})
+    return pw.SqliteDatabase(path, timeout=BUSY_SECONDS, pragmas={"cache_size": -16_000})
 
 
 def _scratch() -> pw.Database:

@@ -19,7 +19,7 @@ from huellitas_desktop.tables.run import MOST_LISTED, Counts, Outcome, Run, coun
 from huellitas_desktop.values.text import shorten
 
 CLEANED, LOG = "cleaned.csv", "run.log"
-_BACKED_UP_AT_ONCE = 60_000  # rows, whose different values are each written out once
+_BACKED_UP_AT_ONCE = 100_000  # rows, whose different values are each written out once
 
 
 def runs_folder(workspace: Workspace) -> Path:

@@ -1,13 +1,11 @@
 """Writes a change set, and journals what it replaces."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 
 import pandas as pd
 import peewee as pw
 import pyarrow as pa
 
-from huellitas_desktop.base import threads
 from huellitas_desktop.base.i18n import _
 from huellitas_desktop.base.progress import Progress
 from huellitas_desktop.store.data.row_models import journal_of, rows_of
@@ -27,23 +25,28 @@ def write(database: pw.Database, changes: ChangeSet, run_id: int, progress: Prog
     """The caller holds the writer lock and a transaction."""
     for change in changes.tables:
         _remove(database, change.schema, change.removed, run_id, progress)
-        added = _chunks(change, change.added, run_id, _("Adding rows"), progress)
-        bulk.insert_all(database, table_name(rows_of(change.schema)), added)
-        updated = _chunks(change, change.updated, run_id, _("Updating rows"), progress)
-        _replace(database, change.schema, threads.mapped(lambda chunk: chunk(), updated), run_id)
+        for put, positions, label in (
+            (_add, change.added, _("Adding rows")),
+            (_replace, change.updated, _("Updating rows")),
+        ):
+            put(database, change.schema, _chunks(change, positions, label, progress), run_id)
     earlier = [(run_id, one) for one in sorted(changes.builds_on)]
     for some in pw.chunked(earlier, 400):
         RunMatch.insert_many(some, [RunMatch.run_id, RunMatch.earlier_run_id]).execute(database)
 
 
 def _chunks(
-    change: TableChange, positions: Integers, run_id: int, label: str, progress: Progress
-) -> Iterator[bulk.Chunk]:
+    change: TableChange, positions: Integers, label: str, progress: Progress
+) -> Iterator[pd.DataFrame]:
     if len(positions):
         used = [name for name in change.schema.columns if col.filled(change.rows[name]).any()]
         rows = change.rows[[KEY, *used]]
-        for part in progress.chunks(label, len(positions)):
-            yield partial(_stamped, rows, positions[part], run_id)
+        yield from (rows.iloc[positions[part]] for part in progress.chunks(label, len(positions)))
+
+
+def _add(database: pw.Database, kind: Schema, chunks: Iterable[pd.DataFrame], run_id: int) -> None:
+    stamped = (_stamped(rows, run_id) for rows in chunks)
+    bulk.insert_all(database, table_name(rows_of(kind)), stamped)
 
 
 def _replace(
@@ -54,12 +57,12 @@ def _replace(
     names = [KEY, "run_id", "line", *kind.columns]
     columns = bulk.quoted(names)
     changes = ", ".join(f'"{name}" = excluded."{name}"' for name in names[1:])
-    for rows in chunks:
+    for rows in filter(len, chunks):
         _journal(database, kind, rows[KEY].tolist(), run_id)
         database.execute_sql(
             f"CREATE TEMP TABLE {_STAGING} AS SELECT {columns} FROM {table} LIMIT 0"
         )
-        bulk.insert(database, _STAGING, rows)
+        bulk.insert(database, _STAGING, _stamped(rows, run_id))
         # SQLite needs the WHERE to tell ON CONFLICT from a join.
         database.execute_sql(
             f"INSERT INTO {table} ({columns}) SELECT {columns} FROM {_STAGING} WHERE true "
@@ -87,9 +90,8 @@ def _journal(database: pw.Database, kind: Schema, keys: list[str], run_id: int) 
     )
 
 
-def _stamped(rows: pd.DataFrame, positions: Integers, run_id: int) -> pd.DataFrame:
-    some = rows.iloc[positions]
-    return some.assign(run_id=run_id, line=some.index)
+def _stamped(rows: pd.DataFrame, run_id: int) -> pd.DataFrame:
+    return rows.assign(run_id=run_id, line=rows.index)
 
 
 def update_where(

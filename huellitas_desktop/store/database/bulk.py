@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,9 +27,6 @@ _READ_AS = {"DATE": "CAST({} AS TEXT)", "BOOL": "CAST({} AS INTEGER)"}
 Columns = Mapping[str, tuple[str, bool]]
 """By name: how to select it, and whether it is then text rather than an integer."""
 
-Chunk = Callable[[], pd.DataFrame]
-"""Gathers some rows, at least one, on a thread that the database is not waiting for."""
-
 
 class Packed(NamedTuple):
     size: int
@@ -41,17 +38,16 @@ def quoted(names: Sequence[str]) -> str:
 
 
 def insert(database: pw.Database, table: str, rows: pd.DataFrame) -> None:
-    if len(rows):
-        insert_all(database, table, [lambda: rows])
+    insert_all(database, table, [rows])
 
 
-def insert_all(database: pw.Database, table: str, chunks: Iterable[Chunk]) -> None:
+def insert_all(database: pw.Database, table: str, chunks: Iterable[pd.DataFrame]) -> None:
     """Empty text is stored as NULL. A chunk is made ready while the one before is written."""
     if isinstance(database, pw.SqliteDatabase):
-        for bound in threads.mapped(lambda chunk: _as_bound(chunk()), chunks):
+        for bound in threads.mapped(_as_bound, filter(len, chunks)):
             _execute(database, table, bound)
         return
-    for names, text in threads.mapped(lambda chunk: _as_text(chunk()), chunks):
+    for names, text in threads.mapped(_as_text, filter(len, chunks)):
         with database.cursor().copy(f"COPY {table} ({names}) FROM STDIN (NULL '')") as copy:
             copy.write(memoryview(text))
 
