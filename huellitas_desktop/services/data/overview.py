@@ -45,17 +45,10 @@ def overview(workspace: Workspace, progress: Progress) -> Overview:
         is_empty = not any(rows.exists(database, kind) for kind in KINDS.values())
         settings = settings_in(workspace, database)
         is_chosen = "currency" in stored_settings(database) or workspace.settings.currency
-        steps = _steps_left(database)
+        steps = [] if rows.exists(database, KINDS["sales"]) else _steps_left(database)
         recent = runs.find(database, most=_MOST_RUNS, whole=False)
     likely = settings.currency if is_chosen else local_currency() or settings.currency
-    return Overview(
-        is_empty,
-        settings.name,
-        settings.currency,
-        likely,
-        steps if FirstStep.SALES in steps else [],
-        _unfinished(recent),
-    )
+    return Overview(is_empty, settings.name, settings.currency, likely, steps, _unfinished(recent))
 
 
 def steps_left(workspace: Workspace, progress: Progress) -> list[FirstStep]:
