@@ -76,6 +76,7 @@ def test_products_that_were_never_counted_are_to_be_counted_and_not_reordered(op
     clerk.scan("4*A")
     (line,) = clerk.rows("Lines")
     assert (line["Expected"], line["Counted"], line["Difference"]) == ("", "4", "")
+    assert line["Remark"] == "First count"
 
 
 def test_home_tells_of_the_backups_and_of_an_unplugged_disk(clerk, shop, monkeypatch):

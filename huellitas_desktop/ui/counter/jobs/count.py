@@ -141,8 +141,10 @@ class CountView(SheetView):
     def remark(self, line: Line, shelves: Shelves) -> Cell:
         if line.product_id in shelves.portions:
             return Cell(_("Loose: adds to its bag"), Tone.INFO)
-        if (difference := self._difference(line, shelves)) is None:
+        if line.product_id is None or not self._is_counted(line):
             return Cell(_("Not scanned yet"), Tone.QUIET)
+        if (difference := self._difference(line, shelves)) is None:
+            return Cell(_("First count"), Tone.INFO)
         if self._is_new_store(shelves):
             return Cell(_("A new store"), Tone.INFO)
         if not difference:
